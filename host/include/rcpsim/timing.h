@@ -1,0 +1,50 @@
+/* The constants of the DMA and RDP time models. The RSP pipeline is exact and has none. */
+#pragma once
+
+#include <rcpsim/error.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RCPSIM_CLOCK_HZ 62500000u
+#define RCPSIM_FRAME_CYCLES (RCPSIM_CLOCK_HZ / 60u)
+#define RCPSIM_TIMING_CONSTANTS_MAX 64
+
+typedef enum {
+    RCPSIM_TIMING_CONSOLE, /* fitted DMA and RDP times, video off */
+    RCPSIM_TIMING_IDEAL,   /* the RDP takes no time; DMA moves 8 bytes a cycle with no set-up */
+    RCPSIM_TIMING_VIDEO,   /* as CONSOLE, with the video interface reading RDRAM */
+} rcpsim_timing_model_t;
+
+typedef enum { RCPSIM_MEASURED, RCPSIM_DOCUMENTED, RCPSIM_ASSUMED } rcpsim_evidence_t;
+
+typedef struct {
+    rcpsim_timing_model_t model;
+    uint32_t dma_time_percent; /* stretches every transfer: 100 as modelled, 200 half speed */
+    uint32_t rdp_time_percent; /* likewise every RDP command */
+    double constants[RCPSIM_TIMING_CONSTANTS_MAX]; /* in the order of rcpsim_timing_constant */
+} rcpsim_timing_t;
+
+typedef struct {
+    const char *name; /* as in a timing file, such as "dma.setup" */
+    const char *meaning;
+    rcpsim_evidence_t evidence;
+    double least, most;
+} rcpsim_timing_constant_t;
+
+RCPSIM_API rcpsim_timing_t rcpsim_timing_default(rcpsim_timing_model_t model);
+
+/* Describes constant `index`. False when there is no such constant. */
+RCPSIM_API bool rcpsim_timing_constant(size_t index, rcpsim_timing_constant_t *constant);
+
+/* Changes one constant. Fails on an unknown name or a value out of its range. */
+RCPSIM_API rcpsim_result_t rcpsim_timing_set(rcpsim_timing_t *timing, const char *name,
+                                             double value, rcpsim_error_t *error);
+
+/* Applies a JSON object of names and numbers. On failure `timing` is unchanged. */
+RCPSIM_API rcpsim_result_t rcpsim_timing_load(rcpsim_timing_t *timing, const char *path,
+                                              rcpsim_error_t *error);
+
+RCPSIM_API const char *rcpsim_timing_model_name(rcpsim_timing_model_t model);
+RCPSIM_API const char *rcpsim_evidence_name(rcpsim_evidence_t evidence);

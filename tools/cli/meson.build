@@ -1,0 +1,1 @@
+cli_main = files('main.c')

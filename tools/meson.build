@@ -1,0 +1,27 @@
+sdl_dep = dependency('sdl2', required: get_option('sdl'))
+
+cli_sources = []
+cli_commands = [] # each NAME is a `const cli_command_t cli_NAME_command` in cli_sources
+
+foreach folder : ['cli', 'profile', 'fifo', 'check', 'gdb']
+  subdir(folder)
+endforeach
+
+cli_dep = declare_dependency(
+  link_with: static_library(
+    'cli',
+    cli_sources,
+    c_args: strict_args,
+    include_directories: tools_include,
+    dependencies: rcpsim_dep,
+  ),
+  include_directories: tools_include,
+  dependencies: rcpsim_dep,
+)
+
+cli_main_args = ['-DCLI_COMMANDS=CLI_COMMAND(' + ') CLI_COMMAND('.join(cli_commands) + ')']
+
+# Programs of their own, so that the command line never pays for loading SDL.
+foreach folder : ['view', 'shooter', 'example', 'plugin']
+  subdir(folder)
+endforeach
