@@ -1,0 +1,251 @@
+/* The Reality Signal Processor: scalar and vector units, DMEM, IMEM, DMA and COP0 registers 0 to 7.
+ *
+ *     host --- rsp_run, rsp_poke, rsp_write_memory ---> +-----+ --- rsp_port_t ---> RDRAM, the DPC
+ *          <------------- rsp_observer_t -------------- +-----+
+ *
+ * Time is absolute, in RCP cycles. The chip's clock is the last cycle spent, so the first
+ * instruction after a start at cycle n issues in cycle n + 1. Enumerations and event records mirror
+ * those of the public headers, value for value and field for field. */
+#pragma once
+
+#include "rsp/isa.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RSP_MEMORY_SIZE 0x1000u
+#define RSP_IMEM 0x1000u /* DMEM and IMEM share one range of offsets, DMEM first */
+#define RSP_RDRAM_SIZE 0x800000u
+#define RSP_NO_ORIGIN UINT32_MAX
+#define RSP_NEVER UINT64_MAX
+
+typedef struct rsp rsp_t;
+
+/* --- Settings --- */
+
+typedef enum {
+    RSP_SIMD_BEST,
+    RSP_SIMD_PORTABLE,
+    RSP_SIMD_BASELINE,
+    RSP_SIMD_AVX2,
+    RSP_SIMD_AVX512,
+} rsp_simd_t;
+
+typedef enum { RSP_MEASURED, RSP_DOCUMENTED, RSP_ASSUMED } rsp_evidence_t;
+
+/* All in cycles. rsp_dma_constant describes each. */
+typedef struct {
+    double setup;
+    double per_8_bytes;
+    double read_burst, write_burst;
+    double read_page_miss, write_page_miss;
+    double full_lead;
+} rsp_dma_constants_t;
+
+typedef struct {
+    const char *name, *meaning;
+    rsp_evidence_t evidence;
+    double least, most;
+    size_t offset; /* of its double in rsp_dma_constants_t */
+} rsp_dma_constant_t;
+
+typedef struct {
+    rsp_dma_constants_t constants;
+    bool ideal;            /* 8 bytes a cycle and nothing else, whatever the constants */
+    uint32_t time_percent; /* stretches every transfer: 100 as modelled */
+} rsp_dma_timing_t;
+
+/* The world outside. Every function is required. `reg` is a COP0 index, 8 to 15. The cycles that
+ * the port is given never decrease. */
+typedef struct {
+    void *context;
+    uint8_t *rdram; /* RSP_RDRAM_SIZE bytes, big-endian */
+    uint32_t (*dpc_read)(void *context, uint32_t reg, uint64_t cycle);
+    void (*dpc_write)(void *context, uint32_t reg, uint32_t value, uint64_t cycle);
+    /* Brings the RDP up to `cycle`, before memory that it shares is touched. */
+    void (*sync)(void *context, uint64_t cycle);
+    /* The earliest cycle after `cycle` in which a read of START, END, CURRENT or STATUS may give
+     * something else than at `cycle`, or RSP_NEVER. Too early an answer costs only speed. */
+    uint64_t (*dpc_next_change)(void *context, uint64_t cycle);
+} rsp_port_t;
+
+typedef struct {
+    rsp_simd_t simd;
+    rsp_dma_timing_t dma;
+    rsp_port_t port;
+} rsp_settings_t;
+
+bool rsp_simd_available(rsp_simd_t simd);
+rsp_dma_timing_t rsp_dma_timing_default(void);
+/* NULL past the last. */
+const rsp_dma_constant_t *rsp_dma_constant(size_t index);
+
+/* --- Life --- */
+
+/* A halted chip at cycle 0, all zeros. NULL when out of memory or the SIMD level is unavailable. */
+rsp_t *rsp_create(const rsp_settings_t *settings);
+/* A second chip in the same state, on another port, without observer or watches. */
+rsp_t *rsp_copy(const rsp_t *rsp, const rsp_port_t *port);
+void rsp_destroy(rsp_t *rsp);
+
+/* --- Running --- */
+
+typedef enum {
+    RSP_HALTED,   /* its DMA may still be under way: see rsp_dma_idle_cycle */
+    RSP_LIMIT,    /* the clock has reached the cycle given, or passed it by a few */
+    RSP_PAUSED,   /* by rsp_pause */
+    RSP_DEADLOCK, /* it polls registers that only the host could change; it can be run again */
+} rsp_stop_t;
+
+/* Sets the PC, empties the pipeline, and clears halt and broke. */
+void rsp_start(rsp_t *rsp, uint32_t pc);
+/* Runs until the clock reaches `until`. On return DMA has caught up with the clock, and all events
+ * so far have been sent. A halted chip returns at once. */
+rsp_stop_t rsp_run(rsp_t *rsp, uint64_t until);
+/* Moves the clock of a halted chip, and its DMA, forward to `cycle`. Earlier cycles are ignored. */
+void rsp_sleep_until(rsp_t *rsp, uint64_t cycle);
+/* When the last queued transfer ends; the present cycle if there is none. */
+uint64_t rsp_dma_idle_cycle(const rsp_t *rsp);
+uint64_t rsp_cycle(const rsp_t *rsp);
+bool rsp_halted(const rsp_t *rsp);
+/* For observers and port functions: ends rsp_run, at an INSTRUCTION or WATCH event before that
+ * instruction, and otherwise soon. Outside rsp_run it does nothing. */
+void rsp_pause(rsp_t *rsp);
+
+/* While false, which it is at first, port.sync is not called before DMA bursts. */
+void rsp_set_rdp_busy(rsp_t *rsp, bool busy);
+/* While true, port.sync is also called before each store to DMEM. */
+void rsp_set_lockstep(rsp_t *rsp, bool lockstep);
+
+/* --- State --- */
+
+typedef struct {
+    uint32_t scalar[32];
+    uint16_t vector[32][8];
+    uint16_t accumulator[3][8]; /* high, middle, low */
+    uint16_t vco, vcc;
+    uint8_t vce;
+    uint32_t pc;
+} rsp_registers_t;
+
+typedef struct {
+    uint64_t cycles; /* awake */
+    uint64_t instructions;
+    uint64_t dma_wait_cycles, dpc_wait_cycles;
+    uint64_t dma_transfers, dma_bytes;
+    uint32_t pc;               /* of the instruction that halted it, else of the next */
+    uint32_t halt_word;        /* the instruction that halted it; 0 if none did, or it runs */
+    uint32_t polled_registers; /* after RSP_DEADLOCK: bit n for COP0 register n */
+} rsp_counters_t;
+
+/* Console byte order. The range must lie within 0 to 0x2000. */
+void rsp_read_memory(const rsp_t *rsp, uint32_t offset, void *bytes, size_t size);
+void rsp_write_memory(rsp_t *rsp, uint32_t offset, const void *bytes, size_t size);
+/* DMEM in console byte order, to read, for as long as the chip lives. */
+const uint8_t *rsp_dmem(const rsp_t *rsp);
+/* Whether rsp_write_memory or DMA ever set the byte. */
+bool rsp_was_loaded(const rsp_t *rsp, uint32_t offset);
+/* The RDRAM address that the IMEM word at `pc` came from, or RSP_NO_ORIGIN. */
+uint32_t rsp_code_origin(const rsp_t *rsp, uint32_t pc);
+
+/* COP0 registers 0 to 7, for the host. A peek has no side effect. A poke sends REGISTER_WRITE, and
+ * RSP_START or RSP_HALT if it wakes or halts the chip. */
+uint32_t rsp_peek(const rsp_t *rsp, uint32_t reg);
+void rsp_poke(rsp_t *rsp, uint32_t reg, uint32_t value);
+bool rsp_interrupt(const rsp_t *rsp);
+
+void rsp_get_registers(const rsp_t *rsp, rsp_registers_t *registers);
+void rsp_set_registers(rsp_t *rsp, const rsp_registers_t *registers);
+uint32_t rsp_scalar(const rsp_t *rsp, uint32_t index);
+
+void rsp_get_counters(const rsp_t *rsp, rsp_counters_t *counters);
+void rsp_reset_counters(rsp_t *rsp);
+
+/* --- Events: <rcpsim/events.h> says what each means --- */
+
+typedef enum {
+    RSP_EVENT_INSTRUCTION,
+    RSP_EVENT_BLOCK_DEFINED,
+    RSP_EVENT_BLOCKS,
+    RSP_EVENT_WATCH,
+    RSP_EVENT_POLL,
+    RSP_EVENT_START,
+    RSP_EVENT_HALT,
+    RSP_EVENT_REGISTER_READ,  /* of all 16 registers */
+    RSP_EVENT_REGISTER_WRITE, /* of all 16 by the chip, and of 0 to 7 by rsp_poke */
+    RSP_EVENT_DMA_QUEUED,
+    RSP_EVENT_DMA_START,
+    RSP_EVENT_DMA_BURST,
+    RSP_EVENT_DMA_END,
+    RSP_EVENT_KIND_COUNT,
+} rsp_event_kind_t;
+
+#define RSP_EVENT_BIT(kind) (1u << (kind))
+
+typedef enum {
+    RSP_PAIRED,
+    RSP_UNPAIRED_PAIR_FULL,
+    RSP_UNPAIRED_SAME_UNIT,
+    RSP_UNPAIRED_DELAY_SLOT,
+    RSP_UNPAIRED_AFTER_SLOT,
+    RSP_UNPAIRED_ODD_TARGET,
+    RSP_UNPAIRED_VECTOR_REGISTER,
+    RSP_UNPAIRED_FLAG_REGISTER,
+    RSP_UNPAIRED_FALSE_CONFLICT,
+} rsp_pairing_t;
+
+typedef struct {
+    uint32_t word;
+    uint16_t pc;
+    uint8_t pairing; /* an rsp_pairing_t */
+    uint8_t branch_bubble, load_wait, vector_wait, store_wait;
+    uint8_t wait_register;
+    uint16_t wait_pc;
+    bool wait_is_partners;
+} rsp_issue_t;
+
+typedef struct {
+    uint32_t memory_address, rdram_address;
+    uint32_t row_bytes, rows, skip;
+    uint32_t pc;
+    bool to_rdram;
+} rsp_transfer_t;
+
+typedef struct {
+    rsp_event_kind_t kind;
+    uint64_t cycle;
+    union {
+        rsp_issue_t instruction;
+        struct {
+            uint32_t id, count;
+            const rsp_issue_t *instructions;
+        } block;
+        struct {
+            const uint32_t *ids;
+            uint32_t count;
+            uint64_t repeats;
+        } blocks;
+        uint32_t pc;
+        struct {
+            uint32_t first_pc, last_pc;
+            uint32_t registers;
+            uint64_t cycles;
+        } poll;
+        struct {
+            uint32_t index, value;
+            uint32_t pc;
+            bool by_host;
+        } access;
+        rsp_transfer_t dma;
+    };
+} rsp_event_t;
+
+typedef void rsp_observer_t(void *user, const rsp_event_t *event);
+
+/* Replaces the one observer; `kinds` is a mask of RSP_EVENT_BIT. Call it between runs. After each
+ * call every block is defined afresh, so call it whenever a new listener joins. With INSTRUCTION
+ * in the mask, port.sync is called before each instruction while the RDP is busy. */
+void rsp_observe(rsp_t *rsp, uint32_t kinds, rsp_observer_t *observer, void *user);
+/* Adds or removes one watch. Watches on the same word are counted. */
+void rsp_watch(rsp_t *rsp, uint32_t pc, bool watched);
