@@ -1,0 +1,40 @@
+/* The flags that say what to simulate and which files to write afterwards. */
+#pragma once
+
+#include <rcpsim/job.h>
+
+#include <argp.h>
+
+typedef struct {
+    const char **items;
+    size_t count;
+} cli_strings_t;
+
+/* Start it zeroed. It points into argv. Its members are for input.c alone, but for `several`. */
+typedef struct {
+    bool several; /* set before parsing by a command that takes several jobs */
+    rcpsim_input_t input;
+    cli_strings_t files, load, tasks, samples, symbols, overlay, set, save, print;
+    const char *timing_file, *png, *capture;
+    rcpsim_timing_model_t timing;
+    rcpsim_simd_t simd;
+    uint32_t noise_seed, dma_time_percent, rdp_time_percent;
+} cli_input_t;
+
+/* A child parser, which also takes the positional arguments. Its input is a cli_input_t: set
+ * state->child_inputs[n] at ARGP_KEY_INIT. */
+extern const struct argp cli_input_argp;
+
+void cli_input_free(cli_input_t *input);
+
+/* Opens the job, which the caller closes. May be called again to read the files afresh. */
+rcpsim_result_t cli_input_open(const cli_input_t *input, rcpsim_job_t **job, rcpsim_error_t *error);
+
+/* With `several`, each --task, each --sample and each capture file is a job. At least 1. */
+size_t cli_input_job_count(const cli_input_t *input);
+rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsim_job_t **job,
+                                   rcpsim_error_t *error);
+
+/* After the run, however it ended: writes the files of --save, --png and --capture. */
+rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_job_t *job,
+                                        const rcpsim_console_t *console, rcpsim_error_t *error);
