@@ -7,6 +7,8 @@ foreach folder : ['cli', 'profile', 'fifo', 'check', 'gdb']
   subdir(folder)
 endforeach
 
+cli_commands += ['view']
+
 cli_dep = declare_dependency(
   link_with: static_library(
     'cli',

@@ -1,1 +1,1 @@
-library_sources += files('error.c')
+library_sources += files('error.c', 'file.c', 'png.c')

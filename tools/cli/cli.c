@@ -1,0 +1,140 @@
+#include "cli/cli.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+void cli_start(void)
+{
+    setlocale(LC_CTYPE, "C.UTF-8");
+    argp_err_exit_status = CLI_EXIT_UNUSABLE;
+}
+
+int cli_finish(int status)
+{
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        return cli_unusable("standard output: cannot write: %s", strerror(errno));
+    }
+    return status;
+}
+
+int cli_unusable(const char *format, ...)
+{
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fputs("rcpsim: ", stderr);
+    cli_print_safe(stderr, message);
+    fputc('\n', stderr);
+    return CLI_EXIT_UNUSABLE;
+}
+
+bool cli_parse_number(const char *text, uint64_t *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    return isdigit((unsigned char)text[0]) && *end == '\0' && errno == 0;
+}
+
+uint64_t cli_number_argument(const struct argp_state *state, const char *flag, const char *text,
+                             uint64_t least, uint64_t most)
+{
+    uint64_t value = 0;
+    if (!cli_parse_number(text, &value)) {
+        argp_error(state, "%s: '%s' is not a decimal or 0x hex number", flag, cli_safe(text).text);
+    } else if (value < least || value > most) {
+        argp_error(state, "%s: %s is out of range (%" PRIu64 " to %" PRIu64 ")", flag, text, least,
+                   most);
+    }
+    return value;
+}
+
+cli_number_t cli_count(uint64_t value)
+{
+    char digits[24];
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, value);
+    cli_number_t number = {0};
+    char *out = number.text;
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && (count - i) % 3 == 0) {
+            *out++ = ',';
+        }
+        *out++ = digits[i];
+    }
+    return number;
+}
+
+double cli_percent(uint64_t part, uint64_t whole)
+{
+    return whole ? 100.0 * (double)part / (double)whole : 0.0;
+}
+
+typedef enum { KEEP_NO_CONTROLS, KEEP_LINE_BREAKS, KEEP_ALL_CONTROLS } kept_controls_t;
+
+/* In place, since no replacement is longer than what it replaces. */
+static void clean(char *text, kept_controls_t kept)
+{
+    char *out = text;
+    const char *end = text + strlen(text);
+    while (text < end) {
+        wchar_t character = 0;
+        size_t size = mbrtowc(&character, text, (size_t)(end - text), &(mbstate_t){0});
+        bool broken = size > 4 || character > 0x10FFFF;
+        size = broken ? 1 : size;
+        if (!broken && (kept == KEEP_ALL_CONTROLS || iswprint((wint_t)character) ||
+                        (kept == KEEP_LINE_BREAKS && character == '\n'))) {
+            memmove(out, text, size);
+            out += size;
+        } else {
+            *out++ = !broken && character == '\t' ? ' ' : '?';
+        }
+        text += size;
+    }
+    *out = '\0';
+}
+
+cli_text_t cli_safe(const char *text)
+{
+    cli_text_t safe;
+    snprintf(safe.text, sizeof safe.text, "%s", text ? text : "");
+    clean(safe.text, KEEP_NO_CONTROLS);
+    return safe;
+}
+
+void cli_print_safe(FILE *stream, const char *text)
+{
+    char *copy = strdup(text);
+    if (copy) {
+        clean(copy, KEEP_LINE_BREAKS);
+        fputs(copy, stream);
+    }
+    free(copy);
+}
+
+json_t *cli_json_text(const char *text)
+{
+    char *copy = text ? strdup(text) : NULL;
+    if (!copy) {
+        return json_null();
+    }
+    clean(copy, KEEP_ALL_CONTROLS);
+    json_t *string = json_string(copy);
+    free(copy);
+    return string;
+}
+
+void cli_print_json(json_t *object)
+{
+    json_dumpf(object, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));
+    putchar('\n');
+    json_decref(object);
+}
