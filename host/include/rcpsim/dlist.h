@@ -3,24 +3,13 @@
 #pragma once
 
 #include <rcpsim/events.h>
+#include <rcpsim/job.h>
 
 #define RCPSIM_LIST_TEXT_SIZE 1024
 #define RCPSIM_LIST_DEPTH_MAX 18
 #define RCPSIM_LIST_WORDS_MAX 4
 #define RCPSIM_SEGMENT_COUNT 16
 #define RCPSIM_DISPATCH_POINTS_MAX 32
-
-typedef enum {
-    RCPSIM_DIALECT_UNKNOWN, /* commands are named by their first byte */
-    RCPSIM_DIALECT_S2DEX,
-    RCPSIM_DIALECT_S2DEX2,
-    RCPSIM_DIALECT_FAST3D,
-    RCPSIM_DIALECT_F3DEX,
-    RCPSIM_DIALECT_F3DEX2,
-    RCPSIM_DIALECT_F3DEX3,
-    RCPSIM_DIALECT_RSPQ, /* libdragon's command queue */
-    RCPSIM_DIALECT_COUNT,
-} rcpsim_dialect_t;
 
 /* One execution of one command: a plain value, which may be copied and kept. */
 typedef struct rcpsim_list_command {
@@ -29,7 +18,7 @@ typedef struct rcpsim_list_command {
     uint32_t address; /* in RDRAM, or RCPSIM_DMEM + offset if no DMA brought it there */
     uint32_t words[RCPSIM_LIST_WORDS_MAX];
     uint32_t word_count;
-    rcpsim_dialect_t dialect;
+    rcpsim_family_t family;
     bool folded;      /* the handler of the command before it consumed it too */
     const char *name; /* holds until the tracker is closed */
     uint32_t depth;
@@ -38,15 +27,10 @@ typedef struct rcpsim_list_command {
     uint16_t segments_set;                   /* bit n if the list has set segment n */
 } rcpsim_list_command_t;
 
-/* "unknown", "s2dex", "s2dex2", "fast3d", "f3dex", "f3dex2", "f3dex3" or "rspq". */
-RCPSIM_API const char *rcpsim_dialect_name(rcpsim_dialect_t dialect);
-/* The dialect that the version text in a microcode's data names. */
-RCPSIM_API rcpsim_dialect_t rcpsim_dialect_detect(const uint8_t *data, size_t size);
-
-/* A static name such as "ObjSprite", or NULL if the dialect has no such command. */
-RCPSIM_API const char *rcpsim_list_command_name(rcpsim_dialect_t dialect, uint32_t w0);
+/* A static name such as "ObjSprite", or NULL if the family has no such command. */
+RCPSIM_API const char *rcpsim_list_command_name(rcpsim_family_t family, uint32_t w0);
 /* One line with a command's name and fields. */
-RCPSIM_API void rcpsim_list_disassemble(rcpsim_dialect_t dialect, uint32_t w0, uint32_t w1,
+RCPSIM_API void rcpsim_list_disassemble(rcpsim_family_t family, uint32_t w0, uint32_t w1,
                                         char text[RCPSIM_LIST_TEXT_SIZE]);
 /* The same line, then one for each structure that the command points to, as it now stands in the
  * console's memory. Newlines separate them. */
@@ -57,23 +41,22 @@ RCPSIM_API void rcpsim_list_describe(const rcpsim_console_t *console,
 RCPSIM_API uint32_t rcpsim_list_resolve(const rcpsim_list_command_t *command, uint32_t segmented);
 
 typedef struct rcpsim_tracker rcpsim_tracker_t;
-struct rcpsim_job;
 
 /* All zero means: find out. */
 typedef struct {
-    rcpsim_dialect_t dialect;
+    rcpsim_family_t family;
     /* Labels or IMEM addresses, separated by commas: the instruction that loads each command's
      * first byte from DMEM, or one shortly before it. */
     const char *dispatch;
 } rcpsim_tracker_options_t;
 
 typedef struct {
-    rcpsim_dialect_t dialect; /* of the latest command */
-    uint64_t commands;        /* 0 if no dispatch point was found */
+    rcpsim_family_t family; /* of the latest command */
+    uint64_t commands;      /* 0 if no dispatch point was found */
     bool dispatch_given;
     uint32_t dispatch_count;
     uint16_t dispatch[RCPSIM_DISPATCH_POINTS_MAX]; /* offsets in IMEM */
-    /* Times that the list went on at an address that its dialect does not explain. */
+    /* Times that the list went on at an address that its family does not explain. */
     uint64_t surprises;
     /* RDP commands whose producer was inferred from its neighbours' and could be one out. */
     uint64_t inferred_rdp_commands;
@@ -83,8 +66,7 @@ typedef struct {
  * it before the console first runs (the task may have been started) and before attaching observers
  * that ask it questions, and close it before the console. `job` gives symbols and must outlive it;
  * `job` and `options` may be NULL. Fails on a dispatch point that names nothing. */
-RCPSIM_API rcpsim_result_t rcpsim_tracker_open(rcpsim_console_t *console,
-                                               const struct rcpsim_job *job,
+RCPSIM_API rcpsim_result_t rcpsim_tracker_open(rcpsim_console_t *console, const rcpsim_job_t *job,
                                                const rcpsim_tracker_options_t *options,
                                                rcpsim_tracker_t **tracker, rcpsim_error_t *error);
 RCPSIM_API void rcpsim_tracker_close(rcpsim_tracker_t *tracker);
