@@ -1,0 +1,12 @@
+library_sources += files(
+  'access.c',
+  'console.c',
+  'disasm.c',
+  'events.c',
+  'image.c',
+  'names.c',
+  'ports.c',
+  'run.c',
+  'task.c',
+  'timing.c',
+)

@@ -147,7 +147,8 @@ RCPSIM_API void rcpsim_console_watch(rcpsim_console_t *console, uint32_t pc, boo
 
 /* Ends the run as RCPSIM_PAUSED. At an INSTRUCTION or WATCH event the RSP stops before that
  * instruction, and the event is not sent again when the run goes on. At RDP_COMMAND_END the RDP
- * stops before its next command. Otherwise the run stops soon after. */
+ * stops before its next command if the RSP has halted; a running RSP may be ahead, and the RDP
+ * first catches up with it. Otherwise the run stops soon after. */
 RCPSIM_API void rcpsim_console_pause(rcpsim_console_t *console);
 
 /* Sends an event to the observers of its kind, for analyses that derive one from others. */

@@ -1,0 +1,60 @@
+/* The inside of a console, shared by the files of this folder. */
+#pragma once
+
+#include "rdp/rdp.h"
+#include "rsp/rsp.h"
+
+#include <rcpsim/events.h>
+
+#define CONSOLE_OBSERVERS_MAX 16
+#define CONSOLE_HIDDEN_SIZE (RCPSIM_RDRAM_SIZE / 2)
+
+typedef struct {
+    uint32_t kinds;
+    rcpsim_observer_t *function;
+    void *user;
+} console_observer_t;
+
+/* Everything that a clone takes over by plain copy. */
+typedef struct {
+    rcpsim_settings_t settings;
+    rcpsim_status_t status;
+    uint64_t report_start_cycle;
+    /* Signal 7 means a failed assertion only when a task's own microcode raises it. */
+    bool signal_7_asserts;
+    struct {
+        uint32_t start, size;
+        uint32_t high_water;
+        uint64_t bytes, wraps;
+        bool written_by_this_task;
+    } fifo;
+    rcpsim_cpu_t *cpu;
+    const void *cpu_script;
+    uint64_t cpu_position;
+} console_state_t;
+
+struct rcpsim_console {
+    console_state_t state;
+    rsp_t *rsp; /* its clock is the console's */
+    rdp_t *rdp;
+    uint8_t *rdram, *hidden;
+    console_observer_t observers[CONSOLE_OBSERVERS_MAX];
+    uint32_t observer_count;
+    bool pause_wanted;
+};
+
+/* ports.c */
+rsp_port_t console_rsp_port(rcpsim_console_t *console);
+rdp_port_t console_rdp_port(rcpsim_console_t *console);
+void console_write_dpc(rcpsim_console_t *console, rcpsim_register_t index, uint32_t value,
+                       uint64_t cycle);
+/* Tells the RSP what the RDP now needs of it. */
+void console_link_chips(rcpsim_console_t *console);
+
+/* timing.c */
+rcpsim_result_t console_check_timing(const rcpsim_timing_t *timing, rcpsim_error_t *error);
+rsp_dma_timing_t console_dma_timing(const rcpsim_timing_t *timing);
+rdp_timing_t console_rdp_timing(const rcpsim_timing_t *timing);
+
+/* run.c */
+bool console_stopped_on_assertion(const rcpsim_console_t *console);
