@@ -132,6 +132,11 @@ json_t *cli_json_text(const char *text)
     return string;
 }
 
+void cli_json_set_integer(json_t *object, const char *key, uint64_t value)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)value));
+}
+
 void cli_print_json(json_t *object)
 {
     json_dumpf(object, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define CLI_JSON_VERSION 1
+
 enum {
     CLI_EXIT_OK = 0,
     CLI_EXIT_FAILED = 1,   /* the simulated program failed, or a check or budget did */
@@ -54,5 +56,6 @@ void cli_print_safe(FILE *stream, const char *text);
 
 /* A JSON string of a user's text, with broken UTF-8 as "?"; null for NULL. */
 json_t *cli_json_text(const char *text);
+void cli_json_set_integer(json_t *object, const char *key, uint64_t value);
 /* Prints the object on standard output, and releases it. */
 void cli_print_json(json_t *object);

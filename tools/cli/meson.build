@@ -1,3 +1,3 @@
 cli_main = files('main.c')
-cli_sources += files('cli.c', 'view.c')
+cli_sources += files('cli.c', 'disasm.c', 'report.c', 'run.c', 'stop.c', 'timing.c', 'view.c')
 subdir('input')

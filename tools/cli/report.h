@@ -19,3 +19,7 @@ void cli_print_timing_caveat(const rcpsim_console_t *console);
 char *cli_describe_stop(const rcpsim_job_t *job, const rcpsim_console_t *console);
 /* Prints that, and returns the exit status that goes with the run. */
 int cli_print_stop(const rcpsim_job_t *job, const rcpsim_console_t *console);
+/* The same as the JSON object `stop`, for a run that did not finish. */
+json_t *cli_stop_json(const rcpsim_job_t *job, const rcpsim_console_t *console);
+/* CLI_EXIT_OK if the run finished, else CLI_EXIT_FAILED. */
+int cli_run_exit_status(const rcpsim_console_t *console);

@@ -1,0 +1,54 @@
+#include "cli/cli.h"
+
+#include <rcpsim/timing.h>
+
+enum { OPTION_JSON = 0x100 };
+
+static const struct argp_option option_list[] = {
+    {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    if (key != OPTION_JSON) {
+        return ARGP_ERR_UNKNOWN;
+    }
+    *(bool *)state->input = true;
+    return 0;
+}
+
+static int timing_main(int argc, char **argv)
+{
+    const struct argp parser = {
+        .options = option_list,
+        .parser = parse_option,
+        .doc = "Lists the constants of the DMA and RDP time models. To change some, give "
+               "--timing-file a JSON object of names and numbers."};
+    bool json = false;
+    argp_parse(&parser, argc, argv, 0, NULL, &json);
+
+    rcpsim_timing_t timing = rcpsim_timing_default(RCPSIM_TIMING_CONSOLE);
+    rcpsim_timing_constant_t constant;
+    json_t *rows = json ? json_array() : NULL;
+    for (size_t i = 0; rcpsim_timing_constant(i, &constant); i++) {
+        const char *evidence = rcpsim_evidence_name(constant.evidence);
+        if (rows) {
+            json_array_append_new(rows, json_pack("{ss sf ss ss sf sf}", "name", constant.name,
+                                                  "value", timing.constants[i], "evidence",
+                                                  evidence, "meaning", constant.meaning, "least",
+                                                  constant.least, "most", constant.most));
+        } else {
+            printf("%-26s%8g  %-11s%s\n", constant.name, timing.constants[i], evidence,
+                   constant.meaning);
+        }
+    }
+    if (rows) {
+        cli_print_json(json_pack("{si so}", "version", CLI_JSON_VERSION, "constants", rows));
+    }
+    return CLI_EXIT_OK;
+}
+
+const cli_command_t cli_timing_command = {"timing", "list the constants of the time models",
+                                          timing_main};
