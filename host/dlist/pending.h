@@ -1,0 +1,25 @@
+/* RDP commands that have left DMEM and that the RDP has yet to start, with their producers. */
+#pragma once
+
+#include <rcpsim/dlist.h>
+
+typedef struct {
+    uint32_t address, size; /* in RDRAM, or from RCPSIM_DMEM on */
+    bool inferred;
+    bool has_command;
+    rcpsim_list_command_t command;
+} pending_run_t;
+
+/* Start it zeroed. */
+typedef struct {
+    pending_run_t *runs; /* a ring */
+    uint32_t capacity, first, count;
+} pending_t;
+
+void pending_free(pending_t *pending);
+/* `command` may be NULL. When there is no room, the oldest run is forgotten. */
+void pending_add(pending_t *pending, uint32_t address, uint32_t size,
+                 const rcpsim_list_command_t *command, bool inferred);
+/* The oldest run that holds `address`, until the next call; or NULL. Forgets everything up to the
+ * end of these `size` bytes. */
+const pending_run_t *pending_take(pending_t *pending, uint32_t address, uint32_t size);
