@@ -1,0 +1,78 @@
+/* The chip's state, shared by the files that make it up. */
+#pragma once
+
+#include "rdp/cost.h"
+#include "rdp/rdp.h"
+#include "rdp/render/render.h"
+
+/* A power of two, and the most that rdp.fetch_ahead allows. */
+#define RDP_BUFFER_SLOTS 64u
+
+/* The range of memory that commands come from, and the one that waits to follow it. */
+typedef struct {
+    uint32_t start, end; /* the registers, as last written */
+    bool start_valid, end_valid;
+    uint32_t current, limit;
+} rdp_transfer_t;
+
+typedef struct {
+    uint64_t word;
+    uint32_t address;
+    bool from_dmem;
+} rdp_slot_t;
+
+/* Words that have been fetched and not yet run. */
+typedef struct {
+    rdp_slot_t slots[RDP_BUFFER_SLOTS];
+    uint32_t head, count;
+    uint32_t capacity, refill_room;
+    uint32_t arriving; /* words asked for */
+    uint64_t arrival;  /* when they will be here; RDP_NEVER if there are none */
+} rdp_buffer_t;
+
+struct rdp {
+    rdp_port_t port;
+    render_t *render;
+    cost_model_t cost;
+    uint64_t now;
+
+    rdp_transfer_t transfer;
+    rdp_buffer_t buffer;
+    bool xbus, frozen, flush, pipe_busy;
+    uint32_t clock_count, buffer_count, pipe_count, tmem_count;
+
+    /* The latest command. */
+    bool executing, loading, syncing;
+    uint64_t command_end;
+    uint64_t next_index, next_offset;
+    uint64_t last_arrival;
+    rdp_hang_t hang;
+    rdp_counters_t counters;
+
+    rdp_observer_t *observer;
+    void *observer_user;
+    uint32_t observed_kinds;
+    bool pausing;
+};
+
+static inline bool rdp_is_observed(const rdp_t *rdp, rdp_event_kind_t kind)
+{
+    return rdp->observed_kinds & RDP_EVENT_BIT(kind);
+}
+
+/* Makes the waiting START and END the transfer under way. */
+static inline void rdp_take_next_transfer(rdp_transfer_t *transfer)
+{
+    transfer->current = transfer->start;
+    transfer->limit = transfer->end;
+    transfer->start_valid = false;
+    transfer->end_valid = false;
+}
+
+static inline uint32_t rdp_bytes_to_fetch(const rdp_transfer_t *transfer)
+{
+    return transfer->limit > transfer->current ? transfer->limit - transfer->current : 0;
+}
+
+/* rdp_advance, for callers that an observer must not pause. */
+void rdp_catch_up(rdp_t *rdp, uint64_t cycle);

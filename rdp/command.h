@@ -1,0 +1,75 @@
+/* The RDP's opcodes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    RDP_OP_NOP = 0x00,
+    RDP_OP_TRIANGLE = 0x08, /* and the next seven: add the RDP_TRIANGLE_ bits */
+    RDP_OP_TEXTURE_RECTANGLE = 0x24,
+    RDP_OP_TEXTURE_RECTANGLE_FLIP,
+    RDP_OP_SYNC_LOAD,
+    RDP_OP_SYNC_PIPE,
+    RDP_OP_SYNC_TILE,
+    RDP_OP_SYNC_FULL,
+    RDP_OP_SET_KEY_GB,
+    RDP_OP_SET_KEY_R,
+    RDP_OP_SET_CONVERT,
+    RDP_OP_SET_SCISSOR,
+    RDP_OP_SET_PRIM_DEPTH,
+    RDP_OP_SET_OTHER_MODES,
+    RDP_OP_LOAD_TLUT,
+    RDP_OP_SET_TILE_SIZE = 0x32,
+    RDP_OP_LOAD_BLOCK,
+    RDP_OP_LOAD_TILE,
+    RDP_OP_SET_TILE,
+    RDP_OP_FILL_RECTANGLE,
+    RDP_OP_SET_FILL_COLOR,
+    RDP_OP_SET_FOG_COLOR,
+    RDP_OP_SET_BLEND_COLOR,
+    RDP_OP_SET_PRIM_COLOR,
+    RDP_OP_SET_ENV_COLOR,
+    RDP_OP_SET_COMBINE,
+    RDP_OP_SET_TEXTURE_IMAGE,
+    RDP_OP_SET_DEPTH_IMAGE,
+    RDP_OP_SET_COLOR_IMAGE,
+    RDP_OP_COUNT,
+} rdp_opcode_t;
+
+enum { RDP_TRIANGLE_DEPTH = 1, RDP_TRIANGLE_TEXTURE = 2, RDP_TRIANGLE_SHADE = 4 };
+
+static inline rdp_opcode_t rdp_opcode(uint64_t word)
+{
+    return (rdp_opcode_t)(word >> 56 & 0x3f);
+}
+
+static inline bool rdp_is_triangle(rdp_opcode_t opcode)
+{
+    return (opcode & ~7u) == RDP_OP_TRIANGLE;
+}
+
+static inline bool rdp_is_texture_rectangle(rdp_opcode_t opcode)
+{
+    return (opcode & ~1u) == RDP_OP_TEXTURE_RECTANGLE;
+}
+
+/* In 64-bit words. */
+static inline uint32_t rdp_opcode_length(rdp_opcode_t opcode)
+{
+    if (rdp_is_triangle(opcode)) {
+        return 4 + (opcode & RDP_TRIANGLE_SHADE ? 8 : 0) + (opcode & RDP_TRIANGLE_TEXTURE ? 8 : 0) +
+               (opcode & RDP_TRIANGLE_DEPTH ? 2 : 0);
+    }
+    return rdp_is_texture_rectangle(opcode) ? 2 : 1;
+}
+
+static inline uint32_t rdp_field(uint64_t word, unsigned low_bit, unsigned width)
+{
+    return (uint32_t)(word >> low_bit & ((1ull << width) - 1));
+}
+
+static inline int32_t rdp_signed_field(uint64_t word, unsigned low_bit, unsigned width)
+{
+    return (int32_t)((int64_t)(word << (64 - low_bit - width)) >> (64 - width));
+}

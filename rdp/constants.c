@@ -1,0 +1,102 @@
+/* The constants of the RDP's time model. Those marked measured were either read from console
+ * measurements or fitted to them: see docs/accuracy.md. */
+#include "rdp/constants.h"
+
+#include "rdp/timing.h"
+
+_Static_assert(RDP_K_COUNT <= RDP_CONSTANTS_MAX, "rdp_timing_t has no room for the constants");
+
+#define CLOCKS 0, 10000
+
+static const rdp_constant_t constants[RDP_K_COUNT] = {
+    [RDP_K_SETTING] = {"rdp.setting", "clocks for a command that sets state or does nothing",
+                       RDP_DOCUMENTED, 1, CLOCKS},
+    [RDP_K_SYNC_LOAD] = {"rdp.sync_load", "clocks for SYNC_LOAD", RDP_DOCUMENTED, 25, CLOCKS},
+    [RDP_K_SYNC_TILE] = {"rdp.sync_tile", "clocks for SYNC_TILE", RDP_DOCUMENTED, 33, CLOCKS},
+    [RDP_K_SYNC_PIPE] = {"rdp.sync_pipe", "clocks for SYNC_PIPE", RDP_DOCUMENTED, 50, CLOCKS},
+    [RDP_K_SYNC_FULL] = {"rdp.sync_full", "clocks for SYNC_FULL", RDP_ASSUMED, 80, CLOCKS},
+    [RDP_K_RECTANGLE] = {"rdp.rectangle", "clocks for a rectangle, besides its spans", RDP_MEASURED,
+                         14, CLOCKS},
+    [RDP_K_TRIANGLE] = {"rdp.triangle", "clocks for a triangle, besides its words and spans",
+                        RDP_ASSUMED, 13, CLOCKS},
+    [RDP_K_TRIANGLE_WORD] = {"rdp.triangle_word", "clocks for each 64-bit word of a triangle",
+                             RDP_ASSUMED, 1, CLOCKS},
+    [RDP_K_ATOMIC] = {"rdp.atomic", "idle clocks after a primitive in atomic mode", RDP_DOCUMENTED,
+                      35, CLOCKS},
+    [RDP_K_EMPTY_ROW] = {"rdp.empty_row", "clocks for a row above the scissor or with no pixels",
+                         RDP_DOCUMENTED, 1, CLOCKS},
+    [RDP_K_SPAN_1CYCLE] = {"rdp.span_1cycle", "clocks for a 1-cycle span, besides its pixels",
+                           RDP_MEASURED, 4, CLOCKS},
+    [RDP_K_SPAN_2CYCLE] = {"rdp.span_2cycle", "clocks for a 2-cycle span, besides its pixels",
+                           RDP_MEASURED, 6, CLOCKS},
+    [RDP_K_SPAN_WIDE] = {"rdp.span_fill_copy", "clocks for a fill or copy span, besides its pixels",
+                         RDP_ASSUMED, 4, CLOCKS},
+    [RDP_K_SPAN_FLUSH] = {"rdp.span_flush",
+                          "clocks that the pipeline waits after a span that wrote", RDP_MEASURED, 8,
+                          CLOCKS},
+    [RDP_K_PIECE_BYTES] = {"rdp.piece_bytes", "bytes that a span buffer moves at a time",
+                           RDP_MEASURED, 64, 16, 2048},
+    [RDP_K_BURST_BYTES] = {"rdp.burst_bytes", "bytes that fills, copies and loads move at a time",
+                           RDP_ASSUMED, 128, 8, 2048},
+    [RDP_K_BUS_WORD] = {"rdp.bus_word", "clocks to move 8 bytes to or from RDRAM", RDP_DOCUMENTED,
+                        1, CLOCKS},
+    [RDP_K_READ] = {"rdp.read", "clocks that a read holds the bus, besides its data", RDP_MEASURED,
+                    16, CLOCKS},
+    [RDP_K_WRITE] = {"rdp.write", "clocks that a write holds the bus, besides its data",
+                     RDP_MEASURED, 15, CLOCKS},
+    [RDP_K_READ_LATENCY] = {"rdp.read_latency", "idle bus clocks in a piece that reads",
+                            RDP_MEASURED, 19, CLOCKS},
+    [RDP_K_WRITE_LATENCY] = {"rdp.write_latency", "idle bus clocks in a piece that only writes",
+                             RDP_MEASURED, 10, CLOCKS},
+    [RDP_K_TURNAROUND] = {"rdp.turnaround",
+                          "clocks that a read loses to the write before it, in 1-cycle mode",
+                          RDP_MEASURED, 3, CLOCKS},
+    [RDP_K_DEPTH_STALL] = {"rdp.depth_stall", "clocks that the pipeline waits for a piece of depth",
+                           RDP_MEASURED, 9, CLOCKS},
+    [RDP_K_ACCESS_STALL] = {"rdp.access_stall",
+                            "clocks that the pipeline waits for a piece's every further access",
+                            RDP_MEASURED, 2, CLOCKS},
+    [RDP_K_ROW_MISS] = {"rdp.row_miss", "clocks to open another 2 KiB row of a 1 MiB bank",
+                        RDP_MEASURED, 5, CLOCKS},
+    [RDP_K_ROW_WRITE_BACK] = {"rdp.row_write_back", "further clocks if the old row was written",
+                              RDP_MEASURED, 5, CLOCKS},
+    [RDP_K_LOAD] = {"rdp.load", "clocks for a load, besides its rows", RDP_ASSUMED, 14, CLOCKS},
+    [RDP_K_LOAD_ROW] = {"rdp.load_row", "clocks for a row of a load, besides its data", RDP_ASSUMED,
+                        4, CLOCKS},
+    [RDP_K_TLUT_ENTRY] = {"rdp.tlut_entry", "clocks to store a palette entry", RDP_ASSUMED, 1,
+                          CLOCKS},
+    [RDP_K_FETCH_AHEAD] = {"rdp.fetch_ahead", "64-bit words in the command buffer", RDP_MEASURED,
+                           30, 22, 64},
+    [RDP_K_FETCH_REFILL] = {"rdp.fetch_refill", "free words at which the command buffer refills",
+                            RDP_ASSUMED, 15, 1, 64},
+    [RDP_K_FETCH_RDRAM] = {"rdp.fetch_rdram", "clocks before commands arrive from RDRAM",
+                           RDP_ASSUMED, 16, CLOCKS},
+    [RDP_K_FETCH_DMEM] = {"rdp.fetch_dmem", "clocks before commands arrive from DMEM", RDP_ASSUMED,
+                          2, CLOCKS},
+    [RDP_K_VIDEO_BANK] = {"rdp.video_bank",
+                          "1 MiB bank of the displayed image; -1 for that of the colour image",
+                          RDP_ASSUMED, -1, -1, 7},
+    [RDP_K_VIDEO_PERIOD] = {"rdp.video_period", "clocks between the video interface's reads",
+                            RDP_MEASURED, 265, 32, 100000},
+    [RDP_K_VIDEO_BURST] = {"rdp.video_burst", "clocks that each of them holds the bus",
+                           RDP_MEASURED, 32, CLOCKS},
+};
+
+size_t rdp_constant_count(void)
+{
+    return RDP_K_COUNT;
+}
+
+const rdp_constant_t *rdp_constant(size_t index)
+{
+    return &constants[index];
+}
+
+rdp_timing_t rdp_timing_default(rdp_model_t model)
+{
+    rdp_timing_t timing = {.model = model, .time_percent = 100};
+    for (size_t i = 0; i < RDP_K_COUNT; i++) {
+        timing.constants[i] = constants[i].value;
+    }
+    return timing;
+}

@@ -1,0 +1,129 @@
+/* Making, copying and inspecting the chip. */
+#include "rdp/chip.h"
+
+#include <stdlib.h>
+
+static render_simd_t render_level(rdp_simd_t simd)
+{
+    static const render_simd_t levels[RDP_SIMD_COUNT] = {
+        [RDP_SIMD_PORTABLE] = RENDER_SIMD_PORTABLE,
+        [RDP_SIMD_BASELINE] = RENDER_SIMD_BASELINE,
+        [RDP_SIMD_AVX2] = RENDER_SIMD_AVX2,
+        [RDP_SIMD_AVX512] = RENDER_SIMD_AVX512,
+    };
+    return levels[simd];
+}
+
+bool rdp_simd_available(rdp_simd_t simd)
+{
+    return simd < RDP_SIMD_COUNT && render_simd_available(render_level(simd));
+}
+
+rdp_t *rdp_create(const rdp_settings_t *settings)
+{
+    rdp_t *rdp = calloc(1, sizeof *rdp);
+    if (!rdp) {
+        return NULL;
+    }
+    rdp->port = settings->port;
+    rdp->render = render_create(rdp->port.rdram, rdp->port.hidden, render_level(settings->simd),
+                                settings->noise_seed);
+    if (!rdp->render) {
+        free(rdp);
+        return NULL;
+    }
+    cost_init(&rdp->cost, &settings->timing);
+    rdp->buffer.capacity = (uint32_t)cost_constant(&settings->timing, RDP_K_FETCH_AHEAD);
+    rdp->buffer.refill_room = (uint32_t)cost_constant(&settings->timing, RDP_K_FETCH_REFILL);
+    rdp->buffer.arrival = RDP_NEVER;
+    return rdp;
+}
+
+rdp_t *rdp_copy(const rdp_t *rdp, const rdp_port_t *port)
+{
+    rdp_t *copy = malloc(sizeof *copy);
+    if (!copy) {
+        return NULL;
+    }
+    *copy = *rdp;
+    copy->port = *port;
+    copy->render = render_clone(rdp->render, port->rdram, port->hidden);
+    if (!copy->render) {
+        free(copy);
+        return NULL;
+    }
+    rdp_observe(copy, 0, NULL, NULL);
+    return copy;
+}
+
+void rdp_destroy(rdp_t *rdp)
+{
+    if (rdp) {
+        render_destroy(rdp->render);
+        free(rdp);
+    }
+}
+
+rdp_hang_t rdp_hang(const rdp_t *rdp)
+{
+    return rdp->hang;
+}
+
+const rdp_counters_t *rdp_counters(const rdp_t *rdp)
+{
+    return &rdp->counters;
+}
+
+void rdp_reset_counters(rdp_t *rdp)
+{
+    rdp->counters = (rdp_counters_t){0};
+}
+
+static void send_span(void *user, const render_span_t *span, const uint8_t *written)
+{
+    const rdp_t *rdp = user;
+    const render_state_t *state = render_state(rdp->render);
+    const render_modes_t *modes = &state->modes;
+    rdp_event_t event = {
+        .kind = RDP_EVENT_SPAN,
+        .cycle = rdp->now,
+        .span = {span->x, span->y, span->pixels, written, span->address, span->bytes, 0, 0},
+    };
+    if (written && modes->cycle_type < RENDER_COPY && (modes->z_compare || modes->z_update)) {
+        uint32_t pixel = (uint32_t)span->y * state->color_image.width + span->x;
+        event.span.depth_address = state->depth_address + 2 * pixel;
+        event.span.depth_size = 2u * span->pixels;
+    }
+    if (rdp_is_observed(rdp, RDP_EVENT_SPAN)) {
+        rdp->observer(rdp->observer_user, &event);
+    }
+}
+
+void rdp_observe(rdp_t *rdp, uint32_t kinds, rdp_observer_t *observer, void *user)
+{
+    rdp->observer = observer;
+    rdp->observer_user = user;
+    rdp->observed_kinds = observer ? kinds : 0;
+    render_observe_spans(rdp->render, rdp_is_observed(rdp, RDP_EVENT_SPAN) ? send_span : NULL, rdp);
+}
+
+bool rdp_color_image(const rdp_t *rdp, rdp_image_t *image)
+{
+    render_image_t last;
+    uint32_t height;
+    if (!render_last_image(rdp->render, &last, &height)) {
+        return false;
+    }
+    *image = (rdp_image_t){last.address, last.width, height, last.format, last.size};
+    return true;
+}
+
+void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RDP_TMEM_SIZE])
+{
+    render_read_tmem(rdp->render, tmem);
+}
+
+uint32_t rdp_texel(const rdp_t *rdp, uint32_t tile, uint32_t s, uint32_t t)
+{
+    return render_texel(rdp->render, tile, s, t);
+}

@@ -1,0 +1,254 @@
+/* The chip in time: one side fetches words into the command buffer, and the other runs them. */
+#include "rdp/chip.h"
+#include "rdp/command.h"
+
+#include <endian.h>
+#include <string.h>
+
+#define DMEM_MASK 0xfffu
+
+static uint64_t earlier(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static const rdp_slot_t *buffered(const rdp_buffer_t *buffer, uint32_t index)
+{
+    return &buffer->slots[(buffer->head + index) % RDP_BUFFER_SLOTS];
+}
+
+static bool has_whole_command(const rdp_buffer_t *buffer)
+{
+    return buffer->count > 0 &&
+           buffer->count >= rdp_opcode_length(rdp_opcode(buffered(buffer, 0)->word));
+}
+
+static bool can_start_command(const rdp_t *rdp)
+{
+    return !rdp->executing && !rdp->frozen && !rdp->hang.reason && has_whole_command(&rdp->buffer);
+}
+
+/* How many words to ask for now. While commands run, it waits for room enough to be worth it. */
+static inline uint32_t words_wanted(const rdp_t *rdp)
+{
+    const rdp_buffer_t *buffer = &rdp->buffer;
+    if (buffer->arriving) {
+        return 0;
+    }
+    uint32_t left = rdp_bytes_to_fetch(&rdp->transfer) / 8;
+    uint32_t room = buffer->capacity - buffer->count;
+    if (left <= room) {
+        return left;
+    }
+    bool stopped = rdp->frozen || rdp->hang.reason || !has_whole_command(buffer);
+    return room >= buffer->refill_room || stopped ? room : 0;
+}
+
+static uint64_t read_command_word(const rdp_t *rdp, uint32_t address)
+{
+    if (rdp->xbus) {
+        return rdp->port.read_dmem(rdp->port.user, address);
+    }
+    uint64_t word = 0;
+    if (address < RDP_RDRAM_SIZE) {
+        memcpy(&word, rdp->port.rdram + address, sizeof word);
+    }
+    return be64toh(word);
+}
+
+/* Memory is read now, at the end of the fetch, which is also when CURRENT moves. */
+static void finish_fetch(rdp_t *rdp)
+{
+    rdp_buffer_t *buffer = &rdp->buffer;
+    rdp_transfer_t *transfer = &rdp->transfer;
+    uint32_t mask = rdp->xbus ? DMEM_MASK : UINT32_MAX;
+    uint32_t first = transfer->current;
+    uint32_t words = (uint32_t)earlier(buffer->arriving, rdp_bytes_to_fetch(transfer) / 8);
+
+    for (uint32_t i = 0; i < words; i++) {
+        uint32_t address = (first + 8 * i) & mask;
+        buffer->slots[(buffer->head + buffer->count++) % RDP_BUFFER_SLOTS] =
+            (rdp_slot_t){read_command_word(rdp, address), address, rdp->xbus};
+    }
+    transfer->current += 8 * words;
+    buffer->arriving = 0;
+    buffer->arrival = RDP_NEVER;
+    rdp->last_arrival = rdp->now;
+    if (transfer->end_valid && rdp_bytes_to_fetch(transfer) == 0) {
+        rdp_take_next_transfer(transfer);
+    }
+    if (words && rdp_is_observed(rdp, RDP_EVENT_FETCH)) {
+        rdp_event_t event = {.kind = RDP_EVENT_FETCH,
+                             .cycle = rdp->now,
+                             .fetch = {first & mask, 8 * words, rdp->xbus}};
+        rdp->observer(rdp->observer_user, &event);
+    }
+}
+
+static void count_command(rdp_t *rdp, const cost_t *cost, uint64_t pixels)
+{
+    rdp_counters_t *counters = &rdp->counters;
+    if (counters->commands++ > 0) {
+        counters->starved_cycles += rdp->now - rdp->command_end;
+    }
+    for (size_t cause = 0; cause < RDP_CAUSE_COUNT; cause++) {
+        counters->by_cause[cause] += cost->by_cause[cause];
+    }
+    counters->assumed_cycles += cost->assumed;
+    counters->pixels += pixels;
+    counters->full_syncs += rdp->syncing;
+    rdp->tmem_count += (uint32_t)cost->tmem;
+}
+
+/* Reports the command at the head of the buffer. `cost` is NULL at its start. */
+static void send_command(const rdp_t *rdp, const uint64_t *words, const cost_t *cost,
+                         uint64_t pixels)
+{
+    const rdp_slot_t *first = buffered(&rdp->buffer, 0);
+    rdp_event_t event = {
+        .kind = cost ? RDP_EVENT_COMMAND_END : RDP_EVENT_COMMAND_START,
+        .cycle = cost ? rdp->command_end : rdp->now,
+        .command = {.words = words,
+                    .word_count = rdp_opcode_length(rdp_opcode(words[0])),
+                    .address = first->address,
+                    .from_dmem = first->from_dmem,
+                    .index = rdp->next_index,
+                    .offset = rdp->next_offset,
+                    .pixels = pixels},
+    };
+    if (cost) {
+        event.command.cycles = cost->total;
+        memcpy(event.command.by_cause, cost->by_cause, sizeof cost->by_cause);
+    }
+    rdp->observer(rdp->observer_user, &event);
+}
+
+static void start_command(rdp_t *rdp)
+{
+    rdp_buffer_t *buffer = &rdp->buffer;
+    uint64_t words[RENDER_MAX_COMMAND_WORDS];
+    words[0] = buffered(buffer, 0)->word;
+    uint32_t length = rdp_opcode_length(rdp_opcode(words[0]));
+    for (uint32_t i = 1; i < length; i++) {
+        words[i] = buffered(buffer, i)->word;
+    }
+    rdp->pipe_busy = true;
+    if (rdp_is_observed(rdp, RDP_EVENT_COMMAND_START)) {
+        send_command(rdp, words, NULL, 0);
+    }
+
+    const render_work_t *work = render_execute(rdp->render, words);
+    if (work->hang) {
+        rdp->hang = (rdp_hang_t){work->hang, buffered(buffer, 0)->address, words[0]};
+        return;
+    }
+    cost_t cost;
+    cost_of_command(&rdp->cost, words[0], render_state(rdp->render), work, &cost);
+    uint64_t pixels = work->action == RENDER_DID_DRAW ? work->pixels : 0;
+    rdp->executing = true;
+    rdp->loading = work->action == RENDER_DID_LOAD;
+    rdp->syncing = rdp_opcode(words[0]) == RDP_OP_SYNC_FULL;
+    count_command(rdp, &cost, pixels);
+    rdp->command_end = rdp->now + cost.total;
+    if (rdp_is_observed(rdp, RDP_EVENT_COMMAND_END)) {
+        send_command(rdp, words, &cost, pixels);
+    }
+
+    buffer->head += length;
+    buffer->count -= length;
+    rdp->next_index++;
+    rdp->next_offset += 8 * length;
+}
+
+static void finish_command(rdp_t *rdp)
+{
+    rdp->pipe_busy &= !rdp->syncing;
+    rdp->executing = rdp->loading = rdp->syncing = false;
+}
+
+static void pass_time(rdp_t *rdp, uint64_t cycle)
+{
+    uint32_t elapsed = (uint32_t)(cycle - rdp->now);
+    rdp->clock_count += elapsed;
+    rdp->buffer_count += rdp->buffer.count ? elapsed : 0;
+    rdp->pipe_count += rdp->pipe_busy ? elapsed : 0;
+    rdp->now = cycle;
+}
+
+/* When the fetch or the command under way ends. */
+static uint64_t next_completion(const rdp_t *rdp)
+{
+    return earlier(rdp->buffer.arrival, rdp->executing ? rdp->command_end : RDP_NEVER);
+}
+
+static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
+{
+    rdp->pausing = false;
+    cycle = cycle < rdp->now ? rdp->now : cycle;
+    for (;;) {
+        if (can_start_command(rdp)) {
+            if (rdp->pausing && may_pause) {
+                return false;
+            }
+            start_command(rdp);
+        }
+        uint32_t words = words_wanted(rdp);
+        if (words) {
+            rdp->buffer.arriving = words;
+            rdp->buffer.arrival = rdp->now + cost_of_fetch(&rdp->cost, words, rdp->xbus);
+        }
+
+        uint64_t next = next_completion(rdp);
+        if (next > cycle || next == RDP_NEVER) {
+            break;
+        }
+        pass_time(rdp, next);
+        if (rdp->buffer.arrival == next) {
+            finish_fetch(rdp);
+        }
+        if (rdp->executing && rdp->command_end == next) {
+            finish_command(rdp);
+        }
+    }
+    if (cycle != RDP_NEVER) {
+        pass_time(rdp, cycle);
+    }
+    return true;
+}
+
+bool rdp_advance(rdp_t *rdp, uint64_t cycle)
+{
+    return run_until(rdp, cycle, true);
+}
+
+void rdp_catch_up(rdp_t *rdp, uint64_t cycle)
+{
+    run_until(rdp, cycle, false);
+}
+
+void rdp_pause(rdp_t *rdp)
+{
+    rdp->pausing = true;
+}
+
+uint64_t rdp_next_change(const rdp_t *rdp)
+{
+    return can_start_command(rdp) || words_wanted(rdp) ? rdp->now : next_completion(rdp);
+}
+
+rdp_activity_t rdp_activity(const rdp_t *rdp)
+{
+    if (rdp->hang.reason) {
+        return RDP_HUNG;
+    }
+    if (rdp_next_change(rdp) != RDP_NEVER) {
+        return RDP_WORKING;
+    }
+    return has_whole_command(&rdp->buffer) ? RDP_FROZEN : RDP_IDLE;
+}
+
+uint64_t rdp_idle_since(const rdp_t *rdp)
+{
+    uint64_t fetch_end = rdp->buffer.arriving ? rdp->buffer.arrival : rdp->last_arrival;
+    return fetch_end > rdp->command_end ? fetch_end : rdp->command_end;
+}
