@@ -56,30 +56,19 @@ static void charge(tally_t *tally, rdp_cause_t cause, ticks_t ticks, bool assume
     tally->assumed += assumed ? ticks : 0;
 }
 
-/* Makes `row` the open one, and returns what that took. */
-static inline ticks_t open_row(const cost_model_t *model, cost_bank_t *bank, uint32_t row)
+/* Opens the row that holds `address`, and returns what that took. */
+static inline ticks_t open_row(cost_model_t *model, uint32_t address)
 {
-    if (bank->open_row == row) {
-        return 0;
-    }
-    ticks_t ticks = model->ticks[RDP_K_ROW_MISS];
-    ticks += bank->written ? model->ticks[RDP_K_ROW_WRITE_BACK] : 0;
-    *bank = (cost_bank_t){.open_row = row};
+    uint32_t *open = &model->open_rows[bank_of(address)];
+    ticks_t ticks = *open == address >> ROW_SHIFT ? 0 : model->ticks[RDP_K_ROW_MISS];
+    *open = address >> ROW_SHIFT;
     return ticks;
 }
 
-static inline ticks_t touch(cost_model_t *model, uint32_t address, bool write)
+/* The bus time of one access, its row being open. */
+static inline ticks_t access_time(const cost_model_t *model, uint32_t bytes, bool write)
 {
-    cost_bank_t *bank = &model->banks[bank_of(address)];
-    ticks_t ticks = open_row(model, bank, address >> ROW_SHIFT);
-    bank->written |= write;
-    return ticks;
-}
-
-/* The bus time of one access. */
-static inline ticks_t transfer(cost_model_t *model, uint32_t address, uint32_t bytes, bool write)
-{
-    return touch(model, address, write) + model->ticks[write ? RDP_K_WRITE : RDP_K_READ] +
+    return model->ticks[write ? RDP_K_WRITE : RDP_K_READ] +
            words_in(bytes) * model->ticks[RDP_K_BUS_WORD];
 }
 
@@ -91,7 +80,7 @@ static inline ticks_t stream(cost_model_t *model, uint32_t address, uint32_t byt
                     words_in((address & 7) + bytes) * model->ticks[RDP_K_BUS_WORD];
     for (uint32_t at = address >> ROW_SHIFT << ROW_SHIFT; at < address + bytes;
          at += 1u << ROW_SHIFT) {
-        ticks += touch(model, at, write);
+        ticks += open_row(model, at);
     }
     return ticks;
 }
@@ -109,7 +98,8 @@ static ticks_t scan_out(cost_model_t *model, const render_state_t *state, ticks_
     model->since_video_read %= period;
     uint32_t bank =
         model->video_bank < 0 ? bank_of(state->color_image.address) : (uint32_t)model->video_bank;
-    return reads * model->ticks[RDP_K_VIDEO_BURST] + open_row(model, &model->banks[bank], NO_ROW);
+    model->open_rows[bank] = NO_ROW;
+    return reads * model->ticks[RDP_K_VIDEO_BURST];
 }
 
 /* Whether the renderer wrote any of `count` pixels from the span's pixel `first` on. */
@@ -145,22 +135,30 @@ static traffic_t move_pieces(cost_model_t *model, const render_state_t *state,
         }
 
         ticks_t bus = k[reads ? RDP_K_READ_LATENCY : RDP_K_WRITE_LATENCY];
+        ticks_t misses = 0;
         if (pipeline->reads_color) {
-            bus += transfer(model, color, pixels * pipeline->pixel_bytes, false);
+            bus += access_time(model, pixels * pipeline->pixel_bytes, false);
+            misses += open_row(model, color);
         }
         if (pipeline->reads_depth) {
-            bus += transfer(model, depth, pixels * DEPTH_BYTES, false);
+            bus += access_time(model, pixels * DEPTH_BYTES, false);
+            misses += open_row(model, depth);
+            /* The pipeline cannot start on a piece until its depth is there. */
             traffic.stalls += k[RDP_K_DEPTH_STALL];
+            bus += writes_color && !writes_depth ? pipeline->turnaround : 0;
         }
         if (writes_color) {
-            bus += transfer(model, color, pixels * pipeline->pixel_bytes, true);
+            bus += access_time(model, pixels * pipeline->pixel_bytes, true);
+            misses += open_row(model, color);
         }
         if (writes_depth) {
-            bus += transfer(model, depth, pixels * DEPTH_BYTES, true);
+            bus += access_time(model, pixels * DEPTH_BYTES, true);
+            ticks_t miss = open_row(model, depth);
+            /* Other written rows settle while the bus is idle between pieces. */
+            bool unsettled = miss && writes_color && bank_of(color) == bank_of(depth);
+            misses += miss + (unsettled ? k[RDP_K_ROW_WRITE_BACK] : 0);
         }
-        if (reads && writes) {
-            bus += pipeline->turnaround;
-        }
+        bus += misses;
         traffic.stalls += (reads + writes - 1) * k[RDP_K_ACCESS_STALL];
         if (model->video) {
             /* A lone access leaves gaps enough for the video interface. */
@@ -342,6 +340,6 @@ void cost_init(cost_model_t *model, const rdp_timing_t *timing)
         model->ticks[i] = value > 0 ? (ticks_t)(value * TICKS_PER_CLOCK) : 0;
     }
     for (size_t i = 0; i < COST_BANKS; i++) {
-        model->banks[i].open_row = NO_ROW;
+        model->open_rows[i] = NO_ROW;
     }
 }

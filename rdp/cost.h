@@ -10,11 +10,6 @@
 /* Time in 1/256 of a clock, so that fitted constants need no floating point. */
 typedef uint64_t ticks_t;
 
-typedef struct {
-    uint32_t open_row;
-    bool written;
-} cost_bank_t;
-
 /* A plain value: copy it for a snapshot. */
 typedef struct {
     ticks_t ticks[RDP_K_COUNT]; /* the constants that are times */
@@ -22,7 +17,7 @@ typedef struct {
     int32_t video_bank;
     bool ideal, video;
 
-    cost_bank_t banks[COST_BANKS];
+    uint32_t open_rows[COST_BANKS];
     ticks_t since_video_read;
     uint64_t remainder[RDP_CAUSE_COUNT]; /* fractions of a clock, carried to the next command */
 } cost_model_t;
