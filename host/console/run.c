@@ -111,8 +111,8 @@ static rcpsim_status_t run(rcpsim_console_t *console, uint64_t max_cycles, bool 
     console->pause_wanted = false;
     do {
         state->status = run_chips(console, until, wait_for_rdp);
-    } while (state->status == RCPSIM_DONE && wait_for_rdp && state->cpu &&
-             state->cpu(console, state->cpu_script, &state->cpu_position));
+    } while ((state->status == RCPSIM_DONE || state->status == RCPSIM_DEADLOCK) && wait_for_rdp &&
+             state->cpu && state->cpu(console, state->cpu_script, &state->cpu_position));
     return state->status;
 }
 

@@ -10,7 +10,6 @@
 
 enum {
     DMA_CONSTANTS = sizeof(rsp_dma_constants_t) / sizeof(double),
-    TIME_PERCENT_MOST = 10000,
     TIMING_FILE_LIMIT = 1 << 20,
 };
 _Static_assert(DMA_CONSTANTS + RDP_CONSTANTS_MAX <= RCPSIM_TIMING_CONSTANTS_MAX, "room for all");
@@ -83,10 +82,11 @@ rcpsim_result_t console_check_timing(const rcpsim_timing_t *timing, rcpsim_error
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "there is no timing model %u",
                            (uint32_t)timing->model);
     }
-    if (timing->dma_time_percent - 1 >= TIME_PERCENT_MOST ||
-        timing->rdp_time_percent - 1 >= TIME_PERCENT_MOST) {
+    if (timing->dma_time_percent - 1 >= RCPSIM_TIME_PERCENT_MAX ||
+        timing->rdp_time_percent - 1 >= RCPSIM_TIME_PERCENT_MAX) {
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
-                           "DMA and RDP time percentages must be from 1 to %d", TIME_PERCENT_MOST);
+                           "DMA and RDP time percentages must be from 1 to %d",
+                           RCPSIM_TIME_PERCENT_MAX);
     }
     rcpsim_result_t result = RCPSIM_OK;
     rcpsim_timing_constant_t constant;

@@ -1,0 +1,1 @@
+library_sources += files('sweep.c', 'trial.c', 'verdict.c')

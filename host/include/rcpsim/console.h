@@ -211,8 +211,8 @@ RCPSIM_API rcpsim_status_t rcpsim_console_run(rcpsim_console_t *console, uint64_
 RCPSIM_API rcpsim_status_t rcpsim_console_run_rsp(rcpsim_console_t *console, uint64_t max_cycles);
 RCPSIM_API uint64_t rcpsim_console_cycle(const rcpsim_console_t *console);
 
-/* Stands in for the CPU's program. A run calls it whenever the RSP has halted without a failed
- * assertion and the other units are idle. It returns true if it gave a chip more work. Its progress
+/* Stands in for the CPU's program. rcpsim_console_run calls it whenever it would otherwise end as
+ * done or in a deadlock. It returns true if it changed something, and the run goes on. Its progress
  * belongs in `*position`, which starts at 0 and is cloned with the console; `script` is never
  * written and must outlive the console and its clones. */
 typedef bool rcpsim_cpu_t(rcpsim_console_t *console, const void *script, uint64_t *position);

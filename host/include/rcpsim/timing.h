@@ -10,6 +10,7 @@
 #define RCPSIM_CLOCK_HZ 62500000u
 #define RCPSIM_FRAME_CYCLES (RCPSIM_CLOCK_HZ / 60u)
 #define RCPSIM_TIMING_CONSTANTS_MAX 64
+#define RCPSIM_TIME_PERCENT_MAX 10000
 
 typedef enum {
     RCPSIM_TIMING_CONSOLE, /* fitted DMA and RDP times, video off */

@@ -1,0 +1,23 @@
+/* One run of one task with one FIFO size, judged against the run with the largest. */
+#pragma once
+
+#include <rcpsim/fifo.h>
+
+typedef struct {
+    /* The hash of the command stream after each of its first commands, which lets a corrupted run
+     * be told from one that merely stopped short, and be ended at once. */
+    uint32_t *prefixes;
+    uint64_t commands, stream_hash, picture_hash;
+    uint64_t cycles, bytes;
+    uint32_t documented_minimum;
+    bool finished, used_fifo;
+} fifo_reference_t;
+
+/* The caller frees `reference->prefixes`. */
+rcpsim_result_t fifo_record_reference(const rcpsim_job_t *job, uint32_t size,
+                                      fifo_reference_t *reference, rcpsim_error_t *error);
+
+/* Size 0 keeps the task's own FIFO. */
+rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *reference,
+                               uint32_t size, uint32_t rdp_time_percent, rcpsim_fifo_trial_t *trial,
+                               rcpsim_error_t *error);

@@ -1,0 +1,170 @@
+/* The advice in words. */
+#include "fifo/output.h"
+
+#include "cli/cli.h"
+
+static const char *const speed_names[RCPSIM_FIFO_SPEEDS] = {"its modelled", "half", "double"};
+
+own_fifo_t fifo_judge_own(const fifo_report_t *report, size_t task)
+{
+    const rcpsim_fifo_result_t *result = &report->result;
+    const rcpsim_fifo_trial_t *own = result->own[task];
+    if (own[0].size == 0) {
+        return OWN_FIFO_NONE;
+    }
+    bool under_least = false;
+    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
+        if (!rcpsim_fifo_trial_works(&own[speed])) {
+            return speed == 0 ? OWN_FIFO_FAILS : OWN_FIFO_FAILS_AT_OTHER_SPEED;
+        }
+        for (size_t i = 0; i < result->size_count; i++) {
+            const rcpsim_fifo_trial_t *trial = &result->sweeps[speed].trials[i];
+            under_least |= trial->size >= own[0].size && !rcpsim_fifo_trial_works(trial);
+        }
+    }
+    if (under_least) {
+        return OWN_FIFO_UNDER_LEAST;
+    }
+    return own[0].size < result->documented_minimum ? OWN_FIFO_UNDER_DOCUMENTED : OWN_FIFO_SAFE;
+}
+
+const rcpsim_fifo_trial_t *fifo_recommended_at(const fifo_report_t *report, size_t speed)
+{
+    const rcpsim_fifo_result_t *result = &report->result;
+    for (size_t i = 0; i < result->size_count; i++) {
+        if (result->sweeps[speed].trials[i].size == result->sweeps[0].recommended_size) {
+            return &result->sweeps[speed].trials[i];
+        }
+    }
+    return NULL;
+}
+
+static bool safe_at(const fifo_report_t *report, size_t speed)
+{
+    const rcpsim_fifo_sweep_t *sweeps = report->result.sweeps;
+    return sweeps[speed].least_size != 0 && sweeps[speed].least_size <= sweeps[0].recommended_size;
+}
+
+bool fifo_advice_holds_at(const fifo_report_t *report, size_t speed)
+{
+    const rcpsim_fifo_trial_t *trial = fifo_recommended_at(report, speed);
+    return trial && trial->fast && safe_at(report, speed);
+}
+
+static void print_least(const rcpsim_fifo_result_t *result)
+{
+    const rcpsim_fifo_sweep_t *sweep = &result->sweeps[0];
+    bool lucky = false;
+    for (size_t i = 0; sweep->trials[i].size < sweep->least_size; i++) {
+        lucky |= rcpsim_fifo_trial_works(&sweep->trials[i]);
+    }
+    printf("Least size:   0x%x. Every size tried from there up works", sweep->least_size);
+    if (sweep->least_size == sweep->trials[0].size) {
+        fputs(", and none smaller was tried", stdout);
+    }
+    puts(lucky ? "; some smaller ones do by luck." : ".");
+}
+
+static void print_recommended(const rcpsim_fifo_result_t *result)
+{
+    const rcpsim_fifo_sweep_t *sweep = &result->sweeps[0];
+    if (sweep->recommended_size == 0) {
+        puts("Recommended:  none of the sizes tried is both allowed and within 1% of the best "
+             "time.");
+    } else {
+        printf("Recommended:  0x%x (%s bytes), the smallest within 1%% of the best time.\n",
+               sweep->recommended_size, cli_count(sweep->recommended_size).text);
+    }
+    if (result->documented_minimum != 0) {
+        printf("              The microcode's documented minimum is 0x%x.\n",
+               result->documented_minimum);
+    } else {
+        puts("              No minimum is known for this microcode: other lists may need more.");
+    }
+    if (sweep->no_wait_size > sweep->recommended_size) {
+        printf("              From 0x%x the RSP hardly waits, which frees it early for other "
+               "tasks.\n",
+               sweep->no_wait_size);
+    }
+}
+
+static void print_other_speeds(const fifo_report_t *report)
+{
+    const rcpsim_fifo_result_t *result = &report->result;
+    if (rcpsim_job_settings(report->jobs[0])->timing.model == RCPSIM_TIMING_IDEAL) {
+        puts("RDP speed:    ideal timing gives the RDP no time, so this is no advice for a "
+             "console.");
+        return;
+    }
+    if (fifo_advice_holds_at(report, 1) && fifo_advice_holds_at(report, 2)) {
+        puts("RDP speed:    the advice holds with the RDP at half and at double speed.");
+        return;
+    }
+    const char *heading = "RDP speed:";
+    for (size_t speed = 1; speed < RCPSIM_FIFO_SPEEDS; speed++, heading = "") {
+        const rcpsim_fifo_sweep_t *sweep = &result->sweeps[speed];
+        printf("%-14sat %s speed the advice ", heading, speed_names[speed]);
+        if (fifo_advice_holds_at(report, speed)) {
+            puts("holds.");
+        } else if (safe_at(report, speed)) {
+            puts("is safe, but over 1% slower than the best size.");
+        } else if (sweep->least_size != 0) {
+            printf("is NOT safe: the least size is then 0x%x.\n", sweep->least_size);
+        } else {
+            puts("is NOT safe: the largest size tried fails.");
+        }
+    }
+    if (result->robust_size != 0) {
+        printf("              0x%x is safe and within 1%% at all three speeds.\n",
+               result->robust_size);
+    }
+}
+
+static void print_own(const fifo_report_t *report, size_t task)
+{
+    const rcpsim_fifo_trial_t *own = report->result.own[task];
+    fputs("Own size:     ", stdout);
+    if (report->job_count > 1) {
+        printf("%s: ", cli_safe(rcpsim_job_name(report->jobs[task])).text);
+    }
+    size_t speed = 0;
+    switch (fifo_judge_own(report, task)) {
+    case OWN_FIFO_NONE: puts("the task has no FIFO of its own."); break;
+    case OWN_FIFO_FAILS:
+    case OWN_FIFO_FAILS_AT_OTHER_SPEED:
+        while (rcpsim_fifo_trial_works(&own[speed])) {
+            speed++;
+        }
+        printf("0x%x is NOT safe: %s, with the RDP at %s speed.\n", own->size,
+               own[speed].corruption ? own[speed].corruption : rcpsim_fifo_trial_name(&own[speed]),
+               speed_names[speed]);
+        break;
+    case OWN_FIFO_UNDER_LEAST:
+        printf("0x%x is NOT safe: it works here, but sizes as large fail in the sweep.\n",
+               own->size);
+        break;
+    case OWN_FIFO_UNDER_DOCUMENTED:
+        printf("0x%x is NOT safe: it works here, but is under the documented minimum.\n",
+               own->size);
+        break;
+    case OWN_FIFO_SAFE:
+        printf("0x%x is safe, and takes %s cycles.\n", own->size, cli_count(own->cycles).text);
+    }
+}
+
+void fifo_print_verdict(const fifo_report_t *report)
+{
+    const rcpsim_fifo_result_t *result = &report->result;
+    if (result->sweeps[0].least_size == 0) {
+        puts("No advice: the largest size tried does not work.");
+    } else {
+        print_least(result);
+        print_recommended(result);
+    }
+    if (result->sweeps[0].recommended_size != 0) {
+        print_other_speeds(report);
+    }
+    for (size_t task = 0; task < report->job_count; task++) {
+        print_own(report, task);
+    }
+}
