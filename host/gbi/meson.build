@@ -1,1 +1,9 @@
-library_sources += files('background.c', 'link.c', 'objects.c', 'scene.c', 'texture.c')
+library_sources += files(
+  'assertion.c',
+  'background.c',
+  'dump.c',
+  'link.c',
+  'objects.c',
+  'scene.c',
+  'texture.c',
+)

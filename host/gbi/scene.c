@@ -1,5 +1,7 @@
 #include "host/gbi/scene.h"
 
+#include <rcpsim/file.h>
+
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
@@ -291,5 +293,22 @@ rcpsim_result_t rcpsim_scene_run(rcpsim_scene_t *scene, const Gfx *list, rcpsim_
         rcpsim_console_run(scene->console, RCPSIM_DEFAULT_CYCLE_LIMIT);
         rcpsim_console_report(scene->console, report);
     }
+    return result;
+}
+
+rcpsim_result_t rcpsim_scene_save_png(const rcpsim_scene_t *scene, const char *path,
+                                      rcpsim_error_t *error)
+{
+    rcpsim_image_t image;
+    if (!rcpsim_console_color_image(scene->console, &image)) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "%s: nothing has been drawn", path);
+    }
+    uint8_t *rgba = calloc((size_t)image.width * image.height, 4);
+    if (!rgba) {
+        return out_of_memory(error);
+    }
+    rcpsim_console_read_image(scene->console, &image, rgba);
+    rcpsim_result_t result = rcpsim_png_write(path, rgba, image.width, image.height, error);
+    free(rgba);
     return result;
 }

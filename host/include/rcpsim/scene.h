@@ -77,3 +77,7 @@ RCPSIM_API rcpsim_result_t rcpsim_scene_task(rcpsim_scene_t *scene, const Gfx *l
  * task alone; its status says how it ended. */
 RCPSIM_API rcpsim_result_t rcpsim_scene_run(rcpsim_scene_t *scene, const Gfx *list,
                                             rcpsim_report_t *report, rcpsim_error_t *error);
+
+/* Writes the image that the RDP last drew to. Fails if nothing has been drawn. */
+RCPSIM_API rcpsim_result_t rcpsim_scene_save_png(const rcpsim_scene_t *scene, const char *path,
+                                                 rcpsim_error_t *error);

@@ -1,0 +1,207 @@
+/* A debug microcode's log and failed assertion. */
+#include <rcpsim/debug.h>
+
+#include "host/bundled/bundled.h"
+
+#include <rcpsim/gbi.h>
+
+#include <string.h>
+
+enum { ENTRY_SIZE = 8, ADDRESS_MASK = 0xFFFFFF, IMEM_MASK = 0xFFC };
+
+size_t rcpsim_log_length(const rcpsim_console_t *console, const rcpsim_task_t *task)
+{
+    uint32_t start = task ? task->data_size & ADDRESS_MASK : 0;
+    uint32_t end = rcpsim_console_read32(console, BUNDLED_LOG_END) & ADDRESS_MASK;
+    return start && start <= end && end <= RCPSIM_RDRAM_SIZE ? (end - start) / ENTRY_SIZE : 0;
+}
+
+static rcpsim_log_entry_t command_at(const rcpsim_console_t *console, uint32_t address)
+{
+    address &= ADDRESS_MASK;
+    return (rcpsim_log_entry_t){address, rcpsim_console_read32(console, address),
+                                rcpsim_console_read32(console, address + 4)};
+}
+
+bool rcpsim_log_entry(const rcpsim_console_t *console, const rcpsim_task_t *task, size_t index,
+                      rcpsim_log_entry_t *entry)
+{
+    if (index >= rcpsim_log_length(console, task)) {
+        return false;
+    }
+    uint32_t slot = (task->data_size & ADDRESS_MASK) + (uint32_t)index * ENTRY_SIZE;
+    *entry = command_at(console, rcpsim_console_read32(console, slot));
+    return true;
+}
+
+static void print_command(FILE *stream, const rcpsim_log_entry_t *entry)
+{
+    char text[RCPSIM_LIST_TEXT_SIZE];
+    rcpsim_list_disassemble(RCPSIM_FAMILY_S2DEX, entry->w0, entry->w1, text);
+    fprintf(stream, "  0x%06X  %08X %08X  %s\n", entry->address, entry->w0, entry->w1, text);
+}
+
+void rcpsim_log_print(FILE *stream, const rcpsim_console_t *console, const rcpsim_task_t *task,
+                      size_t count)
+{
+    size_t length = rcpsim_log_length(console, task);
+    rcpsim_log_entry_t entry;
+    for (size_t i = count < length ? length - count : 0; rcpsim_log_entry(console, task, i, &entry);
+         i++) {
+        print_command(stream, &entry);
+    }
+}
+
+/* The calls and segments in force at the last command, for a build whose DMEM we do not know. */
+static void replay_log(const rcpsim_console_t *console, const rcpsim_task_t *task, size_t length,
+                       rcpsim_list_command_t *state)
+{
+    rcpsim_log_entry_t entry;
+    for (size_t i = 0; i + 1 < length && rcpsim_log_entry(console, task, i, &entry); i++) {
+        uint32_t opcode = entry.w0 >> 24;
+        if (entry.w0 >> 16 == (G_DL << 8 | G_DL_PUSH) && state->depth < RCPSIM_LIST_DEPTH_MAX) {
+            state->callers[state->depth++] = entry.address;
+        } else if (opcode == G_ENDDL && state->depth > 0) {
+            state->depth--;
+        } else if (opcode == G_MOVEWORD && (entry.w0 & 0xFF) == G_MW_SEGMENT) {
+            uint32_t segment = entry.w0 >> 10 & (RCPSIM_SEGMENT_COUNT - 1);
+            state->segments[segment] = entry.w1;
+            state->segments_set |= 1u << segment;
+        } else if (opcode == G_LOAD_UCODE) {
+            *state = (rcpsim_list_command_t){0};
+        }
+    }
+}
+
+static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *task, bool bundled,
+                         rcpsim_assertion_t *assertion)
+{
+    rcpsim_list_command_t *command = &assertion->command;
+    rcpsim_log_entry_t entry =
+        command_at(console, rcpsim_console_read32(console, BUNDLED_COMMAND_ADDRESS));
+    /* Before the first command those words hold whatever DMEM did. */
+    if (entry.address == 0 ||
+        entry.w0 >> 24 != rcpsim_console_read32(console, BUNDLED_COMMAND_W0) >> 24) {
+        return;
+    }
+    replay_log(console, task, assertion->log_length, command);
+    if (bundled) {
+        command->depth = (uint32_t)bundled_call_chain(console, command->callers);
+    }
+    command->index = assertion->log_length ? assertion->log_length - 1 : 0;
+    command->address = entry.address;
+    command->words[0] = entry.w0;
+    command->words[1] = entry.w1;
+    command->word_count = 2;
+    command->family = RCPSIM_FAMILY_S2DEX;
+    command->name = rcpsim_list_command_name(command->family, entry.w0);
+    command->name = command->name ? command->name : "unknown";
+    rcpsim_list_describe(console, command, assertion->command_text);
+    assertion->has_command = true;
+}
+
+bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t *task,
+                           const rcpsim_symbols_t *symbols, rcpsim_assertion_t *assertion)
+{
+    const uint32_t stopped = RCPSIM_SP_HALTED | RCPSIM_SP_BROKE | RCPSIM_SP_SIGNAL(7);
+    if ((rcpsim_console_peek(console, RCPSIM_SP_STATUS) & stopped) != stopped) {
+        return false;
+    }
+    memset(assertion, 0, sizeof *assertion);
+    rcpsim_ucode_info_t info;
+    rcpsim_ucode_identify(console, RCPSIM_DMEM, RCPSIM_SP_MEMORY_SIZE, &info);
+    bool s2dex = info.family == RCPSIM_FAMILY_S2DEX;
+
+    uint32_t marked_code = rcpsim_console_read32(console, BUNDLED_ASSERT_CODE);
+    bool marked = marked_code >> 16 == BUNDLED_ASSERT_MARK;
+    assertion->code = marked ? marked_code & 0xFFFF : 0;
+    const bundled_assertion_t *known = info.bundled ? bundled_assertion(assertion->code) : NULL;
+    if (known) {
+        assertion->name = known->name;
+        assertion->sentence = known->sentence;
+    }
+
+    rcpsim_report_t report;
+    rcpsim_console_report(console, &report);
+    uint32_t pc = IMEM_MASK & (marked || s2dex ? rcpsim_console_read32(console, BUNDLED_ASSERT_PC)
+                                               : report.rsp.pc);
+    rcpsim_place_t *place = &assertion->place;
+    rcpsim_symbols_locate(symbols, pc, rcpsim_console_code_origin(console, pc), place);
+    assertion->source =
+        place->file ? rcpsim_symbols_source(symbols, place->file, place->line) : NULL;
+
+    if (s2dex) {
+        size_t length = assertion->log_length = rcpsim_log_length(console, task);
+        size_t count = length < RCPSIM_ASSERTION_RECENT_MAX ? length : RCPSIM_ASSERTION_RECENT_MAX;
+        for (size_t i = 0; i < count; i++) {
+            rcpsim_log_entry(console, task, length - count + i, &assertion->recent[i]);
+        }
+        assertion->recent_count = count;
+        read_command(console, task, info.bundled, assertion);
+    }
+    return true;
+}
+
+static void print_check(FILE *stream, const rcpsim_assertion_t *assertion)
+{
+    const rcpsim_place_t *place = &assertion->place;
+    if (assertion->name) {
+        fprintf(stream, "Assertion %u (%s) failed: %s\n", assertion->code, assertion->name,
+                assertion->sentence);
+    } else if (assertion->code) {
+        fprintf(stream, "Assertion %u failed\n", assertion->code);
+    } else {
+        fputs("An assertion failed\n", stream);
+    }
+    fprintf(stream, "Checked at IMEM 0x%03X", place->pc);
+    if (place->function) {
+        fprintf(stream, " in %s", place->function);
+    }
+    if (place->file) {
+        fprintf(stream, ", %s:%u", place->file, place->line);
+    }
+    fputc('\n', stream);
+    if (assertion->source) {
+        fprintf(stream, "  %s\n", assertion->source + strspn(assertion->source, " \t"));
+    }
+}
+
+static void print_offender(FILE *stream, const rcpsim_console_t *console,
+                           const rcpsim_assertion_t *assertion)
+{
+    const rcpsim_list_command_t *command = &assertion->command;
+    fprintf(stream, "Command at 0x%06X (%08X %08X):\n", command->address, command->words[0],
+            command->words[1]);
+    for (const char *line = assertion->command_text; *line;) {
+        size_t length = strcspn(line, "\n");
+        fprintf(stream, "  %.*s\n", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+    fputs(command->depth ? "Called from, innermost first:\n" : "In the task's outermost list\n",
+          stream);
+    for (uint32_t i = command->depth; i-- > 0;) {
+        rcpsim_log_entry_t call = command_at(console, command->callers[i]);
+        print_command(stream, &call);
+    }
+}
+
+bool rcpsim_assertion_print(FILE *stream, const rcpsim_console_t *console,
+                            const rcpsim_task_t *task, const rcpsim_symbols_t *symbols)
+{
+    rcpsim_assertion_t assertion;
+    if (!rcpsim_assertion_read(console, task, symbols, &assertion)) {
+        return false;
+    }
+    print_check(stream, &assertion);
+    if (assertion.has_command) {
+        print_offender(stream, console, &assertion);
+    }
+    if (assertion.recent_count > 0) {
+        fprintf(stream, "Last %zu of %zu logged commands:\n", assertion.recent_count,
+                assertion.log_length);
+        rcpsim_log_print(stream, console, task, assertion.recent_count);
+    } else if (assertion.has_command) {
+        fputs("There is no log: the task's data_size gives its address\n", stream);
+    }
+    return true;
+}
