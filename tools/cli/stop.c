@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/report.h"
 
+#include <rcpsim/debug.h>
 #include <rcpsim/disasm.h>
 
 #include <inttypes.h>
@@ -94,11 +95,19 @@ static void describe_limit(FILE *text, const rcpsim_job_t *job, const rcpsim_con
     }
 }
 
+static const rcpsim_task_t *task_of(const rcpsim_job_t *job, rcpsim_task_t *task)
+{
+    return rcpsim_job_task(job, NULL, task) ? task : NULL;
+}
+
 static void describe_assertion(FILE *text, const rcpsim_job_t *job, const rcpsim_console_t *console,
                                const rcpsim_report_t *report)
 {
-    fputs("The microcode stopped on a failed assertion\n", text);
-    describe_place(text, job, console, report->rsp.pc);
+    rcpsim_task_t task;
+    if (!rcpsim_assertion_print(text, console, task_of(job, &task), rcpsim_job_symbols(job))) {
+        fputs("The microcode stopped on a failed assertion\n", text);
+        describe_place(text, job, console, report->rsp.pc);
+    }
 }
 
 char *cli_describe_stop(const rcpsim_job_t *job, const rcpsim_console_t *console)
@@ -122,6 +131,31 @@ char *cli_describe_stop(const rcpsim_job_t *job, const rcpsim_console_t *console
     return description;
 }
 
+static void add_place(json_t *stop, const rcpsim_place_t *place)
+{
+    cli_json_set_integer(stop, "pc", place->pc);
+    if (place->file) {
+        json_object_set_new(stop, "source", json_sprintf("%s:%u", place->file, place->line));
+    }
+}
+
+static void add_assertion(json_t *stop, const rcpsim_assertion_t *assertion)
+{
+    add_place(stop, &assertion->place);
+    json_object_update_new(stop,
+                           json_pack("{si ss* ss*}", "code", (int)assertion->code, "assertion",
+                                     assertion->name, "reason", assertion->sentence));
+    if (assertion->has_command) {
+        json_t *callers = json_array();
+        for (uint32_t i = 0; i < assertion->command.depth; i++) {
+            json_array_append_new(callers, json_integer(assertion->command.callers[i]));
+        }
+        json_object_set_new(stop, "command", cli_json_text(assertion->command_text));
+        cli_json_set_integer(stop, "command_address", assertion->command.address);
+        json_object_set_new(stop, "callers", callers);
+    }
+}
+
 json_t *cli_stop_json(const rcpsim_job_t *job, const rcpsim_console_t *console)
 {
     rcpsim_report_t report;
@@ -130,17 +164,20 @@ json_t *cli_stop_json(const rcpsim_job_t *job, const rcpsim_console_t *console)
     json_t *stop = json_pack("{so}", "message", cli_json_text(message));
     free(message);
 
+    rcpsim_task_t task;
+    rcpsim_assertion_t assertion;
     if (report.status == RCPSIM_RDP_HANG) {
         json_object_set_new(stop, "reason", json_string(report.rdp.hang_reason));
         json_object_set_new(stop, "command",
                             json_string(rcpsim_rdp_command_name(report.rdp.hang_command)));
         cli_json_set_integer(stop, "command_address", report.rdp.hang_address);
+    } else if (report.status == RCPSIM_ASSERT &&
+               rcpsim_assertion_read(console, task_of(job, &task), rcpsim_job_symbols(job),
+                                     &assertion)) {
+        add_assertion(stop, &assertion);
     } else if (report.rsp.instructions > 0) {
         rcpsim_place_t place = rsp_place(job, console, report.rsp.pc);
-        cli_json_set_integer(stop, "pc", report.rsp.pc);
-        if (place.file) {
-            json_object_set_new(stop, "source", json_sprintf("%s:%u", place.file, place.line));
-        }
+        add_place(stop, &place);
     }
     if (report.status == RCPSIM_DEADLOCK) {
         json_t *polls = json_array();
