@@ -1,0 +1,89 @@
+#include "tests/rdp/bench.h"
+
+#include <criterion/criterion.h>
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t read_dmem(void *user, uint32_t address)
+{
+    cr_assert(address < 0x1000 && address % 8 == 0);
+    return ((bench_t *)user)->dmem[address / 8];
+}
+
+static bench_t *allocate(void)
+{
+    bench_t *bench = calloc(1, sizeof *bench);
+    bench->port =
+        (rdp_port_t){calloc(RDP_RDRAM_SIZE, 1), calloc(RDP_RDRAM_SIZE / 2, 1), read_dmem, bench};
+    bench->end = LIST;
+    return bench;
+}
+
+bench_t *bench_open(const rdp_timing_t *timing, rdp_simd_t simd)
+{
+    bench_t *bench = allocate();
+    bench->rdp = rdp_create(&(rdp_settings_t){
+        bench->port, simd, 1, timing ? *timing : rdp_timing_default(RDP_MODEL_CONSOLE)});
+    return bench;
+}
+
+bench_t *bench_copy(const bench_t *bench)
+{
+    bench_t *copy = allocate();
+    memcpy(copy->port.rdram, bench->port.rdram, RDP_RDRAM_SIZE);
+    memcpy(copy->port.hidden, bench->port.hidden, RDP_RDRAM_SIZE / 2);
+    copy->rdp = rdp_copy(bench->rdp, &copy->port);
+    return copy;
+}
+
+void bench_close(bench_t *bench)
+{
+    rdp_destroy(bench->rdp);
+    free(bench->port.rdram);
+    free(bench->port.hidden);
+    free(bench);
+}
+
+void bench_store(bench_t *bench, uint32_t address, uint64_t word)
+{
+    word = htobe64(word);
+    memcpy(bench->port.rdram + address, &word, sizeof word);
+}
+
+void bench_add(bench_t *bench, uint64_t word)
+{
+    bench_store(bench, bench->end, word);
+    bench->end += 8;
+}
+
+void bench_add_scene(bench_t *bench, uint32_t depth_address)
+{
+    for (uint32_t i = 0; i < 320 * 240 * 2; i += 8) {
+        bench_store(bench, depth_address + i, 0xfffcfffcfffcfffc);
+    }
+    bench_add(bench, OP(RDP_OP_SET_SCISSOR) | 320 << 14 | 240 << 2);
+    bench_add(bench, OP(RDP_OP_SET_COLOR_IMAGE) | 2ull << 51 | 319ull << 32 | COLOR_IMAGE);
+    bench_add(bench, OP(RDP_OP_SET_DEPTH_IMAGE) | depth_address);
+    bench_add(bench, OP(RDP_OP_SET_COMBINE) | 0xfffffffffdf6fb);
+    bench_add(bench, OP(RDP_OP_SET_BLEND_COLOR) | 0x80);
+    bench_add(bench, OP(RDP_OP_SET_PRIM_COLOR) | 0x4080c000);
+    bench_add(bench, OP(RDP_OP_SET_PRIM_DEPTH) | 0x10000000);
+}
+
+void bench_start(bench_t *bench)
+{
+    rdp_write(bench->rdp, RDP_REG_START, LIST, 0);
+    rdp_write(bench->rdp, RDP_REG_END, bench->end, 0);
+}
+
+uint64_t bench_run(bench_t *bench)
+{
+    bench_start(bench);
+    cr_assert(rdp_advance(bench->rdp, RDP_NEVER));
+    uint64_t cycles = 0;
+    for (size_t cause = 0; cause < RDP_CAUSE_COUNT; cause++) {
+        cycles += rdp_counters(bench->rdp)->by_cause[cause];
+    }
+    return cycles;
+}

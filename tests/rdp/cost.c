@@ -1,0 +1,151 @@
+/* The time model. The console figures are Tharo's (github.com/Thar0/RDP-Timing-Tests). */
+#include "rdp/constants.h"
+#include "tests/rdp/bench.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#define SAME_BANK (COLOR_IMAGE + 320 * 240 * 2)
+#define EVERY_ACCESS (IMAGE_READ | Z_COMPARE | Z_UPDATE)
+#define SCREEN RECTANGLE(0, 0, 320, 240)
+
+typedef struct {
+    uint64_t cycles, assumed;
+} spent_t;
+
+/* Leaves out the eight settings. */
+static spent_t draw(const rdp_timing_t *timing, uint64_t modes, uint32_t depth, uint64_t rectangle)
+{
+    bench_t *bench = bench_open(timing, RDP_SIMD_PORTABLE);
+    bench_add_scene(bench, depth);
+    bench_add(bench, modes);
+    bench_add(bench, rectangle);
+    spent_t spent = {bench_run(bench) - 8, 0};
+    spent.assumed = rdp_counters(bench->rdp)->assumed_cycles;
+    bench_close(bench);
+    return spent;
+}
+
+static uint64_t cycles_of(uint64_t mode_bits, uint64_t rectangle)
+{
+    return draw(NULL, MODES(mode_bits), DEPTH_IMAGE, rectangle).cycles;
+}
+
+static void assert_within(uint64_t got, uint64_t measured, unsigned percent)
+{
+    cr_assert(100 * got >= (100 - percent) * measured && 100 * got <= (100 + percent) * measured,
+              "%llu against %llu", (unsigned long long)got, (unsigned long long)measured);
+}
+
+Test(cost, follows_the_console)
+{
+    static const struct {
+        uint64_t modes;
+        uint32_t depth, clocks;
+    } measured[] = {
+        {0, DEPTH_IMAGE, 80506},
+        {ALPHA_COMPARE, DEPTH_IMAGE, 77770},
+        {IMAGE_READ, DEPTH_IMAGE, 163579},
+        {IMAGE_READ | ALPHA_COMPARE, DEPTH_IMAGE, 106004},
+        {IMAGE_READ | Z_COMPARE, DEPTH_IMAGE, 232930},
+        {TWO_CYCLE | IMAGE_READ | Z_COMPARE, DEPTH_IMAGE, 215772},
+        {TWO_CYCLE | Z_COMPARE | ALPHA_COMPARE, DEPTH_IMAGE, 176340},
+        {EVERY_ACCESS, DEPTH_IMAGE, 280976},
+        {EVERY_ACCESS, SAME_BANK, 360041},
+    };
+    for (size_t i = 0; i < sizeof measured / sizeof *measured; i++) {
+        spent_t spent = draw(NULL, MODES(measured[i].modes), measured[i].depth, SCREEN);
+        assert_within(spent.cycles, measured[i].clocks, 3);
+        cr_assert_eq(spent.assumed, 0);
+    }
+}
+
+Test(cost, video_costs_most_in_the_bank_drawn_to)
+{
+    rdp_timing_t timing = rdp_timing_default(RDP_MODEL_VIDEO);
+    uint64_t shared = draw(&timing, MODES(EVERY_ACCESS), DEPTH_IMAGE, SCREEN).cycles;
+    timing.constants[RDP_K_VIDEO_BANK] = 6;
+    uint64_t apart = draw(&timing, MODES(EVERY_ACCESS), DEPTH_IMAGE, SCREEN).cycles;
+    cr_assert_gt(shared, apart);
+    assert_within(shared, 339905, 6);
+    assert_within(apart, 309830, 6);
+}
+
+Test(cost, short_spans_cost_more_a_pixel_and_rest_on_assumptions)
+{
+    spent_t narrow = draw(NULL, MODES(IMAGE_READ), DEPTH_IMAGE, RECTANGLE(0, 0, 16, 200));
+    cr_assert_gt(narrow.cycles, cycles_of(IMAGE_READ, RECTANGLE(0, 0, 320, 10)));
+    cr_assert_gt(2 * narrow.assumed, narrow.cycles);
+}
+
+Test(cost, fill_lies_between_its_peak_rate_and_one_cycle_mode)
+{
+    uint64_t fill = cycles_of(FILL_MODE, RECTANGLE(0, 0, 319, 239));
+    cr_assert_gt(fill, 320 * 240 / 4);
+    cr_assert_lt(fill, 320 * 240 * 2 / 3);
+}
+
+Test(cost, atomic_mode_idles_after_a_primitive)
+{
+    cr_assert_eq(cycles_of(ATOMIC, RECTANGLE(0, 0, 8, 8)) - cycles_of(0, RECTANGLE(0, 0, 8, 8)),
+                 35);
+}
+
+static uint64_t load_cycles(uint64_t load)
+{
+    bench_t *bench = bench_open(NULL, RDP_SIMD_PORTABLE);
+    bench_add(bench, OP(RDP_OP_SET_TEXTURE_IMAGE) | 2ull << 51 | 31ull << 32 | TEXTURE);
+    bench_add(bench, OP(RDP_OP_SET_TILE) | 2ull << 51 | 8ull << 41);
+    bench_add(bench, load);
+    bench_run(bench);
+    uint64_t cycles = rdp_counters(bench->rdp)->by_cause[RDP_CAUSE_LOADS];
+    cr_assert_eq(rdp_peek(bench->rdp, RDP_REG_TMEM), 2048 / 8);
+    cr_assert_eq(rdp_counters(bench->rdp)->pixels, 0);
+    bench_close(bench);
+    return cycles;
+}
+
+Test(cost, a_block_loads_faster_than_a_tile)
+{
+    uint64_t block = load_cycles(OP(RDP_OP_LOAD_BLOCK) | 1023 << 12);
+    cr_assert_gt(block, 2048 / 8);
+    cr_assert_lt(block, load_cycles(OP(RDP_OP_LOAD_TILE) | 31 << 14 | 31 << 2));
+}
+
+Test(cost, settings_stretch_or_remove_time)
+{
+    static const struct {
+        rdp_model_t model;
+        uint32_t percent;
+        uint64_t cycles;
+    } cases[] = {{RDP_MODEL_CONSOLE, 100, 107},
+                 {RDP_MODEL_CONSOLE, 200, 214},
+                 {RDP_MODEL_CONSOLE, 50, 53},
+                 {RDP_MODEL_IDEAL, 100, 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        rdp_timing_t timing = rdp_timing_default(cases[i].model);
+        timing.time_percent = cases[i].percent;
+        timing.constants[RDP_K_SYNC_PIPE] = 7;
+        bench_t *bench = bench_open(&timing, RDP_SIMD_PORTABLE);
+        bench_add(bench, OP(RDP_OP_SYNC_PIPE));
+        bench->end += 100 * 8;
+        cr_assert_eq(bench_run(bench), cases[i].cycles);
+        cr_assert_eq(rdp_idle_since(bench->rdp) == 0, cases[i].cycles == 0);
+        bench_close(bench);
+    }
+}
+
+Test(cost, every_constant_is_described_and_works_at_both_ends_of_its_range)
+{
+    for (int most = 0; most < 2; most++) {
+        rdp_timing_t timing = rdp_timing_default(RDP_MODEL_VIDEO);
+        for (size_t i = 0; i < rdp_constant_count(); i++) {
+            const rdp_constant_t *constant = rdp_constant(i);
+            cr_assert(strncmp(constant->name, "rdp.", 4) == 0 && *constant->meaning);
+            cr_assert(constant->least <= constant->value && constant->value <= constant->most);
+            timing.constants[i] = most ? constant->most : constant->least;
+        }
+        cr_assert_geq(draw(&timing, MODES(EVERY_ACCESS), SAME_BANK, RECTANGLE(0, 0, 99, 9)).cycles,
+                      99 * 9 - 8);
+    }
+}
