@@ -54,6 +54,24 @@ static inline bool rdp_is_texture_rectangle(rdp_opcode_t opcode)
     return (opcode & ~1u) == RDP_OP_TEXTURE_RECTANGLE;
 }
 
+static inline bool rdp_draws(rdp_opcode_t opcode)
+{
+    return rdp_is_triangle(opcode) || rdp_is_texture_rectangle(opcode) ||
+           opcode == RDP_OP_FILL_RECTANGLE;
+}
+
+static inline bool rdp_loads(rdp_opcode_t opcode)
+{
+    return opcode == RDP_OP_LOAD_TILE || opcode == RDP_OP_LOAD_BLOCK || opcode == RDP_OP_LOAD_TLUT;
+}
+
+/* The RDP treats the others as no-ops. */
+static inline bool rdp_is_defined(rdp_opcode_t opcode)
+{
+    return opcode == RDP_OP_NOP || rdp_is_triangle(opcode) ||
+           (opcode >= RDP_OP_TEXTURE_RECTANGLE && opcode != RDP_OP_LOAD_TLUT + 1);
+}
+
 /* In 64-bit words. */
 static inline uint32_t rdp_opcode_length(rdp_opcode_t opcode)
 {

@@ -1,3 +1,4 @@
-#include "host/check/group.h"
+#include "host/check/rdp/groups.h"
 
-const check_group_t *const check_rdp_groups[] = {NULL};
+const check_group_t *const check_rdp_groups[] = {&check_fifo_group, &check_command_group,
+                                                 &check_clobber_group, NULL};

@@ -1,1 +1,12 @@
-library_sources += files('groups.c')
+library_sources += files(
+  'clobber.c',
+  'fifo.c',
+  'groups.c',
+  'images.c',
+  'loads.c',
+  'modes.c',
+  'pipeline.c',
+  'sampling.c',
+  'shadow.c',
+  'sync.c',
+)

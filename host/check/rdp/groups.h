@@ -1,0 +1,27 @@
+#pragma once
+
+#include "host/check/group.h"
+
+extern const check_group_t check_fifo_group;
+extern const check_group_t check_command_group;
+extern const check_group_t check_clobber_group;
+
+/* The stretch of RDRAM from `start` up to `end`. */
+typedef struct {
+    uint32_t start, end;
+} check_range_t;
+
+static inline bool check_ranges_overlap(check_range_t a, check_range_t b)
+{
+    return a.start < a.end && b.start < b.end && a.start < b.end && b.start < a.end;
+}
+
+/* The running task's FIFO; empty if it has none. */
+static inline check_range_t check_task_fifo(const check_context_t *context)
+{
+    const rcpsim_task_t *task = context->task;
+    if (!task || task->type != RCPSIM_TASK_GRAPHICS || !task->output_buff) {
+        return (check_range_t){0};
+    }
+    return (check_range_t){task->output_buff & 0xffffff, task->output_buff_size & 0xffffff};
+}
