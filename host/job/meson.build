@@ -1,0 +1,15 @@
+library_sources += files(
+  'assign.c',
+  'attach.c',
+  'capture.c',
+  'files.c',
+  'footprint.c',
+  'job.c',
+  'open.c',
+  'program.c',
+  'queue.c',
+  'queue_file.c',
+  'space.c',
+  'task.c',
+  'values.c',
+)

@@ -111,10 +111,17 @@ static void find_shared_addresses(const names_t *symbols, bool shared[RCPSIM_SP_
 static rcpsim_result_t use_symbols_alone(rcpsim_ucode_t *ucode, const names_t *symbols,
                                          const char *path, rcpsim_error_t *error)
 {
-    const ucode_section_t *main_text = &ucode->sections[0];
-    uint32_t pc = main_text->address & UCODE_PC_MASK;
     bool shared[RCPSIM_SP_MEMORY_SIZE] = {0};
     find_shared_addresses(symbols, shared);
+    /* Only a program with no boot code before it has labels there that are not an overlay's. */
+    const name_t *early = names_before(symbols, IMEM_BIT + UCODE_TASK_PC - 1);
+    bool bare = early && early->value >= IMEM_BIT && !shared[0] &&
+                ucode->text_size <= RCPSIM_SP_MEMORY_SIZE;
+    uint32_t pc = bare ? 0 : UCODE_TASK_PC;
+    ucode_section_t *main_text = &ucode->sections[0];
+    main_text->address = IMEM_BIT + pc;
+    main_text->size = least_of(ucode->text_size, RCPSIM_SP_MEMORY_SIZE - pc);
+    ucode->entry = pc;
     for (size_t i = 0; i < symbols->count; i++) {
         const name_t *symbol = &symbols->items[i];
         uint32_t offset = symbol->value - IMEM_BIT - pc;

@@ -14,6 +14,8 @@ enum {
     REGION_UNITS = RCPSIM_RDRAM_SIZE / REGION_UNIT,
 };
 
+#define MEMORY_RANGES "RDRAM is 0 to 0x7fffff, and DMEM and IMEM are 0x4000000 to 0x4001fff"
+
 /* A set of RDRAM's 8-byte words. */
 typedef struct {
     uint64_t bits[REGION_UNITS / 64];
@@ -21,6 +23,12 @@ typedef struct {
 
 /* Adds every word that the bytes touch. Those past RDRAM are ignored. */
 void region_add(region_t *region, uint32_t address, uint32_t size);
+static inline bool region_has(const region_t *region, uint32_t address)
+{
+    uint32_t unit = address / REGION_UNIT;
+    return unit < REGION_UNITS && (region->bits[unit / 64] >> unit % 64 & 1);
+}
+
 /* Finds the first run at or after `*address`. */
 bool region_next(const region_t *region, uint32_t *address, uint32_t *size);
 

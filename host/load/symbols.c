@@ -99,6 +99,17 @@ rcpsim_result_t rcpsim_symbols_add(rcpsim_symbols_t *symbols, const rcpsim_ucode
     return RCPSIM_OK;
 }
 
+void symbols_make_resident(rcpsim_symbols_t *symbols, const rcpsim_ucode_t *ucode, uint32_t offset)
+{
+    for (uint32_t i = 0; i < symbols->count; i++) {
+        entry_t *entry = &symbols->entries[i];
+        /* The main text stays: a search meets the later overlay first. */
+        if (entry->overlay.ucode == ucode && entry->offset != 0) {
+            entry->resident = entry->offset == offset;
+        }
+    }
+}
+
 void symbols_set_program(rcpsim_symbols_t *symbols, const names_t *program)
 {
     symbols->program = program;

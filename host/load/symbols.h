@@ -6,10 +6,12 @@
 #include <rcpsim/symbols.h>
 
 /* Adds one section of `ucode`, whose text lies at `text` or RCPSIM_NO_ORIGIN. A `resident` one is
- * what the host wrote to IMEM; the one added last wins. `name` may be NULL for the usual one. */
+ * what the host wrote to IMEM. `name` may be NULL for the usual one. */
 rcpsim_result_t symbols_add_section(rcpsim_symbols_t *symbols, const rcpsim_ucode_t *ucode,
                                     uint32_t section, uint32_t text, bool resident,
                                     const char *name, rcpsim_error_t *error);
+/* Notes that the host wrote the section at `offset` in the text over whatever shared its place. */
+void symbols_make_resident(rcpsim_symbols_t *symbols, const rcpsim_ucode_t *ucode, uint32_t offset);
 /* Borrows a sorted table of RDRAM symbols. */
 void symbols_set_program(rcpsim_symbols_t *symbols, const names_t *program);
 

@@ -4,13 +4,14 @@
 #include <rcpsim/job.h>
 
 #include <argp.h>
+#include <jansson.h>
 
 typedef struct {
     const char **items;
     size_t count;
 } cli_strings_t;
 
-/* Start it zeroed. It points into argv. Its members are for input.c alone, but for `several`. */
+/* Start it zeroed. It points into argv. Its members are for input/ alone, but for `several`. */
 typedef struct {
     bool several; /* set before parsing by a command that takes several jobs */
     rcpsim_input_t input;
@@ -38,3 +39,9 @@ rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsi
 /* After the run, however it ended: writes the files of --save, --png and --capture. */
 rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_job_t *job,
                                         const rcpsim_console_t *console, rcpsim_error_t *error);
+
+/* What --print asked for: as lines of text, or as the object "values" in `root`. */
+void cli_input_print(const cli_input_t *input, const rcpsim_job_t *job,
+                     const rcpsim_console_t *console);
+void cli_input_add_json(const cli_input_t *input, const rcpsim_job_t *job,
+                        const rcpsim_console_t *console, json_t *root);

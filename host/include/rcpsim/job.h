@@ -67,6 +67,9 @@ RCPSIM_API rcpsim_result_t rcpsim_job_open(const rcpsim_input_t *input, rcpsim_j
                                            rcpsim_error_t *error);
 RCPSIM_API void rcpsim_job_close(rcpsim_job_t *job);
 
+/* Whether a file looks like a capture, a save state or an RDRAM dump, of which a job takes one. */
+RCPSIM_API bool rcpsim_file_holds_frame(const char *path);
+
 /* Makes a console with the job's memory and registers, and nothing running. The caller closes it.
  * `variation` may be NULL. */
 RCPSIM_API rcpsim_result_t rcpsim_job_prepare(const rcpsim_job_t *job,
@@ -108,6 +111,21 @@ RCPSIM_API const char *rcpsim_job_file(const rcpsim_job_t *job, size_t index);
  * "+OFFSET". The result is physical. */
 RCPSIM_API rcpsim_result_t rcpsim_job_address(const rcpsim_job_t *job, const char *text,
                                               uint32_t *address, rcpsim_error_t *error);
+
+#define RCPSIM_VALUES_MAX 1024
+
+/* A register, or a run of numbers in memory. */
+typedef struct {
+    uint32_t width; /* of each item, in bytes */
+    uint32_t count;
+    uint32_t items[RCPSIM_VALUES_MAX];
+} rcpsim_values_t;
+
+/* Reads what `text` names, as the left side of the input's `set` does: "t0", "v01", "v01.e2",
+ * "acc_l", "vcc", or memory as "ADDR[:COUNT][b|h|w]". With no `console`, only checks the text. */
+RCPSIM_API rcpsim_result_t rcpsim_job_inspect(const rcpsim_job_t *job,
+                                              const rcpsim_console_t *console, const char *text,
+                                              rcpsim_values_t *values, rcpsim_error_t *error);
 
 /* For RCPSIM_JOB_QUEUE: the name of the command whose first byte is `opcode`, or NULL. Commands are
  * dispatched at the label RSPQ_Loop. */

@@ -1,0 +1,256 @@
+/* Registers and memory by name: set before a run, and inspected after it. */
+#include "host/base/bytes.h"
+#include "host/job/job.h"
+#include "host/job/queue.h"
+#include "host/load/text.h"
+
+#include <rcpsim/disasm.h>
+
+#include <ctype.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LANES = 8, SCALARS = 32 };
+
+typedef struct {
+    bool is_register;
+    uint32_t place; /* an offset in rcpsim_rsp_registers_t, or an address */
+    uint32_t width, count;
+    bool count_is_given;
+    uint64_t mask; /* its bit for rcpsim_job_set_registers */
+} target_t;
+
+static target_t register_target(size_t offset, uint32_t width, uint32_t count, uint64_t mask)
+{
+    return (target_t){true, (uint32_t)offset, width, count, true, mask};
+}
+
+static bool find_scalar(const char *name, bool had_dollar, target_t *target)
+{
+    for (uint32_t i = 0; i < SCALARS; i++) {
+        const char *usual = rcpsim_rsp_register_name(i);
+        char numbered[sizeof "r31"];
+        snprintf(numbered, sizeof numbered, "r%u", i);
+        if (strcasecmp(name, usual + (usual[0] == '$')) == 0 || strcasecmp(name, numbered) == 0 ||
+            (had_dollar && strcmp(name, numbered + 1) == 0) ||
+            (i == 30 && (strcasecmp(name, "fp") == 0 || strcasecmp(name, "s8") == 0))) {
+            *target = register_target(offsetof(rcpsim_rsp_registers_t, scalar) + 4 * (size_t)i, 4,
+                                      1, 1ULL << i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_vector(const char *name, target_t *target)
+{
+    if (tolower((uint8_t)name[0]) != 'v' || !isdigit((uint8_t)name[1])) {
+        return false;
+    }
+    char *rest;
+    unsigned long index = strtoul(name + 1, &rest, 10);
+    bool one_lane = strncasecmp(rest, ".e", 2) == 0 && rest[2] >= '0' && rest[2] <= '7' && !rest[3];
+    if (index >= SCALARS || (*rest && !one_lane)) {
+        return false;
+    }
+    size_t lane = LANES * index + (one_lane ? (size_t)(rest[2] - '0') : 0);
+    *target = register_target(offsetof(rcpsim_rsp_registers_t, vector) + 2 * lane, 2,
+                              one_lane ? 1 : LANES, 1ULL << (SCALARS + index));
+    return true;
+}
+
+static bool find_register(const char *text, target_t *target)
+{
+    static const struct {
+        const char *name;
+        size_t offset;
+        uint32_t width, count;
+    } OTHERS[] = {
+        {"acc_h", offsetof(rcpsim_rsp_registers_t, accumulator[0]), 2, LANES},
+        {"acc_m", offsetof(rcpsim_rsp_registers_t, accumulator[1]), 2, LANES},
+        {"acc_l", offsetof(rcpsim_rsp_registers_t, accumulator[2]), 2, LANES},
+        {"vco", offsetof(rcpsim_rsp_registers_t, vco), 2, 1},
+        {"vcc", offsetof(rcpsim_rsp_registers_t, vcc), 2, 1},
+        {"vce", offsetof(rcpsim_rsp_registers_t, vce), 1, 1},
+    };
+    const char *name = text + (text[0] == '$');
+    for (size_t i = 0; i < sizeof OTHERS / sizeof *OTHERS; i++) {
+        if (strcasecmp(name, OTHERS[i].name) == 0) {
+            *target = register_target(OTHERS[i].offset, OTHERS[i].width, OTHERS[i].count, 0);
+            return true;
+        }
+    }
+    /* Scalars first: v0 and v1 are among them. */
+    return find_scalar(name, name != text, target) || find_vector(name, target);
+}
+
+static rcpsim_result_t check_fits(const target_t *target, const char *text, rcpsim_error_t *error)
+{
+    if (!target->is_register && !memory_holds(target->place, target->width * target->count)) {
+        return BAD_ARGUMENT(error, "%s: out of range: " MEMORY_RANGES, text);
+    }
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t find_target(const rcpsim_job_t *job, const char *text, target_t *target,
+                                   rcpsim_error_t *error)
+{
+    if (find_register(text, target)) {
+        return RCPSIM_OK;
+    }
+    char where[2 * LIMIT_NAME_BYTES];
+    snprintf(where, sizeof where, "%s", text);
+    *target = (target_t){.width = 4, .count = 1};
+    char *shape = strchr(where, ':');
+    if (shape) {
+        *shape++ = 0;
+        size_t digits = strspn(shape, "0123456789");
+        static const char WIDTHS[] = "bh w";
+        const char *letter = strchr(WIDTHS, shape[digits] ? tolower((uint8_t)shape[digits]) : 'w');
+        unsigned long count = digits ? strtoul(shape, NULL, 10) : 1;
+        if (!letter || *letter == ' ' || strlen(shape) > digits + 1 || count == 0 ||
+            count > RCPSIM_VALUES_MAX) {
+            return BAD_ARGUMENT(error,
+                                "%s: after the colon, expected a count from 1 to %d, or b, h or w, "
+                                "or both",
+                                text, RCPSIM_VALUES_MAX);
+        }
+        *target = (target_t){.width = (uint32_t)(letter - WIDTHS) + 1,
+                             .count = (uint32_t)count,
+                             .count_is_given = digits > 0};
+    }
+    if (rcpsim_job_address(job, where, &target->place, NULL) != RCPSIM_OK) {
+        return BAD_ARGUMENT(error, "\"%s\" is not a register, an address or a symbol", where);
+    }
+    return check_fits(target, text, error);
+}
+
+/* Item `index` of a register, in the host's byte order. */
+static uint8_t *register_item(rcpsim_rsp_registers_t *registers, const target_t *target,
+                              uint32_t index)
+{
+    return (uint8_t *)registers + target->place + (size_t)index * target->width;
+}
+
+static void write_item(rcpsim_job_t *job, const target_t *target, uint32_t index, uint32_t value)
+{
+    if (!target->is_register) {
+        uint8_t bytes[4];
+        store_be32(bytes, value);
+        uint32_t address = target->place + index * target->width;
+        memory_write(job->memory, address, bytes + 4 - target->width, target->width);
+        job_take(job, address, target->width);
+        return;
+    }
+    uint8_t *item = register_item(&job->registers, target, index);
+    if (target->width == 4) {
+        memcpy(item, &value, sizeof value);
+    } else if (target->width == 2) {
+        memcpy(item, &(uint16_t){(uint16_t)value}, sizeof(uint16_t));
+    } else {
+        *item = (uint8_t)value;
+    }
+}
+
+static uint32_t read_item(const rcpsim_console_t *console, rcpsim_rsp_registers_t *registers,
+                          const target_t *target, uint32_t index)
+{
+    if (!target->is_register) {
+        uint8_t bytes[4] = {0};
+        rcpsim_console_read(console, target->place + index * target->width,
+                            bytes + 4 - target->width, target->width, NULL);
+        return load_be32(bytes);
+    }
+    union {
+        uint32_t word;
+        uint16_t half;
+        uint8_t byte;
+    } item = {0};
+    memcpy(&item, register_item(registers, target, index), target->width);
+    return target->width == 4 ? item.word : target->width == 2 ? item.half : item.byte;
+}
+
+static rcpsim_result_t read_list(const rcpsim_job_t *job, const char *set, const char *list,
+                                 rcpsim_values_t *values, rcpsim_error_t *error)
+{
+    for (const char *at = list;; at++) {
+        char item[2 * LIMIT_NAME_BYTES];
+        size_t length = strcspn(at, ",");
+        snprintf(item, sizeof item, "%.*s", (int)length, at);
+        uint32_t value;
+        if (!job_value(job, text_trim(item), &value)) {
+            return BAD_ARGUMENT(error, "--set %s: \"%s\" is not a number or a symbol", set, item);
+        }
+        uint32_t bits = 8 * values->width;
+        if (bits < 32 && value >> bits != 0 && ~value >> (bits - 1) != 0) {
+            return BAD_ARGUMENT(error, "--set %s: %s does not fit in %u bits", set, item, bits);
+        }
+        if (values->count == RCPSIM_VALUES_MAX) {
+            return OVER_LIMIT(error, "--set takes at most %d values", RCPSIM_VALUES_MAX);
+        }
+        values->items[values->count++] = value;
+        at += length;
+        if (!*at) {
+            return RCPSIM_OK;
+        }
+    }
+}
+
+static rcpsim_result_t apply_set(rcpsim_job_t *job, const char *set, rcpsim_error_t *error)
+{
+    const char *equals = strchr(set, '=');
+    if (!equals) {
+        return BAD_ARGUMENT(error, "--set %s: expected REGISTER=VALUE or ADDR=VALUE,...", set);
+    }
+    char name[2 * LIMIT_NAME_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - set), set);
+    target_t target;
+    TRY(find_target(job, name, &target, error));
+    rcpsim_values_t values = {.width = target.width};
+    TRY(read_list(job, set, equals + 1, &values, error));
+    if (!target.count_is_given) {
+        target.count = values.count;
+    } else if (values.count != 1 && values.count != target.count) {
+        return BAD_ARGUMENT(error, "--set %s: it holds %u, and %u values are given", set,
+                            target.count, values.count);
+    }
+    if (target.mask == 1) {
+        return BAD_ARGUMENT(error, "--set %s: register 0 is always zero", set);
+    }
+    if (job->queue && !target.is_register) {
+        name[strcspn(name, ":+")] = 0;
+        target.place = queue_home_of(job->queue, name, target.place);
+    }
+    TRY(check_fits(&target, set, error));
+    for (uint32_t i = 0; i < target.count; i++) {
+        write_item(job, &target, i, values.items[values.count == 1 ? 0 : i]);
+    }
+    job->set_registers |= target.mask;
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t job_apply_sets(opener_t *opener)
+{
+    for (size_t i = 0; i < opener->input->set.count; i++) {
+        TRY(apply_set(opener->job, opener->input->set.items[i], opener->error));
+    }
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_job_inspect(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                   const char *text, rcpsim_values_t *values, rcpsim_error_t *error)
+{
+    target_t target;
+    TRY(find_target(job, text, &target, error));
+    *values = (rcpsim_values_t){.width = target.width, .count = target.count};
+    if (console) {
+        rcpsim_rsp_registers_t registers;
+        rcpsim_console_get_rsp(console, &registers);
+        for (uint32_t i = 0; i < target.count; i++) {
+            values->items[i] = read_item(console, &registers, &target, i);
+        }
+    }
+    return RCPSIM_OK;
+}

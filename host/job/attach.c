@@ -1,0 +1,133 @@
+/* Names for code that the input's memory already holds. Names for the wrong code would mislead, so
+ * a build is attached only where its code is found. */
+#include "host/job/job.h"
+
+#include <string.h>
+
+enum { SEARCH_BYTES = 64, MOST_TEXT_BYTES = 64 << 10 };
+
+/* A capture leaves out the overlays that were never read. */
+static bool lies_at(const memory_t *memory, const rcpsim_ucode_t *ucode, uint32_t address)
+{
+    if (!region_has(&memory->loaded, address) || ucode->text_size > RCPSIM_RDRAM_SIZE - address) {
+        return false;
+    }
+    for (uint32_t at = 0; at < ucode->text_size; at += 4) {
+        if (region_has(&memory->loaded, address + at) &&
+            memcmp(memory->rdram + address + at, ucode->text + at, 4) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool search_rdram(const memory_t *memory, const rcpsim_ucode_t *ucode, uint32_t *address)
+{
+    uint32_t size = least_of(ucode->text_size, SEARCH_BYTES);
+    for (*address = 0; *address <= RCPSIM_RDRAM_SIZE - size; *address += 8) {
+        if (memory->page_has_data[*address / MEMORY_PAGE_BYTES] &&
+            memcmp(memory->rdram + *address, ucode->text, size) == 0 &&
+            lies_at(memory, ucode, *address)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool lies_in_imem(const memory_t *memory, const rcpsim_ucode_t *ucode)
+{
+    uint32_t size = ucode->sections[0].size;
+    return memcmp(memory_at(memory, RCPSIM_IMEM + rcpsim_ucode_text_pc(ucode), size), ucode->text,
+                  size) == 0;
+}
+
+static rcpsim_result_t attach_build(opener_t *opener, const char *path)
+{
+    rcpsim_job_t *job = opener->job;
+    bool is_task = job->kind == RCPSIM_JOB_TASK;
+    const rcpsim_ucode_t *ucode;
+    TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = path}, NULL,
+                       is_task ? UCODE_TASK_PC : 0, &ucode));
+    uint32_t text = physical_address(job->task.ucode);
+    if (!is_task && lies_in_imem(job->memory, ucode)) {
+        text = RCPSIM_NO_ORIGIN;
+    } else if (!(is_task && lies_at(job->memory, ucode, text)) &&
+               !search_rdram(job->memory, ucode, &text)) {
+        return BAD_ARGUMENT(
+            opener->error,
+            "%s: its code is not in the input's memory, so its symbols do not apply "
+            "(to run it in place of what is there, use --ucode)",
+            path);
+    }
+    return rcpsim_symbols_add(job->symbols, ucode, text, opener->error);
+}
+
+/* An armips symbol file or listing holds no code, so it describes whatever runs first. */
+static rcpsim_result_t attach_armips_files(opener_t *opener)
+{
+    rcpsim_job_t *job = opener->job;
+    rcpsim_ucode_files_t files = opener->ucode_files;
+    files.code = files.symbols ? files.symbols : files.listing;
+    bool is_task = job->kind == RCPSIM_JOB_TASK;
+    uint32_t text = is_task ? physical_address(job->task.ucode) : RCPSIM_IMEM;
+    if (is_task && text >= RCPSIM_RDRAM_SIZE) {
+        return BAD_ARGUMENT(opener->error, "%s: the task's microcode is outside RDRAM", files.code);
+    }
+    uint32_t size =
+        is_task ? least_of(MOST_TEXT_BYTES, RCPSIM_RDRAM_SIZE - text) & ~3U : RCPSIM_SP_MEMORY_SIZE;
+    const rcpsim_ucode_t *ucode;
+    TRY(job_open_ucode(opener, &files,
+                       &(file_t){files.code, memory_at(job->memory, text, size), size}, 0, &ucode));
+    if (!is_task && rcpsim_ucode_text_pc(ucode) != 0) {
+        /* Now that the files have said where the code starts, take it from there. */
+        uint32_t pc = rcpsim_ucode_text_pc(ucode);
+        file_t code = {files.code, memory_at(job->memory, text + pc, size - pc), size - pc};
+        TRY(job_open_ucode(opener, &files, &code, pc, &ucode));
+    }
+    return rcpsim_symbols_add(job->symbols, ucode, is_task ? text : RCPSIM_NO_ORIGIN,
+                              opener->error);
+}
+
+rcpsim_result_t job_attach_symbols(opener_t *opener)
+{
+    for (size_t i = 0; i < opener->symbol_file_count; i++) {
+        TRY(attach_build(opener, opener->symbol_files[i]));
+    }
+    const rcpsim_ucode_files_t *files = &opener->ucode_files;
+    return !files->code && (files->symbols || files->listing) ? attach_armips_files(opener)
+                                                              : RCPSIM_OK;
+}
+
+static bool is_described(const rcpsim_symbols_t *symbols, uint32_t origin)
+{
+    for (uint32_t i = 0; i < rcpsim_symbols_overlay_count(symbols); i++) {
+        if (rcpsim_symbols_overlay(symbols, i)->origin == origin) {
+            return true;
+        }
+    }
+    return false;
+}
+
+rcpsim_result_t job_attach_bundled(opener_t *opener)
+{
+    rcpsim_job_t *job = opener->job;
+    const char *name;
+    for (size_t i = 0; (name = rcpsim_ucode_bundled_name(i)); i++) {
+        bool is_boot = strcmp(name, "boot") == 0;
+        uint32_t text = physical_address(is_boot ? job->task.ucode_boot : job->task.ucode);
+        if (is_described(job->symbols, text)) {
+            continue;
+        }
+        const rcpsim_ucode_t *ucode;
+        TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = name}, NULL, 0, &ucode));
+        if (!lies_at(job->memory, ucode, text)) {
+            rcpsim_ucode_close(job->ucodes[--job->ucode_count]);
+            continue;
+        }
+        TRY(rcpsim_symbols_add(job->symbols, ucode, text, opener->error));
+        if (!is_boot) {
+            job->info = ucode->info;
+        }
+    }
+    return RCPSIM_OK;
+}

@@ -1,0 +1,290 @@
+/* The input's files: telling each one's kind from its content, and reading it. */
+#include "host/job/job.h"
+#include "host/load/archive.h"
+#include "host/load/capture_file.h"
+#include "host/load/image.h"
+#include "host/load/text.h"
+
+#include <rcpsim/file.h>
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+rcpsim_result_t job_note_file(rcpsim_job_t *job, const char *path, rcpsim_error_t *error)
+{
+    for (size_t i = 0; path && i < job->file_count; i++) {
+        if (strcmp(job->files[i], path) == 0) {
+            return RCPSIM_OK;
+        }
+    }
+    if (!path) {
+        return RCPSIM_OK;
+    }
+    if (!array_grow(&job->files, job->file_count, sizeof(char *)) ||
+        !(job->files[job->file_count] = strdup(path))) {
+        return NO_MEMORY(error);
+    }
+    job->file_count++;
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t too_many(const opener_t *opener, const char *path)
+{
+    return OVER_LIMIT(opener->error, "%s: more than %d microcode files", path, JOB_UCODES_MAX);
+}
+
+rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *files,
+                               const file_t *code, uint32_t pc, const rcpsim_ucode_t **ucode)
+{
+    rcpsim_job_t *job = opener->job;
+    if (job->ucode_count == JOB_UCODES_MAX) {
+        return too_many(opener, files->code);
+    }
+    TRY(ucode_open(files, code, pc, &job->ucodes[job->ucode_count], opener->error));
+    const rcpsim_ucode_t *opened = *ucode = job->ucodes[job->ucode_count++];
+    TRY(job_note_file(job, code ? NULL : opened->path, opener->error));
+    for (size_t i = 0; i < sizeof opened->side_paths / sizeof *opened->side_paths; i++) {
+        TRY(job_note_file(job, opened->side_paths[i], opener->error));
+    }
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t add_to_list(const opener_t *opener, const char **list, size_t *count,
+                                   const char *path)
+{
+    if (*count == JOB_UCODES_MAX) {
+        return too_many(opener, path);
+    }
+    list[(*count)++] = path;
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t set_once(const opener_t *opener, const char **slot, const char *path,
+                                const char *kind)
+{
+    if (*slot) {
+        return BAD_ARGUMENT(opener->error, "%s and %s are both %s: give only one", *slot, path,
+                            kind);
+    }
+    *slot = path;
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t read_byte_order(const opener_t *opener, byte_order_t *order)
+{
+    const char *name = opener->input->byte_order;
+    *order = !name ? ORDER_UNKNOWN : strcasecmp(name, "swapped") == 0 ? ORDER_SWAPPED : ORDER_BIG;
+    if (*order == ORDER_BIG && strcasecmp(name, "big") != 0) {
+        return BAD_ARGUMENT(opener->error, "--byte-order %s: expected big or swapped", name);
+    }
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t read_image(opener_t *opener, const file_t *file)
+{
+    rcpsim_job_t *job = opener->job;
+    TRY(set_once(opener, &opener->image_path, file->path, "whole memories"));
+    if (state_recognise(file)) {
+        return state_read(file, job->memory, opener->error);
+    }
+    if (capture_recognise(file)) {
+        capture_state_t state;
+        TRY(capture_decode(file, job->memory, &state, opener->error));
+        job->task = state.task;
+        job->registers = state.registers;
+        opener->has_capture = true;
+        return RCPSIM_OK;
+    }
+    byte_order_t order;
+    TRY(read_byte_order(opener, &order));
+    return dump_read(file, order, job->memory, opener->error);
+}
+
+/* What a program's file holds is older than a dump of it, which therefore wins. */
+static rcpsim_result_t read_program(opener_t *opener, const file_t *file, bool symbols_only)
+{
+    rcpsim_job_t *job = opener->job;
+    memory_t *memory = symbols_only || opener->image_path ? memory_open() : job->memory;
+    if (!memory) {
+        return NO_MEMORY(opener->error);
+    }
+    rcpsim_result_t result = program_read(file, memory, &job->program, opener->error);
+    if (memory != job->memory) {
+        memory_close(memory);
+    }
+    opener->has_program |= !symbols_only;
+    return result;
+}
+
+static rcpsim_result_t refuse(const opener_t *opener, const file_t *file)
+{
+    static const struct {
+        const char *mark, *cause;
+    } KNOWN[] = {
+        {"\x80\x37\x12\x40", "this is a ROM: capture one of its tasks with the emulator plugin"},
+        {"\x37\x80\x40\x12", "this is a ROM: capture one of its tasks with the emulator plugin"},
+        {"\x40\x12\x37\x80", "this is a ROM: capture one of its tasks with the emulator plugin"},
+        {"BST1", "ares save states cannot be read: export memory from ares instead"},
+        {"RDPD", "only version 2 of the RDP dump format can be read"},
+    };
+    if (file->size == 0) {
+        return BAD_FORMAT(opener->error, "%s: the file is empty", file->path);
+    }
+    for (size_t i = 0; file->size >= 4 && i < sizeof KNOWN / sizeof *KNOWN; i++) {
+        if (memcmp(file->bytes, KNOWN[i].mark, 4) == 0) {
+            return BAD_FORMAT(opener->error, "%s: %s", file->path, KNOWN[i].cause);
+        }
+    }
+    return BAD_FORMAT(
+        opener->error,
+        "%s: not a capture, save state, ELF file, armips file or RDP dump, and at %zu "
+        "bytes not an RDRAM dump of 4 or 8 MiB (for raw bytes use --load ADDR=FILE)",
+        file->path, file->size);
+}
+
+static rcpsim_result_t read_by_kind(opener_t *opener, const file_t *file, bool packed,
+                                    bool symbols_only)
+{
+    rcpsim_job_t *job = opener->job;
+    rcpsim_ucode_files_t *ucode = &opener->ucode_files;
+    const char *path = file->path;
+    if (program_recognise(file)) {
+        return read_program(opener, file, symbols_only);
+    }
+    if (!packed && armips_recognise_symbols(file)) {
+        return set_once(opener, &ucode->symbols, path, "armips symbol files");
+    }
+    if (!packed && armips_recognise_listing(file)) {
+        return set_once(opener, &ucode->listing, path, "armips listings");
+    }
+    bool is_ucode = !packed && (elf_file_recognise(file) || text_ends_with(path, ".code"));
+    if (symbols_only) {
+        return is_ucode
+                   ? add_to_list(opener, opener->symbol_files, &opener->symbol_file_count, path)
+                   : set_once(opener, &ucode->symbols, path, "armips symbol files");
+    }
+    if (is_ucode) {
+        return ucode->code
+                   ? add_to_list(opener, opener->overlay_files, &opener->overlay_file_count, path)
+                   : set_once(opener, &ucode->code, path, "microcode");
+    }
+    if (rdp_dump_recognise(file)) {
+        if (job->dump) {
+            return BAD_ARGUMENT(opener->error, "%s: give only one RDP dump", path);
+        }
+        snprintf(job->name, sizeof job->name, "RDP dump %s", text_file_name(path));
+        return rdp_dump_open(file, &job->dump, opener->error);
+    }
+    if (state_recognise(file) || capture_recognise(file) || dump_recognise(file)) {
+        return read_image(opener, file);
+    }
+    if (!packed && text_ends_with(path, ".data")) {
+        return set_once(opener, &ucode->data, path, "microcode data");
+    }
+    if (!packed && text_ends_with(path, ".sym")) {
+        return set_once(opener, &ucode->symbols, path, "armips symbol files");
+    }
+    return refuse(opener, file);
+}
+
+bool rcpsim_file_holds_frame(const char *path)
+{
+    /* Looking into a pipe would use it up. */
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!stream) {
+        return false;
+    }
+    uint8_t start[16];
+    file_t file = {path, start, fread(start, 1, sizeof start, stream)};
+    fclose(stream);
+    return capture_recognise(&file) || state_recognise(&file) || archive_recognise(&file) ||
+           (!elf_file_recognise(&file) &&
+            dump_recognise(&(file_t){.size = (size_t)status.st_size}));
+}
+
+static rcpsim_result_t read_file(opener_t *opener, const char *path, bool symbols_only)
+{
+    uint8_t *bytes;
+    size_t size;
+    TRY(job_note_file(opener->job, path, opener->error));
+    TRY(rcpsim_file_read(path, LIMIT_FILE_BYTES, &bytes, &size, opener->error));
+    file_t file = {path, bytes, size};
+    uint8_t *unpacked = NULL;
+    rcpsim_result_t result = RCPSIM_OK;
+    if (archive_recognise(&file)) {
+        result = archive_unpack(&file, &unpacked, &size, opener->error);
+        file = (file_t){path, unpacked, size};
+    }
+    if (result == RCPSIM_OK) {
+        result = read_by_kind(opener, &file, unpacked != NULL, symbols_only);
+    }
+    free(unpacked);
+    free(bytes);
+    return result;
+}
+
+rcpsim_result_t job_read_files(opener_t *opener)
+{
+    const rcpsim_input_t *input = opener->input;
+    rcpsim_job_t *job = opener->job;
+    for (size_t i = 0; i < input->files.count; i++) {
+        TRY(read_file(opener, input->files.items[i], false));
+    }
+    for (size_t i = 0; i < input->symbols.count; i++) {
+        TRY(read_file(opener, input->symbols.items[i], true));
+    }
+    for (size_t i = 0; i < input->overlay.count; i++) {
+        TRY(add_to_list(opener, opener->overlay_files, &opener->overlay_file_count,
+                        input->overlay.items[i]));
+    }
+    if (opener->ucode_files.data && !opener->ucode_files.code) {
+        return BAD_ARGUMENT(opener->error, "%s: microcode data needs its code, from --ucode",
+                            opener->ucode_files.data);
+    }
+    /* A dump fills all of RDRAM, and only a run can tell which parts matter. */
+    if (opener->has_program && !opener->image_path) {
+        for (uint32_t at = 0, size; region_next(&job->memory->loaded, &at, &size); at += size) {
+            job_take(job, at, size);
+        }
+    }
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t apply_load(rcpsim_job_t *job, const char *load, rcpsim_error_t *error)
+{
+    const char *equals = strchr(load, '=');
+    if (!equals || !equals[1]) {
+        return BAD_ARGUMENT(error, "--load %s: expected ADDR=FILE", load);
+    }
+    const char *path = equals + 1;
+    char where[2 * LIMIT_NAME_BYTES];
+    snprintf(where, sizeof where, "%.*s", (int)(equals - load), load);
+    uint32_t address;
+    uint8_t *bytes;
+    size_t size;
+    TRY(rcpsim_job_address(job, where, &address, error));
+    TRY(job_note_file(job, path, error));
+    TRY(rcpsim_file_read(path, RCPSIM_RDRAM_SIZE, &bytes, &size, error));
+    bool fits = memory_write(job->memory, address, bytes, size);
+    free(bytes);
+    if (size == 0) {
+        return BAD_FORMAT(error, "%s: the file is empty", path);
+    }
+    if (!fits) {
+        return BAD_ARGUMENT(error, "%s: %zu bytes at 0x%x are out of range: " MEMORY_RANGES, path,
+                            size, address);
+    }
+    job_take(job, address, (uint32_t)size);
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t job_apply_loads(opener_t *opener)
+{
+    for (size_t i = 0; i < opener->input->load.count; i++) {
+        TRY(apply_load(opener->job, opener->input->load.items[i], opener->error));
+    }
+    return RCPSIM_OK;
+}

@@ -1,0 +1,148 @@
+/* What an open job tells, and the consoles made from it. */
+#include "host/job/job.h"
+
+#include "host/job/queue.h"
+
+enum { FIFO_ALIGNMENT = 16 };
+
+static rcpsim_result_t move_fifo(const rcpsim_job_t *job, uint32_t size, rcpsim_task_t *task,
+                                 rcpsim_error_t *error)
+{
+    if (size % FIFO_ALIGNMENT) {
+        return BAD_ARGUMENT(error, "a FIFO's size must be a multiple of %d, and 0x%x is not",
+                            FIFO_ALIGNMENT, size);
+    }
+    const fifo_area_t *area = job_fifo_area(job);
+    if (size > area->size) {
+        return BAD_ARGUMENT(error,
+                            "a FIFO of 0x%x bytes does not fit: the input leaves room for 0x%x",
+                            size, area->size);
+    }
+    task->output_buff = area->start;
+    task->output_buff_size = area->start + size;
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t job_varied_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
+                                rcpsim_task_t *task, rcpsim_error_t *error)
+{
+    *task = job->task;
+    uint32_t start = physical_address(task->output_buff);
+    uint32_t end = physical_address(task->output_buff_size);
+    uint32_t size = end > start ? end - start : 0;
+    bool moved = variation && variation->fifo_size;
+    if (moved) {
+        size = variation->fifo_size;
+    }
+    bool allowed = (variation && variation->allow_small_fifo) || (job->allow_small_fifo && !moved);
+    if (job->info.bundled && size < job->info.least_fifo && !allowed) {
+        return BAD_ARGUMENT(error,
+                            "the FIFO holds 0x%x bytes, and S2DEX needs at least 0x%x (%u)%s", size,
+                            job->info.least_fifo, job->info.least_fifo,
+                            size ? "" : ": output_buff_size must be the address of its end");
+    }
+    return moved ? move_fifo(job, size, task, error) : RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_job_prepare(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
+                                   rcpsim_console_t **console, rcpsim_error_t *error)
+{
+    if (job->kind == RCPSIM_JOB_TASK) {
+        rcpsim_task_t task;
+        TRY(job_varied_task(job, variation, &task, error));
+    } else if (variation && variation->fifo_size) {
+        return BAD_ARGUMENT(error, "only a task has a FIFO to size");
+    }
+    TRY(rcpsim_console_open(variation && variation->settings ? variation->settings : &job->settings,
+                            console, error));
+    memory_copy_to_console(job->memory, *console);
+    rcpsim_console_set_rsp(*console, &job->registers);
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_job_start(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
+                                 rcpsim_console_t *console, rcpsim_error_t *error)
+{
+    if (job->kind == RCPSIM_JOB_TASK) {
+        rcpsim_task_t task;
+        TRY(job_varied_task(job, variation, &task, error));
+        return rcpsim_task_start(console, &task, error);
+    }
+    if (job->queue) {
+        queue_start(job->queue, console);
+    } else if (job->dump) {
+        rcpsim_console_set_cpu(console, rdp_dump_play, job->dump);
+    } else if (job->kind == RCPSIM_JOB_RDP) {
+        rcpsim_console_start_rdp(console, job->rdp_start, job->rdp_end);
+    } else {
+        rcpsim_console_start_rsp(console, job->pc);
+    }
+    return RCPSIM_OK;
+}
+
+rcpsim_job_kind_t rcpsim_job_kind(const rcpsim_job_t *job)
+{
+    return job->kind;
+}
+
+const char *rcpsim_job_name(const rcpsim_job_t *job)
+{
+    return job->name;
+}
+
+const rcpsim_settings_t *rcpsim_job_settings(const rcpsim_job_t *job)
+{
+    return &job->settings;
+}
+
+uint64_t rcpsim_job_cycle_limit(const rcpsim_job_t *job)
+{
+    return job->cycle_limit;
+}
+
+const rcpsim_symbols_t *rcpsim_job_symbols(const rcpsim_job_t *job)
+{
+    return job->symbols;
+}
+
+const rcpsim_ucode_info_t *rcpsim_job_ucode_info(const rcpsim_job_t *job)
+{
+    return &job->info;
+}
+
+bool rcpsim_job_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
+                     rcpsim_task_t *task)
+{
+    return job->kind == RCPSIM_JOB_TASK && job_varied_task(job, variation, task, NULL) == RCPSIM_OK;
+}
+
+uint32_t rcpsim_job_largest_fifo(const rcpsim_job_t *job)
+{
+    return job->kind == RCPSIM_JOB_TASK ? job_fifo_area(job)->size : 0;
+}
+
+bool rcpsim_job_loaded_range(const rcpsim_job_t *job, size_t index, uint32_t *address,
+                             uint32_t *size)
+{
+    for (*address = 0; region_next(&job->memory->loaded, address, size); *address += *size) {
+        if (index-- == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint64_t rcpsim_job_set_registers(const rcpsim_job_t *job)
+{
+    return job->set_registers;
+}
+
+const char *rcpsim_job_file(const rcpsim_job_t *job, size_t index)
+{
+    return index < job->file_count ? job->files[index] : NULL;
+}
+
+const char *rcpsim_job_queue_command(const rcpsim_job_t *job, uint8_t opcode)
+{
+    return job->queue ? job->queue->commands[opcode].name : NULL;
+}

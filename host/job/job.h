@@ -1,0 +1,113 @@
+/* A job from the inside, and the steps that open one. */
+#pragma once
+
+#include "host/load/memory.h"
+#include "host/load/rdp_dump.h"
+#include "host/load/ucode.h"
+
+#include <rcpsim/job.h>
+
+enum { JOB_UCODES_MAX = 64, JOB_NAME_SIZE = 320 };
+
+typedef struct queue queue_t;
+
+/* Where a variation's FIFO goes. Finding out takes a run, so it waits until one is asked for. */
+typedef struct {
+    pthread_mutex_t lock;
+    bool known;
+    uint32_t start, size;
+} fifo_area_t;
+
+struct rcpsim_job {
+    rcpsim_job_kind_t kind;
+    char name[JOB_NAME_SIZE];
+    rcpsim_settings_t settings;
+    uint64_t cycle_limit;
+    char **files;
+    size_t file_count;
+
+    memory_t *memory;
+    bool taken[MEMORY_PAGES]; /* pages of RDRAM that nothing more may be put in */
+    bool all_use_is_known;    /* the work touches no other pages */
+    rcpsim_rsp_registers_t registers;
+    uint64_t set_registers;
+
+    rcpsim_ucode_t *ucodes[JOB_UCODES_MAX];
+    size_t ucode_count;
+    rcpsim_ucode_info_t info;
+    names_t program;
+    rcpsim_symbols_t *symbols;
+
+    /* What to start, by kind. */
+    uint32_t pc;
+    uint32_t rdp_start, rdp_end;
+    rdp_dump_t *dump;
+    queue_t *queue;
+    rcpsim_task_t task;
+    bool allow_small_fifo;
+    fifo_area_t fifo_area;
+};
+
+/* What is known only while a job opens. */
+typedef struct {
+    rcpsim_job_t *job;
+    const rcpsim_input_t *input;
+    rcpsim_error_t *error;
+    const char *image_path; /* the dump, save state or capture, if there is one */
+    bool has_capture, has_program;
+    rcpsim_ucode_files_t ucode_files;
+    const char *symbol_files[JOB_UCODES_MAX]; /* builds that describe code already in memory */
+    size_t symbol_file_count;
+    const char *overlay_files[JOB_UCODES_MAX];
+    size_t overlay_file_count;
+    const rcpsim_ucode_t *ucode, *boot; /* the replacements, if any */
+} opener_t;
+
+/* files.c */
+rcpsim_result_t job_note_file(rcpsim_job_t *job, const char *path, rcpsim_error_t *error);
+/* Opens microcode that the job then owns; the arguments are those of ucode_open. */
+rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *files,
+                               const file_t *code, uint32_t pc, const rcpsim_ucode_t **ucode);
+/* Reads the input's `files`, and sorts its `symbols` and `overlay` by kind. */
+rcpsim_result_t job_read_files(opener_t *opener);
+rcpsim_result_t job_apply_loads(opener_t *opener);
+
+/* values.c */
+typedef struct {
+    const rcpsim_ucode_t *ucode; /* NULL if it was given as a number */
+    const ucode_section_t *section;
+    uint32_t pc;
+} code_place_t;
+
+rcpsim_result_t job_find_code(const rcpsim_job_t *job, const char *flag, const char *text,
+                              code_place_t *place, rcpsim_error_t *error);
+/* A number, which may be negative, or a symbol as the RSP would use it. */
+bool job_value(const rcpsim_job_t *job, const char *text, uint32_t *value);
+
+/* assign.c */
+rcpsim_result_t job_apply_sets(opener_t *opener);
+
+/* space.c */
+void job_take(rcpsim_job_t *job, uint32_t address, uint32_t size);
+void job_take_task_buffers(rcpsim_job_t *job);
+/* Runs the job's task, and takes the pages that it touches. */
+rcpsim_result_t job_take_touched(rcpsim_job_t *job, rcpsim_error_t *error);
+/* Takes zeroed RDRAM, from RCPSIM_UCODE_BASE on if that is free. */
+rcpsim_result_t job_allocate(rcpsim_job_t *job, uint32_t size, const char *purpose,
+                             uint32_t *address, rcpsim_error_t *error);
+rcpsim_result_t job_place_ucode(rcpsim_job_t *job, const rcpsim_ucode_t *ucode,
+                                rcpsim_placement_t *placement, rcpsim_error_t *error);
+const fifo_area_t *job_fifo_area(const rcpsim_job_t *job);
+
+/* attach.c: names for code that the input's memory holds. */
+rcpsim_result_t job_attach_symbols(opener_t *opener);
+rcpsim_result_t job_attach_bundled(opener_t *opener);
+
+/* One for each kind of job. */
+rcpsim_result_t job_open_task(opener_t *opener);
+rcpsim_result_t job_open_program(opener_t *opener);
+rcpsim_result_t job_open_queue(opener_t *opener);
+
+/* job.c */
+rcpsim_result_t job_varied_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
+                                rcpsim_task_t *task, rcpsim_error_t *error);

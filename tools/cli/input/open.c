@@ -1,0 +1,108 @@
+/* From parsed flags to jobs. */
+#include "cli/input/outputs.h"
+
+#include <stdlib.h>
+
+static rcpsim_strings_t borrowed(const cli_strings_t *list)
+{
+    return (rcpsim_strings_t){list->items, list->count};
+}
+
+/* With several jobs, each file that holds a frame is one; the other files serve them all. */
+static bool is_own_job(const cli_input_t *input, size_t file)
+{
+    return input->several && input->tasks.count == 0 && !input->input.dl &&
+           rcpsim_file_holds_frame(input->files.items[file]);
+}
+
+static size_t frame_file_count(const cli_input_t *input)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < input->files.count; i++) {
+        count += is_own_job(input, i);
+    }
+    return count;
+}
+
+size_t cli_input_job_count(const cli_input_t *input)
+{
+    size_t count = input->tasks.count + input->samples.count + frame_file_count(input);
+    return input->several && count > 1 ? count : 1;
+}
+
+static rcpsim_result_t read_settings(const cli_input_t *input, rcpsim_settings_t *settings,
+                                     rcpsim_error_t *error)
+{
+    *settings = rcpsim_settings_default();
+    settings->timing = rcpsim_timing_default(input->timing);
+    settings->simd = input->simd;
+    if (input->noise_seed) {
+        settings->noise_seed = input->noise_seed;
+    }
+    if (input->dma_time_percent) {
+        settings->timing.dma_time_percent = input->dma_time_percent;
+    }
+    if (input->rdp_time_percent) {
+        settings->timing.rdp_time_percent = input->rdp_time_percent;
+    }
+    return input->timing_file ? rcpsim_timing_load(&settings->timing, input->timing_file, error)
+                              : RCPSIM_OK;
+}
+
+/* Jobs are numbered through the tasks, then the samples, then the files. */
+static void choose_job(const cli_input_t *input, size_t index, const char **files,
+                       rcpsim_input_t *chosen)
+{
+    bool only = cli_input_job_count(input) == 1;
+    size_t number = 0;
+    for (size_t i = 0; i < input->tasks.count; i++) {
+        chosen->task = only || number++ == index ? input->tasks.items[i] : chosen->task;
+    }
+    for (size_t i = 0; i < input->samples.count; i++) {
+        chosen->sample = only || number++ == index ? input->samples.items[i] : chosen->sample;
+    }
+    chosen->files = (rcpsim_strings_t){files, 0};
+    for (size_t i = 0; i < input->files.count; i++) {
+        if (only || !is_own_job(input, i) || number++ == index) {
+            files[chosen->files.count++] = input->files.items[i];
+        }
+    }
+}
+
+rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsim_job_t **job,
+                                   rcpsim_error_t *error)
+{
+    rcpsim_settings_t settings;
+    rcpsim_result_t result = read_settings(input, &settings, error);
+    if (result != RCPSIM_OK) {
+        return result;
+    }
+    const char **files = calloc(input->files.count + 1, sizeof *files);
+    if (!files) {
+        return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory");
+    }
+    rcpsim_input_t chosen = input->input;
+    chosen.settings = &settings;
+    chosen.load = borrowed(&input->load);
+    chosen.symbols = borrowed(&input->symbols);
+    chosen.overlay = borrowed(&input->overlay);
+    chosen.set = borrowed(&input->set);
+    choose_job(input, index, files, &chosen);
+    rcpsim_job_t *opened = NULL;
+    result = rcpsim_job_open(&chosen, &opened, error);
+    free(files);
+    if (result == RCPSIM_OK) {
+        result = cli_input_check_outputs(input, opened, error);
+    }
+    if (result != RCPSIM_OK) {
+        rcpsim_job_close(opened);
+        return result;
+    }
+    *job = opened;
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t cli_input_open(const cli_input_t *input, rcpsim_job_t **job, rcpsim_error_t *error)
+{
+    return cli_input_open_nth(input, 0, job, error);
+}

@@ -1,0 +1,162 @@
+/* What the input flags ask for after a run. */
+#include "cli/input/outputs.h"
+
+#include "cli/cli.h"
+
+#include <rcpsim/capture.h>
+#include <rcpsim/file.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ITEMS_PER_LINE = 8 };
+
+typedef struct {
+    uint32_t address, size;
+    const char *path;
+} save_t;
+
+static rcpsim_result_t parse_save(const rcpsim_job_t *job, const char *text, save_t *save,
+                                  rcpsim_error_t *error)
+{
+    char range[512];
+    size_t length = strcspn(text, "=");
+    snprintf(range, sizeof range, "%.*s", (int)length, text);
+    char *colon = strchr(range, ':');
+    uint64_t size;
+    *save = (save_t){.path = text + length + (text[length] != 0)};
+    if (!*save->path || !colon || !cli_parse_number(colon + 1, &size)) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--save %s: expected ADDR:LEN=FILE", text);
+    }
+    *colon = 0;
+    rcpsim_result_t result = rcpsim_job_address(job, range, &save->address, error);
+    if (result != RCPSIM_OK) {
+        return result;
+    }
+    uint32_t end =
+        save->address < RCPSIM_DMEM ? RCPSIM_RDRAM_SIZE : RCPSIM_IMEM + RCPSIM_SP_MEMORY_SIZE;
+    if (save->address >= end || size > end - save->address) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                           "--save %s: out of range: RDRAM is 0 to 0x7fffff, and DMEM and IMEM are "
+                           "0x4000000 to 0x4001fff",
+                           text);
+    }
+    save->size = (uint32_t)size;
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_job_t *job,
+                                        rcpsim_error_t *error)
+{
+    rcpsim_result_t result = RCPSIM_OK;
+    for (size_t i = 0; result == RCPSIM_OK && i < input->save.count; i++) {
+        save_t save;
+        result = parse_save(job, input->save.items[i], &save, error);
+    }
+    for (size_t i = 0; result == RCPSIM_OK && i < input->print.count; i++) {
+        rcpsim_values_t values;
+        result = rcpsim_job_inspect(job, NULL, input->print.items[i], &values, error);
+    }
+    if (result == RCPSIM_OK && input->capture && rcpsim_job_kind(job) != RCPSIM_JOB_TASK) {
+        result = rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--capture applies only to a task");
+    }
+    return result;
+}
+
+static rcpsim_result_t write_save(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                  const char *text, rcpsim_error_t *error)
+{
+    save_t save;
+    rcpsim_result_t result = parse_save(job, text, &save, error);
+    if (result != RCPSIM_OK) {
+        return result;
+    }
+    if (save.address < RCPSIM_DMEM) {
+        const uint8_t *rdram = rcpsim_console_rdram((rcpsim_console_t *)console);
+        return rcpsim_file_write(save.path, rdram + save.address, save.size, error);
+    }
+    uint8_t bytes[2 * RCPSIM_SP_MEMORY_SIZE];
+    rcpsim_console_read(console, save.address, bytes, save.size, NULL);
+    return rcpsim_file_write(save.path, bytes, save.size, error);
+}
+
+static rcpsim_result_t write_png(const rcpsim_console_t *console, const char *path,
+                                 rcpsim_error_t *error)
+{
+    rcpsim_image_t image;
+    if (!rcpsim_console_color_image(console, &image) || image.width == 0 || image.height == 0) {
+        rcpsim_report_t report;
+        rcpsim_console_report(console, &report);
+        if (report.status == RCPSIM_DONE) {
+            return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                               "%s: not written, as nothing was drawn", path);
+        }
+        /* Why the run stopped matters more, and keeps its own exit status. */
+        fprintf(stderr, "rcpsim: %s: not written, as nothing was drawn\n", cli_safe(path).text);
+        return RCPSIM_OK;
+    }
+    uint8_t *rgba = malloc((size_t)image.width * image.height * 4);
+    if (!rgba) {
+        return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory");
+    }
+    rcpsim_console_read_image(console, &image, rgba);
+    rcpsim_result_t result = rcpsim_png_write(path, rgba, image.width, image.height, error);
+    free(rgba);
+    return result;
+}
+
+rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_job_t *job,
+                                        const rcpsim_console_t *console, rcpsim_error_t *error)
+{
+    rcpsim_result_t result = RCPSIM_OK;
+    for (size_t i = 0; result == RCPSIM_OK && i < input->save.count; i++) {
+        result = write_save(job, console, input->save.items[i], error);
+    }
+    if (result == RCPSIM_OK && input->capture) {
+        result = rcpsim_capture_job(job, input->capture, error);
+    }
+    if (result == RCPSIM_OK && input->png) {
+        result = write_png(console, input->png, error);
+    }
+    return result;
+}
+
+void cli_input_print(const cli_input_t *input, const rcpsim_job_t *job,
+                     const rcpsim_console_t *console)
+{
+    for (size_t i = 0; i < input->print.count; i++) {
+        rcpsim_values_t values;
+        if (rcpsim_job_inspect(job, console, input->print.items[i], &values, NULL) != RCPSIM_OK) {
+            continue;
+        }
+        int indent = printf("%s%s =", i ? "" : "\n", cli_safe(input->print.items[i]).text) - !i;
+        for (uint32_t item = 0; item < values.count; item++) {
+            if (item && item % ITEMS_PER_LINE == 0) {
+                printf("\n%*s", indent, "");
+            }
+            printf(" 0x%0*x", 2 * (int)values.width, values.items[item]);
+        }
+        printf("\n");
+    }
+}
+
+void cli_input_add_json(const cli_input_t *input, const rcpsim_job_t *job,
+                        const rcpsim_console_t *console, json_t *root)
+{
+    if (input->print.count == 0) {
+        return;
+    }
+    json_t *all = json_object();
+    for (size_t i = 0; i < input->print.count; i++) {
+        rcpsim_values_t values;
+        if (rcpsim_job_inspect(job, console, input->print.items[i], &values, NULL) != RCPSIM_OK) {
+            continue;
+        }
+        json_t *value = values.count == 1 ? json_integer(values.items[0]) : json_array();
+        for (uint32_t item = 0; values.count > 1 && item < values.count; item++) {
+            json_array_append_new(value, json_integer(values.items[item]));
+        }
+        json_object_set_new(all, cli_safe(input->print.items[i]).text, value);
+    }
+    json_object_set_new(root, "values", all);
+}
