@@ -82,10 +82,13 @@ static int report(const options_t *options, const rcpsim_job_t *job,
                   const rcpsim_console_t *console)
 {
     if (options->json) {
-        cli_print_json(cli_report_json(job, console));
+        json_t *object = cli_report_json(job, console);
+        cli_input_add_json(&options->input, job, console, object);
+        cli_print_json(object);
         return cli_run_exit_status(console);
     }
     cli_print_report(job, console);
+    cli_input_print(&options->input, job, console);
     return cli_print_stop(job, console);
 }
 
