@@ -1,0 +1,33 @@
+rsp_sources = files(
+  'cache.c',
+  'chip.c',
+  'cop0.c',
+  'disasm.c',
+  'dma.c',
+  'execute.c',
+  'pipeline.c',
+  'poll.c',
+  'run.c',
+  'table.c',
+  'vector/divide.c',
+  'vector/portable.c',
+  'vector/transfer.c',
+)
+rsp_args = []
+rsp_deps = []
+
+if get_option('simd') and host_machine.cpu_family() == 'x86_64'
+  rsp_args += '-DRSP_X86_64'
+  rsp_sources += files('vector/sse2.c')
+endif
+
+library_deps += rsp_deps
+library_parts += static_library(
+  'rsp',
+  rsp_sources,
+  c_args: strict_args + rsp_args,
+  include_directories: root_include,
+  dependencies: rsp_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)

@@ -142,6 +142,9 @@ typedef struct {
 /* Console byte order. The range must lie within 0 to 0x2000. */
 void rsp_read_memory(const rsp_t *rsp, uint32_t offset, void *bytes, size_t size);
 void rsp_write_memory(rsp_t *rsp, uint32_t offset, const void *bytes, size_t size);
+/* Copies from RDRAM to the start of IMEM as DMA would, but at once and with no events. Both numbers
+ * are multiples of 8, and the range lies within both memories. */
+void rsp_load_code(rsp_t *rsp, uint32_t rdram_address, uint32_t size);
 /* DMEM in console byte order, to read, for as long as the chip lives. */
 const uint8_t *rsp_dmem(const rsp_t *rsp);
 /* Whether rsp_write_memory or DMA ever set the byte. */

@@ -1,0 +1,226 @@
+#include "rsp/cache.h"
+
+#include "rsp/chip.h"
+#include "rsp/jit/jit.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    REGION_SIZE = RSP_MEMORY_SIZE / RSP_CACHE_REGIONS,
+    BLOCK_REACH = (RSP_BLOCK_OPS_MAX + 1) * 4,
+    VARIANTS_MAX = 32,
+};
+
+static void *allocate(rsp_cache_t *cache, size_t size)
+{
+    void *memory = cache->arena + cache->used;
+    cache->used += (size + 7) & ~(size_t)7;
+    assert(cache->used <= RSP_ARENA_SIZE);
+    return memory;
+}
+
+static const rsp_phase_t *intern_phase(rsp_cache_t *cache, const rsp_pipeline_t *pipeline)
+{
+    uint64_t words[sizeof *pipeline / 8], hash = 0;
+    _Static_assert(sizeof words == sizeof *pipeline, "the hash covers the whole state");
+    memcpy(words, pipeline, sizeof words);
+    for (size_t i = 0; i < sizeof words / 8; i++) {
+        hash = (hash ^ hash >> 32 ^ words[i]) * 0x9E3779B97F4A7C15u;
+    }
+    rsp_phase_t **bucket = &cache->phases[(hash >> 48) % (RSP_CACHE_BUCKETS / 4)];
+    for (rsp_phase_t *phase = *bucket; phase; phase = phase->next_in_bucket) {
+        if (memcmp(&phase->pipeline, pipeline, sizeof *pipeline) == 0) {
+            return phase;
+        }
+    }
+    rsp_phase_t *phase = allocate(cache, sizeof *phase);
+    *phase = (rsp_phase_t){*pipeline, cache->phase_count++, *bucket};
+    *bucket = phase;
+    return phase;
+}
+
+rsp_node_t *rsp_cache_node(rsp_cache_t *cache, const rsp_phase_t *phase, uint32_t pc)
+{
+    uint32_t key = rsp_node_key(phase, pc);
+    rsp_node_t **bucket = &cache->nodes[(rsp_phase_bucket(phase) + pc / 4) % RSP_CACHE_BUCKETS];
+    rsp_node_t **link = bucket;
+    while (*link && (*link)->key != key) {
+        link = &(*link)->next_in_bucket;
+    }
+    rsp_node_t *node = *link;
+    if (node) {
+        *link = node->next_in_bucket;
+    } else {
+        node = allocate(cache, sizeof *node);
+        *node = (rsp_node_t){.code = cache->unbound_code, .key = key, .pc = pc, .phase = phase};
+    }
+    /* To the front, since translated jumps look no further. */
+    node->next_in_bucket = *bucket;
+    *bucket = node;
+    return node;
+}
+
+void rsp_cache_reset(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline)
+{
+    rsp_cache_t *cache = &rsp->cache;
+    rsp_flush_blocks(rsp);
+    memset(cache, 0, offsetof(rsp_cache_t, arena));
+    cache->unbound_code = rsp_jit_reset(rsp->jit);
+    rsp->node = rsp_cache_node(cache, intern_phase(cache, &pipeline), pc);
+}
+
+void rsp_cache_move_to(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline)
+{
+    if (rsp_cache_is_full(&rsp->cache)) {
+        rsp_cache_reset(rsp, pc, pipeline);
+    } else {
+        rsp->node = rsp_cache_node(&rsp->cache, intern_phase(&rsp->cache, &pipeline), pc);
+    }
+}
+
+static rsp_op_t fetch(const rsp_t *rsp, uint32_t pc)
+{
+    return rsp_op_decode(rsp_imem_word(rsp, pc), pc & RSP_PC_MASK);
+}
+
+static bool is_branch(const rsp_op_t *op)
+{
+    return rsp_op_definition(op)->traits & IS_BRANCH;
+}
+
+static bool must_be_last(const rsp_op_t *op)
+{
+    uint32_t reg = op->rd & 15;
+    return op->opcode == OP_BREAK || (op->opcode == OP_MTC0 && reg <= SP_STATUS);
+}
+
+static bool can_follow(const rsp_t *rsp, const rsp_op_t *op, const rsp_op_t *next)
+{
+    return !must_be_last(op) && next->opcode != OP_MFC0 && !rsp->watches[next->pc / 4] &&
+           !(is_branch(op) && is_branch(next));
+}
+
+static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t extent)
+{
+    rsp_cache_t *cache = &rsp->cache;
+    rsp_op_t ops[RSP_BLOCK_OPS_MAX + 1];
+    rsp_issue_t issues[RSP_BLOCK_OPS_MAX];
+    rsp_pipeline_t pipeline = node->phase->pipeline;
+    rsp_ending_t ending = pipeline.slot == RSP_TAKEN_SLOT ? RSP_JUMPS : RSP_FALLS_THROUGH;
+    uint32_t most = extent == RSP_SINGLE ? 1 : RSP_BLOCK_OPS_MAX, count = 0, cycles = 0, words = 0;
+    ops[0] = fetch(rsp, node->pc);
+    do {
+        rsp_op_t *op = &ops[count];
+        op[1] = fetch(rsp, op->pc + 4);
+        if (count > 0 && is_branch(op - 1)) {
+            ending = RSP_JUMPS_IF_TAKEN;
+        }
+        words = count + 1 + rsp_pipeline_looks_ahead(&pipeline, op);
+        issues[count] = rsp_pipeline_issue(&pipeline, op, op + 1);
+        cycles += rsp_issue_cycles(&issues[count++]);
+        op->cycle = cycles;
+    } while (count < most && ending == RSP_FALLS_THROUGH &&
+             can_follow(rsp, &ops[count - 1], &ops[count]));
+
+    rsp_block_t *block = allocate(cache, sizeof *block + words * sizeof *ops);
+    *block = (rsp_block_t){
+        .id = cache->block_count++,
+        .count = count,
+        .words = words,
+        .cycles = cycles,
+        .end_pc = ops[count].pc,
+        .ending = ending,
+        .exit_phases = {intern_phase(cache, &pipeline)},
+        .issues = memcpy(allocate(cache, count * sizeof *issues), issues, count * sizeof *issues),
+    };
+    memcpy(block->ops, ops, words * sizeof *ops);
+    if (ending == RSP_JUMPS_IF_TAKEN || is_branch(&ops[count - 1])) {
+        rsp_pipeline_take_branch(&pipeline);
+        block->exit_phases[1] = intern_phase(cache, &pipeline);
+    }
+    rsp_notify(rsp, &(rsp_event_t){.kind = RSP_EVENT_BLOCK_DEFINED,
+                                   .cycle = rsp->clock,
+                                   .block = {block->id, count, block->issues}});
+    return block;
+}
+
+static bool block_matches(const rsp_t *rsp, const rsp_block_t *block)
+{
+    for (uint32_t i = 0; i < block->words; i++) {
+        if (block->ops[i].word != rsp_imem_word(rsp, block->ops[i].pc)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 1; rsp->watch_count && i < block->count; i++) {
+        if (rsp->watches[block->ops[i].pc / 4]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The search goes round the ring from the latest match, since overlays tend to recur in order. */
+static rsp_block_t *find_variant(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
+{
+    rsp_block_t *latest = node->variants[extent], *block = latest;
+    for (uint32_t i = 0; i < node->variant_counts[extent]; i++, block = block->next_variant) {
+        if (block_matches(rsp, block)) {
+            return block;
+        }
+    }
+    block = build_block(rsp, node, extent);
+    if (node->variant_counts[extent] == VARIANTS_MAX) {
+        latest->next_variant = latest->next_variant->next_variant;
+    } else {
+        node->variant_counts[extent]++;
+    }
+    block->next_variant = latest ? latest->next_variant : block;
+    if (latest) {
+        latest->next_variant = block;
+    }
+    return block;
+}
+
+rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
+{
+    if (extent == RSP_WHOLE && rsp_dma_will_change_code(&rsp->dma, node->pc, BLOCK_REACH)) {
+        return NULL;
+    }
+    rsp_block_t *block = find_variant(rsp, node, extent);
+    node->variants[extent] = block;
+    if (!rsp_dma_will_change_code(&rsp->dma, node->pc, block->words * 4)) {
+        if (!node->bound[RSP_WHOLE] && !node->bound[RSP_SINGLE]) {
+            rsp_node_t **region = &rsp->cache.bound_nodes[node->pc / REGION_SIZE];
+            node->next_in_region = *region;
+            *region = node;
+        }
+        node->bound[extent] = block;
+    }
+    return block;
+}
+
+static bool depends_on(const rsp_node_t *node, uint32_t offset, uint32_t size)
+{
+    const rsp_block_t *longest = node->bound[node->bound[RSP_WHOLE] ? RSP_WHOLE : RSP_SINGLE];
+    return rsp_ranges_overlap(node->pc, longest->words * 4, offset, size);
+}
+
+void rsp_cache_invalidate(rsp_cache_t *cache, uint32_t offset, uint32_t size)
+{
+    uint32_t first = (offset + RSP_MEMORY_SIZE - BLOCK_REACH) / REGION_SIZE;
+    uint32_t last = (offset + RSP_MEMORY_SIZE + size - 1) / REGION_SIZE;
+    for (uint32_t region = first; region <= last; region++) {
+        rsp_node_t **link = &cache->bound_nodes[region % RSP_CACHE_REGIONS];
+        while (*link) {
+            rsp_node_t *node = *link;
+            if (depends_on(node, offset, size)) {
+                node->bound[RSP_WHOLE] = node->bound[RSP_SINGLE] = NULL;
+                node->code = cache->unbound_code;
+                *link = node->next_in_region;
+            } else {
+                link = &node->next_in_region;
+            }
+        }
+    }
+}

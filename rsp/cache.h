@@ -1,0 +1,119 @@
+/* Decoded and timed code.
+ *
+ * A node is a place in a program: a PC and the state of the pipeline there. It does not depend on
+ * what IMEM holds, so blocks point straight at the nodes that follow them. A node keeps each block
+ * that has started from it, one for each overlay, and is bound to the one that matches IMEM now.
+ * Everything lives in one arena, which is emptied when it fills. */
+#pragma once
+
+#include "rsp/pipeline.h"
+
+#define RSP_BLOCK_OPS_MAX 64
+#define RSP_CACHE_BUCKETS 2048
+#define RSP_CACHE_REGIONS 64
+#define RSP_ARENA_SIZE (4u << 20)
+/* More than one step of the run loop can allocate, the dry run of a polling loop included. */
+#define RSP_ARENA_RESERVE (128u << 10)
+
+typedef struct rsp_node rsp_node_t;
+
+/* A pipeline state that is stored only once, so that its id stands for it. */
+typedef struct rsp_phase {
+    rsp_pipeline_t pipeline;
+    uint32_t id;
+    struct rsp_phase *next_in_bucket;
+} rsp_phase_t;
+
+typedef enum {
+    RSP_FALLS_THROUGH,
+    RSP_JUMPS_IF_TAKEN, /* it ends with a branch and its delay slot */
+    RSP_JUMPS,          /* it is just the delay slot of a branch already taken */
+} rsp_ending_t;
+
+/* Instructions that run one after the other. MFC0 can only be the first, and whatever may halt the
+ * chip or start a transfer to IMEM only the last. */
+typedef struct rsp_block {
+    uint32_t id;
+    uint16_t count;
+    uint16_t words; /* of IMEM that it depends on: `count`, or one more */
+    uint16_t cycles;
+    uint16_t end_pc;
+    rsp_ending_t ending;
+    uint32_t runs;
+    const void *code;                  /* its translation, once it has one */
+    const rsp_phase_t *exit_phases[2]; /* if its branch is not taken, and if it is */
+    rsp_node_t *successors[2];         /* likewise; the latest, if the target can vary */
+    struct rsp_block *next_variant;    /* a ring */
+    const rsp_issue_t *issues;
+    rsp_op_t ops[];
+} rsp_block_t;
+
+typedef enum { RSP_WHOLE, RSP_SINGLE } rsp_extent_t;
+
+struct rsp_node {
+    const void *code; /* where translated code that reaches the node jumps to */
+    uint32_t key;
+    uint16_t pc;
+    uint8_t variant_counts[2];
+    rsp_block_t *bound[2]; /* by rsp_extent_t; NULL until checked against IMEM */
+    rsp_block_t *variants[2];
+    const rsp_phase_t *phase;
+    rsp_node_t *next_in_bucket;
+    rsp_node_t *next_in_region;
+};
+
+typedef struct {
+    uint32_t used, block_count, phase_count;
+    const void *unbound_code; /* leaves translated code */
+    rsp_node_t *nodes[RSP_CACHE_BUCKETS];
+    rsp_phase_t *phases[RSP_CACHE_BUCKETS / 4];
+    rsp_node_t *bound_nodes[RSP_CACHE_REGIONS]; /* by the part of IMEM that they are in */
+    _Alignas(16) uint8_t arena[RSP_ARENA_SIZE];
+} rsp_cache_t;
+
+static inline uint32_t rsp_node_key(const rsp_phase_t *phase, uint32_t pc)
+{
+    return phase->id * RSP_MEMORY_SIZE + pc;
+}
+
+/* A node's bucket is this plus its word address, modulo RSP_CACHE_BUCKETS. */
+static inline uint32_t rsp_phase_bucket(const rsp_phase_t *phase)
+{
+    return phase->id * 613 % RSP_CACHE_BUCKETS;
+}
+
+/* Whether two ranges of a memory that wraps at 4 KiB share a byte. */
+static inline bool rsp_ranges_overlap(uint32_t a, uint32_t a_size, uint32_t b, uint32_t b_size)
+{
+    return (a - b) % RSP_MEMORY_SIZE < b_size || (b - a) % RSP_MEMORY_SIZE < a_size;
+}
+
+/* Empties the cache, and puts the chip at `pc` with a pipeline in this state. */
+void rsp_cache_reset(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline);
+/* Moves the chip likewise, but keeps what is cached. */
+void rsp_cache_move_to(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline);
+rsp_node_t *rsp_cache_node(rsp_cache_t *cache, const rsp_phase_t *phase, uint32_t pc);
+/* The block that starts at `node`, for IMEM as it is. It stays bound unless DMA is due to change
+ * it. There is always a single instruction, but no whole block near such a transfer. */
+rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent);
+/* Unbinds the blocks that depend on these bytes of IMEM. */
+void rsp_cache_invalidate(rsp_cache_t *cache, uint32_t offset, uint32_t size);
+
+static inline bool rsp_cache_is_full(const rsp_cache_t *cache)
+{
+    return cache->used > RSP_ARENA_SIZE - RSP_ARENA_RESERVE;
+}
+
+static inline rsp_block_t *rsp_cache_block(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
+{
+    return node->bound[extent] ? node->bound[extent] : rsp_cache_bind(rsp, node, extent);
+}
+
+static inline rsp_node_t *rsp_cache_successor(rsp_cache_t *cache, rsp_block_t *block, bool taken,
+                                              uint32_t pc)
+{
+    if (!block->successors[taken] || block->successors[taken]->pc != pc) {
+        block->successors[taken] = rsp_cache_node(cache, block->exit_phases[taken], pc);
+    }
+    return block->successors[taken];
+}

@@ -1,0 +1,228 @@
+/* Making a chip, and the host's view of its state. */
+#include "rsp/chip.h"
+
+#include "rsp/jit/jit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool rsp_simd_available(rsp_simd_t simd)
+{
+    switch (simd) {
+    case RSP_SIMD_BEST:
+    case RSP_SIMD_PORTABLE: return true;
+#ifdef RSP_X86_64
+    case RSP_SIMD_BASELINE: return true;
+    case RSP_SIMD_AVX2: return __builtin_cpu_supports("avx2");
+    case RSP_SIMD_AVX512: return __builtin_cpu_supports("avx512f");
+#endif
+    default: return false;
+    }
+}
+
+/* Leaves the large buffers untouched, so that they cost nothing until they are used. */
+static rsp_t *allocate_chip(void)
+{
+    rsp_t *rsp = malloc(sizeof *rsp);
+    if (rsp) {
+        memset(rsp, 0, offsetof(rsp_t, block_log));
+    }
+    return rsp;
+}
+
+rsp_t *rsp_create(const rsp_settings_t *settings)
+{
+    rsp_t *rsp = rsp_simd_available(settings->simd) ? allocate_chip() : NULL;
+    if (!rsp) {
+        return NULL;
+    }
+    rsp->vector_compute = rsp_vector_compute_portable;
+#ifdef RSP_X86_64
+    if (settings->simd != RSP_SIMD_PORTABLE) {
+        rsp->vector_compute = rsp_vector_compute_sse2;
+        rsp->translates = settings->simd != RSP_SIMD_BASELINE && rsp_simd_available(RSP_SIMD_AVX2);
+    }
+#endif
+    rsp->port = settings->port;
+    rsp->status = STATUS_HALTED;
+    rsp->poll.epoch = 1;
+    memset(rsp->origins, 0xFF, sizeof rsp->origins);
+    rsp_dma_init(&rsp->dma, &settings->dma);
+    rsp_dma_reset_guards(rsp);
+    rsp_cache_reset(rsp, 0, rsp_pipeline_empty(RSP_NO_SLOT));
+    return rsp;
+}
+
+rsp_t *rsp_copy(const rsp_t *rsp, const rsp_port_t *port)
+{
+    rsp_t *copy = allocate_chip();
+    if (copy) {
+        memcpy(copy, rsp, offsetof(rsp_t, observed_kinds));
+        copy->port = *port;
+        rsp_cache_reset(copy, rsp->node->pc, rsp->node->phase->pipeline);
+    }
+    return copy;
+}
+
+void rsp_destroy(rsp_t *rsp)
+{
+    if (rsp) {
+        rsp_jit_destroy(rsp->jit);
+        free(rsp);
+    }
+}
+
+uint64_t rsp_cycle(const rsp_t *rsp)
+{
+    return rsp->clock + rsp->into_block;
+}
+
+bool rsp_halted(const rsp_t *rsp)
+{
+    return rsp->status & STATUS_HALTED;
+}
+
+void rsp_set_rdp_busy(rsp_t *rsp, bool busy)
+{
+    rsp->rdp_busy = busy;
+}
+
+void rsp_set_lockstep(rsp_t *rsp, bool lockstep)
+{
+    if (lockstep != rsp->lockstep) {
+        rsp->lockstep = lockstep;
+        rsp_dma_reset_guards(rsp);
+    }
+}
+
+void rsp_read_memory(const rsp_t *rsp, uint32_t offset, void *bytes, size_t size)
+{
+    for (uint8_t *byte = bytes; size > 0; size--, offset++) {
+        *byte++ = (offset & RSP_IMEM ? rsp->imem : rsp->dmem)[offset % RSP_MEMORY_SIZE];
+    }
+}
+
+void rsp_write_memory(rsp_t *rsp, uint32_t offset, const void *bytes, size_t size)
+{
+    uint32_t end = offset + size;
+    const uint8_t *byte = bytes;
+    for (uint32_t at = offset; at < end; at++) {
+        *rsp_memory_at(rsp, at) = *byte++;
+        rsp->loaded[at / 8] |= 1 << at % 8;
+        if (at & RSP_IMEM) {
+            rsp->origins[(at - RSP_IMEM) / 4] = RSP_NO_ORIGIN;
+        }
+    }
+    uint32_t code_start = offset > RSP_IMEM ? offset : RSP_IMEM;
+    if (end > code_start) {
+        rsp_cache_invalidate(&rsp->cache, code_start - RSP_IMEM, end - code_start);
+    }
+}
+
+const uint8_t *rsp_dmem(const rsp_t *rsp)
+{
+    return rsp->dmem;
+}
+
+bool rsp_was_loaded(const rsp_t *rsp, uint32_t offset)
+{
+    return rsp->loaded[offset / 8 % sizeof rsp->loaded] >> offset % 8 & 1;
+}
+
+uint32_t rsp_code_origin(const rsp_t *rsp, uint32_t pc)
+{
+    return rsp->origins[(pc & RSP_PC_MASK) / 4];
+}
+
+void rsp_get_registers(const rsp_t *rsp, rsp_registers_t *registers)
+{
+    memcpy(registers->scalar, rsp->scalar, sizeof registers->scalar);
+    memcpy(registers->vector, rsp->vu.rows, sizeof registers->vector);
+    memcpy(registers->accumulator, rsp->vu.rows + ROW_ACC_HIGH, sizeof registers->accumulator);
+    registers->vco = rsp_vector_get_flags(&rsp->vu, 0);
+    registers->vcc = rsp_vector_get_flags(&rsp->vu, 1);
+    registers->vce = rsp_vector_get_flags(&rsp->vu, 2);
+    registers->pc = rsp->node->pc;
+}
+
+void rsp_set_registers(rsp_t *rsp, const rsp_registers_t *registers)
+{
+    memcpy(rsp->scalar, registers->scalar, sizeof registers->scalar);
+    rsp->scalar[0] = 0;
+    memcpy(rsp->vu.rows, registers->vector, sizeof registers->vector);
+    memcpy(rsp->vu.rows + ROW_ACC_HIGH, registers->accumulator, sizeof registers->accumulator);
+    rsp_vector_set_flags(&rsp->vu, 0, registers->vco);
+    rsp_vector_set_flags(&rsp->vu, 1, registers->vcc);
+    rsp_vector_set_flags(&rsp->vu, 2, registers->vce);
+    if ((registers->pc & RSP_PC_MASK) != rsp->node->pc) {
+        rsp_cache_move_to(rsp, registers->pc & RSP_PC_MASK, rsp_pipeline_empty(RSP_NO_SLOT));
+        rsp->announced = RSP_UNANNOUNCED;
+        rsp->poll.epoch++;
+    }
+}
+
+uint32_t rsp_scalar(const rsp_t *rsp, uint32_t index)
+{
+    return rsp->scalar[index % 32];
+}
+
+void rsp_get_counters(const rsp_t *rsp, rsp_counters_t *counters)
+{
+    *counters = (rsp_counters_t){
+        .cycles = rsp->clock - rsp->uncounted_cycles,
+        .instructions = rsp->instructions - rsp->uncounted_instructions,
+        .dma_wait_cycles = rsp->poll.dma_wait_cycles,
+        .dpc_wait_cycles = rsp->poll.dpc_wait_cycles,
+        .dma_transfers = rsp->dma.transfers,
+        .dma_bytes = rsp->dma.bytes,
+        .pc = rsp->halt_word ? rsp->halt_pc : rsp->node->pc,
+        .halt_word = rsp->halt_word,
+        .polled_registers = rsp->poll.deadlock_registers,
+    };
+}
+
+void rsp_reset_counters(rsp_t *rsp)
+{
+    rsp->uncounted_cycles = rsp->clock;
+    rsp->uncounted_instructions = rsp->instructions;
+    rsp->poll.dma_wait_cycles = rsp->poll.dpc_wait_cycles = 0;
+    rsp->poll.epoch++;
+    rsp->dma.transfers = rsp->dma.bytes = 0;
+}
+
+void rsp_observe(rsp_t *rsp, uint32_t kinds, rsp_observer_t *observer, void *user)
+{
+    /* Blocks are defined as they are built, and translations log them only if asked to. */
+    if (kinds & (RSP_EVENT_BIT(RSP_EVENT_BLOCK_DEFINED) | RSP_EVENT_BIT(RSP_EVENT_BLOCKS)) ||
+        rsp_observes(rsp, RSP_EVENT_BLOCKS)) {
+        rsp_cache_reset(rsp, rsp->node->pc, rsp->node->phase->pipeline);
+    }
+    rsp->observed_kinds = observer ? kinds : 0;
+    rsp->observer = observer;
+    rsp->observer_user = user;
+}
+
+void rsp_flush_blocks(rsp_t *rsp)
+{
+    rsp_event_t event = {.kind = RSP_EVENT_BLOCKS,
+                         .cycle = rsp->clock,
+                         .blocks = {rsp->block_log, rsp->logged_blocks, 1}};
+    if (rsp->logged_blocks) {
+        rsp->logged_blocks = 0;
+        rsp->observer(rsp->observer_user, &event);
+    }
+}
+
+void rsp_watch(rsp_t *rsp, uint32_t pc, bool watched)
+{
+    uint16_t *count = &rsp->watches[(pc & RSP_PC_MASK) / 4];
+    if (watched && *count < UINT16_MAX) {
+        rsp->watch_count++;
+        if (++*count == 1) {
+            rsp_cache_invalidate(&rsp->cache, pc & RSP_PC_MASK, 4);
+        }
+    } else if (!watched && *count > 0) {
+        rsp->watch_count--;
+        --*count;
+    }
+}

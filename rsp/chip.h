@@ -1,0 +1,145 @@
+/* The chip's state, and what its parts share. Only rsp/ includes this. */
+#pragma once
+
+#include "rsp/cache.h"
+#include "rsp/dma.h"
+#include "rsp/poll.h"
+#include "rsp/rsp.h"
+#include "rsp/vector/unit.h"
+
+#define RSP_PC_MASK 0xFFCu
+/* The most bytes that translated code reads or writes at one address. */
+#define RSP_ACCESS_SIZE_MAX 16u
+#define RSP_BLOCK_LOG_SIZE 4096u
+
+enum {
+    SP_MEM_ADDR,
+    SP_DRAM_ADDR,
+    SP_RD_LEN,
+    SP_WR_LEN,
+    SP_STATUS,
+    SP_DMA_FULL,
+    SP_DMA_BUSY,
+    SP_SEMAPHORE,
+    DPC_FIRST_REGISTER,
+};
+
+enum {
+    STATUS_HALTED = 1 << 0,
+    STATUS_BROKE = 1 << 1,
+    STATUS_DMA_BUSY = 1 << 2,
+    STATUS_DMA_FULL = 1 << 3,
+    STATUS_SINGLE_STEP = 1 << 5,
+    STATUS_INTERRUPT_ON_BREAK = 1 << 6,
+};
+
+/* Which events the next instruction has already sent, so that a paused run sends none twice. */
+typedef enum { RSP_UNANNOUNCED, RSP_WATCH_SENT, RSP_INSTRUCTION_SENT } rsp_announced_t;
+
+struct rsp {
+    uint32_t scalar[32];
+    rsp_node_t *node;      /* the next instruction */
+    uint64_t clock;        /* the last cycle spent by blocks that have ended */
+    uint64_t instructions; /* likewise */
+    uint64_t deadline;     /* translated code starts no block that would reach this cycle */
+    uint32_t into_block;   /* during a COP0 access, the cycles from `clock` to it */
+    uint32_t target;       /* of the latest branch taken */
+    bool taken;            /* by the block that is running */
+    rsp_vector_unit_t vu;
+
+    uint32_t status; /* but for its DMA bits */
+    bool semaphore, interrupt;
+    bool paused, translates;
+    bool rdp_busy, lockstep;
+    rsp_announced_t announced;
+    uint32_t halt_pc, halt_word;
+    uint64_t port_cycle; /* the latest that the port has been given */
+    uint64_t uncounted_cycles, uncounted_instructions;
+    rsp_port_t port;
+    rsp_vector_compute_t *vector_compute;
+    rsp_dma_t dma;
+    rsp_poll_t poll;
+    rsp_divide_tables_t divide_tables;
+
+    /* Translated code keeps a copy of the first bytes after the last, for accesses that wrap. */
+    _Alignas(16) uint8_t dmem[RSP_MEMORY_SIZE + RSP_ACCESS_SIZE_MAX];
+    uint8_t imem[RSP_MEMORY_SIZE];
+    /* Set for each DMEM address where an access may wrap, or meet DMA or the RDP. */
+    uint8_t guards[RSP_MEMORY_SIZE];
+    uint8_t loaded[2 * RSP_MEMORY_SIZE / 8];
+    uint32_t origins[RSP_MEMORY_SIZE / 4];
+
+    /* A copy of the chip has nothing from here on. */
+    uint32_t observed_kinds;
+    rsp_observer_t *observer;
+    void *observer_user;
+    struct rsp_jit *jit;
+    uint32_t watch_count;
+    uint16_t watches[RSP_MEMORY_SIZE / 4];
+    uint32_t logged_blocks;
+    uint32_t block_log[RSP_BLOCK_LOG_SIZE];
+    rsp_cache_t cache;
+};
+
+static inline uint8_t *rsp_memory_at(rsp_t *rsp, uint32_t offset)
+{
+    return (offset & RSP_IMEM ? rsp->imem : rsp->dmem) + offset % RSP_MEMORY_SIZE;
+}
+
+static inline uint32_t rsp_imem_word(const rsp_t *rsp, uint32_t pc)
+{
+    const uint8_t *bytes = rsp->imem + (pc & RSP_PC_MASK);
+    return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+static inline void rsp_catch_up(rsp_t *rsp, uint64_t cycle)
+{
+    if (cycle >= rsp->dma.next_cycle) {
+        rsp_dma_advance(rsp, cycle);
+    }
+}
+
+/* DMA can be a few cycles ahead, when it has replaced an instruction that was waiting to issue. */
+static inline uint64_t rsp_port_cycle(rsp_t *rsp, uint64_t cycle)
+{
+    rsp->port_cycle = cycle > rsp->port_cycle ? cycle : rsp->port_cycle;
+    return rsp->port_cycle;
+}
+
+static inline void rsp_sync_rdp(rsp_t *rsp, uint64_t cycle)
+{
+    rsp->port.sync(rsp->port.context, rsp_port_cycle(rsp, cycle));
+}
+
+/* Makes translated code return to the run loop at the end of the present block. */
+static inline void rsp_leave_translation(rsp_t *rsp)
+{
+    rsp->deadline = 0;
+}
+
+static inline bool rsp_observes(const rsp_t *rsp, rsp_event_kind_t kind)
+{
+    return rsp->observed_kinds & RSP_EVENT_BIT(kind);
+}
+
+/* Sends the blocks that have run. */
+void rsp_flush_blocks(rsp_t *rsp);
+
+static inline void rsp_notify(rsp_t *rsp, const rsp_event_t *event)
+{
+    if (rsp_observes(rsp, event->kind)) {
+        if (rsp->logged_blocks) {
+            rsp_flush_blocks(rsp);
+        }
+        rsp->observer(rsp->observer_user, event);
+    }
+}
+
+/* Any COP0 register, without side effects. DMA must have caught up with `cycle`. */
+uint32_t rsp_cop0_value(rsp_t *rsp, uint32_t reg, uint64_t cycle);
+/* MFC0, MTC0 and BREAK, within the block that started after rsp->clock. */
+void rsp_cop0_read(rsp_t *rsp, const rsp_op_t *op);
+void rsp_cop0_write(rsp_t *rsp, const rsp_op_t *op);
+void rsp_break(rsp_t *rsp, const rsp_op_t *op);
+/* Empties the pipeline of a chip that has just halted, and tells the observer. */
+void rsp_finish_halting(rsp_t *rsp);

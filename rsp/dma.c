@@ -1,0 +1,380 @@
+#include "rsp/dma.h"
+
+#include "rsp/chip.h"
+
+#include <string.h>
+
+enum {
+    BURST_SIZE_MAX = 128,
+    RDRAM_PAGE_SIZE = 0x800,
+    RDRAM_BANK_SIZE = 0x100000,
+    RDRAM_ADDRESS_MASK = 0xFFFFF8,
+    ONE_CYCLE = 1 << 16,
+};
+
+/* --- Time --- */
+
+rsp_dma_timing_t rsp_dma_timing_default(void)
+{
+    return (rsp_dma_timing_t){
+        .constants = {.setup = 6,
+                      .per_8_bytes = 1,
+                      .read_burst = 7,
+                      .write_burst = 3,
+                      .read_page_miss = 6,
+                      .write_page_miss = 8,
+                      .full_lead = 10},
+        .time_percent = 100,
+    };
+}
+
+const rsp_dma_constant_t *rsp_dma_constant(size_t index)
+{
+#define CONSTANT(field, evidence, meaning)                                              \
+    {                                                                                   \
+        "dma." #field, meaning, evidence, 0, 1000, offsetof(rsp_dma_constants_t, field) \
+    }
+    static const rsp_dma_constant_t constants[] = {
+        CONSTANT(setup, RSP_ASSUMED, "cycles before a transfer's first burst"),
+        CONSTANT(per_8_bytes, RSP_DOCUMENTED, "cycles for each 8 bytes of a burst"),
+        CONSTANT(read_burst, RSP_ASSUMED,
+                 "extra cycles for a burst from RDRAM, fitted to a measured 5.5 bytes a cycle"),
+        CONSTANT(write_burst, RSP_ASSUMED,
+                 "extra cycles for a burst to RDRAM, fitted to a measured 6.5 bytes a cycle"),
+        CONSTANT(read_page_miss, RSP_ASSUMED, "cycles to open a 2 KiB RDRAM page for reading"),
+        CONSTANT(write_page_miss, RSP_ASSUMED, "cycles to open a 2 KiB RDRAM page for writing"),
+        CONSTANT(full_lead, RSP_DOCUMENTED,
+                 "cycles by which DMA_FULL clears before a transfer ends"),
+    };
+#undef CONSTANT
+    return index < sizeof constants / sizeof *constants ? &constants[index] : NULL;
+}
+
+/* Rounded down, so that fractions which sum to whole cycles do not come to one more. */
+static uint64_t cost_of(double cycles, uint32_t percent)
+{
+    return cycles > 0 && cycles <= 1e4 ? (uint64_t)(cycles * ONE_CYCLE * percent / 100) : 0;
+}
+
+void rsp_dma_init(rsp_dma_t *dma, const rsp_dma_timing_t *timing)
+{
+    rsp_dma_constants_t c =
+        timing->ideal ? (rsp_dma_constants_t){.per_8_bytes = 1} : timing->constants;
+    uint32_t percent = timing->time_percent;
+    *dma = (rsp_dma_t){
+        .next_cycle = RSP_NEVER,
+        .costs = {cost_of(c.setup, percent),
+                  cost_of(c.per_8_bytes, percent),
+                  {cost_of(c.read_burst, percent), cost_of(c.write_burst, percent)},
+                  {cost_of(c.read_page_miss, percent), cost_of(c.write_page_miss, percent)}},
+        .full_lead = cost_of(c.full_lead, 100) / ONE_CYCLE,
+    };
+}
+
+static uint32_t least(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+static void plan_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs, bool to_rdram)
+{
+    uint32_t address = cursor->rdram_address;
+    uint16_t page = address / RDRAM_PAGE_SIZE + 1;
+    uint16_t *open_page = &cursor->open_pages[address / RDRAM_BANK_SIZE];
+    cursor->burst_size =
+        least(least(cursor->row_left, BURST_SIZE_MAX), RDRAM_PAGE_SIZE - address % RDRAM_PAGE_SIZE);
+    cursor->elapsed += cursor->burst_size / 8 * costs->per_8_bytes + costs->burst[to_rdram] +
+                       (*open_page == page ? 0 : costs->page_miss[to_rdram]);
+    *open_page = page;
+}
+
+static uint64_t landing_cycle(const rsp_dma_cursor_t *cursor)
+{
+    uint64_t cycles = (cursor->elapsed + ONE_CYCLE - 1) / ONE_CYCLE;
+    return cursor->start_cycle + (cycles ? cycles : 1);
+}
+
+static void begin_cursor(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
+                         const rsp_transfer_t *transfer, uint64_t cycle)
+{
+    cursor->memory_address = transfer->memory_address;
+    cursor->rdram_address = transfer->rdram_address;
+    cursor->row_left = transfer->row_bytes;
+    cursor->rows_left = transfer->rows - 1;
+    cursor->start_cycle = cycle;
+    cursor->elapsed = costs->setup;
+    plan_burst(cursor, costs, transfer->to_rdram);
+}
+
+static uint32_t wrapped_in_memory(uint32_t address, uint32_t distance)
+{
+    return (address & RSP_IMEM) | (address + distance) % RSP_MEMORY_SIZE;
+}
+
+static void pass_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
+                       const rsp_transfer_t *transfer)
+{
+    cursor->memory_address = wrapped_in_memory(cursor->memory_address, cursor->burst_size);
+    cursor->rdram_address += cursor->burst_size;
+    cursor->row_left -= cursor->burst_size;
+    cursor->burst_size = 0;
+    if (!cursor->row_left && cursor->rows_left) {
+        cursor->rows_left--;
+        cursor->row_left = transfer->row_bytes;
+        cursor->rdram_address += transfer->skip;
+    }
+    cursor->rdram_address &= RDRAM_ADDRESS_MASK;
+    if (cursor->row_left) {
+        plan_burst(cursor, costs, transfer->to_rdram);
+    }
+}
+
+/* Takes a cursor to the end of its transfer, moving no data, and returns that cycle. */
+static uint64_t finish_cursor(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
+                              const rsp_transfer_t *transfer)
+{
+    while (cursor->burst_size) {
+        pass_burst(cursor, costs, transfer);
+    }
+    return landing_cycle(cursor);
+}
+
+uint64_t rsp_dma_idle_cycle(const rsp_t *rsp)
+{
+    const rsp_dma_t *dma = &rsp->dma;
+    rsp_dma_cursor_t cursor = dma->cursor;
+    uint64_t cycle = rsp_cycle(rsp);
+    for (uint32_t i = 0; i < dma->queued; i++) {
+        if (i > 0) {
+            begin_cursor(&cursor, &dma->costs, &dma->queue[i], cycle);
+        }
+        cycle = finish_cursor(&cursor, &dma->costs, &dma->queue[i]);
+    }
+    return cycle;
+}
+
+bool rsp_dma_is_full(const rsp_dma_t *dma, uint64_t cycle)
+{
+    return dma->queued == RSP_DMA_QUEUE_SIZE ||
+           (dma->queued == 2 && cycle + dma->full_lead < dma->end_cycle);
+}
+
+uint64_t rsp_dma_next_flag_change(const rsp_dma_t *dma, uint64_t cycle)
+{
+    if (dma->queued == 2 && rsp_dma_is_full(dma, cycle)) {
+        return dma->end_cycle - dma->full_lead;
+    }
+    return dma->queued ? dma->end_cycle : RSP_NEVER;
+}
+
+/* --- What the processor must keep clear of --- */
+
+static uint32_t memory_extent(const rsp_transfer_t *transfer)
+{
+    return least(transfer->row_bytes * transfer->rows, RSP_MEMORY_SIZE);
+}
+
+static bool changes_code(const rsp_transfer_t *transfer)
+{
+    return (transfer->memory_address & RSP_IMEM) && !transfer->to_rdram;
+}
+
+bool rsp_dma_will_change_code(const rsp_dma_t *dma, uint32_t offset, uint32_t size)
+{
+    for (uint32_t i = 0; dma->code_transfers && i < dma->queued; i++) {
+        const rsp_transfer_t *transfer = &dma->queue[i];
+        if (changes_code(transfer) &&
+            rsp_ranges_overlap(offset, size, transfer->memory_address, memory_extent(transfer))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Covers each address at which an access would reach into the transfer. */
+static void set_guards(rsp_t *rsp, const rsp_transfer_t *transfer, bool guarded)
+{
+    if (!rsp->translates || rsp->lockstep || (transfer->memory_address & RSP_IMEM)) {
+        return;
+    }
+    uint32_t first = (transfer->memory_address - RSP_ACCESS_SIZE_MAX) % RSP_MEMORY_SIZE;
+    uint32_t size = least(memory_extent(transfer) + RSP_ACCESS_SIZE_MAX, RSP_MEMORY_SIZE);
+    uint32_t before_end = least(size, RSP_MEMORY_SIZE - first);
+    memset(rsp->guards + first, guarded, before_end);
+    if (size > before_end) {
+        memset(rsp->guards, guarded, size - before_end);
+    }
+    memset(rsp->guards + RSP_MEMORY_SIZE - RSP_ACCESS_SIZE_MAX, true, RSP_ACCESS_SIZE_MAX);
+}
+
+static void guard_queue(rsp_t *rsp)
+{
+    rsp_dma_t *dma = &rsp->dma;
+    dma->code_transfers = 0;
+    for (uint32_t i = 0; i < dma->queued; i++) {
+        set_guards(rsp, &dma->queue[i], true);
+        dma->code_transfers += changes_code(&dma->queue[i]);
+    }
+}
+
+void rsp_dma_reset_guards(rsp_t *rsp)
+{
+    memset(rsp->guards, rsp->lockstep, RSP_MEMORY_SIZE);
+    memset(rsp->guards + RSP_MEMORY_SIZE - RSP_ACCESS_SIZE_MAX, true, RSP_ACCESS_SIZE_MAX);
+    guard_queue(rsp);
+}
+
+/* --- Moving data --- */
+
+static void notify(rsp_t *rsp, rsp_event_kind_t kind, uint64_t cycle,
+                   const rsp_transfer_t *transfer)
+{
+    if (rsp_observes(rsp, kind)) {
+        rsp_notify(rsp, &(rsp_event_t){.kind = kind, .cycle = cycle, .dma = *transfer});
+    }
+}
+
+/* Neither range wraps. Past the end of RDRAM, reads give zeros and writes are lost. */
+static void copy(rsp_t *rsp, uint32_t offset, uint32_t address, uint32_t size, bool to_rdram)
+{
+    uint8_t *memory = rsp_memory_at(rsp, offset);
+    bool present = address < RSP_RDRAM_SIZE;
+    if (to_rdram) {
+        if (present) {
+            memcpy(rsp->port.rdram + address, memory, size);
+        }
+        return;
+    }
+    if (present) {
+        memcpy(memory, rsp->port.rdram + address, size);
+    } else {
+        memset(memory, 0, size);
+    }
+    memset(rsp->loaded + offset / 8, 0xFF, size / 8);
+    if (offset & RSP_IMEM) {
+        uint32_t *origins = rsp->origins + (offset - RSP_IMEM) / 4;
+        for (uint32_t i = 0; i < size / 4; i++) {
+            origins[i] = address + 4 * i;
+        }
+    }
+}
+
+void rsp_load_code(rsp_t *rsp, uint32_t rdram_address, uint32_t size)
+{
+    copy(rsp, RSP_IMEM, rdram_address, size, false);
+    rsp_cache_invalidate(&rsp->cache, 0, size);
+}
+
+static void land_burst(rsp_t *rsp)
+{
+    const rsp_dma_t *dma = &rsp->dma;
+    uint32_t offset = dma->cursor.memory_address, address = dma->cursor.rdram_address;
+    uint32_t size = dma->cursor.burst_size;
+    bool to_rdram = dma->queue[0].to_rdram;
+    if (rsp->rdp_busy || rsp->lockstep) {
+        rsp_sync_rdp(rsp, dma->next_cycle);
+    }
+    notify(rsp, RSP_EVENT_DMA_BURST, dma->next_cycle,
+           &(rsp_transfer_t){offset, address, size, 1, 0, dma->queue[0].pc, to_rdram});
+    uint32_t before_end = least(size, RSP_MEMORY_SIZE - offset % RSP_MEMORY_SIZE);
+    copy(rsp, offset, address, before_end, to_rdram);
+    if (size > before_end) {
+        copy(rsp, offset & RSP_IMEM, address + before_end, size - before_end, to_rdram);
+    }
+}
+
+static void start_transfer(rsp_t *rsp, uint64_t cycle)
+{
+    rsp_dma_t *dma = &rsp->dma;
+    const rsp_transfer_t *transfer = &dma->queue[0];
+    begin_cursor(&dma->cursor, &dma->costs, transfer, cycle);
+    dma->end_cycle = dma->next_cycle = landing_cycle(&dma->cursor);
+    uint32_t bytes = transfer->row_bytes * transfer->rows;
+    if (bytes > dma->cursor.burst_size) {
+        rsp_dma_cursor_t ahead = dma->cursor;
+        dma->end_cycle = finish_cursor(&ahead, &dma->costs, transfer);
+    }
+    dma->transfers++;
+    dma->bytes += bytes;
+    notify(rsp, RSP_EVENT_DMA_START, cycle, transfer);
+}
+
+static void end_transfer(rsp_t *rsp)
+{
+    rsp_dma_t *dma = &rsp->dma;
+    rsp_transfer_t ended = dma->queue[0];
+    memmove(dma->queue, dma->queue + 1, sizeof dma->queue - sizeof *dma->queue);
+    dma->queued--;
+    dma->next_cycle = RSP_NEVER;
+    dma->final_length = ended.skip << 20 | 0xFF8;
+    set_guards(rsp, &ended, false);
+    guard_queue(rsp);
+    notify(rsp, RSP_EVENT_DMA_END, dma->end_cycle, &ended);
+    if (dma->queued) {
+        start_transfer(rsp, dma->end_cycle);
+    }
+}
+
+void rsp_dma_advance(rsp_t *rsp, uint64_t cycle)
+{
+    rsp_dma_t *dma = &rsp->dma;
+    while (dma->queued && dma->next_cycle <= cycle) {
+        land_burst(rsp);
+        pass_burst(&dma->cursor, &dma->costs, &dma->queue[0]);
+        if (dma->cursor.burst_size) {
+            dma->next_cycle = landing_cycle(&dma->cursor);
+        } else {
+            end_transfer(rsp);
+        }
+    }
+}
+
+/* --- Registers --- */
+
+uint32_t rsp_dma_read(const rsp_dma_t *dma, uint32_t reg)
+{
+    const rsp_dma_cursor_t *cursor = &dma->cursor;
+    if (reg == SP_MEM_ADDR || reg == SP_DRAM_ADDR) {
+        return reg == SP_MEM_ADDR ? cursor->memory_address : cursor->rdram_address;
+    }
+    return dma->queued ? dma->queue[0].skip << 20 | cursor->rows_left << 12 | (cursor->row_left - 8)
+                       : dma->final_length;
+}
+
+/* The registers hold the transfer that waits, so writing them while DMA_FULL is set spoils it. */
+void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64_t cycle)
+{
+    rsp_dma_t *dma = &rsp->dma;
+    bool full = rsp_dma_is_full(dma, cycle), starts = reg >= SP_RD_LEN;
+    if (reg == SP_MEM_ADDR) {
+        dma->memory_latch = value & 0x1FF8;
+    } else if (reg == SP_DRAM_ADDR) {
+        dma->rdram_latch = value & RDRAM_ADDRESS_MASK;
+    }
+    if (!full && !starts) {
+        return;
+    }
+    rsp_transfer_t *transfer = &dma->queue[full ? dma->queued - 1 : dma->queued++];
+    if (full) {
+        set_guards(rsp, transfer, false);
+    }
+    transfer->memory_address = dma->memory_latch;
+    transfer->rdram_address = dma->rdram_latch;
+    if (starts) {
+        transfer->row_bytes = ((value & 0xFFF) | 7) + 1;
+        transfer->rows = (value >> 12 & 0xFF) + 1;
+        transfer->skip = value >> 20 & 0xFF8;
+        transfer->pc = pc;
+        transfer->to_rdram = reg == SP_WR_LEN;
+        notify(rsp, RSP_EVENT_DMA_QUEUED, cycle, transfer);
+    }
+    guard_queue(rsp);
+    if (changes_code(transfer)) {
+        rsp_cache_invalidate(&rsp->cache, transfer->memory_address - RSP_IMEM,
+                             memory_extent(transfer));
+        rsp_leave_translation(rsp);
+    }
+    if (dma->queued == 1) {
+        start_transfer(rsp, cycle);
+    }
+}

@@ -1,0 +1,172 @@
+#include "rsp/pipeline.h"
+
+/* Cycles from the issue of an instruction to the first in which its result can be read. */
+enum { SCALAR_LOAD_LATENCY = 3, VECTOR_LATENCY = 4 };
+/* A store cannot issue exactly this long after a load. */
+enum { LOAD_STORE_CLASH = 2 };
+
+rsp_pipeline_t rsp_pipeline_empty(rsp_slot_t slot)
+{
+    return (rsp_pipeline_t){
+        .pairing = slot == RSP_NO_SLOT ? RSP_UNPAIRED_AFTER_SLOT : RSP_UNPAIRED_DELAY_SLOT,
+        .slot = slot,
+    };
+}
+
+/* The hardware takes a vector instruction to both read and write each flag register that it uses.
+ * VABS counts as using VCO, and index 3 of a flag move as using nothing. */
+static rsp_usage_t hazards_of(const rsp_op_t *op)
+{
+    rsp_usage_t usage = rsp_op_usage(op);
+    if (rsp_op_on_vector_unit(op)) {
+        usage.flag_writes |= usage.flag_reads | (op->opcode == OP_VABS ? FLAG_VCO : 0);
+    } else if ((op->rd & 3) == 3) {
+        usage.flag_reads = usage.flag_writes = 0;
+    }
+    return usage;
+}
+
+static bool has_false_conflict(const rsp_op_t *first, uint32_t written, const rsp_op_t *second)
+{
+    if (rsp_op_definition(second)->traits & IS_SINGLE_LANE) {
+        return written >> second->rd & 1;
+    }
+    return second->opcode == OP_VNOP && (first->opcode == OP_MTC2 || first->opcode == OP_LTV) &&
+           (written >> second->sa & 1);
+}
+
+bool rsp_pipeline_looks_ahead(const rsp_pipeline_t *pipeline, const rsp_op_t *op)
+{
+    return pipeline->pairing != RSP_PAIRED && pipeline->slot == RSP_NO_SLOT &&
+           op->opcode != OP_BREAK && !(rsp_op_definition(op)->traits & IS_BRANCH);
+}
+
+static rsp_pairing_t pairing_of_next(const rsp_pipeline_t *pipeline, const rsp_op_t *op,
+                                     const rsp_usage_t *usage, const rsp_op_t *next)
+{
+    if (usage->traits & IS_BRANCH) {
+        return RSP_UNPAIRED_DELAY_SLOT;
+    }
+    if (!rsp_pipeline_looks_ahead(pipeline, op)) {
+        return pipeline->pairing == RSP_PAIRED ? RSP_UNPAIRED_PAIR_FULL : RSP_UNPAIRED_AFTER_SLOT;
+    }
+    if (rsp_op_on_vector_unit(op) == rsp_op_on_vector_unit(next)) {
+        return RSP_UNPAIRED_SAME_UNIT;
+    }
+    if (pipeline->bubble && (op->pc & 4)) {
+        return RSP_UNPAIRED_ODD_TARGET;
+    }
+    rsp_usage_t second = hazards_of(next);
+    if (usage->vector_writes & (second.vector_reads | second.vector_writes)) {
+        return RSP_UNPAIRED_VECTOR_REGISTER;
+    }
+    if (usage->flag_writes & (second.flag_reads | second.flag_writes)) {
+        return RSP_UNPAIRED_FLAG_REGISTER;
+    }
+    return has_false_conflict(op, usage->vector_writes, next) ? RSP_UNPAIRED_FALSE_CONFLICT
+                                                              : RSP_PAIRED;
+}
+
+static void blame(rsp_issue_t *issue, uint32_t wait_register, uint32_t pc, uint32_t member)
+{
+    issue->wait_register = wait_register;
+    issue->wait_pc = pc;
+    issue->wait_is_partners = member == 1;
+}
+
+/* Fills in the waits of a group of one or two instructions. */
+static void wait_for_operands(const rsp_pipeline_t *pipeline, const rsp_usage_t members[2],
+                              rsp_issue_t *issue)
+{
+    const rsp_stage_t *stages = pipeline->stages;
+    uint32_t delay = 1 + pipeline->bubble; /* from the latest cycle to that of issue */
+    for (uint32_t age = 0; age + delay < SCALAR_LOAD_LATENCY; age++) {
+        for (uint32_t member = 0; member < 2; member++) {
+            uint32_t pending = stages[age].slow_scalars & members[member].scalar_reads;
+            if (pending) {
+                issue->load_wait = SCALAR_LOAD_LATENCY - age - delay;
+                delay += issue->load_wait;
+                blame(issue, __builtin_ctz(pending), stages[age].pc[0], member);
+            }
+        }
+    }
+    for (uint32_t age = 0; age + delay < VECTOR_LATENCY; age++) {
+        for (uint32_t i = 0; i < 4 && !issue->vector_wait; i++) {
+            uint32_t member = i / 2, unit = i % 2;
+            uint32_t pending = stages[age].vector_writes[unit] & members[member].vector_reads;
+            if (pending) {
+                issue->vector_wait = VECTOR_LATENCY - age - delay;
+                delay += issue->vector_wait;
+                blame(issue, 32 + __builtin_ctz(pending), stages[age].pc[unit], member);
+            }
+        }
+    }
+    for (uint32_t member = 0; member < 2; member++) {
+        while ((members[member].traits & (IS_STORE | IS_MOVE)) && delay <= LOAD_STORE_CLASH &&
+               stages[LOAD_STORE_CLASH - delay].loaded) {
+            if (!issue->load_wait && !issue->vector_wait) {
+                blame(issue, 0, stages[LOAD_STORE_CLASH - delay].pc[0], member);
+            }
+            issue->store_wait++;
+            delay++;
+        }
+    }
+}
+
+static void advance_one_cycle(rsp_pipeline_t *pipeline)
+{
+    rsp_stage_t *stages = pipeline->stages, *oldest = &stages[RSP_PIPELINE_DEPTH - 1];
+    for (uint32_t age = RSP_PIPELINE_DEPTH - 1; age > 0; age--) {
+        stages[age] = stages[age - 1];
+    }
+    stages[0] = (rsp_stage_t){0};
+    oldest->slow_scalars = oldest->loaded = 0;
+    if (!oldest->vector_writes[0]) {
+        oldest->pc[0] = 0;
+    }
+}
+
+static void enter_stage(rsp_stage_t *stage, const rsp_op_t *op, const rsp_usage_t *usage)
+{
+    uint32_t unit = rsp_op_on_vector_unit(op);
+    bool loads = usage->traits & (IS_LOAD | IS_MOVE);
+    if (loads) {
+        stage->loaded = true;
+        stage->slow_scalars = usage->scalar_writes;
+    }
+    if (loads || usage->vector_writes) {
+        stage->vector_writes[unit] = usage->vector_writes;
+        stage->pc[unit] = op->pc;
+    }
+}
+
+rsp_issue_t rsp_pipeline_issue(rsp_pipeline_t *pipeline, const rsp_op_t *op, const rsp_op_t *next)
+{
+    rsp_issue_t issue = {.word = op->word, .pc = op->pc, .pairing = pipeline->pairing};
+    rsp_usage_t members[2] = {hazards_of(op)};
+    rsp_pairing_t next_pairing = pairing_of_next(pipeline, op, &members[0], next);
+    if (issue.pairing != RSP_PAIRED) {
+        if (next_pairing == RSP_PAIRED) {
+            members[1] = hazards_of(next);
+        }
+        issue.branch_bubble = pipeline->bubble;
+        wait_for_operands(pipeline, members, &issue);
+        for (uint32_t cycles = rsp_issue_cycles(&issue); cycles > 0; cycles--) {
+            advance_one_cycle(pipeline);
+        }
+    }
+    enter_stage(&pipeline->stages[0], op, &members[0]);
+    pipeline->pairing = next_pairing;
+    pipeline->bubble = pipeline->slot == RSP_TAKEN_SLOT;
+    pipeline->slot = members[0].traits & IS_BRANCH ? RSP_UNTAKEN_SLOT : RSP_NO_SLOT;
+    return issue;
+}
+
+void rsp_pipeline_take_branch(rsp_pipeline_t *pipeline)
+{
+    if (pipeline->slot == RSP_UNTAKEN_SLOT) {
+        pipeline->slot = RSP_TAKEN_SLOT;
+    } else {
+        pipeline->bubble = 1;
+    }
+}

@@ -1,0 +1,148 @@
+/* The run loop. It goes by whole blocks, translated once they are hot, and by single instructions
+ * where it must stop or be seen in between. Either way gives the same bytes and cycles. */
+#include "rsp/chip.h"
+#include "rsp/execute.h"
+#include "rsp/jit/jit.h"
+
+enum {
+    /* Translating a block costs about as much as interpreting it this many times. */
+    RUNS_BEFORE_TRANSLATION = 48,
+    /* A cycle can end two blocks, so a slice can fill half of the log. */
+    SLICE_CYCLES = RSP_BLOCK_LOG_SIZE / 4,
+    IDLE_CHECK_CYCLES = 1 << 17,
+};
+
+void rsp_pause(rsp_t *rsp)
+{
+    rsp->paused = true;
+    rsp_leave_translation(rsp);
+}
+
+void rsp_sleep_until(rsp_t *rsp, uint64_t cycle)
+{
+    if (rsp_halted(rsp) && cycle > rsp->clock) {
+        rsp->uncounted_cycles += cycle - rsp->clock;
+        rsp->clock = cycle;
+        rsp_catch_up(rsp, cycle);
+    }
+}
+
+static void run_single(rsp_t *rsp, rsp_block_t *block)
+{
+    /* Code that lands while an instruction waits to issue replaces it. */
+    while (rsp->clock + block->cycles >= rsp->dma.next_cycle && rsp->dma.queued) {
+        rsp_dma_advance(rsp, rsp->clock + block->cycles);
+        block = rsp_cache_block(rsp, rsp->node, RSP_SINGLE);
+    }
+    if (rsp_observes(rsp, RSP_EVENT_INSTRUCTION) && rsp->announced != RSP_INSTRUCTION_SENT) {
+        rsp_event_t event;
+        event.kind = RSP_EVENT_INSTRUCTION;
+        event.cycle = rsp->clock + block->cycles;
+        event.instruction = block->issues[0];
+        if (rsp->rdp_busy) {
+            rsp_sync_rdp(rsp, event.cycle);
+        }
+        if (rsp->paused) {
+            return;
+        }
+        rsp_notify(rsp, &event);
+        if (rsp->paused) {
+            rsp->announced = RSP_INSTRUCTION_SENT;
+            return;
+        }
+    }
+    rsp->announced = RSP_UNANNOUNCED;
+    rsp_execute_block(rsp, block);
+}
+
+static void run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
+{
+    rsp_node_t *node = rsp->node;
+    rsp->announced = RSP_UNANNOUNCED;
+    if (!block->code && rsp->translates && ++block->runs == RUNS_BEFORE_TRANSLATION) {
+        rsp_jit_translate(rsp, block);
+    }
+    if (!block->code) {
+        rsp_execute_block(rsp, block);
+        return;
+    }
+    if (!rsp->watches[node->pc / 4] && node->bound[RSP_WHOLE] == block) {
+        node->code = block->code;
+    }
+    uint64_t slice = rsp_observes(rsp, RSP_EVENT_BLOCKS) ? SLICE_CYCLES : IDLE_CHECK_CYCLES;
+    rsp->deadline = until - rsp->clock < slice ? until : rsp->clock + slice;
+    rsp_jit_run(rsp, block);
+}
+
+/* Runs at least one instruction, unless an observer pauses first. False on a deadlock. */
+static bool step(rsp_t *rsp, uint64_t until)
+{
+    rsp_node_t *node = rsp->node;
+    if (rsp->dma.code_transfers) {
+        rsp_catch_up(rsp, rsp->clock);
+    }
+    if (rsp->watches[node->pc / 4] && rsp->announced == RSP_UNANNOUNCED && !rsp->paused) {
+        rsp->announced = RSP_WATCH_SENT;
+        rsp_notify(rsp,
+                   &(rsp_event_t){.kind = RSP_EVENT_WATCH, .cycle = rsp->clock, .pc = node->pc});
+    }
+    if (rsp->paused) {
+        return true;
+    }
+    rsp_block_t *whole =
+        rsp_observes(rsp, RSP_EVENT_INSTRUCTION) ? NULL : rsp_cache_block(rsp, node, RSP_WHOLE);
+    rsp_block_t *first = whole ? whole : rsp_cache_block(rsp, node, RSP_SINGLE);
+    if (first->ops[0].opcode == OP_MFC0 && rsp->announced != RSP_INSTRUCTION_SENT &&
+        rsp_poll_arrive(rsp, node->pc) && !rsp_poll_examine(rsp, until)) {
+        return false;
+    }
+    if (whole && rsp->clock + whole->cycles < until) {
+        run_whole(rsp, whole, until);
+    } else {
+        run_single(rsp, whole ? rsp_cache_block(rsp, node, RSP_SINGLE) : first);
+    }
+    return true;
+}
+
+static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
+{
+    uint64_t idle_check = rsp->clock;
+    while (!rsp_halted(rsp)) {
+        if (rsp->paused) {
+            return RSP_PAUSED;
+        }
+        if (rsp->clock >= until && rsp->node->phase->pipeline.pairing != RSP_PAIRED) {
+            return RSP_LIMIT;
+        }
+        if (rsp_cache_is_full(&rsp->cache)) {
+            rsp_cache_reset(rsp, rsp->node->pc, rsp->node->phase->pipeline);
+        }
+        if (rsp->logged_blocks >= RSP_BLOCK_LOG_SIZE / 2) {
+            rsp_flush_blocks(rsp);
+        }
+        if (rsp->clock - idle_check >= IDLE_CHECK_CYCLES) {
+            rsp_poll_skip_idling(rsp, until);
+            idle_check = rsp->clock;
+        }
+        if (!step(rsp, until)) {
+            return RSP_DEADLOCK;
+        }
+    }
+    return RSP_HALTED;
+}
+
+rsp_stop_t rsp_run(rsp_t *rsp, uint64_t until)
+{
+    if (rsp_halted(rsp)) {
+        return RSP_HALTED;
+    }
+    rsp->paused = false;
+    rsp_poll_resume(rsp);
+    rsp_stop_t stop = run_until_stopped(rsp, until);
+    rsp_catch_up(rsp, rsp->clock);
+    rsp_flush_blocks(rsp);
+    if (stop == RSP_HALTED) {
+        rsp_finish_halting(rsp);
+    }
+    return stop == RSP_LIMIT && rsp->paused ? RSP_PAUSED : stop;
+}
