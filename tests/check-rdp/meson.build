@@ -1,0 +1,1 @@
+suites += {'check-rdp': {'sources': files('commands.c', 'fifo.c', 'rig.c')}}
