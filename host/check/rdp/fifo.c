@@ -74,7 +74,11 @@ static uint32_t peek(const check_context_t *context, rcpsim_register_t index)
 static check_occurrence_t at(uint32_t check, const rcpsim_site_t *site, const char *earlier_event,
                              const rcpsim_site_t *earlier)
 {
-    return (check_occurrence_t){check, check_code_key(site), site, earlier_event, earlier, 0};
+    return (check_occurrence_t){.check = check,
+                                .key = check_code_key(site),
+                                .site = site,
+                                .earlier_event = earlier_event,
+                                .earlier = earlier};
 }
 
 /* What the RDP has been given and has not fetched: the transfer under way and the waiting one. */
