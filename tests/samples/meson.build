@@ -1,0 +1,1 @@
+suites += {'samples': {'sources': files('samples.c'), 'depends': [example_exe]}}

@@ -1,0 +1,52 @@
+#include "tests/gbi/rig.h"
+
+rcpsim_console_t *console;
+rcpsim_scene_t *scene;
+u16 screen[WIDTH * HEIGHT];
+
+void rig_open(void)
+{
+    ASSERT_OK(rcpsim_console_open(NULL, &console, &error));
+    ASSERT_OK(rcpsim_scene_open(console, &scene, &error));
+    RCPSIM_SCENE_MAP(scene, screen);
+}
+
+void rig_close(void)
+{
+    rcpsim_scene_close(scene);
+    rcpsim_console_close(console);
+}
+
+uint32_t rig_word(uint32_t address)
+{
+    return rcpsim_console_read32(console, address);
+}
+
+uint32_t rig_link(const Gfx *list)
+{
+    rcpsim_task_t task;
+    ASSERT_OK(rcpsim_scene_task(scene, list, &task, &error));
+    return task.data_ptr;
+}
+
+Gfx *rig_begin(Gfx *gp)
+{
+    memset(screen, 0, sizeof screen);
+    RCPSIM_SCENE_MAP(scene, screen);
+    gDPSetColorImage(gp++, G_IM_FMT_RGBA, G_IM_SIZ_16b, WIDTH, screen);
+    gDPSetScissor(gp++, G_SC_NON_INTERLACE, 0, 0, WIDTH, HEIGHT);
+    gDPSetOtherMode(gp++, G_CYC_1CYCLE | G_TC_FILT | G_CD_DISABLE | G_AD_DISABLE,
+                    G_RM_SPRITE | G_RM_SPRITE2);
+    gDPSetCombineMode(gp++, G_CC_DECALRGBA, G_CC_DECALRGBA);
+    return gp;
+}
+
+void rig_draw(const Gfx *list, Gfx *gp)
+{
+    gDPFullSync(gp++);
+    gSPEndDisplayList(gp++);
+    rcpsim_report_t report;
+    ASSERT_OK(rcpsim_scene_run(scene, list, &report, &error));
+    cr_assert_eq(report.status, RCPSIM_DONE, "%s", rcpsim_status_name(report.status));
+    ASSERT_OK(rcpsim_scene_read_back(scene, screen, &error));
+}

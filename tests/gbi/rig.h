@@ -1,0 +1,33 @@
+/* A console and a scene for each test. */
+#pragma once
+
+#include "tests/support/support.h"
+
+#include <rcpsim/texture.h>
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+enum { WIDTH = 320, HEIGHT = 240 };
+
+extern rcpsim_console_t *console;
+extern rcpsim_scene_t *scene;
+extern u16 screen[WIDTH * HEIGHT];
+
+void rig_open(void);
+void rig_close(void);
+
+uint32_t rig_word(uint32_t address);
+/* Copies a list as for a task, and returns its address. */
+uint32_t rig_link(const Gfx *list);
+/* Starts a list that draws texels as they are, in 1-cycle mode, on a black screen. */
+Gfx *rig_begin(Gfx *gp);
+/* Ends it at `gp`, runs it and reads `screen` back. */
+void rig_draw(const Gfx *list, Gfx *gp);
+
+#define ASSERT_FAILS(call, expected_code, part)             \
+    do {                                                    \
+        rcpsim_error_t error = {0};                         \
+        cr_assert_eq((call), (expected_code), "%s", #call); \
+        ASSERT_CONTAINS(error.message, part);               \
+    } while (0)
