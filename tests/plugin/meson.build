@@ -1,0 +1,9 @@
+if has_plugin
+  suites += {
+    'plugin': {
+      'sources': files('../load/frame.c', 'plugin.c'),
+      'dependencies': [cc.find_library('dl')],
+      'depends': [plugin_module] + load_fixtures,
+    },
+  }
+endif
