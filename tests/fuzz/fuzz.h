@@ -1,0 +1,16 @@
+/* What the fuzz targets share. */
+#pragma once
+
+#include <rcpsim/job.h>
+
+#define FIXTURE(name) FUZZ_BUILD_ROOT "/tests/load/fixtures/" name
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+/* Writes a file in the current folder, which tests/fuzz/run makes for the purpose. Returns `name`. */
+const char *fuzz_write(const char *name, const void *bytes, size_t size);
+
+/* Runs the job that `input` gives, if it opens, with every analysis attached when `observed`. */
+void fuzz_run(const rcpsim_input_t *input, bool observed);
+/* Runs a job with and without analyses, and aborts unless the two runs agree. */
+void fuzz_run_both_ways(const rcpsim_input_t *input);
