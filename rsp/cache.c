@@ -16,6 +16,7 @@ static void *allocate(rsp_cache_t *cache, size_t size)
 {
     void *memory = cache->arena + cache->used;
     cache->used += (size + 7) & ~(size_t)7;
+    cache->full |= cache->used > RSP_ARENA_SIZE - RSP_ARENA_RESERVE;
     assert(cache->used <= RSP_ARENA_SIZE);
     return memory;
 }
@@ -70,9 +71,19 @@ void rsp_cache_reset(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline)
     rsp->node = rsp_cache_node(cache, intern_phase(cache, &pipeline), pc);
 }
 
+void rsp_cache_set_unbound_code(rsp_cache_t *cache, const void *code)
+{
+    cache->unbound_code = code;
+    for (uint32_t i = 0; i < RSP_CACHE_BUCKETS; i++) {
+        for (rsp_node_t *node = cache->nodes[i]; node; node = node->next_in_bucket) {
+            node->code = code;
+        }
+    }
+}
+
 void rsp_cache_move_to(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline)
 {
-    if (rsp_cache_is_full(&rsp->cache)) {
+    if (rsp->cache.full) {
         rsp_cache_reset(rsp, pc, pipeline);
     } else {
         rsp->node = rsp_cache_node(&rsp->cache, intern_phase(&rsp->cache, &pipeline), pc);

@@ -40,7 +40,7 @@ typedef struct rsp_block {
     uint16_t end_pc;
     rsp_ending_t ending;
     uint32_t runs;
-    const void *code;                  /* its translation, once it has one */
+    const void *code, *body; /* its translation if any, and that less the checks on entry */
     const rsp_phase_t *exit_phases[2]; /* if its branch is not taken, and if it is */
     rsp_node_t *successors[2];         /* likewise; the latest, if the target can vary */
     struct rsp_block *next_variant;    /* a ring */
@@ -64,6 +64,7 @@ struct rsp_node {
 
 typedef struct {
     uint32_t used, block_count, phase_count;
+    bool full;                /* to be emptied before the next block runs */
     const void *unbound_code; /* leaves translated code */
     rsp_node_t *nodes[RSP_CACHE_BUCKETS];
     rsp_phase_t *phases[RSP_CACHE_BUCKETS / 4];
@@ -98,11 +99,7 @@ rsp_node_t *rsp_cache_node(rsp_cache_t *cache, const rsp_phase_t *phase, uint32_
 rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent);
 /* Unbinds the blocks that depend on these bytes of IMEM. */
 void rsp_cache_invalidate(rsp_cache_t *cache, uint32_t offset, uint32_t size);
-
-static inline bool rsp_cache_is_full(const rsp_cache_t *cache)
-{
-    return cache->used > RSP_ARENA_SIZE - RSP_ARENA_RESERVE;
-}
+void rsp_cache_set_unbound_code(rsp_cache_t *cache, const void *code);
 
 static inline rsp_block_t *rsp_cache_block(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
 {

@@ -13,7 +13,7 @@ bool rsp_simd_available(rsp_simd_t simd)
     case RSP_SIMD_PORTABLE: return true;
 #ifdef RSP_X86_64
     case RSP_SIMD_BASELINE: return true;
-    case RSP_SIMD_AVX2: return __builtin_cpu_supports("avx2");
+    case RSP_SIMD_AVX2: return __builtin_cpu_supports("avx2"); /* every such CPU has MOVBE too */
     case RSP_SIMD_AVX512: return __builtin_cpu_supports("avx512f");
 #endif
     default: return false;

@@ -64,7 +64,8 @@ struct rsp {
     /* Translated code keeps a copy of the first bytes after the last, for accesses that wrap. */
     _Alignas(16) uint8_t dmem[RSP_MEMORY_SIZE + RSP_ACCESS_SIZE_MAX];
     uint8_t imem[RSP_MEMORY_SIZE];
-    /* Set for each DMEM address where an access may wrap, or meet DMA or the RDP. */
+    /* For each DMEM address: 255 where an access may meet DMA or the RDP, else the bytes by which
+     * the largest access would pass the end. */
     uint8_t guards[RSP_MEMORY_SIZE];
     uint8_t loaded[2 * RSP_MEMORY_SIZE / 8];
     uint32_t origins[RSP_MEMORY_SIZE / 4];

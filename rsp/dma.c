@@ -191,6 +191,14 @@ bool rsp_dma_will_change_code(const rsp_dma_t *dma, uint32_t offset, uint32_t si
     return false;
 }
 
+static void guard_end_of_dmem(rsp_t *rsp)
+{
+    uint8_t *guards = rsp->guards + RSP_MEMORY_SIZE - RSP_ACCESS_SIZE_MAX;
+    for (uint8_t overhang = 0; overhang < RSP_ACCESS_SIZE_MAX; overhang++) {
+        guards[overhang] |= overhang;
+    }
+}
+
 /* Covers each address at which an access would reach into the transfer. */
 static void set_guards(rsp_t *rsp, const rsp_transfer_t *transfer, bool guarded)
 {
@@ -200,11 +208,11 @@ static void set_guards(rsp_t *rsp, const rsp_transfer_t *transfer, bool guarded)
     uint32_t first = (transfer->memory_address - RSP_ACCESS_SIZE_MAX) % RSP_MEMORY_SIZE;
     uint32_t size = least(memory_extent(transfer) + RSP_ACCESS_SIZE_MAX, RSP_MEMORY_SIZE);
     uint32_t before_end = least(size, RSP_MEMORY_SIZE - first);
-    memset(rsp->guards + first, guarded, before_end);
+    memset(rsp->guards + first, guarded ? UINT8_MAX : 0, before_end);
     if (size > before_end) {
-        memset(rsp->guards, guarded, size - before_end);
+        memset(rsp->guards, guarded ? UINT8_MAX : 0, size - before_end);
     }
-    memset(rsp->guards + RSP_MEMORY_SIZE - RSP_ACCESS_SIZE_MAX, true, RSP_ACCESS_SIZE_MAX);
+    guard_end_of_dmem(rsp);
 }
 
 static void guard_queue(rsp_t *rsp)
@@ -219,8 +227,8 @@ static void guard_queue(rsp_t *rsp)
 
 void rsp_dma_reset_guards(rsp_t *rsp)
 {
-    memset(rsp->guards, rsp->lockstep, RSP_MEMORY_SIZE);
-    memset(rsp->guards + RSP_MEMORY_SIZE - RSP_ACCESS_SIZE_MAX, true, RSP_ACCESS_SIZE_MAX);
+    memset(rsp->guards, rsp->lockstep ? UINT8_MAX : 0, RSP_MEMORY_SIZE);
+    guard_end_of_dmem(rsp);
     guard_queue(rsp);
 }
 
@@ -372,7 +380,6 @@ void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64
     if (changes_code(transfer)) {
         rsp_cache_invalidate(&rsp->cache, transfer->memory_address - RSP_IMEM,
                              memory_extent(transfer));
-        rsp_leave_translation(rsp);
     }
     if (dma->queued == 1) {
         start_transfer(rsp, cycle);

@@ -18,7 +18,19 @@ rsp_deps = []
 
 if get_option('simd') and host_machine.cpu_family() == 'x86_64'
   rsp_args += '-DRSP_X86_64'
-  rsp_sources += files('vector/sse2.c')
+  rsp_sources += files(
+    'jit/block.c',
+    'jit/jit.c',
+    'jit/memory.c',
+    'jit/scalar.c',
+    'jit/steps.c',
+    'jit/vector.c',
+    'jit/x86.c',
+    'vector/sse2.c',
+  )
+  rsp_deps += cc.find_library('Zydis', has_headers: 'Zydis/Encoder.h')
+else
+  rsp_sources += files('jit/none.c')
 endif
 
 library_deps += rsp_deps

@@ -114,7 +114,7 @@ static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
         if (rsp->clock >= until && rsp->node->phase->pipeline.pairing != RSP_PAIRED) {
             return RSP_LIMIT;
         }
-        if (rsp_cache_is_full(&rsp->cache)) {
+        if (rsp->cache.full) {
             rsp_cache_reset(rsp, rsp->node->pc, rsp->node->phase->pipeline);
         }
         if (rsp->logged_blocks >= RSP_BLOCK_LOG_SIZE / 2) {

@@ -1,26 +1,17 @@
-/* Translation of hot blocks into x86-64 code. */
+/* Translation of hot blocks into x86-64 code, for CPUs with AVX2. Where there is none, or the
+ * system refuses executable memory, blocks simply stay with the interpreter. */
 #pragma once
 
 #include "rsp/cache.h"
 
 typedef struct rsp_jit rsp_jit_t;
 
-static inline void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
-{
-    (void)rsp, (void)block;
-}
-
-static inline void rsp_jit_run(rsp_t *rsp, const rsp_block_t *block)
-{
-    (void)rsp, (void)block;
-}
-
-static inline const void *rsp_jit_reset(rsp_jit_t *jit)
-{
-    return jit;
-}
-
-static inline void rsp_jit_destroy(rsp_jit_t *jit)
-{
-    (void)jit;
-}
+/* Sets the `code` and `body` of the block at the chip's node, if it can. */
+void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block);
+/* Runs the block at the chip's node, then others, until one is not translated or would reach
+ * rsp->deadline. */
+void rsp_jit_run(rsp_t *rsp, const rsp_block_t *block);
+/* These two accept NULL. The first drops all translations, and returns the code for unbound nodes.
+ */
+const void *rsp_jit_reset(rsp_jit_t *jit);
+void rsp_jit_destroy(rsp_jit_t *jit);

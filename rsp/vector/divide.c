@@ -38,7 +38,7 @@ uint16_t rsp_vector_divide(rsp_vector_unit_t *vu, uint32_t opcode, uint16_t lane
                            rsp_divide_tables_t *tables)
 {
     bool wide = (opcode == OP_VRCPL || opcode == OP_VRSQL) && vu->divide_input_valid;
-    int32_t input = wide ? (int32_t)(vu->divide_input << 16 | lane) : (int16_t)lane;
+    int32_t input = wide ? (int32_t)((uint32_t)vu->divide_input << 16 | lane) : (int16_t)lane;
     uint32_t result = estimate(input, opcode >= OP_VRSQ, tables);
     vu->divide_input_valid = false;
     vu->divide_output = result >> 16;

@@ -21,9 +21,9 @@ enum {
 
 typedef struct {
     _Alignas(16) uint16_t rows[ROW_COUNT][RSP_LANES];
-    uint32_t divide_input, divide_input_valid; /* the high half, from VRCPH or VRSQH */
-    uint32_t divide_output;                    /* likewise, for them */
-    uint32_t unused;                           /* instead of padding, to compare as bytes */
+    uint16_t divide_input, divide_input_valid; /* the high half, from VRCPH or VRSQH */
+    uint16_t divide_output;                    /* likewise, for them */
+    uint16_t unused[5];                        /* instead of padding, to compare as bytes */
 } rsp_vector_unit_t;
 
 /* The divider's ROMs, each entry worked out when it is first needed. */

@@ -1,0 +1,185 @@
+/* The translator's memory, and the code that all blocks share. No page is ever writable and
+ * executable at once. */
+#include "rsp/execute.h"
+#include "rsp/jit/translator.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { CODE_CAPACITY = 4 << 20, HOST_PAGE_SIZE = 4096, CODE_ALIGNMENT = 32 };
+
+/* Returns the node at which it stopped, or NULL after an indirect jump that found none. */
+typedef rsp_node_t *enter_t(rsp_t *rsp, rsp_jit_t *jit, const void *body);
+
+static void begin_code(rsp_jit_t *jit)
+{
+    x86_writer_t *writer = &jit->writer;
+    writer->bytes = jit->block_code;
+    writer->address = jit->code + jit->code_size;
+    writer->capacity = sizeof jit->block_code;
+    writer->size = 0;
+    writer->failed = false;
+}
+
+static bool install_code(rsp_jit_t *jit)
+{
+    uint32_t size = jit->writer.size, page_offset = jit->code_size % HOST_PAGE_SIZE;
+    uint8_t *code = jit->code + jit->code_size, *page = code - page_offset;
+    if (mprotect(page, page_offset + size, PROT_READ | PROT_WRITE) != 0) {
+        return false;
+    }
+    memcpy(code, jit->block_code, size);
+    jit->code_size += (size + CODE_ALIGNMENT - 1) & -CODE_ALIGNMENT;
+    return mprotect(page, page_offset + size, PROT_READ | PROT_EXEC) == 0;
+}
+
+static void write_entry_and_exit(rsp_jit_t *jit)
+{
+    /* An odd number, to align the stack for calls. */
+    static const x86_gpr_t saved[] = {RBX, RBP, R12, R13, R14, R15, RCX};
+    const uint32_t count = sizeof saved / sizeof *saved;
+    x86_writer_t *writer = &jit->writer;
+    jit->enter = x86_here(writer);
+    for (uint32_t i = 0; i < count; i++) {
+        EMIT(writer, PUSH, r64(saved[i]));
+    }
+    EMIT(writer, MOV, r64(HOST_CHIP), r64(RDI));
+    EMIT(writer, MOV, r64(HOST_JIT), r64(RSI));
+    EMIT(writer, MOV, r64(HOST_CLOCK), CHIP_FIELD(clock));
+    EMIT(writer, MOV, r64(HOST_INSTRUCTIONS), CHIP_FIELD(instructions));
+    EMIT(writer, JMP, r64(RDX));
+
+    jit->leave = x86_here(writer);
+    EMIT(writer, MOV, CHIP_FIELD(clock), r64(HOST_CLOCK));
+    EMIT(writer, MOV, CHIP_FIELD(instructions), r64(HOST_INSTRUCTIONS));
+    for (uint32_t i = count; i-- > 0;) {
+        EMIT(writer, POP, r64(saved[i]));
+    }
+    EMIT(writer, RET, {0});
+}
+
+static const uint8_t *write_preserving_call(rsp_jit_t *jit, jit_call_t call)
+{
+    /* Likewise an odd number. */
+    static const x86_gpr_t saved[] = {RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11};
+    const uint32_t count = sizeof saved / sizeof *saved, xmm_count = 16;
+    x86_writer_t *writer = &jit->writer;
+    const uint8_t *start = x86_here(writer);
+    for (uint32_t i = 0; i < count; i++) {
+        EMIT(writer, PUSH, r64(saved[i]));
+    }
+    EMIT(writer, SUB, r64(RSP), imm(16 * xmm_count));
+    for (uint32_t i = 0; i < xmm_count; i++) {
+        EMIT(writer, VMOVDQA, mem(16, RSP, 16 * i), xmm(i));
+    }
+    EMIT(writer, MOV, CHIP_FIELD(clock), r64(HOST_CLOCK));
+    EMIT(writer, MOV, r64(RDI), r64(HOST_CHIP));
+    EMIT(writer, LEA, r64(RSI), indexed(mem(8, HOST_CHIP, 0), RDX, 1));
+    jit_write_call(jit, call);
+    for (uint32_t i = 0; i < xmm_count; i++) {
+        EMIT(writer, VMOVDQA, xmm(i), mem(16, RSP, 16 * i));
+    }
+    EMIT(writer, ADD, r64(RSP), imm(16 * xmm_count));
+    for (uint32_t i = count; i-- > 0;) {
+        EMIT(writer, POP, r64(saved[i]));
+    }
+    EMIT(writer, RET, {0});
+    return start;
+}
+
+static rsp_jit_t *create(rsp_t *rsp)
+{
+    rsp_jit_t *jit = malloc(sizeof *jit);
+    if (!jit) {
+        return NULL;
+    }
+    memset(jit, 0, offsetof(rsp_jit_t, detours));
+    jit->rsp = rsp;
+    jit->code = mmap(NULL, CODE_CAPACITY, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (jit->code == MAP_FAILED) {
+        free(jit);
+        return NULL;
+    }
+    jit->calls[JIT_CALL_EXECUTE] = (void (*)(void))rsp_execute;
+    jit->calls[JIT_CALL_COP0_READ] = (void (*)(void))rsp_cop0_read;
+    jit->calls[JIT_CALL_COP0_WRITE] = (void (*)(void))rsp_cop0_write;
+    jit->calls[JIT_CALL_POLL_ARRIVE] = (void (*)(void))rsp_poll_arrive;
+    jit->calls[JIT_CALL_DIVIDE] = (void (*)(void))rsp_vector_divide;
+    jit->calls[JIT_CALL_OPEN_ACCESS] = (void (*)(void))jit_open_access;
+    jit->calls[JIT_CALL_CLOSE_STORE] = (void (*)(void))jit_close_store;
+    jit_init_constants(&jit->constants);
+
+    begin_code(jit);
+    write_entry_and_exit(jit);
+    jit->open_access = write_preserving_call(jit, JIT_CALL_OPEN_ACCESS);
+    jit->close_store = write_preserving_call(jit, JIT_CALL_CLOSE_STORE);
+    if (jit->writer.failed || !install_code(jit)) {
+        rsp_jit_destroy(jit);
+        return NULL;
+    }
+    jit->shared_code_size = jit->code_size;
+    return jit;
+}
+
+/* The run loop empties a full cache before it runs any more translated code. */
+static void give_up(rsp_t *rsp)
+{
+    rsp->translates = false;
+    rsp->cache.full = true;
+}
+
+void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
+{
+    if (!rsp->jit) {
+        rsp->jit = create(rsp);
+        if (!rsp->jit) {
+            rsp->translates = false;
+            return;
+        }
+        rsp_cache_set_unbound_code(&rsp->cache, rsp->jit->leave);
+    }
+    rsp_jit_t *jit = rsp->jit;
+    if (block->ending == RSP_JUMPS && block->exit_phases[1]) {
+        return; /* a branch in a delay slot */
+    }
+    if (jit->code_size > CODE_CAPACITY - JIT_BLOCK_CODE_MAX) {
+        rsp->cache.full = true;
+        return;
+    }
+    begin_code(jit);
+    const uint8_t *body = jit_write_block(jit, block);
+    if (jit->writer.failed) {
+        return;
+    }
+    if (!install_code(jit)) {
+        give_up(rsp);
+        return;
+    }
+    block->code = jit->writer.address;
+    block->body = body;
+}
+
+void rsp_jit_run(rsp_t *rsp, const rsp_block_t *block)
+{
+    rsp_jit_t *jit = rsp->jit;
+    rsp_node_t *node = ((enter_t *)jit->enter)(rsp, jit, block->body);
+    rsp->node = node ? node : rsp_cache_node(&rsp->cache, jit->missed_phase, rsp->target);
+}
+
+const void *rsp_jit_reset(rsp_jit_t *jit)
+{
+    if (!jit) {
+        return NULL;
+    }
+    jit->code_size = jit->shared_code_size;
+    return jit->leave;
+}
+
+void rsp_jit_destroy(rsp_jit_t *jit)
+{
+    if (jit) {
+        munmap(jit->code, CODE_CAPACITY);
+        free(jit);
+    }
+}
