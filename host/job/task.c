@@ -177,7 +177,7 @@ static rcpsim_result_t replace_microcode(opener_t *opener, bool linked)
     if (opener->image_path && (name || opener->boot) && task->ucode_boot_size) {
         TRY(job_take_touched(job, opener->error));
     }
-    if (linked && !use_linked_ucode(job, name, strlen(name))) {
+    if (name && linked && !use_linked_ucode(job, name, strlen(name))) {
         return BAD_ARGUMENT(opener->error, "the program has no %sDataStart or %sDataEnd", name,
                             name);
     }
