@@ -7,10 +7,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-/* Writes a file in the current folder, which tests/fuzz/run makes for the purpose. Returns `name`. */
+/* Writes a file in the current folder, which tests/fuzz/run makes for the purpose. Returns `name`.
+ */
 const char *fuzz_write(const char *name, const void *bytes, size_t size);
 
-/* Runs the job that `input` gives, if it opens, with every analysis attached when `observed`. */
-void fuzz_run(const rcpsim_input_t *input, bool observed);
-/* Runs a job with and without analyses, and aborts unless the two runs agree. */
+/* A job that opened has to start and run. */
+void fuzz_run(const rcpsim_job_t *job);
+/* Runs the input, if it opens, with and without the checks. Aborts unless the two runs agree. */
 void fuzz_run_both_ways(const rcpsim_input_t *input);
