@@ -8,6 +8,7 @@
 /* One check of one checker. */
 typedef struct check_slot {
     rcpsim_severity_t severity;
+    bool chosen; /* by the user */
     uint32_t count;
     uint64_t keys[RCPSIM_FINDINGS_PER_CHECK];
     rcpsim_finding_t *findings[RCPSIM_FINDINGS_PER_CHECK];
@@ -15,6 +16,7 @@ typedef struct check_slot {
 
 struct rcpsim_checker {
     rcpsim_console_t *console;
+    rcpsim_tracker_t *tracker;
     rcpsim_task_t task;
     check_context_t contexts[CHECK_GROUPS_MAX];
     size_t group_count;

@@ -29,6 +29,13 @@ static void insert_in_order(rcpsim_checker_t *checker, rcpsim_finding_t *finding
     checker->in_order[place] = finding;
 }
 
+static void locate(const check_context_t *context, const rcpsim_site_t *site, rcpsim_place_t *place)
+{
+    if (site->has_pc) {
+        rcpsim_symbols_locate(check_symbols(context), site->pc, site->code_origin, place);
+    }
+}
+
 void check_report(check_context_t *context, const check_occurrence_t *occurrence,
                   const char *format, ...)
 {
@@ -44,11 +51,17 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
         slot->keys[slot->count] = occurrence->key;
         slot->findings[slot->count++] = finding;
         finding->check = &context->group->checks[occurrence->check];
-        finding->severity = slot->severity;
+        finding->severity =
+            occurrence->doubtful && !slot->chosen ? RCPSIM_SEVERITY_WARNING : slot->severity;
         finding->site = occurrence->site ? *occurrence->site : (rcpsim_site_t){.cycle = cycle};
         if (occurrence->earlier && occurrence->earlier_event) {
             finding->earlier_event = occurrence->earlier_event;
             finding->earlier = *occurrence->earlier;
+        }
+        locate(context, &finding->site, &finding->place);
+        locate(context, &finding->earlier, &finding->earlier_place);
+        if (occurrence->reproduce) {
+            snprintf(finding->reproduce, sizeof finding->reproduce, "%s", occurrence->reproduce);
         }
         va_list arguments;
         va_start(arguments, format);

@@ -12,6 +12,7 @@ struct check_slot;
 typedef struct {
     void *state; /* the group's state_size bytes, zero at first */
     rcpsim_console_t *console;
+    const rcpsim_job_t *job;   /* may be NULL */
     const rcpsim_task_t *task; /* the latest OSTask, with physical pointers; NULL before one */
 
     /* The checker's own: */
@@ -29,6 +30,7 @@ typedef struct check_group {
     void (*start)(check_context_t *context);
     void (*observe)(check_context_t *context, const rcpsim_event_t *event);
     void (*finish)(check_context_t *context, rcpsim_status_t status);
+    void (*release)(check_context_t *context);
 } check_group_t;
 
 /* The groups in host/check/rdp, ending in NULL. */
@@ -42,6 +44,8 @@ typedef struct {
     const char *earlier_event; /* static, such as "combiner set"; needs `earlier` */
     const rcpsim_site_t *earlier;
     uint64_t wasted_cycles;
+    const char *reproduce; /* flags, or NULL */
+    bool doubtful; /* this form of the mistake is only a warning, unless the user promotes it */
 } check_occurrence_t;
 
 /* Records an occurrence. The message is a sentence without its full stop, and is formatted only for
@@ -55,6 +59,22 @@ bool check_enabled(const check_context_t *context, uint32_t check);
 rcpsim_site_t check_rsp_site(const check_context_t *context, uint64_t cycle, uint32_t pc);
 /* The command of an RDP_COMMAND_START or _END event, with the display-list command that made it. */
 rcpsim_site_t check_rdp_site(const check_context_t *context, const rcpsim_event_t *event);
+
+/* A display-list command by itself. */
+rcpsim_site_t check_list_site(const rcpsim_list_command_t *command);
+
+typedef struct {
+    char text[96];
+} check_text_t;
+
+/* An offset in DMEM, or 0x1000 + one in IMEM, as "DMEM 0x120 (table+0x20)". */
+check_text_t check_sp_address(const check_context_t *context, uint32_t offset);
+
+/* NULL without a job, which every query of symbols accepts. */
+static inline const rcpsim_symbols_t *check_symbols(const check_context_t *context)
+{
+    return context->job ? rcpsim_job_symbols(context->job) : NULL;
+}
 
 /* A key that folds by instruction. */
 static inline uint64_t check_code_key(const rcpsim_site_t *site)

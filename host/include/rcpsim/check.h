@@ -2,12 +2,13 @@
  * byte and no cycle, and collects findings. docs/checks.md lists the checks. */
 #pragma once
 
-#include <rcpsim/console.h>
+#include <rcpsim/debug.h>
+#include <rcpsim/dlist.h>
 
-#define RCPSIM_CALL_CHAIN_MAX 18
 #define RCPSIM_FINDING_TEXT_SIZE 320
 /* Findings of one check beyond this many are counted in its last one, so memory stays bounded. */
 #define RCPSIM_FINDINGS_PER_CHECK 32
+#define RCPSIM_ASSERTIONS_MAX 256
 
 typedef struct rcpsim_checker rcpsim_checker_t;
 
@@ -36,9 +37,9 @@ typedef struct {
 
     uint32_t command_address; /* the display-list command, in RDRAM */
     uint64_t command;
-    const char *command_name; /* static, or owned by the tracker; NULL if unknown */
+    const char *command_name; /* holds until the checker is closed */
     uint32_t caller_count;
-    uint32_t callers[RCPSIM_CALL_CHAIN_MAX]; /* addresses of the calls, outermost first */
+    uint32_t callers[RCPSIM_LIST_DEPTH_MAX]; /* addresses of the calls, outermost first */
 
     uint32_t rdp_address; /* where the RDP fetched the command: RDRAM, or RCPSIM_DMEM + offset */
     uint64_t rdp_command; /* its first word */
@@ -52,9 +53,11 @@ typedef struct {
     /* What the earlier event at fault did, such as "transfer queued". NULL if there is none. */
     const char *earlier_event;
     rcpsim_site_t earlier;
-    uint64_t count; /* occurrences folded into this finding */
+    rcpsim_place_t place, earlier_place; /* the label and source line of each site that has a PC */
+    uint64_t count;                      /* occurrences folded into this finding */
     uint64_t last_cycle;
-    uint64_t wasted_cycles; /* for hints: the cost of all occurrences */
+    uint64_t wasted_cycles;                   /* for hints: the cost of all occurrences */
+    char reproduce[RCPSIM_FINDING_TEXT_SIZE]; /* from stress: the flags that give that run */
 } rcpsim_finding_t;
 
 /* Entry `index` of the catalogue, or NULL past its end. */
@@ -63,8 +66,10 @@ RCPSIM_API const rcpsim_check_t *rcpsim_check_at(size_t index);
 RCPSIM_API const char *rcpsim_severity_name(rcpsim_severity_t severity);
 
 /* Attaches a checker with every check at its usual severity. Do so after loading memory and before
- * starting a chip. The caller closes it, before the console. */
-RCPSIM_API rcpsim_result_t rcpsim_checker_open(rcpsim_console_t *console,
+ * starting a chip. `job` gives symbols and must outlive it; `job` and `tracking` may be NULL. The
+ * caller closes it, before the console. Fails as rcpsim_tracker_open does. */
+RCPSIM_API rcpsim_result_t rcpsim_checker_open(rcpsim_console_t *console, const rcpsim_job_t *job,
+                                               const rcpsim_tracker_options_t *tracking,
                                                rcpsim_checker_t **checker, rcpsim_error_t *error);
 RCPSIM_API void rcpsim_checker_close(rcpsim_checker_t *checker);
 
@@ -74,11 +79,27 @@ RCPSIM_API rcpsim_result_t rcpsim_checker_set_severity(rcpsim_checker_t *checker
                                                        rcpsim_severity_t severity,
                                                        rcpsim_error_t *error);
 
+/* Adds "LABEL: CONDITION", which is tested each time the instruction at LABEL is about to run. Call
+ * before the run. Fails on bad syntax, an unknown name, or past RCPSIM_ASSERTIONS_MAX. */
+RCPSIM_API rcpsim_result_t rcpsim_checker_assert(rcpsim_checker_t *checker, const char *assertion,
+                                                 rcpsim_error_t *error);
+
 /* Call once after the last run, with its status: some mistakes show only at the end. */
 RCPSIM_API void rcpsim_checker_finish(rcpsim_checker_t *checker, rcpsim_status_t status);
+
+/* Once the job has run to its end on the checker's console, runs it `runs` more times, disturbed
+ * in ways that follow from `seed`. Any other output is a finding. Fails if there is no job. */
+RCPSIM_API rcpsim_result_t rcpsim_checker_stress(rcpsim_checker_t *checker, uint32_t runs,
+                                                 uint32_t seed, rcpsim_error_t *error);
 
 /* Finding `index` in order of first occurrence, or NULL past the last. The checker owns it. */
 RCPSIM_API const rcpsim_finding_t *rcpsim_checker_finding(const rcpsim_checker_t *checker,
                                                           size_t index);
 /* How many findings have this severity. */
 RCPSIM_API size_t rcpsim_checker_count(const rcpsim_checker_t *checker, rcpsim_severity_t severity);
+
+/* As rcpsim_assertion_read, for libdragon's convention: `break 0xBA`, with the code in $1. The
+ * place is the assertion's if only one in IMEM fits, and else the break's. */
+RCPSIM_API bool rcpsim_libdragon_assertion_read(const rcpsim_console_t *console,
+                                                const rcpsim_symbols_t *symbols,
+                                                rcpsim_assertion_t *assertion);
