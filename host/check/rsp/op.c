@@ -1,5 +1,6 @@
 #include "host/check/rsp/op.h"
 
+#include <rcpsim/check.h>
 #include <rcpsim/disasm.h>
 #include <rcpsim/emux.h>
 
@@ -138,4 +139,19 @@ void op_decode(uint32_t word, op_t *op)
     } else if (opcode >= OPCODE_ADDI && opcode <= OPCODE_XORI) {
         decode_immediate(op);
     }
+}
+
+bool rcpsim_rsp_access(const rcpsim_console_t *console, uint32_t word, rcpsim_access_t *access)
+{
+    op_t op = {0};
+    if (word >> 26 >= OPCODE_LB) {
+        op_decode(word, &op);
+    }
+    uint32_t address =
+        (rcpsim_console_scalar(console, op.first) + op.constant) % RCPSIM_SP_MEMORY_SIZE;
+    bool vector = op.kind == OP_VECTOR_LOAD || op.kind == OP_VECTOR_STORE;
+    span_t span = vector ? op_vector_span(&op, address) : (span_t){address, op.size};
+    *access =
+        (rcpsim_access_t){span.start, span.size, op.kind == OP_STORE || op.kind == OP_VECTOR_STORE};
+    return span.size > 0;
 }

@@ -103,3 +103,14 @@ RCPSIM_API size_t rcpsim_checker_count(const rcpsim_checker_t *checker, rcpsim_s
 RCPSIM_API bool rcpsim_libdragon_assertion_read(const rcpsim_console_t *console,
                                                 const rcpsim_symbols_t *symbols,
                                                 rcpsim_assertion_t *assertion);
+
+/* DMEM bytes from `offset` on, wrapping at its end. */
+typedef struct {
+    uint32_t offset, size;
+    bool store;
+} rcpsim_access_t;
+
+/* What the instruction `word` would load or store, with the registers as they are. False if
+ * nothing. Vector forms that pick some of 16 bytes give all 16. */
+RCPSIM_API bool rcpsim_rsp_access(const rcpsim_console_t *console, uint32_t word,
+                                  rcpsim_access_t *access);

@@ -1,0 +1,77 @@
+/* A run that can be moved along in both directions, instruction by instruction. Going back clones
+ * an earlier snapshot of the console and replays from there, which gives the very same run. */
+#pragma once
+
+#include "gdb/addresses.h"
+
+#include <rcpsim/disturb.h>
+
+#include <stdio.h>
+
+#define TIMELINE_TRAPS_MAX 256
+/* Memory stays bounded: when these are used up, every other one goes. */
+#define TIMELINE_SNAPSHOTS_MAX 8
+
+/* Numbered as in GDB's Z packets. */
+typedef enum { TRAP_BREAK, TRAP_HARDWARE_BREAK, TRAP_WRITE, TRAP_READ, TRAP_ACCESS } trap_kind_t;
+
+typedef struct {
+    trap_kind_t kind;
+    uint32_t address, size;
+} trap_t;
+
+typedef enum {
+    STOP_STEPPED,
+    STOP_TRAPPED,
+    STOP_ASKED, /* by an emux breakpoint */
+    STOP_INTERRUPTED,
+    STOP_BEGINNING,
+    STOP_END, /* the console's report says how the run ended */
+    STOP_NO_MEMORY,
+} stop_reason_t;
+
+typedef struct {
+    stop_reason_t reason;
+    trap_t trap;
+} stop_t;
+
+/* A console paused before an instruction, or at its end. */
+typedef struct {
+    rcpsim_console_t *console;
+    rcpsim_disturbed_t run;
+    uint64_t position; /* instructions before it */
+    uint64_t cycle;    /* in which that instruction issues */
+    uint32_t pc;
+    bool ended;
+} moment_t;
+
+typedef struct {
+    /* Set by the caller: */
+    const rcpsim_job_t *job;
+    const addresses_t *addresses;
+    bool (*interrupted)(void *user); /* asked now and then on a long way */
+    void *user;
+    FILE *log; /* for emux, which logs only the first time through */
+    trap_t traps[TIMELINE_TRAPS_MAX];
+    uint32_t trap_count;
+
+    moment_t now;
+    moment_t snapshots[TIMELINE_SNAPSHOTS_MAX]; /* oldest first */
+    uint32_t snapshot_count;
+    uint64_t spacing;
+    moment_t nearby; /* shortly before the latest place gone back to; may have no console */
+    uint64_t furthest;
+} timeline_t;
+
+/* Starts the job, and stops before its first instruction. Close it even if this fails. */
+rcpsim_result_t timeline_start(timeline_t *timeline, const rcpsim_disturbance_t *disturbance,
+                               rcpsim_error_t *error);
+void timeline_close(timeline_t *timeline);
+
+/* Moves by one instruction, or until a trap. A watchpoint stops it before the access, in the
+ * direction of travel: GDB makes the last step itself. */
+stop_t timeline_forward(timeline_t *timeline, bool one_step);
+stop_t timeline_backward(timeline_t *timeline, bool one_step);
+
+/* Call after changing the console. The past could not be replayed, so history begins anew. */
+void timeline_edited(timeline_t *timeline);
