@@ -1,0 +1,15 @@
+check_test_helpers = files('programs.c')
+suites += {
+  'check': {
+    'sources': check_test_helpers + files(
+      'asserts.c',
+      'command.c',
+      'dma.c',
+      'lists.c',
+      'logs.c',
+      'stress.c',
+      'unset.c',
+      'unset_property.c',
+    ),
+  },
+}

@@ -1,0 +1,1 @@
+suites += {'gdb': {'sources': check_test_helpers + files('gdb.c', 'protocol.c')}}

@@ -1,0 +1,174 @@
+/* Display lists and the OSTask, on the bundled S2DEX. */
+#include "tests/check/programs.h"
+
+#include <rcpsim/task.h>
+
+#define LIST 0x10000u
+#define END 0xB8000000, 0
+#define CALL(address) 0x06000000, (address)
+#define BRANCH(address) 0x06010000, (address)
+#define SEGMENT(number, base) 0xBC000006 | (number) << 10, (base)
+#define NOOP 0, 1
+#define FULL_SYNC 0xE9000000, 0
+#define FILL_MODE \
+    0xFF10013F, 0x100000, 0xED000000, 0x005003C0, 0xEF300000, 0, 0xF7000000, 0x12341234
+#define FILL 0xF6010010, 0
+
+static test_run_t check_list(const uint32_t *words, size_t count, const char *flags)
+{
+    test_write_words("list.bin", words, count);
+    return test_shell("rcpsim check --json --load %u=list.bin --dl %u %s", LIST, LIST, flags);
+}
+
+#define WORDS(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / 4
+#define CHECK_LIST(flags, ...) check_list(WORDS(__VA_ARGS__), flags)
+
+Test(list, an_unset_segment_with_its_call_chain)
+{
+#define BODY CALL(LIST + 24), END, CALL(LIST + 40), END, 0xFD100000, 0x06000100, END
+    json_t *finding = expect_finding(CHECK_LIST("", SEGMENT(5, 0x2000), BODY), "unset-segment",
+                                     "error", "segment 6");
+    cr_assert_eq(test_json_integer(finding, "command_address"), LIST + 40);
+    cr_assert_str_eq(test_json_string(finding, "command"), "SetTextureImage");
+    cr_assert_eq(test_json_integer(finding, "call_chain.0"), LIST + 8);
+    cr_assert_eq(test_json_integer(finding, "call_chain.1"), LIST + 24);
+    expect_no_findings(CHECK_LIST("", SEGMENT(6, 0x2000), BODY));
+}
+
+Test(list, an_unset_segment_within_a_structure)
+{
+#define LOAD_FROM(image) 0xC1000017, LIST + 16, END, 0x1033, (image), 0x0003, 0x08000000, 1, ~0u
+    expect_finding(CHECK_LIST("", LOAD_FROM(0x03002000)), "unset-segment", "error", "The image");
+    cr_assert_null(find_finding(CHECK_LIST("", LOAD_FROM(0x80002000)), "unset-segment"));
+}
+
+Test(list, a_texture_rectangle_needs_both_halves)
+{
+#define RECTANGLE 0xE4010010, 0
+    const char *only = "--off all --error incomplete-texture-rectangle";
+    const char *name = "incomplete-texture-rectangle";
+    expect_finding(CHECK_LIST(only, RECTANGLE, END), name, "error", "RDPHalf1");
+    json_t *finding = expect_finding(CHECK_LIST(only, NOOP, RECTANGLE, 0xB4000000, 0, END), name,
+                                     "error", "RDPHalf2");
+    cr_assert_eq(test_json_integer(finding, "command_address"), LIST + 8);
+    expect_no_findings(CHECK_LIST(only, RECTANGLE, 0xB4000000, 0, 0xB3000000, 0, END));
+    /* SelectDL, not taken. */
+    expect_no_findings(CHECK_LIST(only, 0xE4000000, 0, 0xB0000000, 0, END));
+}
+
+Test(list, a_command_of_another_microcode)
+{
+    expect_finding(CHECK_LIST("--max-cycles 100000", 0xBF000000, 0, END), "unknown-command",
+                   "error", "0xBF");
+    expect_no_findings(CHECK_LIST("", 0xC0000000, 0, END));
+}
+
+static test_run_t check_nesting(uint32_t calls)
+{
+    uint32_t words[4 * 20 + 2];
+    for (uint32_t i = 0; i < calls; i++) {
+        memcpy(&words[4 * i], (const uint32_t[]){CALL(LIST + 16 * (i + 1)), END}, 16);
+    }
+    memcpy(&words[4 * calls], (const uint32_t[]){END}, 8);
+    return check_list(words, 4 * calls + 2, "--max-cycles 100000");
+}
+
+Test(list, nineteen_calls_deep)
+{
+    expect_finding(check_nesting(19), "list-too-deep", "error", "18");
+    expect_no_findings(check_nesting(18));
+}
+
+Test(list, a_loop)
+{
+    json_t *finding =
+        expect_finding(CHECK_LIST("--max-cycles 100000", NOOP, NOOP, BRANCH(LIST + 8), END),
+                       "list-never-ends", "error", "loops");
+    cr_assert_eq(test_json_integer(finding, "command_address"), LIST + 16);
+    expect_no_findings(CHECK_LIST("", NOOP, NOOP, BRANCH(LIST + 24), END));
+}
+
+Test(list, no_end_command)
+{
+    json_t *finding = expect_finding(CHECK_LIST("--max-cycles 1000000", NOOP, NOOP),
+                                     "list-never-ends", "error", "empty memory");
+    cr_assert_eq(test_json_integer(finding, "earlier.command_address"), LIST + 8);
+    expect_no_findings(CHECK_LIST("", NOOP, 0, 0, 0, 0, END));
+}
+
+Test(list, a_low_cycle_limit_is_no_endless_list)
+{
+    test_run_t run = test_shell("rcpsim check --json --sample sprites --max-cycles 20000");
+    expect_finding(run, "cycle-limit", "error", "after 20");
+    cr_assert_null(find_finding(run, "list-never-ends"));
+}
+
+Test(list, the_final_full_sync)
+{
+    expect_finding(CHECK_LIST("", FILL_MODE, FILL, END), "no-final-full-sync", "warning", "ends");
+    expect_no_findings(CHECK_LIST("", FILL_MODE, FILL, FULL_SYNC, END));
+}
+
+static const rcpsim_task_t sound_task = {.type = RCPSIM_TASK_GRAPHICS,
+                                         .output_buff = 0x20000,
+                                         .output_buff_size = 0x21000,
+                                         .data_ptr = LIST,
+                                         .yield_data_ptr = 0x21000,
+                                         .yield_data_size = 0xC00};
+
+static test_run_t check_task(rcpsim_task_t task)
+{
+    uint32_t words[RCPSIM_TASK_SIZE / 4];
+    memcpy(words, &task, sizeof words);
+    test_write_words("task.bin", words, RCPSIM_TASK_SIZE / 4);
+    test_write_words("list.bin", WORDS(END, END));
+    return test_shell("rcpsim check --json --load 0x1000=task.bin --load %u=list.bin --task 0x1000 "
+                      "--ucode s2dex --max-cycles 100000",
+                      LIST);
+}
+
+#define CHECK_TASK_WITH(field, value)    \
+    ({                                   \
+        rcpsim_task_t task = sound_task; \
+        task.field = (value);            \
+        check_task(task);                \
+    })
+
+Test(task, a_sound_one)
+{
+    expect_no_findings(check_task(sound_task));
+}
+
+Test(task, alignment)
+{
+    expect_finding(CHECK_TASK_WITH(data_ptr, LIST + 4), "task-alignment", "error", "data_ptr");
+    expect_no_findings(CHECK_TASK_WITH(data_ptr, LIST + 8));
+    expect_finding(CHECK_TASK_WITH(yield_data_ptr, 0x21008), "task-alignment", "warning",
+                   "16-byte");
+}
+
+Test(task, overlap)
+{
+    expect_finding(CHECK_TASK_WITH(yield_data_ptr, 0x20FF0), "task-overlap", "error",
+                   "output_buff");
+    expect_finding(CHECK_TASK_WITH(yield_data_ptr, LIST - 0xBF0), "task-overlap", "error",
+                   "data_ptr");
+    expect_no_findings(CHECK_TASK_WITH(yield_data_ptr, LIST - 0xC00));
+}
+
+Test(task, range)
+{
+    expect_finding(CHECK_TASK_WITH(yield_data_ptr, 0x7FF410), "task-range", "error",
+                   "past the end");
+    expect_no_findings(CHECK_TASK_WITH(yield_data_ptr, 0x807FF400));
+}
+
+Test(assertion, of_the_bundled_debug_build)
+{
+    test_run_t run = CHECK_LIST("--ucode s2dex-debug", CALL(LIST + 16), END, 0xBF000000, 0, END);
+    json_t *finding = expect_finding(run, "assert", "error", "bad-opcode");
+    cr_assert_eq(test_json_integer(finding, "command_address"), LIST + 16);
+    cr_assert_eq(test_json_integer(finding, "call_chain.0"), LIST);
+    ASSERT_CONTAINS(test_json_string(finding, "source"), "ucode/s2dex/");
+    expect_no_findings(CHECK_LIST("--ucode s2dex-debug", CALL(LIST + 16), END, NOOP, END));
+}
