@@ -1,9 +1,11 @@
 /* The tracking of unset bits misses nothing: when junk can change a byte that a random program
- * leaves in DMEM, a branch on that byte is a finding. */
+ * leaves in DMEM, using that byte as an address is a finding. */
 #include "tests/check/programs.h"
 
 #include <rcpsim/check.h>
 #include <rcpsim/disasm.h>
+
+#include <inttypes.h>
 
 enum { INSTRUCTIONS = 10, DATA_SIZE = 64, PROGRAMS = 600, VECTORS = 3, SCALARS = 3 };
 
@@ -57,11 +59,11 @@ static program_t random_program(uint64_t *seed)
     return program;
 }
 
-/* Loads the program, with a branch on byte `tested` after it. */
+/* Loads the program, and after it a load whose address is byte `tested`. */
 static void load_code(rcpsim_console_t *console, const program_t *program, uint32_t tested)
 {
-    const uint32_t ending[] = {0x90050000 | tested, 0x14A00001, 0, 0x0D};
-    for (uint32_t i = 0; i < program->count + 4; i++) {
+    const uint32_t ending[] = {0x90050000 | tested, 0x80A00000, 0x0D};
+    for (uint32_t i = 0; i < program->count + 3; i++) {
         rcpsim_console_write32(console, RCPSIM_IMEM + 4 * i,
                                i < program->count ? program->words[i] : ending[i - program->count]);
     }
@@ -108,6 +110,17 @@ static bool is_reported(const program_t *program, uint32_t tested)
     return reported;
 }
 
+static const char *listing(const program_t *program)
+{
+    const char *text = test_format("set bytes %016" PRIx64, program->set_bytes);
+    for (uint32_t i = 0; i < program->count; i++) {
+        char line[RCPSIM_RSP_TEXT_SIZE];
+        rcpsim_rsp_disassemble(program->words[i], 4 * i, line);
+        text = test_format("%s\n%s", text, line);
+    }
+    return text;
+}
+
 Test(unset, whatever_junk_can_change_is_tracked)
 {
     enum { RESULT_SIZE = DATA_SIZE + 16 * VECTORS };
@@ -128,7 +141,7 @@ Test(unset, whatever_junk_can_change_is_tracked)
             if (!tried[differs]) {
                 tried[differs] = true;
                 bool reported = is_reported(&program, byte);
-                cr_assert(reported || !differs, "program %u, byte %u", i, byte);
+                cr_assert(reported || !differs, "byte %u after\n%s", byte, listing(&program));
                 changed += differs;
                 silent += !reported;
             }

@@ -67,7 +67,7 @@ Test(gdb, reverse_continue_to_watchpoints_breakpoints_and_the_start)
                                              "reverse-continue\nprint $t0\n"
                                              "reverse-continue\nprint $t0\n"
                                              "delete\nreverse-continue\nprint $cycle\n");
-    EXPECT_IN_ORDER(out, "Old value = 3", "New value = 2", "store in", "Breakpoint 3", "$1 = 2",
+    EXPECT_IN_ORDER(out, "Old value = 3", "New value = 2", "bump + 12", "Breakpoint 3", "$1 = 2",
                     "Breakpoint 3", "$2 = 1", "No more reverse-execution history", "$3 = 1");
 }
 
@@ -85,9 +85,14 @@ Test(gdb, watches_reads_and_dma)
 
 Test(gdb, steps_over_and_out_of_calls)
 {
-    const char *out = debug_program(program, "next\nnext\nnext\nnext\nprint $t0\n"
-                                             "break *store\ncontinue\nbacktrace\nfinish\n");
-    EXPECT_IN_ORDER(out, "3\t", "4\t", "5\t", "6\t", "$1 = 1", "#1 ", "6\tstored");
+    const char *out = debug_program("li t0, 0\n"
+                                    "jal bump; nop\n"
+                                    "jal bump; nop\n"
+                                    "break\n"
+                                    "routine bump; addiu t0, t0, 1\n"
+                                    "jr ra; nop; endroutine\n",
+                                    "next\nnext\nprint $t0\nstep\nbacktrace\nfinish\nprint $t0\n");
+    EXPECT_IN_ORDER(out, "3\tjal", "4\tjal", "$1 = 1", "#0  bump", "#1 ", "5\tbreak", "$2 = 2");
 }
 
 Test(gdb, changes_registers_and_memory)

@@ -53,7 +53,7 @@ Test(protocol, bad_packets_get_errors)
     put_packet(file, test_format("m%040000d,4", 0));
     put_packet(file, "vFile:open:7061636b657473,0,0"); /* "packets", which does exist */
     fputs("$cut short", file);
-    cr_assert_str_eq(replies(file), test_format("%s+$#00+$F-1,2#02-", expected));
+    cr_assert_str_eq(replies(file), test_format("%s+$#00+$F-1,2#02", expected));
 }
 
 Test(protocol, an_interrupt_stops_a_long_run)

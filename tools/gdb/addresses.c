@@ -11,12 +11,13 @@ bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)
     *addresses = (addresses_t){.symbols = rcpsim_job_symbols(job)};
     /* GDB takes one file from its target, so it gets the largest microcode's. */
     size_t largest = 0;
+    rcpsim_task_t task;
+    bool is_task = rcpsim_job_task(job, NULL, &task);
     const rcpsim_overlay_t *overlay;
     for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(addresses->symbols, i)); i++) {
         size_t size;
         rcpsim_ucode_text(overlay->ucode, &size);
-        bool boot = overlay->pc == 0 && overlay->origin == RCPSIM_NO_ORIGIN &&
-                    rcpsim_job_kind(job) == RCPSIM_JOB_TASK;
+        bool boot = is_task && overlay->origin == (task.ucode_boot & PHYSICAL_MASK);
         if (size > largest && !boot) {
             largest = size;
             addresses->elf = rcpsim_ucode_elf(overlay->ucode, &addresses->elf_size);

@@ -9,6 +9,7 @@
 #include <ctype.h>
 
 enum {
+    REGISTER_SP = 29,
     REGISTER_RA = 31,
     REGISTER_PC = 37,
     REGISTER_FLOATS = 38,
@@ -103,6 +104,20 @@ static uint32_t return_address(const session_t *session, uint32_t value)
     return is_link ? addresses_of_code(&session->addresses, console, value) : value;
 }
 
+/* GDB finds no caller while $sp is 0. So if the code makes no use of it, it points at DMEM. */
+static uint32_t stack_pointer(const session_t *session, uint32_t value)
+{
+    for (uint32_t pc = 0; pc < RCPSIM_SP_MEMORY_SIZE && value == 0; pc += 4) {
+        rcpsim_instruction_t instruction;
+        rcpsim_rsp_decode(rcpsim_console_read32(session->timeline.now.console, RCPSIM_IMEM + pc),
+                          &instruction);
+        if ((instruction.scalar_reads | instruction.scalar_writes) >> REGISTER_SP & 1) {
+            return 0;
+        }
+    }
+    return value ? value : RCPSIM_DMEM;
+}
+
 static uint16_t *lanes_of(rcpsim_rsp_registers_t *registers, uint64_t number)
 {
     return number < REGISTER_ACCUMULATOR ? registers->vector[number - REGISTER_VECTORS]
@@ -113,7 +128,7 @@ static uint64_t value_of(const session_t *session, const rcpsim_rsp_registers_t 
                          uint32_t number)
 {
     switch (number) {
-    case 0 ... REGISTER_RA - 1: return registers->scalar[number];
+    case REGISTER_SP: return stack_pointer(session, registers->scalar[number]);
     case REGISTER_RA: return return_address(session, registers->scalar[number]);
     case REGISTER_PC: return program_counter(session);
     case REGISTER_COP0 ... REGISTER_VCO - 1:
@@ -122,7 +137,7 @@ static uint64_t value_of(const session_t *session, const rcpsim_rsp_registers_t 
     case REGISTER_VCC: return registers->vcc;
     case REGISTER_VCE: return registers->vce;
     case REGISTER_CYCLE: return session->timeline.now.cycle;
-    default: return 0;
+    default: return number < REGISTER_RA ? registers->scalar[number] : 0;
     }
 }
 

@@ -96,12 +96,17 @@ static bool find_meant_label(const rcpsim_symbols_t *symbols, const rcpsim_place
 void code_enter_overlay(rsp_checks_t *checks, uint32_t target)
 {
     const rcpsim_symbols_t *symbols = check_symbols(checks->context);
-    uint32_t base = checks->code_base[target / 4];
-    rcpsim_place_t loaded, meant;
-    if (!rcpsim_symbols_locate(symbols, target, base + target, &loaded) || !loaded.label ||
-        loaded.label_offset == 0 || !find_meant_label(symbols, &loaded, &meant) ||
-        is_return_address(checks, target)) {
-        checks->sound_entry_of[target / 4] = ~base;
+    const rcpsim_console_t *console = checks->context->console;
+    if (checks->ownership.into_imem) {
+        return; /* what is there depends on a race, which is reported as one */
+    }
+    rcpsim_place_t source, loaded, meant;
+    rcpsim_symbols_locate(symbols, checks->pc, rcpsim_console_code_origin(console, checks->pc),
+                          &source);
+    if (!rcpsim_symbols_locate(symbols, target, rcpsim_console_code_origin(console, target), &loaded) ||
+        loaded.overlay == source.overlay || !loaded.label || loaded.label_offset == 0 ||
+        !find_meant_label(symbols, &loaded, &meant) || is_return_address(checks, target)) {
+        checks->sound_entry_of[target / 4] = ~checks->code_base[target / 4];
         return;
     }
     rcpsim_site_t site = rsp_checks_here(checks);

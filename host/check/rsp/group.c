@@ -143,8 +143,7 @@ static inline void branch(rsp_checks_t *checks, const op_t *op)
     if (op->kind == OP_JUMP) {
         bool indirect = op_opcode(op) == OPCODE_SPECIAL;
         uint32_t target = (indirect ? rsp_checks_scalar(checks, op->first) / 4 : op->word) & 0x3FF;
-        uint32_t base = checks->code_base[target];
-        if (base != checks->code_base[checks->pc / 4] && checks->sound_entry_of[target] != ~base) {
+        if (checks->sound_entry_of[target] != ~checks->code_base[target]) {
             code_enter_overlay(checks, target * 4);
         }
     }

@@ -105,6 +105,11 @@ static void decode_vector_access(op_t *op)
         op->form == FORM_TRANSPOSED ? (uint64_t)0xFF << (op->second & 24) : UNIT_BIT(op->second);
 }
 
+static bool is_in_emux_space(uint32_t word)
+{
+    return word >> 25 == (OPCODE_COP0 << 1 | 1) || (word & 0xFC00003F) == 0x36;
+}
+
 void op_decode(uint32_t word, op_t *op)
 {
     rcpsim_instruction_t instruction;
@@ -120,7 +125,7 @@ void op_decode(uint32_t word, op_t *op)
     uint32_t opcode = op_opcode(op);
     if (rcpsim_emux_decode(word, NULL)) {
         op->scalar_reads = op->scalar_writes = 0;
-    } else if (instruction.reserved) {
+    } else if (instruction.reserved || is_in_emux_space(word)) {
         op->kind = OP_RESERVED;
     } else if (instruction.branch) {
         bool jump = instruction.indirect || opcode == OPCODE_J || opcode == OPCODE_JAL;

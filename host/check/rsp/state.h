@@ -62,7 +62,7 @@ typedef struct {
     uint32_t written_address[2]; /* SP_MEM_ADDR and SP_DRAM_ADDR, with the bits that they drop */
     bool host_loaded[2 * RCPSIM_SP_MEMORY_SIZE];
     bool has_code[IMEM_WORDS];
-    uint32_t code_base[IMEM_WORDS];      /* origin less offset: equal within one load */
+    uint32_t code_base[IMEM_WORDS];      /* origin less offset: tells overlays apart */
     uint32_t sound_entry_of[IMEM_WORDS]; /* ~code_base when a jump here was last found sound */
     op_t ops[IMEM_WORDS];
     ownership_t ownership;
