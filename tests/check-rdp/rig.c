@@ -8,7 +8,7 @@ rig_t rig_open(void)
 {
     rig_t rig;
     ASSERT_OK(rcpsim_console_open(NULL, &rig.console, &error));
-    ASSERT_OK(rcpsim_checker_open(rig.console, &rig.checker, &error));
+    ASSERT_OK(rcpsim_checker_open(rig.console, NULL, NULL, &rig.checker, &error));
     return rig;
 }
 

@@ -1,0 +1,311 @@
+#include "view/recording.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* No array grows past this, which is hundreds of ordinary frames. */
+#define ARRAY_BYTES_MOST (128u << 20)
+#define ADDRESS_MASK 0xfffff8u
+#define DPC_REGISTERS (0xffu << RCPSIM_DPC_START)
+
+static void *make_room(recording_t *recording, void *items, size_t *capacity, size_t count,
+                       size_t size)
+{
+    if (count <= *capacity) {
+        return items;
+    }
+    void *grown = count * size <= ARRAY_BYTES_MOST ? realloc(items, 2 * count * size) : NULL;
+    if (!grown) {
+        recording->cut_short = true;
+        return items;
+    }
+    *capacity = 2 * count;
+    return grown;
+}
+
+/* Appends `n` items if there is room for them, and otherwise marks the recording as cut short. */
+#define APPEND(recording, array, source, n)                                                     \
+    do {                                                                                        \
+        __typeof__(&(recording)->array) to = &(recording)->array;                               \
+        to->items =                                                                             \
+            make_room(recording, to->items, &to->capacity, to->count + (n), sizeof *to->items); \
+        if (to->items && to->count + (n) <= to->capacity) {                                     \
+            memcpy(to->items + to->count, source, (n) * sizeof *to->items);                     \
+            to->count += (n);                                                                   \
+        }                                                                                       \
+    } while (0)
+
+static void add_interval(recording_t *recording, uint64_t start, uint64_t end, activity_t activity)
+{
+    interval_t interval = {start, end, activity};
+    APPEND(recording, intervals, &interval, 1);
+}
+
+static void change_fill(recording_t *recording, uint64_t cycle, int64_t bytes)
+{
+    bytes += recording->fill.count ? recording->fill.items[recording->fill.count - 1].bytes : 0;
+    fill_level_t level = {cycle, bytes > 0 ? (uint32_t)bytes : 0};
+    APPEND(recording, fill, &level, 1);
+}
+
+static void end_written(recording_t *recording, const rcpsim_event_t *event)
+{
+    uint32_t status = rcpsim_console_peek(recording->console, RCPSIM_DPC_STATUS);
+    bool begins = (status & RCPSIM_DPC_START_VALID) && !(status & RCPSIM_DPC_END_VALID);
+    uint32_t from =
+        rcpsim_console_peek(recording->console, begins ? RCPSIM_DPC_START : RCPSIM_DPC_END);
+    change_fill(recording, event->cycle, (int64_t)(event->access.value & ADDRESS_MASK) - from);
+}
+
+static void command_started(recording_t *recording, const rcpsim_event_t *event)
+{
+    const rcpsim_list_command_t *producer = rcpsim_tracker_producer(recording->tracker);
+    bool known = producer && producer->index < recording->list.count;
+    recorded_command_t command = {
+        .start = event->cycle,
+        .end = event->cycle,
+        .address = event->command.address + (event->command.from_dmem ? RCPSIM_DMEM : 0),
+        .first_word = (uint32_t)recording->words.count,
+        .first_span = (uint32_t)recording->spans.count,
+        .producer = known ? (int32_t)producer->index : NONE,
+    };
+    rcpsim_console_color_image(recording->console, &command.image);
+    APPEND(recording, words, event->command.words, event->command.word_count);
+    if (!recording->cut_short) {
+        APPEND(recording, commands, &command, 1);
+    }
+}
+
+static void span_drawn(recording_t *recording, const rcpsim_event_t *event)
+{
+    if (!event->span.written) {
+        return;
+    }
+    recorded_span_t span = {
+        event->span.address, event->span.size, (uint32_t)recording->written.count,
+        event->span.x,       event->span.y,    event->span.pixels};
+    APPEND(recording, written, event->span.written, event->span.pixels);
+    APPEND(recording, spans, &span, 1);
+    recording->commands.items[recording->commands.count - 1].span_count += !recording->cut_short;
+}
+
+static void command_ended(recording_t *recording, const rcpsim_event_t *event)
+{
+    recorded_command_t *command = &recording->commands.items[recording->commands.count - 1];
+    command->end = event->cycle;
+    command->pixels = (uint32_t)event->command.pixels;
+    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
+        command->by_cause[cause] = (uint32_t)event->command.by_cause[cause];
+    }
+    rcpsim_console_color_image(recording->console, &command->image);
+}
+
+static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    recording_t *recording = user;
+    if (recording->cut_short) {
+        rcpsim_console_pause(console);
+        return;
+    }
+    switch (event->kind) {
+    case RCPSIM_EVENT_RSP_START:
+        recording->rsp_start = event->cycle;
+        recording->rsp_running = true;
+        break;
+    case RCPSIM_EVENT_RSP_HALT:
+        add_interval(recording, recording->rsp_start, event->cycle, ACTIVITY_RSP);
+        recording->rsp_running = false;
+        break;
+    case RCPSIM_EVENT_POLL:
+        add_interval(recording, event->cycle - event->poll.cycles, event->cycle,
+                     event->poll.registers & DPC_REGISTERS ? ACTIVITY_RDP_WAIT : ACTIVITY_DMA_WAIT);
+        break;
+    case RCPSIM_EVENT_DMA_START: recording->dma_start = event->cycle; break;
+    case RCPSIM_EVENT_DMA_END:
+        add_interval(recording, recording->dma_start, event->cycle,
+                     event->dma.to_rdram ? ACTIVITY_DMA_OUT : ACTIVITY_DMA_IN);
+        break;
+    case RCPSIM_EVENT_REGISTER_WRITE:
+        if (event->access.index == RCPSIM_DPC_END) {
+            end_written(recording, event);
+        }
+        break;
+    case RCPSIM_EVENT_RDP_FETCH:
+        change_fill(recording, event->cycle, -(int64_t)event->fetch.size);
+        break;
+    case RCPSIM_EVENT_RDP_COMMAND_START: command_started(recording, event); break;
+    case RCPSIM_EVENT_RDP_SPAN: span_drawn(recording, event); break;
+    case RCPSIM_EVENT_RDP_COMMAND_END: command_ended(recording, event); break;
+    case RCPSIM_EVENT_LIST_COMMAND: APPEND(recording, list, event->list_command, 1); break;
+    default: break;
+    }
+}
+
+/* Commands before the first primitive show its image, and an image keeps the greatest height that
+ * a scissor gives it, so that the picture holds still while the user steps. */
+static void settle_images(recording_t *recording)
+{
+    recorded_command_t *commands = recording->commands.items;
+    for (size_t first = 0, end; first < recording->commands.count; first = end) {
+        rcpsim_image_t image = {0};
+        for (end = first; end < recording->commands.count; end++) {
+            rcpsim_image_t next = commands[end].image;
+            if (image.width && (next.address != image.address || next.width != image.width ||
+                                next.size != image.size)) {
+                break;
+            }
+            image = next.height >= image.height ? next : image;
+        }
+        for (size_t i = first; i < end; i++) {
+            commands[i].image = image;
+        }
+    }
+}
+
+static rcpsim_result_t record(recording_t *recording, rcpsim_error_t *error)
+{
+    const uint32_t unwanted =
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCK_DEFINED) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCKS) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ);
+    const uint32_t kinds = (RCPSIM_EVENT_BIT(RCPSIM_EVENT_KIND_COUNT) - 1) & ~unwanted;
+    RETURN_ON_FAILURE(rcpsim_job_prepare(recording->job, NULL, &recording->console, error));
+    RETURN_ON_FAILURE(
+        rcpsim_tracker_open(recording->console, recording->job, NULL, &recording->tracker, error));
+    RETURN_ON_FAILURE(rcpsim_console_observe(recording->console, kinds, observe, recording, error));
+    RETURN_ON_FAILURE(rcpsim_job_start(recording->job, NULL, recording->console, error));
+    rcpsim_console_run(recording->console, rcpsim_job_cycle_limit(recording->job));
+    rcpsim_console_report(recording->console, &recording->report);
+    if (recording->rsp_running) {
+        add_interval(recording, recording->rsp_start, recording->report.cycles, ACTIVITY_RSP);
+    }
+    settle_images(recording);
+    return RCPSIM_OK;
+}
+
+static void keep_finding(recording_t *recording, const rcpsim_finding_t *finding)
+{
+    const rcpsim_site_t *site = &finding->site;
+    recorded_finding_t kept = {*finding, recording_command_at(recording, site->cycle), NONE};
+    kept.finding.site.command_name = kept.finding.earlier.command_name = NULL;
+    if (site->has_rdp_command) {
+        /* Commands that take no time share a cycle. */
+        const recorded_command_t *commands = recording->commands.items;
+        for (int32_t i = kept.command; i >= 0 && commands[i].end >= site->cycle; i--) {
+            kept.command = commands[i].address == site->rdp_address ? i : kept.command;
+        }
+    } else if (site->has_command) {
+        kept.list_command = recording_list_command_at(recording, site->cycle);
+    }
+    APPEND(recording, findings, &kept, 1);
+}
+
+/* In a run of its own, since the checker brings its own tracker. */
+static rcpsim_result_t find_mistakes(recording_t *recording, rcpsim_error_t *error)
+{
+    rcpsim_console_t *console;
+    rcpsim_checker_t *checker = NULL;
+    RETURN_ON_FAILURE(rcpsim_job_prepare(recording->job, NULL, &console, error));
+    rcpsim_result_t result = rcpsim_checker_open(console, recording->job, NULL, &checker, error);
+    if (result == RCPSIM_OK) {
+        result = rcpsim_job_start(recording->job, NULL, console, error);
+    }
+    if (result == RCPSIM_OK) {
+        bool cut = recording->cut_short;
+        rcpsim_status_t status = rcpsim_console_run(
+            console, cut ? recording->report.cycles : rcpsim_job_cycle_limit(recording->job));
+        rcpsim_checker_finish(checker, cut ? RCPSIM_PAUSED : status);
+        const rcpsim_finding_t *finding;
+        for (size_t i = 0; (finding = rcpsim_checker_finding(checker, i)); i++) {
+            keep_finding(recording, finding);
+        }
+    }
+    rcpsim_checker_close(checker);
+    rcpsim_console_close(console);
+    return result;
+}
+
+rcpsim_result_t recording_open(rcpsim_job_t *job, recording_t **recording, rcpsim_error_t *error)
+{
+    recording_t *made = calloc(1, sizeof *made);
+    if (!made) {
+        rcpsim_job_close(job);
+        return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory");
+    }
+    made->job = job;
+    rcpsim_result_t result = record(made, error);
+    if (result == RCPSIM_OK) {
+        result = find_mistakes(made, error);
+    }
+    if (result != RCPSIM_OK) {
+        recording_close(made);
+        return result;
+    }
+    *recording = made;
+    return RCPSIM_OK;
+}
+
+void recording_close(recording_t *recording)
+{
+    if (!recording) {
+        return;
+    }
+    free(recording->list.items);
+    free(recording->commands.items);
+    free(recording->words.items);
+    free(recording->spans.items);
+    free(recording->written.items);
+    free(recording->intervals.items);
+    free(recording->fill.items);
+    free(recording->findings.items);
+    rcpsim_tracker_close(recording->tracker);
+    rcpsim_console_close(recording->console);
+    rcpsim_job_close(recording->job);
+    free(recording);
+}
+
+const uint64_t *recording_words(const recording_t *recording, int32_t command)
+{
+    return &recording->words.items[recording->commands.items[command].first_word];
+}
+
+int32_t recording_command_at(const recording_t *recording, uint64_t cycle)
+{
+    int32_t i = (int32_t)recording->commands.count - 1;
+    while (i >= 0 && recording->commands.items[i].start > cycle) {
+        i--;
+    }
+    return i;
+}
+
+int32_t recording_list_command_at(const recording_t *recording, uint64_t cycle)
+{
+    int32_t i = (int32_t)recording->list.count - 1;
+    while (i >= 0 && recording->list.items[i].cycle > cycle) {
+        i--;
+    }
+    return i;
+}
+
+int32_t recording_last_output(const recording_t *recording, int32_t list_command)
+{
+    const recorded_command_t *commands = recording->commands.items;
+    int32_t i = (int32_t)recording->commands.count - 1;
+    while (i >= 0 && (commands[i].producer > list_command || commands[i].producer == NONE)) {
+        i--;
+    }
+    return i;
+}
+
+uint8_t recording_written_at(const recording_t *recording, int32_t command, uint32_t address)
+{
+    const recorded_command_t *recorded = &recording->commands.items[command];
+    uint8_t written = 0;
+    for (uint32_t i = 0; i < recorded->span_count; i++) {
+        const recorded_span_t *span = &recording->spans.items[recorded->first_span + i];
+        if (address - span->address < span->size) {
+            uint32_t pixel = (address - span->address) * span->pixels / span->size;
+            written |= recording->written.items[span->first_flag + pixel];
+        }
+    }
+    return written;
+}

@@ -1,0 +1,256 @@
+/* Runs are repeatable and quick, so going back in time is running again. */
+#include "view/snapshot.h"
+
+#include "view/canvas.h"
+
+#include <math.h>
+
+#define NO_VALUE (-1.0f)
+#define FARTHEST_DEPTH 0x3ffffu
+
+enum {
+    OP_LOAD_TLUT = 0x30,
+    OP_SET_TILE_SIZE = 0x32,
+    OP_LOAD_BLOCK,
+    OP_LOAD_TILE,
+    OP_SET_TILE,
+    OP_SET_DEPTH_IMAGE = 0x3e
+};
+enum { SIZE_16 = 2, SIZE_32 = 3 };
+
+typedef struct {
+    snapshot_t *snapshot;
+    int32_t commands_left;
+    uint32_t depth_address;
+    bool taken;
+} replay_t;
+
+static uint32_t bits(uint64_t word, unsigned low, unsigned width)
+{
+    return (uint32_t)(word >> low) & ((1u << width) - 1);
+}
+
+static size_t pixel_count(const snapshot_t *snapshot)
+{
+    return (size_t)snapshot->image.width * snapshot->image.height;
+}
+
+static uint32_t tile_side(uint64_t word, unsigned high_at)
+{
+    uint32_t side = ((bits(word, high_at + 2, 10) - bits(word, high_at + 34, 10)) & 0x3ff) + 1;
+    return side < TILE_SIDE_MOST ? side : TILE_SIDE_MOST;
+}
+
+static void follow_command(replay_t *replay, uint64_t word)
+{
+    tile_picture_t *tile = &replay->snapshot->tiles[bits(word, 24, 3)];
+    switch (bits(word, 56, 6)) {
+    case OP_SET_DEPTH_IMAGE:
+        replay->depth_address = bits(word, 0, 24);
+        replay->snapshot->has_depth = true;
+        break;
+    case OP_SET_TILE:
+        tile->set = true;
+        tile->format = bits(word, 53, 3);
+        tile->size = bits(word, 51, 2);
+        tile->line = bits(word, 41, 9);
+        tile->tmem = bits(word, 32, 9);
+        tile->palette = bits(word, 20, 4);
+        break;
+    case OP_SET_TILE_SIZE:
+    case OP_LOAD_TILE:
+    case OP_LOAD_TLUT:
+        tile->width = tile_side(word, 12);
+        tile->height = tile_side(word, 0);
+        break;
+    case OP_LOAD_BLOCK: tile->width = tile->height = 0; break;
+    default: break;
+    }
+}
+
+/* A tile with no size of its own shows all the rows that its line makes of TMEM. */
+static void copy_tile(tile_picture_t *tile, const rcpsim_console_t *console, uint32_t index)
+{
+    if (!tile->width || (tile->width == TILE_SIDE_MOST && tile->height == TILE_SIDE_MOST)) {
+        uint32_t line = tile->line ? tile->line : 8;
+        uint32_t texels = line * 16 >> least((int)tile->size, SIZE_16);
+        tile->width = (uint32_t)least((int)texels, TILE_SIDE_MOST);
+        tile->height = (uint32_t)most(1, (int)((512 - tile->tmem) / line));
+    }
+    for (uint32_t t = 0; t < tile->height; t++) {
+        for (uint32_t s = 0; s < tile->width; s++) {
+            uint32_t texel = tile->line
+                                 ? rcpsim_console_texel(console, index, s, t)
+                                 : rcpsim_console_texel(console, index, t * tile->width + s, 0);
+            uint32_t chequer = (s ^ t) & 2 ? COLOR_RULE : COLOR_PANEL;
+            tile->texels[t * tile->width + s] = color_mix(chequer, texel >> 8, texel & 255);
+        }
+    }
+}
+
+/* Depth is stored as three bits of exponent and eleven of mantissa. */
+static float depth_of(uint32_t stored)
+{
+    uint32_t exponent = stored >> 13;
+    uint32_t depth =
+        0x40000 - (0x40000 >> exponent) + (bits(stored, 2, 11) << most(0, 6 - (int)exponent));
+    return depth == FARTHEST_DEPTH ? NO_VALUE : (float)depth;
+}
+
+static void copy_memory(const replay_t *replay, rcpsim_console_t *console)
+{
+    snapshot_t *snapshot = replay->snapshot;
+    const rcpsim_image_t *image = &snapshot->image;
+    const uint8_t *rdram = rcpsim_console_rdram(console);
+    const uint8_t *hidden = rcpsim_console_hidden_bits(console);
+    uint8_t *rgba = (uint8_t *)snapshot->colors;
+    rcpsim_console_read_image(console, image, rgba);
+
+    for (size_t i = 0; i < pixel_count(snapshot); i++) {
+        snapshot->colors[i] = (uint32_t)rgba[4 * i] << 16 | rgba[4 * i + 1] << 8 | rgba[4 * i + 2];
+        size_t last_byte = image->address + ((i + 1) << image->size >> 1) - 1;
+        snapshot->coverage.values[i] = NO_VALUE;
+        if (image->size >= SIZE_16 && last_byte < RCPSIM_RDRAM_SIZE) {
+            int stored = image->size == SIZE_32
+                             ? rdram[last_byte] >> 5
+                             : (rdram[last_byte] & 1) << 2 | (hidden[last_byte / 2] & 3);
+            snapshot->coverage.values[i] = (float)(stored + 1);
+        }
+        size_t depth = replay->depth_address + 2 * i;
+        snapshot->depth.values[i] = snapshot->has_depth && depth + 1 < RCPSIM_RDRAM_SIZE
+                                        ? depth_of((uint32_t)rdram[depth] << 8 | rdram[depth + 1])
+                                        : NO_VALUE;
+    }
+    for (uint32_t i = 0; i < TILE_COUNT; i++) {
+        if (snapshot->tiles[i].set) {
+            copy_tile(&snapshot->tiles[i], console, i);
+        }
+    }
+}
+
+/* The RSP runs ahead of the RDP, so only here is the console exactly at the command. */
+static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    replay_t *replay = user;
+    if (replay->taken) {
+        return;
+    }
+    if (event->kind == RCPSIM_EVENT_RDP_COMMAND_END) {
+        follow_command(replay, event->command.words[0]);
+        replay->commands_left--;
+    }
+    if (replay->commands_left == 0) {
+        copy_memory(replay, console);
+        replay->taken = true;
+        rcpsim_console_pause(console);
+    }
+}
+
+/* Shares each primitive's cycles evenly between the pixels that it visits. */
+static void add_up_drawing(snapshot_t *snapshot, const recording_t *recording, int32_t last)
+{
+    size_t count = pixel_count(snapshot);
+    for (size_t i = 0; i < count; i++) {
+        snapshot->overdraw.values[i] = snapshot->cost.values[i] = 0;
+    }
+    for (int32_t index = 0; index <= last; index++) {
+        const recorded_command_t *command = &recording->commands.items[index];
+        float cost = (float)(command->end - command->start) / (float)most(1, (int)command->pixels);
+        for (uint32_t i = 0; i < command->span_count; i++) {
+            const recorded_span_t *span = &recording->spans.items[command->first_span + i];
+            size_t first =
+                (size_t)(span->address - snapshot->image.address) * 2 >> snapshot->image.size;
+            for (size_t x = 0; x < span->pixels && first + x < count; x++) {
+                snapshot->cost.values[first + x] += cost;
+                snapshot->overdraw.values[first + x] +=
+                    (float)(recording->written.items[span->first_flag + x] & 1);
+            }
+        }
+    }
+}
+
+/* Widens the range that it is given until it holds every value. */
+static void find_range(heat_map_t *map, size_t count, float low, float high)
+{
+    for (size_t i = 0; i < count; i++) {
+        float value = map->values[i];
+        low = value >= 0 && value < low ? value : low;
+        high = value > high ? value : high;
+    }
+    map->least = low < high ? low : high;
+    map->most = high;
+}
+
+rcpsim_result_t snapshot_take(snapshot_t *snapshot, const recording_t *recording, int32_t command,
+                              rcpsim_error_t *error)
+{
+    snapshot->image = recording->commands.count ? recording->commands.items[most(0, command)].image
+                                                : (rcpsim_image_t){0};
+    snapshot->has_depth = false;
+    for (size_t i = 0; i < TILE_COUNT; i++) {
+        snapshot->tiles[i].set = false;
+        snapshot->tiles[i].width = snapshot->tiles[i].height = 0;
+    }
+    if (!recording->commands.count) {
+        return RCPSIM_OK;
+    }
+
+    rcpsim_console_t *console;
+    replay_t replay = {.snapshot = snapshot, .commands_left = command + 1};
+    RETURN_ON_FAILURE(rcpsim_job_prepare(recording->job, NULL, &console, error));
+    rcpsim_result_t result =
+        rcpsim_console_observe(console,
+                               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
+                                   RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
+                               observe, &replay, error);
+    if (result == RCPSIM_OK) {
+        result = rcpsim_job_start(recording->job, NULL, console, error);
+    }
+    if (result == RCPSIM_OK) {
+        rcpsim_console_run(console, rcpsim_job_cycle_limit(recording->job));
+    }
+    if (!replay.taken) { /* a command that hangs never ends */
+        copy_memory(&replay, console);
+    }
+    rcpsim_console_close(console);
+
+    size_t count = pixel_count(snapshot);
+    add_up_drawing(snapshot, recording, command);
+    find_range(&snapshot->depth, count, FARTHEST_DEPTH, 0);
+    find_range(&snapshot->coverage, count, 1, 8);
+    find_range(&snapshot->overdraw, count, 0, 4);
+    find_range(&snapshot->cost, count, 0, 4);
+    return result;
+}
+
+const heat_map_t *snapshot_heat_map(const snapshot_t *snapshot, view_t view)
+{
+    switch (view) {
+    case VIEW_DEPTH: return &snapshot->depth;
+    case VIEW_COVERAGE: return &snapshot->coverage;
+    case VIEW_OVERDRAW: return &snapshot->overdraw;
+    case VIEW_COST: return &snapshot->cost;
+    default: return NULL;
+    }
+}
+
+uint32_t heat_color(float heat)
+{
+    static const uint32_t stops[] = {0x0b0d2a, 0x3b2a8c, 0xa3308c, 0xee6a45, 0xfdc43f, 0xfffbe0};
+    float place = fminf(1, fmaxf(0, heat)) * 5;
+    int stop = least(4, (int)place);
+    return color_mix(stops[stop], stops[stop + 1], (uint32_t)((place - (float)stop) * 255));
+}
+
+uint32_t snapshot_pixel(const snapshot_t *snapshot, view_t view, size_t index)
+{
+    const heat_map_t *map = snapshot_heat_map(snapshot, view);
+    if (!map) {
+        return snapshot->colors[index];
+    }
+    if (map->values[index] < 0) {
+        return 0;
+    }
+    float range = map->most - map->least;
+    return heat_color(range > 0 ? (map->values[index] - map->least) / range : 0.5f);
+}
