@@ -54,7 +54,7 @@ typedef struct {
     int zoom;         /* 0 for the largest that fits */
     int time_zoom;    /* the timeline shows 1 / 2^this of the run */
     bool follows_rsp; /* the selection was made by list command */
-    char notice[RCPSIM_ERROR_MESSAGE_SIZE + 32];
+    char notice[sizeof(rcpsim_error_t) + 32];
     bool notice_is_error;
 
     /* From the latest drawing: */
