@@ -30,6 +30,7 @@ typedef enum {
     RDP_K_ROW_WRITE_BACK,
     RDP_K_LOAD,
     RDP_K_LOAD_ROW,
+    RDP_K_LOAD_BURST,
     RDP_K_TLUT_ENTRY,
     RDP_K_FETCH_AHEAD,
     RDP_K_FETCH_REFILL,

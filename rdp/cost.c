@@ -12,8 +12,8 @@
 #define BANK_SHIFT 20
 #define NO_ROW UINT32_MAX
 #define DEPTH_BYTES 2u
-/* Only 320-pixel spans were measured. Below this, what a span costs once outweighs what they show.
- */
+#define REQUEST_BYTES 16u /* that a span buffer asks RDRAM for at once */
+/* The fit is to 320-pixel spans. Below this, what a span costs once outweighs what they show. */
 #define LEAST_MEASURED_SPAN 128u
 
 /* The running total of one command. */
@@ -68,7 +68,8 @@ static inline ticks_t open_row(cost_model_t *model, uint32_t address)
 /* The bus time of one access, its row being open. */
 static inline ticks_t access_time(const cost_model_t *model, uint32_t bytes, bool write)
 {
-    return model->ticks[write ? RDP_K_WRITE : RDP_K_READ] +
+    uint32_t requests = (bytes + REQUEST_BYTES - 1) / REQUEST_BYTES;
+    return requests * model->ticks[write ? RDP_K_WRITE : RDP_K_READ] +
            words_in(bytes) * model->ticks[RDP_K_BUS_WORD];
 }
 
@@ -76,7 +77,7 @@ static inline ticks_t access_time(const cost_model_t *model, uint32_t bytes, boo
 static inline ticks_t stream(cost_model_t *model, uint32_t address, uint32_t bytes, bool write)
 {
     uint32_t bursts = bytes <= model->burst_bytes ? 1 : (bytes - 1) / model->burst_bytes + 1;
-    ticks_t ticks = bursts * model->ticks[write ? RDP_K_WRITE : RDP_K_READ] +
+    ticks_t ticks = bursts * model->ticks[write ? RDP_K_WRITE : RDP_K_LOAD_BURST] +
                     words_in((address & 7) + bytes) * model->ticks[RDP_K_BUS_WORD];
     for (uint32_t at = address >> ROW_SHIFT << ROW_SHIFT; at < address + bytes;
          at += 1u << ROW_SHIFT) {
@@ -188,12 +189,17 @@ static void time_pipeline_spans(cost_model_t *model, const render_state_t *state
     ticks_t pixel_ticks = two_cycle ? 2 * TICKS_PER_CLOCK : TICKS_PER_CLOCK;
     ticks_t span_ticks = model->ticks[two_cycle ? RDP_K_SPAN_2CYCLE : RDP_K_SPAN_1CYCLE];
     bool measured_size = state->color_image.size == RENDER_16BIT;
+    /* With nothing to read, the bus may finish while the next primitive is set up. */
+    ticks_t grace =
+        pipeline.reads_color || pipeline.reads_depth ? 0 : model->ticks[RDP_K_RECTANGLE];
 
     for (uint32_t i = 0; i < work->span_count; i++) {
         const render_span_t *span = &work->spans[i];
         traffic_t traffic = move_pieces(model, state, &pipeline, span, pixel_ticks);
         ticks_t unstalled = span->pixels * pixel_ticks + span_ticks;
-        ticks_t total = longer(unstalled + traffic.stalls, traffic.bus);
+        ticks_t stalled = unstalled + traffic.stalls;
+        ticks_t total = longer(stalled + grace, traffic.bus) - grace;
+        grace -= longer(total, traffic.bus) - total;
         bool is_short = span->pixels < LEAST_MEASURED_SPAN;
         charge(tally, RDP_CAUSE_SETUP, span_ticks, is_short);
         charge(tally, RDP_CAUSE_MEMORY, total - unstalled, is_short || !measured_size);

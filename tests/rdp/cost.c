@@ -1,4 +1,4 @@
-/* The time model. The console figures are Tharo's (github.com/Thar0/RDP-Timing-Tests). */
+/* The time model. docs/accuracy.md gives the sources of the console figures. */
 #include "rdp/constants.h"
 #include "tests/rdp/bench.h"
 
@@ -78,17 +78,25 @@ Test(cost, short_spans_cost_more_a_pixel_and_rest_on_assumptions)
     cr_assert_gt(2 * narrow.assumed, narrow.cycles);
 }
 
-Test(cost, fill_lies_between_its_peak_rate_and_one_cycle_mode)
+Test(cost, a_full_screen_fill_takes_about_400_microseconds)
 {
-    uint64_t fill = cycles_of(FILL_MODE, RECTANGLE(0, 0, 319, 239));
-    cr_assert_gt(fill, 320 * 240 / 4);
-    cr_assert_lt(fill, 320 * 240 * 2 / 3);
+    assert_within(cycles_of(FILL_MODE, RECTANGLE(0, 0, 319, 239)), 25000, 10);
 }
 
-Test(cost, atomic_mode_idles_after_a_primitive)
+Test(cost, follows_the_console_on_a_screen_of_tiny_rectangles)
 {
-    cr_assert_eq(cycles_of(ATOMIC, RECTANGLE(0, 0, 8, 8)) - cycles_of(0, RECTANGLE(0, 0, 8, 8)),
-                 35);
+    for (int atomic = 0; atomic < 2; atomic++) {
+        bench_t *bench = bench_open(NULL, RDP_SIMD_PORTABLE);
+        bench_add_scene(bench, DEPTH_IMAGE);
+        bench_add(bench, MODES(atomic ? ATOMIC : 0));
+        for (uint32_t y = 0; y < 240; y += 3) {
+            for (uint32_t x = 0; x < 320; x += 4) {
+                bench_add(bench, RECTANGLE(x, y, x + 4, y + 3));
+            }
+        }
+        assert_within(bench_run(bench), atomic ? 661656 : 397690, 1);
+        bench_close(bench);
+    }
 }
 
 static uint64_t load_cycles(uint64_t load)
