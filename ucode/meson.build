@@ -20,7 +20,28 @@ rsp_linker = [find_program('mips-linux-gnu-ld'), '-EB', '--nmagic']
 rsp_ld = rsp_linker + ['-T', rsp_script]
 rsp_ld_bare = rsp_linker + ['--defsym=text_start=0', '-T', rsp_script]
 
-ucode_sources = files('boot.s', 'include/rsp.inc', 's2dex/assertions.inc', 's2dex/s2dex.s')
+ucode_sources = files(
+  'boot.s',
+  'include/rsp.inc',
+  's2dex/arithmetic.s',
+  's2dex/assertions.inc',
+  's2dex/background.s',
+  's2dex/checks.s',
+  's2dex/constants.inc',
+  's2dex/list.s',
+  's2dex/loads.s',
+  's2dex/memory.inc',
+  's2dex/object.s',
+  's2dex/rectangle.s',
+  's2dex/registers.inc',
+  's2dex/s2dex.s',
+  's2dex/sprite.s',
+  's2dex/state.s',
+  's2dex/strips.inc',
+  's2dex/strips.s',
+  's2dex/task.s',
+  's2dex/transfer.s',
+)
 
 ucode_elfs = {}
 foreach name, program : {

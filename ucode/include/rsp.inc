@@ -64,6 +64,8 @@
         .set SP_SET_SIGNAL\n, 0x400 << (2 * \n)
         .endr
 
+        .set SP_STATUS_DMA_BUSY, 0x004
+
         .set DPC_XBUS, 0x001                            # DPC_STATUS as read
         .set DPC_FROZEN, 0x002
         .set DPC_PIPE_BUSY, 0x020
@@ -213,25 +215,32 @@
 
 # ---- Vector loads and stores
 #
-# `ldv vt.e4, 8, base` takes an offset in bytes. `lqv vt, label` takes a label in .data, which must
-# come earlier in the source. Either must be a multiple of the size and within 64 such steps of 0.
+# `ldv vt.e4, 8, base` takes an offset in bytes, and `lqv vt, label` a label in .data. Either must be
+# a multiple of the size and within 64 such steps of 0.
 
 .macro _vector_access opcode, kind, size, vt, offset, base
-        .ifb \base
-        .set .Loffset, ((((\offset) - .Ldmem) + 0x800) & 0xFFF) - 0x800
-        _vector_access \opcode, \kind, \size, \vt, .Loffset, $0
-        .else
         _vector_operand .Lvt, \vt
-        .if ((\offset) % \size) || ((\offset) < -64 * \size) || ((\offset) > 63 * \size)
+        .ifb \base
+        # A label's place is known only at the end, when a division is the one way left to object.
+        .set .Lplace\@, ((((\offset) - .Ldmem) + 0x800) & 0xFFF) - 0x800
+        .set .Lmisaligned_or_too_far\@, 0 / (((.Lplace\@ + 64 * \size) & ~(127 * \size)) == 0)
+        .set .Lfield\@, .Lmisaligned_or_too_far\@ | (\kind << 11) | ((.Lvt >> 16) << 7) | ((.Lplace\@ / \size) & 0x7F)
+        _vector_instruction \opcode, "%lo(.Lfield\@)($0)"
+        .else
+        .if ((\offset) + 64 * \size) & ~(127 * \size)
         .error "the offset must be a multiple of \size, from -64 to 63 times that"
         .endif
         .set .Lfield, (\kind << 11) | ((.Lvt >> 16) << 7) | (((\offset) / \size) & 0x7F)
+        _vector_instruction \opcode, ".Lfield(\base)"
+        .endif
+.endm
+
+.macro _vector_instruction opcode, address
         .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
         .if (.Lvt & 31) == \n
-        \opcode $\n, .Lfield(\base)
+        \opcode $\n, \address
         .endif
         .endr
-        .endif
 .endm
 
 .macro _accesses letter, kind, size, rest:vararg
@@ -280,16 +289,17 @@
         .endm
 .endm
 
-# Continues overlay 1 to 4, or with 0 the resident code. The link script gives all overlays the
-# IMEM address overlay_start, and defines overlayN_offset (in the text image) and overlayN_size.
-# A jump can go anywhere, but a branch from an overlay to resident code needs `label + RESIDENT`.
+# Continues overlay 1 to 4, or with 0 the resident code. The link script puts overlays 1 to 3 at the
+# IMEM address overlay_start and overlay 4 at 0, over the boot code. It defines overlayN_offset (in
+# the text image) and overlayN_size. Only jumps, not branches, reach from one part to another.
 .macro overlay number
-        .set RESIDENT, \number << 16
-        .if \number
-        .section .overlay\number, "ax", @progbits
-        .else
+        .set .Loverlay, \number
         .text
+        .irp n, 1, 2, 3, 4
+        .if .Loverlay == \n
+        .section .overlay\n, "ax", @progbits
         .endif
+        .endr
 .endm
 
         overlay 0
@@ -300,12 +310,27 @@
         .set ASSERT_CODE, 0xFAC                         # DMEM: ASSERT_MARK << 16 | code
         .set ASSERT_MARK, 0x4153
 
+# A check passes its place and its code in at. The place takes bits 2-11; a code under 64 fits around
+# it, and a larger one takes bits 16-31.
 .macro _assert_branch code, branch, operands:vararg
         .ifdef DEBUG
+        .if \code >= 64
         lui     $1, \code
+        .endif
 .Lassert\@:
-        \branch \operands, assertion_failed + RESIDENT
+        .if .Loverlay == 0
+        \branch \operands, assertion_failed
+        .endif
+        .irp n, 1, 2, 3, 4                              # the link script brings it within reach
+        .if .Loverlay == \n
+        \branch \operands, assertion_failed_from\n
+        .endif
+        .endr
+        .if \code >= 64
         ori     $1, $1, %lo(.Lassert\@)
+        .else
+        ori     $1, $0, %lo(.Lassert\@ - 0x1000 + ((\code) >> 2 << 12) + ((\code) & 3))
+        .endif
         .endif
 .endm
 
@@ -342,22 +367,26 @@
 .endm
 
 # Where failed assertions end up: place it once, in resident code. It records the check and its
-# code, sets signals 7 and 2 and breaks. Every register but at keeps its value.
+# code, sets signals 7 and 2 and breaks. Every register but at and k0 keeps its value.
 .macro assertion_handler
         .ifdef DEBUG
 routine assertion_failed
-        sw      $1, ASSERT_CODE + 2($0)                 # the low half spills into the next word
-        andi    $1, $1, 0xFFF
-        sw      $1, ASSERT_PC($0)
-        sw      $0, ASSERT_CODE + 4($0)
-        ori     $1, $0, ASSERT_MARK
+        andi    $26, $1, 0xFFC
+        sw      $26, ASSERT_PC($0)
+        srl     $26, $1, 16
+        bnez    $26, 1f
+        sh      $26, ASSERT_CODE + 2($0)
+        srl     $26, $1, 12
+        sll     $26, $26, 2
+        andi    $1, $1, 3
+        or      $26, $26, $1
+        sh      $26, ASSERT_CODE + 2($0)
+1:      ori     $1, $0, ASSERT_MARK
         sh      $1, ASSERT_CODE($0)
         lui     $1, SP_SET_SIGNAL7 >> 16
         ori     $1, $1, SP_SET_SIGNAL2
         mtc0    $1, SP_STATUS
-1:      break
-        b       1b
-        nop
+        break
 endroutine
         .endif
 .endm

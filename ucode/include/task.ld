@@ -22,12 +22,19 @@ SECTIONS {
     .overlay3 overlay_start + 0x30000 : AT(LOADADDR(.text) + overlay3_offset) { *(.overlay3) }
     overlay3_size = ALIGN(SIZEOF(.overlay3), 8);
     overlay4_offset = overlay3_offset + overlay3_size;
-    .overlay4 overlay_start + 0x40000 : AT(LOADADDR(.text) + overlay4_offset) { *(.overlay4) }
+    .overlay4 0x04041000 : AT(LOADADDR(.text) + overlay4_offset) { *(.overlay4) }
     overlay4_size = ALIGN(SIZEOF(.overlay4), 8);
 
     /DISCARD/ : { *(.reginfo) *(.MIPS.abiflags) *(.pdr) *(.gnu.attributes) }
 }
 
+/* A branch reaches only 128 KiB. To the RSP these are all the same address. */
+PROVIDE(assertion_failed_from1 = ABSOLUTE(assertion_failed + 0x10000));
+PROVIDE(assertion_failed_from2 = ABSOLUTE(assertion_failed + 0x20000));
+PROVIDE(assertion_failed_from3 = ABSOLUTE(assertion_failed + 0x30000));
+PROVIDE(assertion_failed_from4 = ABSOLUTE(assertion_failed + 0x40000));
+
 ASSERT(SIZEOF(.data) + SIZEOF(.bss) <= 0x1000, "the data does not fit in DMEM")
-ASSERT(overlay_start + MAX(MAX(overlay1_size, overlay2_size), MAX(overlay3_size, overlay4_size))
-       <= 0x04002000, "the code does not fit in IMEM")
+ASSERT(overlay_start + MAX(MAX(overlay1_size, overlay2_size), overlay3_size) <= 0x04002000,
+       "the code does not fit in IMEM")
+ASSERT(overlay4_size <= 0x80, "overlay 4 does not fit below the resident code")
