@@ -9,14 +9,12 @@
 bool rsp_simd_available(rsp_simd_t simd)
 {
     switch (simd) {
-    case RSP_SIMD_BEST:
-    case RSP_SIMD_PORTABLE: return true;
 #ifdef RSP_X86_64
     case RSP_SIMD_BASELINE: return true;
     case RSP_SIMD_AVX2: return __builtin_cpu_supports("avx2"); /* every such CPU has MOVBE too */
     case RSP_SIMD_AVX512: return __builtin_cpu_supports("avx512f");
 #endif
-    default: return false;
+    default: return simd == RSP_SIMD_BEST || simd == RSP_SIMD_PORTABLE;
     }
 }
 
@@ -43,6 +41,7 @@ rsp_t *rsp_create(const rsp_settings_t *settings)
         rsp->translates = settings->simd != RSP_SIMD_BASELINE && rsp_simd_available(RSP_SIMD_AVX2);
     }
 #endif
+    rsp->eager = settings->eager;
     rsp->port = settings->port;
     rsp->status = STATUS_HALTED;
     rsp->poll.epoch = 1;

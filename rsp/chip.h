@@ -49,7 +49,7 @@ struct rsp {
 
     uint32_t status; /* but for its DMA bits */
     bool semaphore, interrupt;
-    bool paused, translates;
+    bool paused, translates, eager;
     bool rdp_busy, lockstep;
     rsp_announced_t announced;
     uint32_t halt_pc, halt_word;

@@ -72,6 +72,7 @@ typedef struct {
 
 typedef struct {
     rsp_simd_t simd;
+    bool eager; /* translates code when it first runs, hot or not: for tests */
     rsp_dma_timing_t dma;
     rsp_port_t port;
 } rsp_settings_t;

@@ -59,7 +59,8 @@ static void run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
 {
     rsp_node_t *node = rsp->node;
     rsp->announced = RSP_UNANNOUNCED;
-    if (!block->code && rsp->translates && ++block->runs == RUNS_BEFORE_TRANSLATION) {
+    if (!block->code && rsp->translates &&
+        ++block->runs == (rsp->eager ? 1 : RUNS_BEFORE_TRANSLATION)) {
         rsp_jit_translate(rsp, block);
     }
     if (!block->code) {

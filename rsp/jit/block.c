@@ -85,7 +85,7 @@ static void write_indirect_jump(rsp_jit_t *jit, const rsp_phase_t *phase)
     x86_land(writer, another);
     EMIT(writer, MOV, CHIP_FIELD(target), r32(HOST_BRANCH));
     EMIT(writer, LEA, r64(RAX), jit_address_of(jit, phase));
-    EMIT(writer, MOV, JIT_FIELD(missed_phase), r64(RAX));
+    EMIT(writer, MOV, mem(8, HOST_JIT, offsetof(rsp_jit_t, missed_phase)), r64(RAX));
     EMIT(writer, XOR, r32(RAX), r32(RAX));
     x86_jump(writer, ZYDIS_MNEMONIC_JMP, jit->leave);
 }

@@ -19,7 +19,6 @@
 #define HOST_INSTRUCTIONS R15
 
 #define CHIP_FIELD(field) mem(sizeof((rsp_t *)0)->field, HOST_CHIP, offsetof(rsp_t, field))
-#define JIT_FIELD(field) mem(sizeof((rsp_jit_t *)0)->field, HOST_JIT, offsetof(rsp_jit_t, field))
 
 enum {
     JIT_STEPS_MAX = RSP_BLOCK_OPS_MAX * 64,

@@ -1,0 +1,19 @@
+suites += {
+  'rsp': {
+    'sources': files(
+      'control.c',
+      'disasm.c',
+      'dma.c',
+      'poll.c',
+      'programs.c',
+      'properties.c',
+      'rig.c',
+      'scalar.c',
+      'timing.c',
+      'transfer.c',
+      'translation.c',
+      'vector.c',
+    ),
+    'dependencies': [declare_dependency(link_args: '-Wl,--wrap=mprotect')],
+  },
+}
