@@ -1,6 +1,6 @@
 #include "rsp/cache.h"
 
-#include "rsp/chip.h"
+#include "rsp/execute.h"
 #include "rsp/jit/jit.h"
 
 #include <assert.h>
@@ -134,7 +134,7 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
     } while (count < most && ending == RSP_FALLS_THROUGH &&
              can_follow(rsp, &ops[count - 1], &ops[count]));
 
-    rsp_block_t *block = allocate(cache, sizeof *block + words * sizeof *ops);
+    rsp_block_t *block = allocate(cache, sizeof *block + (count + 1) * sizeof *ops);
     *block = (rsp_block_t){
         .id = cache->block_count++,
         .count = count,
@@ -145,7 +145,8 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
         .exit_phases = {intern_phase(cache, &pipeline)},
         .issues = memcpy(allocate(cache, count * sizeof *issues), issues, count * sizeof *issues),
     };
-    memcpy(block->ops, ops, words * sizeof *ops);
+    memcpy(block->ops, ops, (count + 1) * sizeof *ops);
+    rsp_thread_ops(rsp, block->ops, count);
     if (ending == RSP_JUMPS_IF_TAKEN || is_branch(&ops[count - 1])) {
         rsp_pipeline_take_branch(&pipeline);
         block->exit_phases[1] = intern_phase(cache, &pipeline);

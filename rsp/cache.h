@@ -39,13 +39,14 @@ typedef struct rsp_block {
     uint16_t cycles;
     uint16_t end_pc;
     rsp_ending_t ending;
-    uint32_t runs;
+    bool untranslatable;
+    uint32_t runs;           /* by the interpreter */
     const void *code, *body; /* its translation if any, and that less the checks on entry */
     const rsp_phase_t *exit_phases[2]; /* if its branch is not taken, and if it is */
     rsp_node_t *successors[2];         /* likewise; the latest, if the target can vary */
     struct rsp_block *next_variant;    /* a ring */
     const rsp_issue_t *issues;
-    rsp_op_t ops[];
+    rsp_op_t ops[]; /* and the word after them */
 } rsp_block_t;
 
 typedef enum { RSP_WHOLE, RSP_SINGLE } rsp_extent_t;

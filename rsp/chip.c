@@ -1,10 +1,15 @@
 /* Making a chip, and the host's view of its state. */
 #include "rsp/chip.h"
 
+#include "rsp/execute.h"
 #include "rsp/jit/jit.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Setting up the translator costs about as much as interpreting this many instructions, and
+ * translating a block as much as interpreting it this many times. So short runs pay for neither. */
+enum { WARM_UP_INSTRUCTIONS = 400000, HOT_RUNS = 256 };
 
 bool rsp_simd_available(rsp_simd_t simd)
 {
@@ -34,20 +39,19 @@ rsp_t *rsp_create(const rsp_settings_t *settings)
     if (!rsp) {
         return NULL;
     }
-    rsp->vector_compute = rsp_vector_compute_portable;
 #ifdef RSP_X86_64
     if (settings->simd != RSP_SIMD_PORTABLE) {
-        rsp->vector_compute = rsp_vector_compute_sse2;
+        rsp->simd_handlers = rsp_sse2_handlers;
         rsp->translates = settings->simd != RSP_SIMD_BASELINE && rsp_simd_available(RSP_SIMD_AVX2);
     }
 #endif
-    rsp->eager = settings->eager;
+    rsp->hot_runs = settings->eager ? 0 : HOT_RUNS;
+    rsp->warm_up_left = settings->eager ? 0 : WARM_UP_INSTRUCTIONS;
     rsp->port = settings->port;
     rsp->status = STATUS_HALTED;
     rsp->poll.epoch = 1;
     memset(rsp->origins, 0xFF, sizeof rsp->origins);
     rsp_dma_init(&rsp->dma, &settings->dma);
-    rsp_dma_reset_guards(rsp);
     rsp_cache_reset(rsp, 0, rsp_pipeline_empty(RSP_NO_SLOT));
     return rsp;
 }
@@ -58,6 +62,7 @@ rsp_t *rsp_copy(const rsp_t *rsp, const rsp_port_t *port)
     if (copy) {
         memcpy(copy, rsp, offsetof(rsp_t, observed_kinds));
         copy->port = *port;
+        copy->warm_up_left = rsp->hot_runs ? WARM_UP_INSTRUCTIONS : 0;
         rsp_cache_reset(copy, rsp->node->pc, rsp->node->phase->pipeline);
     }
     return copy;

@@ -41,7 +41,7 @@ struct rsp {
     rsp_node_t *node;      /* the next instruction */
     uint64_t clock;        /* the last cycle spent by blocks that have ended */
     uint64_t instructions; /* likewise */
-    uint64_t deadline;     /* translated code starts no block that would reach this cycle */
+    uint64_t deadline;     /* a chain of blocks starts none that would reach this cycle */
     uint32_t into_block;   /* during a COP0 access, the cycles from `clock` to it */
     uint32_t target;       /* of the latest branch taken */
     bool taken;            /* by the block that is running */
@@ -49,14 +49,16 @@ struct rsp {
 
     uint32_t status; /* but for its DMA bits */
     bool semaphore, interrupt;
-    bool paused, translates, eager;
+    bool paused, translates;
+    uint32_t hot_runs;    /* after which a block is translated */
+    int64_t warm_up_left; /* instructions to interpret before any is */
     bool rdp_busy, lockstep;
     rsp_announced_t announced;
     uint32_t halt_pc, halt_word;
     uint64_t port_cycle; /* the latest that the port has been given */
     uint64_t uncounted_cycles, uncounted_instructions;
     rsp_port_t port;
-    rsp_vector_compute_t *vector_compute;
+    rsp_handler_t *const *simd_handlers; /* by opcode; NULL for none, or for any one */
     rsp_dma_t dma;
     rsp_poll_t poll;
     rsp_divide_tables_t divide_tables;
@@ -112,8 +114,8 @@ static inline void rsp_sync_rdp(rsp_t *rsp, uint64_t cycle)
     rsp->port.sync(rsp->port.context, rsp_port_cycle(rsp, cycle));
 }
 
-/* Makes translated code return to the run loop at the end of the present block. */
-static inline void rsp_leave_translation(rsp_t *rsp)
+/* Makes a chain of blocks return to the run loop at the end of the present block. */
+static inline void rsp_end_slice(rsp_t *rsp)
 {
     rsp->deadline = 0;
 }

@@ -80,7 +80,7 @@ static void note_halt(rsp_t *rsp, const rsp_op_t *op)
 {
     rsp->halt_pc = op->pc;
     rsp->halt_word = op->word;
-    rsp_leave_translation(rsp);
+    rsp_end_slice(rsp);
 }
 
 void rsp_cop0_read(rsp_t *rsp, const rsp_op_t *op)

@@ -202,7 +202,7 @@ static void guard_end_of_dmem(rsp_t *rsp)
 /* Covers each address at which an access would reach into the transfer. */
 static void set_guards(rsp_t *rsp, const rsp_transfer_t *transfer, bool guarded)
 {
-    if (!rsp->translates || rsp->lockstep || (transfer->memory_address & RSP_IMEM)) {
+    if (!rsp->jit || rsp->lockstep || (transfer->memory_address & RSP_IMEM)) {
         return;
     }
     uint32_t first = (transfer->memory_address - RSP_ACCESS_SIZE_MAX) % RSP_MEMORY_SIZE;
@@ -227,6 +227,9 @@ static void guard_queue(rsp_t *rsp)
 
 void rsp_dma_reset_guards(rsp_t *rsp)
 {
+    if (!rsp->jit) {
+        return;
+    }
     memset(rsp->guards, rsp->lockstep ? UINT8_MAX : 0, RSP_MEMORY_SIZE);
     guard_end_of_dmem(rsp);
     guard_queue(rsp);

@@ -1,21 +1,28 @@
 #include "rsp/execute.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-ALWAYS_INLINE uint32_t load(const rsp_t *rsp, uint32_t address, uint32_t size)
+/* With `wraps` false the compiler sees neighbouring bytes, and moves them together. */
+ALWAYS_INLINE uint32_t load(const rsp_t *rsp, uint32_t address, uint32_t size, bool wraps)
 {
+    const uint8_t *bytes = rsp->dmem + address;
     uint32_t value = 0;
     for (uint32_t i = 0; i < size; i++) {
-        value = value << 8 | rsp->dmem[(address + i) % RSP_MEMORY_SIZE];
+        value = value << 8 | (wraps ? rsp->dmem[(address + i) % RSP_MEMORY_SIZE] : bytes[i]);
     }
     return value;
 }
 
-ALWAYS_INLINE void store(rsp_t *rsp, uint32_t address, uint32_t size, uint32_t value)
+ALWAYS_INLINE void store(rsp_t *rsp, uint32_t address, uint32_t size, bool wraps, uint32_t value)
 {
+    uint8_t *bytes = rsp->dmem + address;
     for (uint32_t i = 0; i < size; i++) {
-        rsp->dmem[(address + i) % RSP_MEMORY_SIZE] = value >> 8 * (size - 1 - i);
+        *(wraps ? &rsp->dmem[(address + i) % RSP_MEMORY_SIZE] : &bytes[i]) =
+            value >> 8 * (size - 1 - i);
     }
+}
+
+ALWAYS_INLINE uint32_t address_of(const rsp_t *rsp, const rsp_op_t *op)
+{
+    return (rsp->scalar[op->rs] + op->immediate) % RSP_MEMORY_SIZE;
 }
 
 ALWAYS_INLINE void branch(rsp_t *rsp, bool taken, uint32_t target)
@@ -26,11 +33,12 @@ ALWAYS_INLINE void branch(rsp_t *rsp, bool taken, uint32_t target)
     }
 }
 
-ALWAYS_INLINE void execute(rsp_t *rsp, const rsp_op_t *op)
+ALWAYS_INLINE void execute(rsp_t *rsp, const rsp_op_t *op, rsp_opcode_t opcode, bool wraps)
 {
     uint32_t *r = rsp->scalar, s = r[op->rs], t = r[op->rt];
     uint32_t immediate = (int32_t)op->immediate, link = (op->pc + 8) & RSP_PC_MASK;
-    switch (op->opcode) {
+    uint32_t address = address_of(rsp, op);
+    switch (opcode) {
     case OP_SLL: r[op->rd] = t << op->sa; break;
     case OP_SRL: r[op->rd] = t >> op->sa; break;
     case OP_SRA: r[op->rd] = (int32_t)t >> op->sa; break;
@@ -70,15 +78,15 @@ ALWAYS_INLINE void execute(rsp_t *rsp, const rsp_op_t *op)
     case OP_BGEZAL: r[31] = link; __attribute__((fallthrough));
     case OP_BGEZ: branch(rsp, (int32_t)s >= 0, immediate); break;
 
-    case OP_LB: r[op->rt] = (load(rsp, s + immediate, 1) ^ 0x80) - 0x80; break;
-    case OP_LBU: r[op->rt] = load(rsp, s + immediate, 1); break;
-    case OP_LH: r[op->rt] = (int16_t)load(rsp, s + immediate, 2); break;
-    case OP_LHU: r[op->rt] = load(rsp, s + immediate, 2); break;
+    case OP_LB: r[op->rt] = (load(rsp, address, 1, wraps) ^ 0x80) - 0x80; break;
+    case OP_LBU: r[op->rt] = load(rsp, address, 1, wraps); break;
+    case OP_LH: r[op->rt] = (int16_t)load(rsp, address, 2, wraps); break;
+    case OP_LHU: r[op->rt] = load(rsp, address, 2, wraps); break;
     case OP_LW:
-    case OP_LWU: r[op->rt] = load(rsp, s + immediate, 4); break;
-    case OP_SB: store(rsp, s + immediate, 1, t); break;
-    case OP_SH: store(rsp, s + immediate, 2, t); break;
-    case OP_SW: store(rsp, s + immediate, 4, t); break;
+    case OP_LWU: r[op->rt] = load(rsp, address, 4, wraps); break;
+    case OP_SB: store(rsp, address, 1, wraps, t); break;
+    case OP_SH: store(rsp, address, 2, wraps, t); break;
+    case OP_SW: store(rsp, address, 4, wraps, t); break;
 
     case OP_BREAK: rsp_break(rsp, op); break;
     case OP_MFC0: rsp_cop0_read(rsp, op); break;
@@ -88,18 +96,13 @@ ALWAYS_INLINE void execute(rsp_t *rsp, const rsp_op_t *op)
     case OP_CFC2: r[op->rt] = (int16_t)rsp_vector_get_flags(&rsp->vu, op->rd); break;
     case OP_CTC2: rsp_vector_set_flags(&rsp->vu, op->rd, t); break;
 
-    case OP_LBV ... OP_LTV: rsp_vector_load(&rsp->vu, op, rsp->dmem, s + immediate); break;
-    case OP_SBV ... OP_STV: rsp_vector_store(&rsp->vu, op, rsp->dmem, s + immediate); break;
-    case OP_VMULF ... OP_VNXOR: rsp->vector_compute(&rsp->vu, op); break;
+    case OP_LBV ... OP_LTV: rsp_vector_load(&rsp->vu, op, rsp->dmem, address); break;
+    case OP_SBV ... OP_STV: rsp_vector_store(&rsp->vu, op, rsp->dmem, address); break;
+    case OP_VMULF ... OP_VNXOR: rsp_vector_compute(&rsp->vu, op); break;
     case OP_VRCP ... OP_VRSQH: rsp_vector_single_lane(&rsp->vu, op, &rsp->divide_tables); break;
     default: break;
     }
     r[0] = 0;
-}
-
-void rsp_execute_untimed(rsp_t *rsp, const rsp_op_t *op)
-{
-    execute(rsp, op);
 }
 
 void rsp_prepare_access(rsp_t *rsp, const rsp_op_t *op)
@@ -113,33 +116,63 @@ void rsp_prepare_access(rsp_t *rsp, const rsp_op_t *op)
     }
 }
 
-ALWAYS_INLINE bool may_meet_others(const rsp_t *rsp, const rsp_op_t *op)
+void rsp_handle_any(rsp_t *rsp, const rsp_op_t *op)
 {
-    return rsp->lockstep || rsp->clock + op->cycle >= rsp->dma.next_cycle;
+    if (rsp_may_meet_others(rsp, op)) {
+        rsp_prepare_access(rsp, op);
+    }
+    execute(rsp, op, op->opcode, true);
+    rsp_handle_next(rsp, op);
+}
+
+/* A copy of `execute` for one opcode. It leaves the rare kinds of access to the general one. */
+ALWAYS_INLINE void handle(rsp_t *rsp, const rsp_op_t *op, rsp_opcode_t opcode)
+{
+    if (opcode >= OP_LB && opcode <= OP_SW &&
+        (rsp_may_meet_others(rsp, op) || address_of(rsp, op) > RSP_MEMORY_SIZE - 4)) {
+        rsp_handle_any(rsp, op);
+        return;
+    }
+    execute(rsp, op, opcode, false);
+    rsp_handle_next(rsp, op);
+}
+
+// clang-format off
+#define EACH_COMMON_OPCODE(X) \
+    X(SLL) X(SRL) X(SRA) X(SLLV) X(SRLV) X(SRAV) X(ADD) X(ADDU) X(SUB) X(SUBU) X(AND) X(OR) X(XOR) \
+    X(NOR) X(SLT) X(SLTU) X(ADDI) X(ADDIU) X(SLTI) X(SLTIU) X(ANDI) X(ORI) X(XORI) X(LUI) X(J) \
+    X(JAL) X(JR) X(JALR) X(BEQ) X(BNE) X(BLEZ) X(BGTZ) X(BLTZ) X(BGEZ) X(LB) X(LBU) X(LH) X(LHU) \
+    X(LW) X(SB) X(SH) X(SW) X(MFC0) X(MTC0) X(MFC2) X(VNOP)
+// clang-format on
+
+EACH_COMMON_OPCODE(RSP_DEFINE_HANDLER)
+
+static void stop(rsp_t *rsp, const rsp_op_t *op)
+{
+    (void)rsp;
+    (void)op;
+}
+
+void rsp_thread_ops(const rsp_t *rsp, rsp_op_t *ops, uint32_t count)
+{
+    static rsp_handler_t *const handlers[OP_COUNT] = {EACH_COMMON_OPCODE(RSP_LIST_HANDLER)};
+    for (rsp_op_t *op = ops; op < ops + count; op++) {
+        rsp_handler_t *handler = rsp->simd_handlers ? rsp->simd_handlers[op->opcode] : NULL;
+        handler = handler ? handler : handlers[op->opcode];
+        op->handler = handler ? handler : rsp_handle_any;
+    }
+    ops[count].handler = stop;
 }
 
 void rsp_execute(rsp_t *rsp, const rsp_op_t *op)
 {
-    if (may_meet_others(rsp, op)) {
-        rsp_prepare_access(rsp, op);
-    }
-    rsp_execute_untimed(rsp, op);
+    rsp_op_t alone[2] = {*op, {.handler = stop}};
+    op->handler(rsp, alone);
 }
 
-void rsp_execute_block(rsp_t *rsp, rsp_block_t *block)
+void rsp_execute_untimed(rsp_t *rsp, const rsp_op_t *op)
 {
-    uint32_t pending_target = rsp->target;
-    rsp->taken = false;
-    for (const rsp_op_t *op = block->ops, *end = op + block->count; op < end; op++) {
-        if (may_meet_others(rsp, op)) {
-            rsp_prepare_access(rsp, op);
-        }
-        execute(rsp, op);
-    }
-    rsp->clock += block->cycles;
-    rsp->instructions += block->count;
-    rsp->node = rsp_next_node(rsp, block, pending_target);
-    if (rsp_observes(rsp, RSP_EVENT_BLOCKS)) {
-        rsp->block_log[rsp->logged_blocks++] = block->id;
-    }
+    rsp_op_t alone[2] = {*op, {.handler = stop}};
+    alone->cycle = 0;
+    op->handler(rsp, alone);
 }

@@ -5,8 +5,6 @@
 #include "rsp/jit/jit.h"
 
 enum {
-    /* Translating a block costs about as much as interpreting it this many times. */
-    RUNS_BEFORE_TRANSLATION = 48,
     /* A cycle can end two blocks, so a slice can fill half of the log. */
     SLICE_CYCLES = RSP_BLOCK_LOG_SIZE / 4,
     IDLE_CHECK_CYCLES = 1 << 17,
@@ -15,7 +13,7 @@ enum {
 void rsp_pause(rsp_t *rsp)
 {
     rsp->paused = true;
-    rsp_leave_translation(rsp);
+    rsp_end_slice(rsp);
 }
 
 void rsp_sleep_until(rsp_t *rsp, uint64_t cycle)
@@ -55,23 +53,46 @@ static void run_single(rsp_t *rsp, rsp_block_t *block)
     rsp_execute_block(rsp, block);
 }
 
+static bool is_due_for_translation(const rsp_t *rsp, const rsp_block_t *block)
+{
+    return rsp->warm_up_left <= 0 && rsp->translates && block->runs >= rsp->hot_runs &&
+           !block->untranslatable;
+}
+
+/* Goes from block to block for as long as the run loop has nothing to do in between. */
+static void interpret(rsp_t *rsp, rsp_block_t *block)
+{
+    uint64_t before = rsp->instructions;
+    do {
+        block->runs++;
+        rsp_execute_block(rsp, block);
+        block = rsp->node->bound[RSP_WHOLE];
+    } while (block && rsp->clock + block->cycles < rsp->deadline && !rsp->cache.full &&
+             !rsp->watches[rsp->node->pc / 4] && !is_due_for_translation(rsp, block) &&
+             !(block->ops->opcode == OP_MFC0 && rsp_poll_arrive(rsp, rsp->node->pc)));
+    rsp->warm_up_left -= rsp->instructions - before;
+}
+
 static void run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
 {
     rsp_node_t *node = rsp->node;
+    uint64_t slice = rsp_observes(rsp, RSP_EVENT_BLOCKS) ? SLICE_CYCLES : IDLE_CHECK_CYCLES;
+    rsp->deadline = until - rsp->clock < slice ? until : rsp->clock + slice;
+    if (rsp->paused) {
+        rsp_end_slice(rsp);
+    }
     rsp->announced = RSP_UNANNOUNCED;
-    if (!block->code && rsp->translates &&
-        ++block->runs == (rsp->eager ? 1 : RUNS_BEFORE_TRANSLATION)) {
+    if (!block->code && is_due_for_translation(rsp, block)) {
         rsp_jit_translate(rsp, block);
+        block->untranslatable = !block->code;
     }
     if (!block->code) {
-        rsp_execute_block(rsp, block);
+        interpret(rsp, block);
         return;
     }
     if (!rsp->watches[node->pc / 4] && node->bound[RSP_WHOLE] == block) {
         node->code = block->code;
     }
-    uint64_t slice = rsp_observes(rsp, RSP_EVENT_BLOCKS) ? SLICE_CYCLES : IDLE_CHECK_CYCLES;
-    rsp->deadline = until - rsp->clock < slice ? until : rsp->clock + slice;
     rsp_jit_run(rsp, block);
 }
 
@@ -108,7 +129,7 @@ static bool step(rsp_t *rsp, uint64_t until)
 static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
 {
     uint64_t idle_check = rsp->clock;
-    while (!rsp_halted(rsp)) {
+    while (!(rsp->status & STATUS_HALTED)) {
         if (rsp->paused) {
             return RSP_PAUSED;
         }

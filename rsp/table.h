@@ -79,9 +79,15 @@ typedef struct {
     uint8_t flag_reads, flag_writes;
 } rsp_definition_t;
 
+struct rsp;
+typedef struct rsp_op rsp_op_t;
+/* Executes an instruction, and goes on to the handler of the one after it. */
+typedef void rsp_handler_t(struct rsp *rsp, const rsp_op_t *op);
+
 /* An instruction with its fields taken apart. Vector instructions keep vt, vs and vd in rt, rd and
  * sa, where their encoding has them. */
-typedef struct {
+struct rsp_op {
+    rsp_handler_t *handler; /* once it is in a block */
     uint32_t word;
     uint16_t opcode; /* an rsp_opcode_t */
     uint16_t pc;
@@ -89,7 +95,7 @@ typedef struct {
     int16_t immediate; /* for a branch or jump the target; for a vector access the byte offset */
     uint8_t rs, rt, rd, sa;
     uint8_t element;
-} rsp_op_t;
+};
 
 /* The registers that an instruction names, as bit masks. */
 typedef struct {

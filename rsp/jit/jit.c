@@ -137,6 +137,7 @@ void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
             rsp->translates = false;
             return;
         }
+        rsp_dma_reset_guards(rsp);
         rsp_cache_set_unbound_code(&rsp->cache, rsp->jit->leave);
     }
     rsp_jit_t *jit = rsp->jit;

@@ -37,6 +37,11 @@ static uint32_t estimate(int32_t input, bool root, rsp_divide_tables_t *tables)
 uint16_t rsp_vector_divide(rsp_vector_unit_t *vu, uint32_t opcode, uint16_t lane,
                            rsp_divide_tables_t *tables)
 {
+    if (opcode == OP_VRCPH || opcode == OP_VRSQH) {
+        vu->divide_input = lane;
+        vu->divide_input_valid = true;
+        return vu->divide_output;
+    }
     bool wide = (opcode == OP_VRCPL || opcode == OP_VRSQL) && vu->divide_input_valid;
     int32_t input = wide ? (int32_t)((uint32_t)vu->divide_input << 16 | lane) : (int16_t)lane;
     uint32_t result = estimate(input, opcode >= OP_VRSQ, tables);
@@ -54,10 +59,6 @@ void rsp_vector_single_lane(rsp_vector_unit_t *vu, const rsp_op_t *op, rsp_divid
     }
     if (op->opcode == OP_VMOV) {
         *destination = vu->rows[ROW_ACC_LOW][op->rd & 7];
-    } else if (op->opcode == OP_VRCPH || op->opcode == OP_VRSQH) {
-        *destination = vu->divide_output;
-        vu->divide_input = source;
-        vu->divide_input_valid = true;
     } else {
         *destination = rsp_vector_divide(vu, op->opcode, source, tables);
     }

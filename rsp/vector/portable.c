@@ -205,7 +205,7 @@ ALWAYS_INLINE uint16_t compute_lane(const lane_t *lane, const rsp_op_t *op)
     }
 }
 
-void rsp_vector_compute_portable(rsp_vector_unit_t *vu, const rsp_op_t *op)
+void rsp_vector_compute(rsp_vector_unit_t *vu, const rsp_op_t *op)
 {
     uint16_t result[RSP_LANES];
     rsp_op_t fixed = *op; /* which the stores to the unit cannot alias */

@@ -1,7 +1,9 @@
-/* The kernels as SSE2, which every x86-64 CPU has. */
-#include "rsp/vector/unit.h"
+/* The interpreter's handlers for vector instructions in SSE2, which every x86-64 CPU has. They
+ * write whole registers, since reading one that was written in part stalls the host. */
+#include "rsp/execute.h"
 
 #include <emmintrin.h>
+#include <string.h>
 
 typedef rsp_vector_unit_t unit_t;
 typedef __m128i lanes_t;
@@ -80,9 +82,119 @@ static inline lanes_t select_element(const unit_t *u, lanes_t a, uint32_t elemen
 
 #include "rsp/vector/kernels.h"
 
-void rsp_vector_compute_sse2(rsp_vector_unit_t *vu, const rsp_op_t *op)
+/* All ones in bytes `first` to `end` - 1 of a register, numbered in console order. */
+static inline lanes_t byte_range(uint32_t first, uint32_t end)
 {
-    if (!compute(vu, op)) {
-        rsp_vector_compute_portable(vu, op);
+    lanes_t numbers = _mm_setr_epi8(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14);
+    return _mm_andnot_si128(_mm_cmpgt_epi8(_mm_set1_epi8((char)first), numbers),
+                            _mm_cmpgt_epi8(_mm_set1_epi8((char)end), numbers));
+}
+
+static inline void set_bytes(unit_t *u, uint32_t row, uint32_t first, uint32_t count, lanes_t value)
+{
+    set(u, row, blend(u, byte_range(first, first + count), value, get(u, row)));
+}
+
+static inline lanes_t swap_bytes(lanes_t a)
+{
+    return _mm_or_si128(_mm_slli_epi16(a, 8), _mm_srli_epi16(a, 8));
+}
+
+KERNEL void load(unit_t *u, const rsp_op_t *op, const uint8_t *bytes, uint32_t size)
+{
+    uint64_t part = 0;
+    memcpy(&part, bytes, size < sizeof part ? size : sizeof part);
+    if (op->opcode == OP_LPV || op->opcode == OP_LUV) {
+        lanes_t lanes = _mm_unpacklo_epi8(ZERO, _mm_cvtsi64_si128((int64_t)part));
+        set(u, op->rt, op->opcode == OP_LUV ? _mm_srli_epi16(lanes, 1) : lanes);
+    } else if (size == 16) {
+        set(u, op->rt, swap_bytes(_mm_loadu_si128((const lanes_t *)bytes)));
+    } else {
+        lanes_t repeated = size == 1   ? _mm_set1_epi8((char)part)
+                           : size == 2 ? _mm_set1_epi16((int16_t)part)
+                           : size == 4 ? _mm_set1_epi32((int32_t)part)
+                                       : _mm_set1_epi64x((int64_t)part);
+        set_bytes(u, op->rt, op->element, size, swap_bytes(repeated));
     }
 }
+
+KERNEL void store(unit_t *u, const rsp_op_t *op, uint8_t *bytes, uint32_t size)
+{
+    lanes_t value = get(u, op->rt);
+    if (op->opcode == OP_SPV || op->opcode == OP_SUV) {
+        value = _mm_srli_epi16(op->opcode == OP_SUV ? ADD(value, value) : value, 8);
+        value = _mm_packus_epi16(value, value);
+    } else {
+        value = swap_bytes(value);
+    }
+    memcpy(bytes, (const uint8_t *)&value + op->element, size);
+}
+
+/* Each of the next three is false if it leaves the instruction to the portable form. */
+
+KERNEL bool load_or_store(rsp_t *rsp, const rsp_op_t *op)
+{
+    uint32_t form = (op->opcode - OP_LWC2) % (OP_SWC2 - OP_LWC2);
+    bool is_packed = form > OP_LQV - OP_LWC2;
+    uint32_t size = is_packed ? 8 : 1 << form;
+    uint32_t address = (rsp->scalar[op->rs] + op->immediate) % RSP_MEMORY_SIZE;
+    if (op->element % (is_packed ? 16 : size) || (size == 16 && address % 16) ||
+        address > RSP_MEMORY_SIZE - size || rsp_may_meet_others(rsp, op)) {
+        return false;
+    }
+    if (op->opcode < OP_SWC2) {
+        load(&rsp->vu, op, rsp->dmem + address, size);
+    } else {
+        store(&rsp->vu, op, rsp->dmem + address, size);
+    }
+    return true;
+}
+
+KERNEL bool move_to_element(rsp_t *rsp, const rsp_op_t *op)
+{
+    if (op->element % 2) {
+        return false;
+    }
+    set_bytes(&rsp->vu, op->rd, op->element, 2, splat(&rsp->vu, rsp->scalar[op->rt]));
+    return true;
+}
+
+KERNEL bool single_lane(rsp_t *rsp, const rsp_op_t *op)
+{
+    unit_t *u = &rsp->vu;
+    lanes_t result = set_low(u, select_element(u, get(u, op->rt), op->element));
+    if (op->opcode != OP_VMOV) {
+        uint16_t source = u->rows[op->rt][op->element & 7];
+        result = splat(u, rsp_vector_divide(u, op->opcode, source, &rsp->divide_tables));
+    }
+    set_bytes(u, op->sa, 2 * (op->rd & 7), 2, result);
+    return true;
+}
+
+KERNEL void handle(rsp_t *rsp, const rsp_op_t *op, rsp_opcode_t opcode)
+{
+    rsp_op_t known = *op;
+    known.opcode = opcode;
+    bool done = opcode == OP_MTC2    ? move_to_element(rsp, &known)
+                : opcode < OP_VECTOR ? load_or_store(rsp, &known)
+                : opcode < OP_VRCP   ? compute(&rsp->vu, &known)
+                                     : single_lane(rsp, &known);
+    if (done) {
+        rsp_handle_next(rsp, op);
+    } else {
+        rsp_handle_any(rsp, op);
+    }
+}
+
+// clang-format off
+#define EACH_COMMON_OPCODE(X) \
+    X(MTC2) X(LBV) X(LSV) X(LLV) X(LDV) X(LQV) X(LPV) X(LUV) X(SBV) X(SSV) X(SLV) X(SDV) X(SQV) \
+    X(SPV) X(SUV) X(VMULF) X(VMULU) X(VMUDL) X(VMUDM) X(VMUDN) X(VMUDH) X(VMACF) X(VMACU) X(VMADL) \
+    X(VMADM) X(VMADN) X(VMADH) X(VADD) X(VSUB) X(VABS) X(VADDC) X(VSUBC) X(VSAR) X(VLT) X(VEQ) \
+    X(VNE) X(VGE) X(VCL) X(VCH) X(VCR) X(VMRG) X(VAND) X(VNAND) X(VOR) X(VNOR) X(VXOR) X(VNXOR) \
+    X(VRCP) X(VRCPL) X(VRCPH) X(VMOV) X(VRSQ) X(VRSQL) X(VRSQH)
+// clang-format on
+
+EACH_COMMON_OPCODE(RSP_DEFINE_HANDLER)
+
+rsp_handler_t *const rsp_sse2_handlers[OP_COUNT] = {EACH_COMMON_OPCODE(RSP_LIST_HANDLER)};

@@ -44,13 +44,12 @@ static inline uint32_t rsp_flag_row(uint32_t index)
     return index & 2 ? ROW_EXTENSION : ROW_CARRY + 2 * (index & 1);
 }
 
-/* Any instruction from VMULF to VNXOR. The portable form is the reference for the others. */
-typedef void rsp_vector_compute_t(rsp_vector_unit_t *vu, const rsp_op_t *op);
-rsp_vector_compute_t rsp_vector_compute_portable, rsp_vector_compute_sse2;
+/* Any instruction from VMULF to VNXOR. This is the reference for the other forms. */
+void rsp_vector_compute(rsp_vector_unit_t *vu, const rsp_op_t *op);
 
 /* VMOV and the divider's instructions. */
 void rsp_vector_single_lane(rsp_vector_unit_t *vu, const rsp_op_t *op, rsp_divide_tables_t *tables);
-/* The divider's part of VRCP, VRCPL, VRSQ or VRSQL: takes the source lane and gives vd's. */
+/* The divider's part of those: takes the source lane and gives vd's. */
 uint16_t rsp_vector_divide(rsp_vector_unit_t *vu, uint32_t opcode, uint16_t lane,
                            rsp_divide_tables_t *tables);
 
