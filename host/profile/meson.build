@@ -1,0 +1,11 @@
+library_sources += files(
+  'blocks.c',
+  'calls.c',
+  'commands.c',
+  'cost.c',
+  'listing.c',
+  'profiler.c',
+  'sites.c',
+  'slices.c',
+  'tables.c',
+)

@@ -14,6 +14,7 @@
 #include <rcpsim/gs2demu.h>
 #include <rcpsim/gs2dex.h>
 #include <rcpsim/job.h>
+#include <rcpsim/profile.h>
 #include <rcpsim/sample.h>
 #include <rcpsim/scene.h>
 #include <rcpsim/symbols.h>

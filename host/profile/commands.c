@@ -1,0 +1,124 @@
+#include "host/profile/commands.h"
+
+#include <rcpsim/disasm.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { START_UP_ROW, NO_COMMAND_ROW };
+
+static bool add_row(commands_t *commands, const char *name, bool is_command)
+{
+    if (!array_grow(&commands->rows, commands->count, sizeof *commands->rows)) {
+        commands->out_of_memory = true;
+        return false;
+    }
+    commands->rows[commands->count++] =
+        (rcpsim_profile_command_t){.name = name, .is_command = is_command};
+    return true;
+}
+
+bool commands_open(commands_t *commands)
+{
+    return add_row(commands, "(start-up)", false) && add_row(commands, "(no command)", false);
+}
+
+void commands_close(commands_t *commands)
+{
+    free(commands->rows);
+}
+
+static uint32_t search(commands_t *commands, const char *name)
+{
+    for (uint32_t row = NO_COMMAND_ROW + 1; row < commands->count; row++) {
+        if (strcmp(commands->rows[row].name, name) == 0) {
+            return row;
+        }
+    }
+    return add_row(commands, name, true) ? commands->count - 1 : NO_COMMAND_ROW;
+}
+
+static uint32_t row_of(commands_t *commands, const char *name)
+{
+    size_t slot = ((uint64_t)(uintptr_t)name * 0x9E3779B97F4A7C15u >> 32) % COMMAND_NAME_CACHE;
+    if (commands->cache[slot].name != name) {
+        commands->cache[slot].name = name;
+        commands->cache[slot].row = search(commands, name);
+    }
+    return commands->cache[slot].row;
+}
+
+static void end_current(commands_t *commands, const rcpsim_cost_t *total)
+{
+    rcpsim_profile_command_t *row = &commands->rows[commands->current];
+    uint64_t cycles = total->cycles - commands->before.cycles;
+    if (!row->is_command && cycles == 0) {
+        return;
+    }
+    if (row->count++ == 0 || cycles > row->worst_cycles) {
+        row->worst_cycles = cycles;
+        row->worst_address = commands->current_address;
+    }
+    cost_add_between(&row->cost, &commands->before, total);
+    commands->before = *total;
+}
+
+void commands_begin(commands_t *commands, const rcpsim_list_command_t *command,
+                    const rcpsim_cost_t *total)
+{
+    end_current(commands, total);
+    commands->current = command ? row_of(commands, command->name) : START_UP_ROW;
+    commands->current_address = command ? command->address : 0;
+}
+
+static void add_rdp(rcpsim_rdp_cost_t *cost, const rcpsim_event_t *event)
+{
+    cost->commands++;
+    cost->cycles += event->command.cycles;
+    cost->pixels += event->command.pixels;
+    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
+        cost->by_cause[cause] += event->command.by_cause[cause];
+    }
+}
+
+void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *producer,
+                        const rcpsim_event_t *event)
+{
+    uint32_t row = producer ? row_of(commands, producer->name) : NO_COMMAND_ROW;
+    add_rdp(&commands->rows[row].rdp, event);
+
+    uint64_t word = event->command.words[0];
+    rcpsim_profile_rdp_command_t *kind = &commands->rdp[(word >> 56) % RDP_OPCODES];
+    if (!kind->name) {
+        kind->name = rcpsim_rdp_command_name(word);
+    }
+    if (event->command.cycles > kind->worst_cycles) {
+        kind->worst_cycles = event->command.cycles;
+    }
+    add_rdp(&kind->cost, event);
+}
+
+void commands_finish(commands_t *commands, const rcpsim_cost_t *total)
+{
+    end_current(commands, total);
+    rcpsim_profile_command_t *rows = commands->rows;
+    if (commands->count == NO_COMMAND_ROW + 1) {
+        /* With no command to come before, none of it was start-up. */
+        rows[START_UP_ROW].name = rows[NO_COMMAND_ROW].name;
+        rows[START_UP_ROW].rdp = rows[NO_COMMAND_ROW].rdp;
+        commands->count--;
+    }
+    uint32_t kept = 0;
+    for (uint32_t row = 0; row < commands->count; row++) {
+        if (rows[row].count > 0 || rows[row].rdp.commands > 0) {
+            cost_settle(&rows[row].cost);
+            rows[kept++] = rows[row];
+        }
+    }
+    commands->count = kept;
+    for (uint32_t opcode = 0; opcode < RDP_OPCODES; opcode++) {
+        if (commands->rdp[opcode].name) {
+            commands->rdp[commands->rdp_count++] = commands->rdp[opcode];
+        }
+    }
+}

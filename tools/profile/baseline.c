@@ -1,0 +1,229 @@
+#include "profile/baseline.h"
+
+#include <rcpsim/file.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FILE_SIZE_MAX = 64 << 20 };
+static const json_int_t CYCLES_MAX = 1ll << 56;
+
+static const json_t *profile_member(const json_t *report, const char *key)
+{
+    return json_object_get(json_object_get(report, "profile"), key);
+}
+
+static bool is_count(const json_t *value)
+{
+    return json_is_integer(value) && json_integer_value(value) >= 0 &&
+           json_integer_value(value) < CYCLES_MAX;
+}
+
+static bool has_rows(const json_t *report, const char *key)
+{
+    const json_t *rows = profile_member(report, key);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const json_t *rdp = json_object_get(row, "rdp_cycles");
+        sum += profile_integer(row, "cycles") + profile_integer(row, "rdp_cycles");
+        if (!profile_string(row, "name") || !is_count(json_object_get(row, "cycles")) ||
+            (rdp && !is_count(rdp)) || sum >= (uint64_t)CYCLES_MAX) {
+            return false;
+        }
+    }
+    return json_is_array(rows);
+}
+
+static bool is_profile(const json_t *report)
+{
+    const json_t *causes = profile_member(report, "by_cause");
+    for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
+        if (!is_count(json_object_get(causes, rcpsim_cause_name(cause)))) {
+            return false;
+        }
+    }
+    return is_count(json_object_get(report, "cycles")) &&
+           is_count(json_object_get(json_object_get(report, "rsp"), "cycles")) &&
+           is_count(json_object_get(json_object_get(report, "rdp"), "cycles")) &&
+           has_rows(report, "functions") && has_rows(report, "commands");
+}
+
+rcpsim_result_t profile_read_baseline(const char *path, json_t **report, rcpsim_error_t *error)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    rcpsim_result_t result = rcpsim_file_read(path, FILE_SIZE_MAX, &bytes, &size, error);
+    if (result != RCPSIM_OK) {
+        return result;
+    }
+    const char *text = (const char *)bytes;
+    size_t start = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    json_error_t why;
+    *report = json_loadb(text + start, size - start, 0, &why);
+    free(bytes);
+    if (!*report) {
+        return rcpsim_fail(error, RCPSIM_ERROR_FORMAT, "%s: not JSON: %s, on line %d", path,
+                           why.text, why.line);
+    }
+    if (!is_profile(*report)) {
+        return rcpsim_fail(error, RCPSIM_ERROR_FORMAT,
+                           "%s: not a report from `rcpsim profile --json`", path);
+    }
+    return RCPSIM_OK;
+}
+
+static json_t *make_change(const char *name, json_int_t before, json_int_t after)
+{
+    return json_pack("{ss sI sI sI}", "name", name, "before", before, "after", after, "change",
+                     after - before);
+}
+
+static void add_member(json_t *changes, const char *name, const json_t *before, const json_t *after,
+                       const char *key)
+{
+    json_array_append_new(changes, make_change(name, (json_int_t)profile_integer(before, key),
+                                               (json_int_t)profile_integer(after, key)));
+}
+
+/* Notes the names that two overlays of one build share. */
+static void find_shared_names(const json_t *rows, json_t *shared)
+{
+    json_t *homes = json_object();
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const char *name = profile_string(row, "name");
+        json_t *overlay = json_object_get(row, "overlay");
+        const json_t *home = json_object_get(homes, name);
+        if (home && overlay && !json_equal(home, overlay)) {
+            json_object_set_new(shared, name, json_true());
+        }
+        json_object_set(homes, name, overlay);
+    }
+    json_decref(homes);
+}
+
+/* Other names go without their overlay's, which changes with the name of the build's file. */
+static json_t *sum_by_name(const json_t *rows, const char *key, const json_t *shared)
+{
+    json_t *sums = json_object();
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const char *name = profile_string(row, "name");
+        const char *overlay = json_object_get(shared, name) ? profile_string(row, "overlay") : NULL;
+        json_t *full = overlay ? json_sprintf("%s:%s", overlay, name) : json_string(name);
+        name = json_string_value(full);
+        cli_json_set_integer(sums, name, profile_integer(sums, name) + profile_integer(row, key));
+        json_decref(full);
+    }
+    return sums;
+}
+
+static json_t *largest_first(json_t *changes)
+{
+    size_t count = json_array_size(changes);
+    profile_rank_t *ranks = profile_allocate(count, sizeof *ranks);
+    for (uint32_t i = 0; i < count; i++) {
+        json_int_t change = (json_int_t)profile_integer(json_array_get(changes, i), "change");
+        ranks[i] = (profile_rank_t){(uint64_t)llabs(change), i, 0};
+    }
+    profile_rank(ranks, count);
+    json_t *sorted = json_array();
+    for (size_t i = 0; i < count && ranks[i].weight > 0; i++) {
+        json_array_append(sorted, json_array_get(changes, ranks[i].index));
+    }
+    free(ranks);
+    json_decref(changes);
+    return sorted;
+}
+
+static json_t *compare_rows(const json_t *before, const json_t *after, const char *table,
+                            const char *key)
+{
+    json_t *shared = json_object();
+    find_shared_names(profile_member(before, table), shared);
+    find_shared_names(profile_member(after, table), shared);
+    json_t *old_sums = sum_by_name(profile_member(before, table), key, shared);
+    json_t *new_sums = sum_by_name(profile_member(after, table), key, shared);
+    json_t *names = json_copy(new_sums);
+    json_object_update_missing(names, old_sums);
+    json_t *changes = json_array();
+    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at)) {
+        const char *name = json_object_iter_key(at);
+        add_member(changes, name, old_sums, new_sums, name);
+    }
+    json_decref(names);
+    json_decref(new_sums);
+    json_decref(old_sums);
+    json_decref(shared);
+    return largest_first(changes);
+}
+
+json_t *profile_compare(const json_t *before, const json_t *after)
+{
+    json_t *totals = json_array();
+    add_member(totals, "total", before, after, "cycles");
+    add_member(totals, "rsp", json_object_get(before, "rsp"), json_object_get(after, "rsp"),
+               "cycles");
+    add_member(totals, "rdp", json_object_get(before, "rdp"), json_object_get(after, "rdp"),
+               "cycles");
+    json_t *causes = json_array();
+    for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
+        add_member(causes, rcpsim_cause_name(cause), profile_member(before, "by_cause"),
+                   profile_member(after, "by_cause"), rcpsim_cause_name(cause));
+    }
+    bool comparable =
+        json_equal(json_object_get(before, "timing"), json_object_get(after, "timing")) &&
+        json_equal(json_object_get(before, "status"), json_object_get(after, "status"));
+    return json_pack("{sb so so so so so}", "comparable", comparable, "totals", totals, "causes",
+                     largest_first(causes), "commands",
+                     compare_rows(before, after, "commands", "cycles"), "commands_rdp",
+                     compare_rows(before, after, "commands", "rdp_cycles"), "functions",
+                     compare_rows(before, after, "functions", "cycles"));
+}
+
+static void print_change(const json_t *row)
+{
+    uint64_t before = profile_integer(row, "before");
+    uint64_t after = profile_integer(row, "after");
+    uint64_t size = after > before ? after - before : before - after;
+    const char *sign = after == before ? "" : (after > before ? "+" : "-");
+    profile_text_t share = profile_format("%s%.1f%%", sign, cli_percent(size, before));
+    if (size > 0 && (before == 0 || after == 0)) {
+        share = profile_format(before == 0 ? "new" : "gone");
+    }
+    printf("%11s %11s %12s %8s  %s\n", cli_count(before).text, cli_count(after).text,
+           profile_format("%s%s", sign, cli_count(size).text).text, share.text,
+           cli_safe(profile_string(row, "name")).text);
+}
+
+static void print_changes(const json_t *comparison, const char *key, const char *heading,
+                          size_t most)
+{
+    const json_t *rows = json_object_get(comparison, key);
+    size_t count = json_array_size(rows);
+    if (count > 0) {
+        printf("\n     before       after       change           %s", heading);
+        if (count > most) {
+            printf(" (%zu of %zu)", most, count);
+        }
+        putchar('\n');
+    }
+    for (size_t i = 0; i < count && i < most; i++) {
+        print_change(json_array_get(rows, i));
+    }
+}
+
+void profile_print_comparison(const json_t *comparison, const char *path, size_t most)
+{
+    printf("\nCompared with %s\n", cli_safe(path).text);
+    if (!json_is_true(json_object_get(comparison, "comparable"))) {
+        puts("That run had another --timing or ended another way, so the figures are not alike.");
+    }
+    print_changes(comparison, "totals", "cycles", SIZE_MAX);
+    print_changes(comparison, "causes", "RSP cycles by cause", most);
+    print_changes(comparison, "commands", "RSP cycles by command", most);
+    print_changes(comparison, "commands_rdp", "RDP cycles by command", most);
+    print_changes(comparison, "functions", "RSP cycles by function", most);
+}

@@ -1,0 +1,225 @@
+/* `rcpsim profile`: runs the job, then writes and prints what was asked for. */
+#include "cli/report.h"
+#include "profile/baseline.h"
+#include "profile/exports.h"
+#include "profile/json.h"
+#include "profile/options.h"
+#include "profile/text.h"
+#include "profile/timeline.h"
+
+#include <rcpsim/file.h>
+
+#include <stdlib.h>
+
+enum { SUMMARY_ROWS = 5, COMPARISON_ROWS = 8 };
+
+typedef struct {
+    profile_options_t options;
+    json_t *baseline;
+    rcpsim_job_t *job;
+    rcpsim_console_t *console;
+    rcpsim_profiler_t *profiler;
+    rcpsim_output_t outputs[EXPORT_COUNT];
+    profile_activity_t *activity;
+    profile_run_t run;
+    json_t *report;
+    rcpsim_error_t error;
+} session_t;
+
+static void take_slice(void *user, const rcpsim_slice_t *slice)
+{
+    session_t *session = user;
+    if (session->outputs[EXPORT_TRACE].stream) {
+        profile_trace_slice(session->outputs[EXPORT_TRACE].stream, slice);
+    }
+    if (session->activity) {
+        profile_activity_add(session->activity, slice);
+    }
+}
+
+/* Everything that can be refused before the run. */
+static bool open_files(session_t *session)
+{
+    const profile_options_t *options = &session->options;
+    rcpsim_error_t *error = &session->error;
+    if (options->baseline &&
+        profile_read_baseline(options->baseline, &session->baseline, error) != RCPSIM_OK) {
+        return false;
+    }
+    if (cli_input_open(&options->input, &session->job, error) != RCPSIM_OK) {
+        return false;
+    }
+    for (size_t i = 0; i < EXPORT_COUNT; i++) {
+        if (options->exports[i] &&
+            rcpsim_output_open(&session->outputs[i], options->exports[i], error) != RCPSIM_OK) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool simulate(session_t *session)
+{
+    const rcpsim_job_t *job = session->job;
+    rcpsim_error_t *error = &session->error;
+    rcpsim_profiler_options_t options = {.tracker = session->options.tracker, .user = session};
+    if (session->outputs[EXPORT_TRACE].stream) {
+        profile_begin_trace(session->outputs[EXPORT_TRACE].stream, rcpsim_job_name(job));
+        options.listener = take_slice;
+    }
+    if (session->outputs[EXPORT_HTML].stream) {
+        session->activity = profile_activity_create();
+        options.listener = take_slice;
+    }
+    if (rcpsim_job_prepare(job, NULL, &session->console, error) != RCPSIM_OK ||
+        rcpsim_profiler_open(session->console, job, &options, &session->profiler, error) !=
+            RCPSIM_OK ||
+        rcpsim_job_start(job, NULL, session->console, error) != RCPSIM_OK) {
+        return false;
+    }
+    rcpsim_console_run(session->console, rcpsim_job_cycle_limit(job));
+    profile_run_t *run = &session->run;
+    *run = (profile_run_t){
+        .job = job, .console = session->console, .symbols = rcpsim_job_symbols(job)};
+    rcpsim_console_report(session->console, &run->report);
+    return rcpsim_profiler_finish(session->profiler, &run->profile, error) == RCPSIM_OK;
+}
+
+static bool check_annotated_function(session_t *session)
+{
+    const char *name = session->options.annotated_function;
+    for (uint32_t i = 0; name && i < session->run.profile->function_count; i++) {
+        if (profile_function_is(session->run.profile, i, name)) {
+            return true;
+        }
+    }
+    if (name) {
+        rcpsim_fail(&session->error, RCPSIM_ERROR_ARGUMENT,
+                    "--annotate: there is no function \"%s\"; --table functions lists them", name);
+    }
+    return !name;
+}
+
+static bool judge_budgets(session_t *session)
+{
+    json_t *budgets = json_array();
+    json_object_set_new(session->report, "budgets", budgets);
+    for (size_t i = 0; i < session->options.budget_count; i++) {
+        if (profile_judge_budget(&session->run, &session->options.budgets[i], budgets,
+                                 &session->error) != RCPSIM_OK) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool analyse(session_t *session)
+{
+    const profile_options_t *options = &session->options;
+    json_t *report = session->report = cli_report_json(session->job, session->console);
+    cli_input_add_json(&options->input, session->job, session->console, report);
+    if (options->json || session->baseline) {
+        json_object_set_new(report, "profile", profile_json(&session->run, options->annotate));
+    }
+    if (session->baseline) {
+        json_object_set_new(report, "baseline", profile_compare(session->baseline, report));
+    }
+    if (!check_annotated_function(session) || (options->budget_count && !judge_budgets(session))) {
+        return false;
+    }
+    json_t *timeline = NULL;
+    if (options->timeline && profile_timeline(&session->run, options->timeline, options->pass,
+                                              &timeline, &session->error) == RCPSIM_OK) {
+        json_object_set_new(report, "timeline", timeline);
+    }
+    return !options->timeline || timeline;
+}
+
+static bool write_files(session_t *session)
+{
+    rcpsim_output_t *outputs = session->outputs;
+    rcpsim_error_t *error = &session->error;
+    if (outputs[EXPORT_CALLGRIND].stream) {
+        profile_write_callgrind(outputs[EXPORT_CALLGRIND].stream, &session->run);
+    }
+    if (outputs[EXPORT_TRACE].stream) {
+        profile_end_trace(outputs[EXPORT_TRACE].stream);
+    }
+    if (outputs[EXPORT_HTML].stream &&
+        profile_write_html(outputs[EXPORT_HTML].stream, &session->run, session->report,
+                           session->activity, error) != RCPSIM_OK) {
+        return false;
+    }
+    for (size_t i = 0; i < EXPORT_COUNT; i++) {
+        if (outputs[i].stream && rcpsim_output_commit(&outputs[i], error) != RCPSIM_OK) {
+            return false;
+        }
+    }
+    return cli_input_write_outputs(&session->options.input, session->job, session->console,
+                                   error) == RCPSIM_OK;
+}
+
+static void print_text(const session_t *session)
+{
+    const profile_options_t *options = &session->options;
+    const profile_run_t *run = &session->run;
+    profile_print_headline(run);
+    if (!options->tables && !options->annotate && !options->timeline && !options->baseline) {
+        profile_print_summary(run, options->top ? options->top : SUMMARY_ROWS);
+    }
+    for (profile_table_t table = 0; table < PROFILE_TABLE_COUNT; table++) {
+        if (options->tables >> table & 1) {
+            profile_print_table(run, table, options->top ? options->top : SIZE_MAX);
+        }
+    }
+    if (options->annotate) {
+        profile_print_listing(run, options->annotated_function);
+    }
+    if (options->timeline) {
+        profile_print_timeline(json_object_get(session->report, "timeline"));
+    }
+    if (options->baseline) {
+        profile_print_comparison(json_object_get(session->report, "baseline"), options->baseline,
+                                 options->top ? options->top : COMPARISON_ROWS);
+    }
+    profile_print_caveats(run);
+    cli_input_print(&options->input, session->job, session->console);
+    profile_print_budgets(json_object_get(session->report, "budgets"));
+    cli_print_stop(session->job, session->console);
+}
+
+static int present(const session_t *session)
+{
+    if (session->options.json) {
+        cli_print_json(json_incref(session->report));
+    } else {
+        print_text(session);
+    }
+    return profile_budgets_hold(json_object_get(session->report, "budgets"))
+               ? cli_run_exit_status(session->console)
+               : CLI_EXIT_FAILED;
+}
+
+static int profile_main(int argc, char **argv)
+{
+    session_t session = {0};
+    profile_parse_options(argc, argv, &session.options);
+    bool ready =
+        open_files(&session) && simulate(&session) && analyse(&session) && write_files(&session);
+    int status = ready ? present(&session) : cli_unusable("%s", session.error.message);
+
+    for (size_t i = 0; i < EXPORT_COUNT; i++) {
+        rcpsim_output_discard(&session.outputs[i]);
+    }
+    json_decref(session.report);
+    json_decref(session.baseline);
+    free(session.activity);
+    rcpsim_profiler_close(session.profiler);
+    rcpsim_console_close(session.console);
+    rcpsim_job_close(session.job);
+    profile_free_options(&session.options);
+    return status;
+}
+
+const cli_command_t cli_profile_command = {
+    "profile", "say where the cycles go, by command, function, line and cause", profile_main};

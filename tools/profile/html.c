@@ -1,0 +1,94 @@
+/* The HTML report: a page that draws itself from the JSON inside it. */
+#include "profile/exports.h"
+#include "profile/json.h"
+
+#include <rcpsim/file.h>
+
+#include <stdlib.h>
+
+/* Made from page/ by embed.py. */
+extern const char profile_page_before_data[], profile_page_after_data[];
+
+/* With no "<" in it, no user's text can end the script element. */
+static int write_escaped(const char *bytes, size_t size, void *stream)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == '<') {
+            fputs("\\u003c", stream);
+        } else {
+            fputc(bytes[i], stream);
+        }
+    }
+    return 0;
+}
+
+static json_t *base64(const uint8_t *bytes, size_t size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *text = profile_allocate((size + 2) / 3, 4);
+    for (size_t at = 0; at < size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++) {
+            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
+        }
+        for (size_t i = 0; i < 4; i++) {
+            text[at / 3 * 4 + i] = at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=';
+        }
+    }
+    json_t *string = json_string(text);
+    free(text);
+    return string;
+}
+
+static rcpsim_result_t add_frame(json_t *page, const rcpsim_console_t *console,
+                                 rcpsim_error_t *error)
+{
+    rcpsim_image_t image;
+    if (!rcpsim_console_color_image(console, &image) || image.width == 0 || image.height == 0) {
+        return RCPSIM_OK;
+    }
+    uint8_t *rgba = profile_allocate((size_t)image.width * image.height, 4);
+    rcpsim_console_read_image(console, &image, rgba);
+    uint8_t *png = NULL;
+    size_t size = 0;
+    rcpsim_result_t result = rcpsim_png_encode(rgba, image.width, image.height, &png, &size, error);
+    if (result == RCPSIM_OK) {
+        json_object_set_new(page, "frame", base64(png, size));
+    }
+    free(png);
+    free(rgba);
+    return result;
+}
+
+static json_t *words_json(void)
+{
+    json_t *words = json_object();
+    for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
+        json_object_set_new(words, rcpsim_cause_name(cause),
+                            json_string(profile_cause_words(cause)));
+    }
+    for (rcpsim_rdp_cause_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
+        json_object_set_new(words, rcpsim_rdp_cause_name(cause),
+                            json_string(profile_rdp_cause_words(cause)));
+    }
+    return words;
+}
+
+rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const json_t *report,
+                                   const profile_activity_t *activity, rcpsim_error_t *error)
+{
+    json_t *whole = json_copy((json_t *)report);
+    json_object_set_new(whole, "profile", profile_json(run, true));
+    json_t *page = json_pack(
+        "{so so ss ss ss sI sI so so}", "report", whole, "title",
+        cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(), "verdict",
+        profile_verdict(run).text, "caveat", profile_command_caveat(run).text, "clock",
+        (json_int_t)RCPSIM_CLOCK_HZ, "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words",
+        words_json(), "activity", profile_activity_json(activity, run->report.cycles));
+    rcpsim_result_t result = add_frame(page, run->console, error);
+    fputs(profile_page_before_data, stream);
+    json_dump_callback(page, write_escaped, stream, JSON_COMPACT | JSON_REAL_PRECISION(8));
+    fputs(profile_page_after_data, stream);
+    json_decref(page);
+    return result;
+}

@@ -1,0 +1,209 @@
+#include "profile/json.h"
+
+#include "profile/text.h"
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, cli_json_text(text));
+}
+
+static json_t *add_row(json_t *rows)
+{
+    json_t *row = json_object();
+    json_array_append_new(rows, row);
+    return row;
+}
+
+static json_t *add_array(json_t *object, const char *key)
+{
+    json_t *array = json_array();
+    json_object_set_new(object, key, array);
+    return array;
+}
+
+static json_t *causes_json(const rcpsim_cost_t *cost)
+{
+    json_t *causes = json_object();
+    for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
+        cli_json_set_integer(causes, rcpsim_cause_name(cause), cost->by_cause[cause]);
+    }
+    return causes;
+}
+
+static void set_cost(json_t *row, const rcpsim_cost_t *cost)
+{
+    cli_json_set_integer(row, "cycles", cost->cycles);
+    cli_json_set_integer(row, "instructions", cost->instructions);
+    json_object_set_new(row, "by_cause", causes_json(cost));
+}
+
+static json_t *rdp_causes_json(const rcpsim_rdp_cost_t *cost)
+{
+    json_t *causes = json_object();
+    for (rcpsim_rdp_cause_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
+        cli_json_set_integer(causes, rcpsim_rdp_cause_name(cause), cost->by_cause[cause]);
+    }
+    return causes;
+}
+
+static void set_counts(json_t *row, uint64_t count, uint64_t cycles, uint64_t worst)
+{
+    cli_json_set_integer(row, "count", count);
+    json_object_set_new(row, "mean", json_real(count ? (double)cycles / (double)count : 0));
+    cli_json_set_integer(row, "worst", worst);
+}
+
+static void set_place(json_t *row, const rcpsim_profile_t *profile, uint32_t instruction)
+{
+    const rcpsim_profile_instruction_t *own = &profile->instructions[instruction];
+    set_text(row, "overlay", profile->overlays[own->overlay].name);
+    cli_json_set_integer(row, "pc", own->place.pc);
+    set_text(row, "file", own->place.file);
+    json_object_set_new(row, "line", own->place.file ? json_integer(own->place.line) : json_null());
+}
+
+static void set_function_and_place(json_t *row, const rcpsim_profile_t *profile,
+                                   uint32_t instruction)
+{
+    set_text(row, "function", profile->functions[profile->instructions[instruction].function].name);
+    set_place(row, profile, instruction);
+}
+
+static void add_commands(json_t *rows, const profile_run_t *run)
+{
+    for (uint32_t i = 0; i < run->profile->command_count; i++) {
+        const rcpsim_profile_command_t *command = &run->profile->commands[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", command->name);
+        set_counts(row, command->count, command->cost.cycles, command->worst_cycles);
+        set_text(row, "worst_at",
+                 command->is_command ? profile_address_text(run, command->worst_address).text
+                                     : NULL);
+        set_cost(row, &command->cost);
+        cli_json_set_integer(row, "rdp_cycles", command->rdp.cycles);
+        cli_json_set_integer(row, "rdp_commands", command->rdp.commands);
+        cli_json_set_integer(row, "pixels", command->rdp.pixels);
+        json_object_set_new(row, "rdp_by_cause", rdp_causes_json(&command->rdp));
+    }
+}
+
+static void add_rdp_commands(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t i = 0; i < profile->rdp_command_count; i++) {
+        const rcpsim_profile_rdp_command_t *command = &profile->rdp_commands[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", command->name);
+        set_counts(row, command->cost.commands, command->cost.cycles, command->worst_cycles);
+        cli_json_set_integer(row, "cycles", command->cost.cycles);
+        cli_json_set_integer(row, "pixels", command->cost.pixels);
+        json_object_set_new(row, "by_cause", rdp_causes_json(&command->cost));
+    }
+}
+
+static void add_functions(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        const rcpsim_profile_function_t *function = &profile->functions[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", function->name);
+        set_place(row, profile, function->first_instruction);
+        cli_json_set_integer(row, "calls", function->calls);
+        set_cost(row, &function->cost);
+    }
+}
+
+static void add_lines(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t i = 0; i < profile->line_count; i++) {
+        json_t *row = add_row(rows);
+        set_function_and_place(row, profile, profile->lines[i].first_instruction);
+        set_cost(row, &profile->lines[i].cost);
+    }
+}
+
+static void add_overlays(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t i = 0; i < profile->overlay_count; i++) {
+        json_t *row = add_row(rows);
+        set_text(row, "name", profile->overlays[i].name);
+        cli_json_set_integer(row, "loads", profile->overlays[i].loads);
+        set_cost(row, &profile->overlays[i].cost);
+    }
+}
+
+static void add_unrun(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t first = 0, count = 0; profile_next_unrun(profile, &first, &count);) {
+        json_t *row = add_row(rows);
+        set_function_and_place(row, profile, first);
+        cli_json_set_integer(row, "instructions", count);
+    }
+}
+
+static void add_stall(json_t *rows, const rcpsim_stall_t *stall)
+{
+    json_t *row = add_row(rows);
+    set_text(row, "cause", rcpsim_cause_name(stall->cause));
+    set_text(row, "register",
+             stall->wait_register == RCPSIM_NO_INDEX
+                 ? NULL
+                 : rcpsim_rsp_register_name(stall->wait_register));
+    json_object_set_new(row, "instruction",
+                        stall->instruction == RCPSIM_NO_INDEX ? json_null()
+                                                              : json_integer(stall->instruction));
+    cli_json_set_integer(row, "count", stall->count);
+    cli_json_set_integer(row, "cycles", stall->cycles);
+}
+
+static void add_instructions(json_t *rows, const profile_run_t *run)
+{
+    for (uint32_t i = 0; i < run->profile->instruction_count; i++) {
+        const rcpsim_profile_instruction_t *own = &run->profile->instructions[i];
+        json_t *row = add_row(rows);
+        set_function_and_place(row, run->profile, i);
+        set_text(row, "label", own->place.label_offset == 0 ? own->place.label : NULL);
+        cli_json_set_integer(row, "word", own->word);
+        set_text(row, "text", profile_disassembly(own->word, own->place.pc).text);
+        set_text(row, "source",
+                 rcpsim_symbols_source(run->symbols, own->place.file, own->place.line));
+        set_cost(row, &own->cost);
+        set_text(row, "marks", profile_marks(own).text);
+        json_t *stalls = add_array(row, "stalls");
+        for (uint32_t stall = 0; stall < own->stall_count; stall++) {
+            add_stall(stalls, &own->stalls[stall]);
+        }
+        json_object_set_new(row, "notes", profile_notes(run->profile, i));
+    }
+}
+
+static json_t *dispatch_json(const rcpsim_tracker_summary_t *tracker)
+{
+    json_t *object = json_pack("{ss sb}", "family", rcpsim_family_name(tracker->family), "given",
+                               tracker->dispatch_given);
+    json_t *points = add_array(object, "points");
+    for (uint32_t i = 0; i < tracker->dispatch_count; i++) {
+        json_array_append_new(points, json_integer(tracker->dispatch[i]));
+    }
+    cli_json_set_integer(object, "surprises", tracker->surprises);
+    cli_json_set_integer(object, "inferred_rdp_commands", tracker->inferred_rdp_commands);
+    return object;
+}
+
+json_t *profile_json(const profile_run_t *run, bool instructions)
+{
+    const rcpsim_profile_t *profile = run->profile;
+    json_t *object = json_object();
+    set_text(object, "bottleneck", profile_bottleneck(run));
+    json_object_set_new(object, "by_cause", causes_json(&profile->total));
+    json_object_set_new(object, "dispatch", dispatch_json(&profile->tracker));
+    add_commands(add_array(object, "commands"), run);
+    add_rdp_commands(add_array(object, "rdp_commands"), profile);
+    add_overlays(add_array(object, "overlays"), profile);
+    add_functions(add_array(object, "functions"), profile);
+    add_lines(add_array(object, "lines"), profile);
+    add_unrun(add_array(object, "unrun"), profile);
+    if (instructions) {
+        add_instructions(add_array(object, "instructions"), run);
+    }
+    return object;
+}

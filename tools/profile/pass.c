@@ -1,0 +1,180 @@
+#include "profile/pass.h"
+
+#include <stdlib.h>
+
+enum { CANDIDATES = 32, CALL_DEPTH_MAX = 16 };
+
+typedef struct {
+    rcpsim_place_t start;
+    uint32_t word;
+    bool is_routine; /* so a pass ends where it returns, or goes on to the next command */
+    uint64_t seen, first, wanted;
+    pass_t *passes;
+    uint32_t count; /* that have ended */
+
+    pass_t *current;
+    uint32_t returns[CALL_DEPTH_MAX];
+    uint32_t depth;
+    bool slot_is_last;
+} recorder_t;
+
+static bool is_start(const recorder_t *recorder, const rcpsim_console_t *console, uint32_t pc)
+{
+    return pc == recorder->start.pc &&
+           rcpsim_console_code_origin(console, pc) == recorder->start.origin &&
+           rcpsim_console_read32(console, RCPSIM_IMEM + pc) == recorder->word;
+}
+
+/* Instructions are observed only during a pass, and that can be changed only between runs. */
+static void end_pass(recorder_t *recorder, rcpsim_console_t *console, const char *ending)
+{
+    if (recorder->current) {
+        recorder->current->ending = ending;
+        recorder->current = NULL;
+        recorder->count++;
+        rcpsim_console_pause(console);
+    }
+}
+
+static void start_reached(recorder_t *recorder, rcpsim_console_t *console)
+{
+    end_pass(recorder, console, "comes round again");
+    if (++recorder->seen >= recorder->first && recorder->count < recorder->wanted) {
+        recorder->current = &recorder->passes[recorder->count];
+        recorder->current->number = recorder->seen;
+        recorder->depth = 0;
+        recorder->slot_is_last = false;
+        rcpsim_console_pause(console);
+    }
+}
+
+static void follow_calls(recorder_t *recorder, const rcpsim_issue_t *issue)
+{
+    for (uint32_t depth = 0; depth < recorder->depth; depth++) {
+        if (recorder->returns[depth] == issue->pc) {
+            recorder->depth = depth;
+        }
+    }
+    rcpsim_instruction_t decoded;
+    rcpsim_rsp_decode(issue->word, &decoded);
+    if (decoded.links && recorder->depth < CALL_DEPTH_MAX) {
+        recorder->returns[recorder->depth++] = (issue->pc + 8u) % RCPSIM_SP_MEMORY_SIZE;
+    }
+    recorder->slot_is_last = recorder->is_routine && decoded.indirect && recorder->depth == 0;
+}
+
+static void add_instruction(recorder_t *recorder, rcpsim_console_t *console,
+                            const rcpsim_issue_t *issue)
+{
+    pass_t *pass = recorder->current;
+    uint64_t cycles = (issue->pairing != RCPSIM_PAIRED) + issue->branch_bubble + issue->load_wait +
+                      issue->vector_wait + issue->store_wait;
+    pass->steps[pass->count++] =
+        (pass_step_t){*issue, rcpsim_console_code_origin(console, issue->pc), cycles, 0};
+    pass->cycles += cycles;
+    if (recorder->slot_is_last) {
+        end_pass(recorder, console, "leaves by a computed jump");
+    } else if (pass->count == PASS_STEPS_MAX) {
+        end_pass(recorder, console, "goes on past what is shown");
+    } else {
+        follow_calls(recorder, issue);
+    }
+}
+
+/* Makes one step of the turn that has just ended, and of those before it. */
+static void fold_turn(pass_t *pass, const rcpsim_event_t *event)
+{
+    uint32_t first = pass->count;
+    uint64_t cycles = 0;
+    while (first > 0 && cycles < event->poll.cycles) {
+        cycles += pass->steps[--first].cycles;
+    }
+    if (first == 0 || cycles != event->poll.cycles) {
+        return;
+    }
+    pass_step_t *step = &pass->steps[first];
+    if (step[-1].polled && step[-1].issue.pc == step->issue.pc) {
+        cycles += (--step)->cycles;
+    }
+    step->cycles = cycles;
+    step->polled = event->poll.registers;
+    pass->count = (uint32_t)(step - pass->steps) + 1;
+}
+
+static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    recorder_t *recorder = user;
+    if (event->kind == RCPSIM_EVENT_WATCH) {
+        if (is_start(recorder, console, event->pc)) {
+            start_reached(recorder, console);
+        }
+    } else if (event->kind == RCPSIM_EVENT_RSP_HALT) {
+        end_pass(recorder, console, "halts");
+    } else if (recorder->current && event->kind == RCPSIM_EVENT_POLL) {
+        fold_turn(recorder->current, event);
+    } else if (recorder->current) {
+        add_instruction(recorder, console, &event->instruction);
+    }
+}
+
+static rcpsim_result_t simulate(const rcpsim_job_t *job, rcpsim_console_t *console,
+                                recorder_t *recorder, rcpsim_error_t *error)
+{
+    uint32_t always =
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_WATCH) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT);
+    uint32_t in_pass =
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL);
+    rcpsim_console_watch(console, recorder->start.pc, true);
+    rcpsim_result_t result = rcpsim_job_start(job, NULL, console, error);
+    uint64_t limit = rcpsim_job_cycle_limit(job);
+    for (bool paused = true; result == RCPSIM_OK && paused && recorder->count < recorder->wanted;) {
+        result = rcpsim_console_observe(console, always | (recorder->current ? in_pass : 0),
+                                        observe, recorder, error);
+        uint64_t cycle = rcpsim_console_cycle(console);
+        paused = cycle < limit && rcpsim_console_run(console, limit - cycle) == RCPSIM_PAUSED;
+    }
+    end_pass(recorder, console, "is cut off by the end of the run");
+    return result;
+}
+
+static const pass_t *commonest(const pass_t *passes, uint32_t count)
+{
+    const pass_t *best = passes;
+    uint32_t best_alike = 0;
+    for (const pass_t *pass = passes; pass < passes + count; pass++) {
+        uint32_t alike = 0;
+        for (uint32_t other = 0; other < count; other++) {
+            alike += passes[other].cycles == pass->cycles;
+        }
+        if (alike > best_alike || (alike == best_alike && pass->cycles < best->cycles)) {
+            best = pass;
+            best_alike = alike;
+        }
+    }
+    return best;
+}
+
+rcpsim_result_t pass_record(const profile_run_t *run, uint32_t start, uint64_t number, pass_t *pass,
+                            rcpsim_error_t *error)
+{
+    const rcpsim_profile_instruction_t *instruction = &run->profile->instructions[start];
+    const rcpsim_profile_function_t *function = &run->profile->functions[instruction->function];
+    uint64_t runs = instruction->cost.instructions;
+    recorder_t recorder = {
+        .start = instruction->place,
+        .word = instruction->word,
+        .is_routine = function->first_instruction == start && function->calls > 0,
+        .first = number ? number : (runs > CANDIDATES ? (runs - CANDIDATES) / 2 : 0),
+        .wanted = number ? 1 : CANDIDATES,
+    };
+    recorder.passes = profile_allocate(recorder.wanted, sizeof(pass_t));
+    rcpsim_console_t *console = NULL;
+    rcpsim_result_t result = rcpsim_job_prepare(run->job, NULL, &console, error);
+    if (result == RCPSIM_OK) {
+        result = simulate(run->job, console, &recorder, error);
+    }
+    *pass = *commonest(recorder.passes, recorder.count);
+    rcpsim_console_close(console);
+    free(recorder.passes);
+    return result;
+}

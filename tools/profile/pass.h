@@ -1,0 +1,27 @@
+/* Records one pass through a loop or a routine, by running the job again. */
+#pragma once
+
+#include "profile/run.h"
+
+enum { PASS_STEPS_MAX = 1024 };
+
+/* An instruction, or all the turns of a waiting loop. */
+typedef struct {
+    rcpsim_issue_t issue;
+    uint32_t origin;
+    uint64_t cycles;
+    uint32_t polled; /* if it is a loop, bit n for each rcpsim_register_t read */
+} pass_step_t;
+
+typedef struct {
+    uint64_t number; /* from 1 */
+    uint64_t cycles;
+    const char *ending; /* such as "comes round again" */
+    pass_step_t steps[PASS_STEPS_MAX];
+    uint32_t count;
+} pass_t;
+
+/* `start` is an instruction of the profile. For a `number` of 0, takes a pass of the commonest
+ * length among some from the middle of the run. */
+rcpsim_result_t pass_record(const profile_run_t *run, uint32_t start, uint64_t number, pass_t *pass,
+                            rcpsim_error_t *error);

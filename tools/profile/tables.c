@@ -1,0 +1,224 @@
+/* The tables of costs. Names come last, so that no name upsets the columns. */
+#include "profile/text.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const char *name;
+    const char *heading;
+    /* Fills in `ranks`, unless it is NULL, and returns how many rows there may be. Rows that weigh
+     * nothing are left out. */
+    size_t (*weigh)(const rcpsim_profile_t *profile, profile_rank_t *ranks);
+    void (*print_row)(const profile_run_t *run, const profile_rank_t *rank);
+} table_t;
+
+#define COST_HEADING "     cycles      %     stalls    waiting"
+
+static void print_cost(const profile_run_t *run, const rcpsim_cost_t *cost)
+{
+    printf("%11s %6.1f %10s %10s", cli_count(cost->cycles).text,
+           cli_percent(cost->cycles, run->profile->total.cycles),
+           cli_count(rcpsim_cost_stalls(cost)).text, cli_count(rcpsim_cost_waits(cost)).text);
+}
+
+static void set_rank(profile_rank_t *ranks, size_t row, profile_rank_t rank)
+{
+    if (ranks) {
+        ranks[row] = rank;
+    }
+}
+
+static uint64_t mean(uint64_t total, uint64_t count)
+{
+    return count ? (total + count / 2) / count : 0;
+}
+
+/* Waiting for the RDP falls on whichever command finds the FIFO full, so it does not rank one. */
+static size_t weigh_commands(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->command_count; i++) {
+        const rcpsim_profile_command_t *command = &profile->commands[i];
+        uint64_t work = command->cost.cycles - command->cost.by_cause[RCPSIM_CAUSE_FIFO_WAIT];
+        set_rank(ranks, i, (profile_rank_t){1 + work + command->rdp.cycles, i, 0});
+    }
+    return profile->command_count;
+}
+
+static void print_command(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_command_t *command = &run->profile->commands[rank->index];
+    printf("%11s %6.1f %10s %8s %7s %7s %11s %10s  %s\n", cli_count(command->cost.cycles).text,
+           cli_percent(command->cost.cycles, run->profile->total.cycles),
+           cli_count(rcpsim_cost_waits(&command->cost)).text, cli_count(command->count).text,
+           cli_count(mean(command->cost.cycles, command->count)).text,
+           cli_count(command->worst_cycles).text, cli_count(command->rdp.cycles).text,
+           cli_count(command->rdp.pixels).text, cli_safe(command->name).text);
+}
+
+static size_t weigh_functions(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        set_rank(ranks, i, (profile_rank_t){profile->functions[i].cost.cycles, i, 0});
+    }
+    return profile->function_count;
+}
+
+static void print_function(const profile_run_t *run, const profile_rank_t *rank)
+{
+    print_cost(run, &run->profile->functions[rank->index].cost);
+    printf("  %s\n", cli_safe(profile_function_name(run->profile, rank->index).text).text);
+}
+
+static size_t weigh_lines(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->line_count; i++) {
+        set_rank(ranks, i, (profile_rank_t){profile->lines[i].cost.cycles, i, 0});
+    }
+    return profile->line_count;
+}
+
+/* Its source line, or else its address and function. */
+static profile_text_t where(const rcpsim_profile_t *profile, uint32_t instruction)
+{
+    const rcpsim_profile_instruction_t *own = &profile->instructions[instruction];
+    profile_text_t place = profile_place_text(&own->place);
+    return own->place.file ? place
+                           : profile_format("%s in %s", place.text,
+                                            profile_function_name(profile, own->function).text);
+}
+
+static void print_line(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_line_t *line = &run->profile->lines[rank->index];
+    const rcpsim_profile_instruction_t *first =
+        &run->profile->instructions[line->first_instruction];
+    profile_text_t text = profile_source_text(run->symbols, &first->place);
+    if (!text.text[0]) {
+        text = profile_disassembly(first->word, first->place.pc);
+    }
+    print_cost(run, &line->cost);
+    printf("  %s  %s\n", cli_safe(where(run->profile, line->first_instruction).text).text,
+           cli_safe(text.text).text);
+}
+
+static size_t weigh_overlays(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->overlay_count; i++) {
+        const rcpsim_profile_overlay_t *overlay = &profile->overlays[i];
+        set_rank(ranks, i, (profile_rank_t){overlay->cost.cycles + (overlay->loads > 0), i, 0});
+    }
+    return profile->overlay_count;
+}
+
+static void print_overlay(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_overlay_t *overlay = &run->profile->overlays[rank->index];
+    print_cost(run, &overlay->cost);
+    printf(" %8s  %s\n", cli_count(overlay->loads).text, cli_safe(overlay->name).text);
+}
+
+static size_t weigh_stalls(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; i < profile->instruction_count; i++) {
+        const rcpsim_profile_instruction_t *instruction = &profile->instructions[i];
+        for (uint32_t part = 0; part < instruction->stall_count; part++) {
+            set_rank(ranks, count++, (profile_rank_t){instruction->stalls[part].cycles, i, part});
+        }
+    }
+    return count;
+}
+
+static void print_stall(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_instruction_t *instruction = &run->profile->instructions[rank->index];
+    const rcpsim_stall_t *stall = &instruction->stalls[rank->part];
+    rcpsim_instruction_t decoded;
+    rcpsim_rsp_decode(instruction->word, &decoded);
+    printf("%11s %6.1f  %s: %s %s\n", cli_count(stall->cycles).text,
+           cli_percent(stall->cycles, run->profile->total.cycles),
+           cli_safe(where(run->profile, rank->index).text).text, decoded.mnemonic,
+           cli_safe(profile_stall_text(run->profile, stall).text).text);
+}
+
+static size_t weigh_rdp_commands(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->rdp_command_count; i++) {
+        set_rank(ranks, i, (profile_rank_t){1 + profile->rdp_commands[i].cost.cycles, i, 0});
+    }
+    return profile->rdp_command_count;
+}
+
+static void print_rdp_command(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_rdp_command_t *command = &run->profile->rdp_commands[rank->index];
+    const rcpsim_rdp_cost_t *cost = &command->cost;
+    printf("%11s %6.1f %10s %8s %7s %11s  %s\n", cli_count(cost->cycles).text,
+           cli_percent(cost->cycles, run->report.rdp.cycles), cli_count(cost->commands).text,
+           cli_count(mean(cost->cycles, cost->commands)).text,
+           cli_count(command->worst_cycles).text, cli_count(cost->pixels).text, command->name);
+}
+
+/* All weigh the same, which keeps them in order of address. */
+static size_t weigh_unrun(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    size_t rows = 0;
+    for (uint32_t first = 0, count = 0; profile_next_unrun(profile, &first, &count);) {
+        set_rank(ranks, rows++, (profile_rank_t){1, first, count});
+    }
+    return rows;
+}
+
+static void print_unrun(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_instruction_t *first = &run->profile->instructions[rank->index];
+    bool whole = run->profile->functions[first->function].cost.instructions == 0;
+    printf("%12u  0x%03x-0x%03x  %s %s", rank->part, first->place.pc,
+           first[rank->part - 1].place.pc, whole ? "all of" : "part of",
+           cli_safe(profile_function_name(run->profile, first->function).text).text);
+    if (first->place.file) {
+        printf(", from %s", cli_safe(profile_place_text(&first->place).text).text);
+    }
+    putchar('\n');
+}
+
+static const table_t tables[PROFILE_TABLE_COUNT] = {
+    {"commands",
+     " RSP cycles      %    waiting    count    mean   worst  RDP cycles     pixels  command",
+     weigh_commands, print_command},
+    {"functions", COST_HEADING "  function", weigh_functions, print_function},
+    {"lines", COST_HEADING "  line", weigh_lines, print_line},
+    {"overlays", COST_HEADING "    loads  overlay", weigh_overlays, print_overlay},
+    {"stalls", "     cycles      %  stall", weigh_stalls, print_stall},
+    {"rdp", " RDP cycles      %      count     mean   worst      pixels  RDP command",
+     weigh_rdp_commands, print_rdp_command},
+    {"unrun", "instructions  IMEM         code that never ran", weigh_unrun, print_unrun},
+};
+
+const char *profile_table_name(profile_table_t table)
+{
+    return tables[table].name;
+}
+
+void profile_print_table(const profile_run_t *run, profile_table_t table, size_t most)
+{
+    const table_t *own = &tables[table];
+    profile_rank_t *ranks = profile_allocate(own->weigh(run->profile, NULL), sizeof *ranks);
+    size_t count = own->weigh(run->profile, ranks);
+    profile_rank(ranks, count);
+    while (count > 0 && ranks[count - 1].weight == 0) {
+        count--;
+    }
+    size_t shown = count < most ? count : most;
+    if (shown > 0) {
+        printf("\n%s", own->heading);
+        if (shown < count) {
+            printf(" (%zu of %zu)", shown, count);
+        }
+        putchar('\n');
+    }
+    for (size_t row = 0; row < shown; row++) {
+        own->print_row(run, &ranks[row]);
+    }
+    free(ranks);
+}
