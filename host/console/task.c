@@ -85,7 +85,7 @@ rcpsim_result_t rcpsim_task_start(rcpsim_console_t *console, const rcpsim_task_t
                  RCPSIM_SP_CLEAR_INTERRUPT | acknowledge);
     rcpsim_task_t seen = as_the_rsp_sees_it(console, task);
     rcpsim_task_write(console, RCPSIM_TASK_IN_DMEM, &seen, NULL);
-    rsp_write_memory(console->rsp, RSP_IMEM, console->rdram + boot, boot_size);
+    rsp_load_code(console->rsp, boot, boot_size);
 
     console_state_t *state = &console->state;
     state->signal_7_asserts = !(rsp_peek(console->rsp, RCPSIM_SP_STATUS) & RCPSIM_SP_SIGNAL(7));

@@ -1,0 +1,45 @@
+# The hardware's accumulators wrap, and so must ours.
+render_args = strict_args + ['-fwrapv', '-Wno-psabi']
+
+pipeline_sources = files(
+  'pipeline/blend.c',
+  'pipeline/combine.c',
+  'pipeline/coordinates.c',
+  'pipeline/copy.c',
+  'pipeline/depth.c',
+  'pipeline/image.c',
+  'pipeline/interpolate.c',
+  'pipeline/path.c',
+  'pipeline/sample.c',
+)
+
+# The one pipeline is compiled once for each of these.
+pipeline_paths = {'portable': ['-DPATH_PORTABLE']}
+if get_option('simd') and host_machine.cpu_family() == 'x86_64'
+  render_args += '-DRENDER_X86_64'
+  pipeline_paths += {
+    'baseline': ['-DPATH_BASELINE'],
+    'avx2': ['-DPATH_AVX2', '-mavx2', '-mbmi2'],
+    'avx512': ['-DPATH_AVX512', '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mbmi2'],
+  }
+endif
+
+foreach name, args : pipeline_paths
+  library_parts += static_library(
+    'pipeline-' + name,
+    pipeline_sources,
+    c_args: render_args + args,
+    include_directories: root_include,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach
+
+library_parts += static_library(
+  'render',
+  files('edges.c', 'fill.c', 'load.c', 'plan.c', 'render.c', 'settings.c'),
+  c_args: render_args,
+  include_directories: root_include,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)

@@ -1,0 +1,291 @@
+/* The edge walker. It follows a primitive's edges down in quarters of a pixel, and makes a span of
+ * each row that has anything inside the scissor. */
+#include "rdp/command.h"
+#include "rdp/render/renderer.h"
+
+/* X in s15.16, and its change for each sub-row. */
+typedef struct {
+    int32_t x, step;
+} edge_t;
+
+/* Y is in sub-rows. The major edge and the upper minor one start at the top of `top`'s row. */
+typedef struct {
+    int32_t top, middle, bottom;
+    edge_t major, upper, lower;
+    bool major_is_left, major_leans_left;
+    attributes_t start, per_x, per_row, per_y;
+} shape_t;
+
+/* Where one row's sub-rows meet the edges. */
+typedef struct {
+    four_t left, width;
+    int32_t first, last; /* pixels; first > last if the row is empty */
+    int16_t solid_first, solid_end;
+} extent_t;
+
+static const four_t sub_rows = {0, 1, 2, 3};
+
+static four_t pick(four_t mask, four_t yes, four_t no)
+{
+    return (mask & yes) | (~mask & no);
+}
+
+static four_t all(int32_t value)
+{
+    return (four_t){value, value, value, value};
+}
+
+static int32_t lesser(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+static int32_t greater(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+static int32_t least(four_t four)
+{
+    return lesser(lesser(four[0], four[1]), lesser(four[2], four[3]));
+}
+
+static int32_t greatest(four_t four)
+{
+    return greater(greater(four[0], four[1]), greater(four[2], four[3]));
+}
+
+static edge_t edge_of(uint64_t word)
+{
+    return (edge_t){rdp_signed_field(word, 32, 28) & ~1, rdp_signed_field(word, 0, 30) >> 2 & ~1};
+}
+
+/* Four numbers, whose whole parts are in words[0] and fractions in words[2]. */
+static four_t four_of(const uint64_t *words)
+{
+    four_t four;
+    for (unsigned i = 0; i < 4; i++) {
+        unsigned low = 48 - 16 * i;
+        four[i] = (int32_t)(rdp_field(words[0], low, 16) << 16 | rdp_field(words[2], low, 16));
+    }
+    return four;
+}
+
+static const uint64_t *take_attributes(shape_t *shape, uint32_t half, const uint64_t *words)
+{
+    shape->start.fours[half] = four_of(words);
+    shape->per_x.fours[half] = four_of(words + 1);
+    shape->per_row.fours[half] = four_of(words + 4);
+    shape->per_y.fours[half] = four_of(words + 5);
+    return words + 8;
+}
+
+static void decode_triangle(shape_t *shape, const uint64_t *words)
+{
+    rdp_opcode_t opcode = rdp_opcode(words[0]);
+    shape->major_is_left = rdp_field(words[0], 55, 1);
+    shape->bottom = rdp_signed_field(words[0], 32, 14);
+    shape->middle = rdp_signed_field(words[0], 16, 14);
+    shape->top = rdp_signed_field(words[0], 0, 14);
+    shape->lower = edge_of(words[1]);
+    shape->major = edge_of(words[2]);
+    shape->upper = edge_of(words[3]);
+    shape->major_leans_left = rdp_field(words[2], 31, 1);
+    words += 4;
+    if (opcode & RDP_TRIANGLE_SHADE) {
+        words = take_attributes(shape, 0, words);
+    }
+    if (opcode & RDP_TRIANGLE_TEXTURE) {
+        words = take_attributes(shape, 1, words);
+    }
+    bool has_depth = opcode & RDP_TRIANGLE_DEPTH;
+    shape->start.of[ATTRIBUTE_Z] = has_depth ? (int32_t)(words[0] >> 32) : 0;
+    shape->per_x.of[ATTRIBUTE_Z] = has_depth ? (int32_t)words[0] : 0;
+    shape->per_row.of[ATTRIBUTE_Z] = has_depth ? (int32_t)(words[1] >> 32) : 0;
+    shape->per_y.of[ATTRIBUTE_Z] = has_depth ? (int32_t)words[1] : 0;
+}
+
+static void decode_rectangle(shape_t *shape, const uint64_t *words, bool includes_last_row)
+{
+    shape->major_is_left = true;
+    shape->top = (int32_t)rdp_field(words[0], 0, 12);
+    shape->bottom = shape->middle =
+        (int32_t)rdp_field(words[0], 32, 12) | (includes_last_row ? 3 : 0);
+    shape->major.x = (int32_t)rdp_field(words[0], 12, 12) << 14;
+    shape->upper.x = shape->lower.x = (int32_t)rdp_field(words[0], 44, 12) << 14;
+    if (rdp_opcode(words[0]) == RDP_OP_FILL_RECTANGLE) {
+        return;
+    }
+    bool flipped = rdp_opcode(words[0]) == RDP_OP_TEXTURE_RECTANGLE_FLIP;
+    attributes_t *for_s = flipped ? &shape->per_y : &shape->per_x;
+    attributes_t *for_t = flipped ? &shape->per_x : &shape->per_y;
+    shape->start.of[ATTRIBUTE_S] = rdp_signed_field(words[1], 48, 16) * 0x10000;
+    shape->start.of[ATTRIBUTE_T] = rdp_signed_field(words[1], 32, 16) * 0x10000;
+    for_s->of[ATTRIBUTE_S] = rdp_signed_field(words[1], 16, 16) * 0x800;
+    for_t->of[ATTRIBUTE_T] = rdp_signed_field(words[1], 0, 16) * 0x800;
+    shape->per_row = shape->per_y;
+}
+
+/* To eighths of a pixel, of which the last bit says that there is any fraction of a quarter. */
+static four_t eighths(four_t x)
+{
+    return (x >> 13 & ~1) - ((x & 0x3ffe) != 0);
+}
+
+/* `left` and `right` are 28-bit X, and `inside` marks the sub-rows within the primitive's height.
+ */
+static extent_t measure_row(const render_scissor_t *scissor, four_t left, four_t right,
+                            four_t inside)
+{
+    left = left << 4 >> 4;
+    right = right << 4 >> 4;
+    inside &= right >> 14 >= left >> 14;
+
+    four_t edges[2] = {eighths(left), eighths(right)};
+    four_t low = all(2 * scissor->left);
+    four_t high = all(2 * scissor->right);
+    four_t all_before = all(-1);
+    four_t all_after = all(-1);
+    for (uint32_t i = 0; i < 2; i++) {
+        four_t before = edges[i] < low;
+        edges[i] = pick(before, low, edges[i]);
+        four_t after = edges[i] >= high;
+        edges[i] = pick(after, high, edges[i]);
+        all_before &= before;
+        all_after &= after;
+    }
+
+    extent_t extent = {.left = (edges[0] + 1) >> 1};
+    four_t width = ((edges[1] + 1) >> 1) - extent.left;
+    extent.width = width & inside & (width > 0);
+    extent.first = least(pick(inside, edges[0] >> 3, all(0xfff)));
+    extent.last = greatest(pick(inside, edges[1] >> 3, all(-1)));
+    if (greatest(all_before) || greatest(all_after)) {
+        extent.last = -1;
+    }
+    /* Even sub-rows are sampled at quarters 0 and 2 of a pixel, and odd ones at 1 and 3. */
+    four_t first_sample = sub_rows & 1;
+    extent.solid_first = (int16_t)greatest((extent.left - first_sample + 3) >> 2);
+    extent.solid_end = (int16_t)least((extent.left + extent.width - first_sample + 1) >> 2);
+    return extent;
+}
+
+static extent_t extent_at(const shape_t *shape, const render_scissor_t *scissor, int32_t y,
+                          four_t inside)
+{
+    int32_t origin = shape->top & ~3;
+    four_t sub_row = 4 * y + sub_rows;
+    four_t major = shape->major.x + (sub_row - origin) * shape->major.step;
+    four_t minor = shape->upper.x + (sub_row - origin) * shape->upper.step;
+    if (shape->middle >= origin) {
+        minor = pick(sub_row >= shape->middle,
+                     shape->lower.x + (sub_row - shape->middle) * shape->lower.step, minor);
+    }
+    return shape->major_is_left ? measure_row(scissor, major, minor, inside)
+                                : measure_row(scissor, minor, major, inside);
+}
+
+/* Attributes are taken where the major edge is outermost: the row's first or last sub-row. */
+static bool starts_at_last_sub_row(const shape_t *shape)
+{
+    return shape->major_leans_left == shape->major_is_left;
+}
+
+static void start_attributes(row_t *row, const shape_t *shape, int32_t rows_down, int32_t fraction)
+{
+    for (uint32_t half = 0; half < 2; half++) {
+        four_t value = (shape->start.fours[half] + rows_down * shape->per_row.fours[half]) & ~0x1ff;
+        if (starts_at_last_sub_row(shape)) {
+            four_t along_edge = shape->per_row.fours[half] & ~0x1ff;
+            four_t down = shape->per_y.fours[half] & ~0x1ff;
+            value += (along_edge - (along_edge >> 2)) - (down - (down >> 2));
+        }
+        row->start.fours[half] = (value - fraction * (shape->per_x.fours[half] >> 8 & ~1)) & ~0x3ff;
+    }
+}
+
+static void add_row(render_t *render, const shape_t *shape, int32_t y, const extent_t *extent)
+{
+    const render_state_t *state = &render->registers.state;
+    uint32_t shift = pixel_shift(&state->color_image);
+    uint32_t pixels = (uint32_t)(extent->last - extent->first + 1);
+    uint32_t offset = (uint32_t)(y * state->color_image.width + extent->first) << shift;
+    bool copies = state->modes.cycle_type == RENDER_COPY;
+    uint32_t base = state->color_image.address & (copies ? UINT32_MAX : UINT32_MAX << shift);
+    render->spans[render->work.span_count] = (render_span_t){
+        .address = (base + offset) & ADDRESS_MASK,
+        .bytes = pixels << shift,
+        .y = (uint16_t)y,
+        .x = (uint16_t)extent->first,
+        .pixels = (uint16_t)pixels,
+    };
+    row_t *row = &render->primitive.rows[render->work.span_count++];
+    render->work.pixels += pixels;
+    if (state->modes.cycle_type == RENDER_FILL) {
+        return;
+    }
+
+    int32_t rows_down = y - (shape->top >> 2);
+    int32_t sub_row = 4 * rows_down + (starts_at_last_sub_row(shape) ? 3 : 0);
+    int32_t major = shape->major.x + sub_row * shape->major.step;
+    start_attributes(row, shape, rows_down, copies ? 0 : major >> 8 & 0xff);
+    row->skipped =
+        (shape->major_is_left ? extent->first - (major >> 16) : (major >> 16) - extent->last) &
+        0xfff;
+    row->left = extent->left;
+    row->width = extent->width;
+    row->solid_first = extent->solid_first;
+    row->solid_end = extent->solid_end;
+}
+
+static void walk(render_t *render, const shape_t *shape, bool upright)
+{
+    const render_scissor_t *scissor = &render->registers.state.scissor;
+    int32_t top = greater(shape->top, scissor->top);
+    int32_t bottom = lesser(shape->bottom, scissor->bottom);
+    render->work.rows_above =
+        (uint32_t)greater(0, (lesser(top, shape->bottom) >> 2) - (shape->top >> 2));
+    if (bottom <= top) {
+        return;
+    }
+    extent_t extent = {0};
+    for (int32_t y = top >> 2; 4 * y < bottom; y++) {
+        render->work.rows_walked++;
+        bool like_row_above = upright && 4 * (y - 1) >= top && 4 * (y + 1) <= bottom;
+        if (!like_row_above) {
+            four_t sub_row = 4 * y + sub_rows;
+            extent = extent_at(shape, scissor, y, (sub_row >= top) & (sub_row < bottom));
+        }
+        bool other_field = scissor->interlaced && scissor->keep_odd != (y & 1);
+        if (extent.first <= extent.last && !other_field) {
+            add_row(render, shape, y, &extent);
+        }
+    }
+}
+
+void render_walk_edges(render_t *render, const uint64_t *words)
+{
+    primitive_t *primitive = &render->primitive;
+    rdp_opcode_t opcode = rdp_opcode(words[0]);
+    bool triangle = rdp_is_triangle(opcode);
+    shape_t shape = {0};
+    if (triangle) {
+        decode_triangle(&shape, words);
+        primitive->tile = rdp_field(words[0], 48, 3);
+        primitive->most_level = rdp_field(words[0], 51, 3);
+        render->work.textured = opcode & RDP_TRIANGLE_TEXTURE;
+    } else {
+        decode_rectangle(&shape, words, render->registers.state.modes.cycle_type >= RENDER_COPY);
+        render->work.textured = opcode != RDP_OP_FILL_RECTANGLE;
+        primitive->tile = render->work.textured ? rdp_field(words[0], 24, 3) : 0;
+        primitive->most_level = 0;
+    }
+    primitive->direction = shape.major_is_left ? 1 : -1;
+    render->work.right_to_left = !shape.major_is_left;
+    primitive->per_y = shape.per_y;
+    primitive->per_x = shape.per_x;
+    for (uint32_t i = 0; i < ATTRIBUTE_Z; i++) {
+        primitive->per_x.of[i] &= ~0x1f;
+    }
+    walk(render, &shape, !triangle);
+}

@@ -1,0 +1,232 @@
+/* LOAD_TILE, LOAD_BLOCK and LOAD_TLUT. Each step of a load moves 64 bits, to wherever a texture
+ * coordinate that runs alongside points in the load's tile. */
+#include "rdp/command.h"
+#include "rdp/render/renderer.h"
+
+#define BLOCK_TEXELS_MOST 2048u
+/* About: from this many bytes in a row, a load from a badly aligned image hangs. */
+#define HANGING_ROW_BYTES 58u
+
+/* YUV and 32-bit RGBA texels are shared out between the two halves of TMEM. */
+typedef enum { SPLIT_NONE, SPLIT_BYTES, SPLIT_HALFWORDS } split_t;
+
+typedef struct {
+    const render_tile_t *tile;
+    split_t split;
+    bool repeats; /* a palette entry goes to all four banks */
+    uint32_t step_texels, step_bytes;
+    int32_t s_step, t_step;    /* s15.16 */
+    uint32_t coordinate_shift; /* from the tile's corner to texels */
+    uint32_t halfword_shift;   /* from texels to halfwords of TMEM */
+} load_t;
+
+static void read_step(const render_t *render, const load_t *load, uint32_t address, uint8_t data[8])
+{
+    if (in_rdram(address, 8)) {
+        memcpy(data, render->rdram + address, 8);
+    } else {
+        for (uint32_t i = 0; i < 8; i++) {
+            data[i] = read_byte(render, address + i);
+        }
+    }
+    if (load->repeats && address % 2 == 0) {
+        memcpy(data + 2, data, 2);
+        memcpy(data + 4, data, 4);
+    }
+}
+
+/* Odd rows have the two halves of each 64-bit word exchanged. */
+static void store_word(uint8_t *to, const uint8_t *from, bool odd_row)
+{
+    uint64_t word;
+    memcpy(&word, from, 8);
+    word = odd_row ? word << 32 | word >> 32 : word;
+    memcpy(to, &word, 8);
+}
+
+static void store_step(uint8_t *tmem, const load_t *load, int32_t s, int32_t t,
+                       const uint8_t data[8])
+{
+    uint32_t along = (uint32_t)(s >> load->halfword_shift);
+    uint32_t first = (4 * (uint32_t)(load->tile->tmem + load->tile->line * t) + along) & 0x7fd;
+    uint32_t swap = t & 1 ? 2 : 0;
+    if (load->split == SPLIT_NONE && first % 4 == 0) {
+        store_word(tmem + 2 * first, data, swap);
+        return;
+    }
+    /* The four banks each take one of four consecutive halfwords. */
+    uint8_t *banks[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t halfword = (first + i) ^ swap;
+        banks[halfword & 3] = tmem + 2 * (halfword & 0x3ff);
+    }
+    if (load->split == SPLIT_NONE) {
+        for (uint32_t bank = 0; bank < 4; bank++) {
+            memcpy(banks[bank] + (first & 0x400 ? TMEM_HALF : 0), data + 2 * (bank ^ swap), 2);
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        uint8_t *low = banks[((along & 2) ^ swap) + i];
+        const uint8_t *from = data + 4 * i;
+        low[0] = from[0];
+        low[1] = from[load->split == SPLIT_BYTES ? 2 : 1];
+        low[TMEM_HALF] = from[load->split == SPLIT_BYTES ? 1 : 2];
+        low[TMEM_HALF + 1] = from[3];
+    }
+}
+
+static int32_t texel_of(const load_t *load, int32_t coordinate, const render_axis_t *axis)
+{
+    return ((coordinate >> 16) - 8 * axis->low) >> load->coordinate_shift;
+}
+
+/* The usual load, whose steps fill consecutive words from the tile's left edge on. */
+static bool load_plain_row(render_t *render, const load_t *load, uint32_t address, uint32_t steps,
+                           int32_t s, int32_t t)
+{
+    const render_tile_t *tile = load->tile;
+    bool word_a_step = load->s_step == 0x40000 << (load->coordinate_shift + load->halfword_shift);
+    if (load->split != SPLIT_NONE || load->repeats || !word_a_step || s < 0 ||
+        s + (int64_t)steps * load->s_step > 1ll << 31 || !in_rdram(address, 8 * steps)) {
+        return false;
+    }
+    uint8_t *tmem = render->registers.tmem;
+    const uint8_t *from = render->rdram + address;
+    int32_t row = texel_of(load, t, &tile->t);
+    uint32_t word = (uint32_t)(tile->tmem + tile->line * row) & 0x1ff;
+    if (load->t_step == 0 && word + steps <= 0x200) {
+        for (size_t i = 0; i < steps; i++) {
+            store_word(tmem + 8 * (word + i), from + 8 * i, row & 1);
+        }
+        return true;
+    }
+    for (uint32_t i = 0; i < steps; i++, t += load->t_step) {
+        row = texel_of(load, t, &tile->t);
+        word = ((uint32_t)(tile->tmem + tile->line * row) + i) & 0x1ff;
+        store_word(tmem + 8 * word, from + 8 * i, row & 1);
+    }
+    return true;
+}
+
+static void load_row(render_t *render, const load_t *load, int32_t x, uint32_t y, uint32_t texels,
+                     int32_t t)
+{
+    const render_image_t *image = &render->registers.state.texture_image;
+    uint32_t shift = pixel_shift(image);
+    uint32_t address = image->address + ((y * image->width + (uint32_t)x) << shift);
+    uint32_t steps = (texels + load->step_texels - 1) / load->step_texels;
+    int32_t s = load->tile->s.low << 19;
+    render->spans[render->work.span_count++] = (render_span_t){
+        .address = address & ADDRESS_MASK,
+        .bytes = steps * load->step_bytes,
+        .x = (uint16_t)x,
+        .y = (uint16_t)y,
+        .pixels = (uint16_t)texels,
+    };
+    render->work.pixels += texels;
+    if (load_plain_row(render, load, address, steps, s, t)) {
+        return;
+    }
+    for (uint32_t i = 0; i < steps; i++) {
+        uint8_t data[8];
+        read_step(render, load, address + i * load->step_bytes, data);
+        store_step(render->registers.tmem, load, texel_of(load, s, &load->tile->s),
+                   texel_of(load, t, &load->tile->t), data);
+        s += load->s_step;
+        t += load->t_step;
+    }
+}
+
+static load_t describe(rdp_opcode_t opcode, const render_tile_t *tile, uint32_t source_size)
+{
+    bool block = opcode == RDP_OP_LOAD_BLOCK;
+    bool palette = opcode == RDP_OP_LOAD_TLUT;
+    load_t load = {
+        .tile = tile,
+        .repeats = palette,
+        .step_texels = 16 >> source_size,
+        .step_bytes = 8,
+        .s_step = (block ? 0x800000 : 0x2000000) >> source_size,
+        .t_step = block ? tile->t.high << 8 : 0,
+        .coordinate_shift = block || palette ? 3 : 5,
+        .halfword_shift = tile->size < RENDER_16BIT ? 2 - tile->size : 0,
+    };
+    if (palette && source_size == RENDER_16BIT) {
+        load.step_texels = 1;
+        load.step_bytes = 2;
+    }
+    if (tile->format == RENDER_YUV) {
+        load.split = SPLIT_BYTES;
+        load.halfword_shift = 1;
+    } else if (tile->format == RENDER_RGBA && tile->size == RENDER_32BIT) {
+        load.split = SPLIT_HALFWORDS;
+    }
+    return load;
+}
+
+static const char *why_loading_hangs(rdp_opcode_t opcode, const render_image_t *image,
+                                     uint32_t texels)
+{
+    if (image->size == RENDER_4BIT) {
+        return "loading from a 4-bit texture image";
+    }
+    if (opcode != RDP_OP_LOAD_TLUT && image->address % 16 >= 1 && image->address % 16 <= 7 &&
+        texels << pixel_shift(image) >= HANGING_ROW_BYTES) {
+        return "loading long rows from an image 1 to 7 bytes past a multiple of 16";
+    }
+    return NULL;
+}
+
+void render_load(render_t *render, uint64_t word)
+{
+    render_state_t *state = &render->registers.state;
+    rdp_opcode_t opcode = rdp_opcode(word);
+    bool block = opcode == RDP_OP_LOAD_BLOCK;
+    int32_t x = block ? rdp_signed_field(word, 44, 12) : (int32_t)rdp_field(word, 46, 10);
+    uint32_t last_x = block ? rdp_field(word, 12, 12) : rdp_field(word, 14, 10);
+    uint32_t texels = (last_x - (uint32_t)x + 1) & 0xfff;
+    render->work.hang = why_loading_hangs(opcode, &state->texture_image, texels);
+    if (render->work.hang) {
+        return;
+    }
+    render_set(render, word);
+    render->work.action = RENDER_DID_LOAD;
+    render->palette = PALETTE_UNKNOWN;
+
+    const render_tile_t *tile = &state->tiles[rdp_field(word, 24, 3)];
+    load_t load = describe(opcode, tile, state->texture_image.size);
+    if (block) {
+        if (texels && texels <= BLOCK_TEXELS_MOST) {
+            load_row(render, &load, x, tile->t.low & 0x3ff, texels, tile->t.low << 19);
+        }
+        return;
+    }
+    uint32_t first_y = tile->t.low / 4;
+    uint32_t last_y = tile->t.high / 4;
+    if (opcode == RDP_OP_LOAD_TLUT && last_y > first_y) {
+        return;
+    }
+    for (uint32_t y = first_y; y <= last_y; y++) {
+        /* The edge walker finds the row's end, and misses it if only its last quarter is asked. */
+        bool missed = y == last_y && tile->t.low == (tile->t.high | 3);
+        uint32_t count = missed ? (1 - (uint32_t)x) & 0xfff : texels;
+        if (count) {
+            load_row(render, &load, x, y, count, (int32_t)(tile->t.low + 4 * (y - first_y)) << 19);
+        }
+    }
+}
+
+bool render_palette_is_even(render_t *render)
+{
+    if (render->palette == PALETTE_UNKNOWN) {
+        uint64_t differences = 0;
+        for (uint32_t at = TMEM_HALF; at < RENDER_TMEM_SIZE; at += 8) {
+            uint64_t entry;
+            memcpy(&entry, render->registers.tmem + at, 8);
+            differences |= (entry ^ entry >> 16) << 16;
+        }
+        render->palette = differences ? PALETTE_UNEVEN : PALETTE_EVEN;
+    }
+    return render->palette == PALETTE_EVEN;
+}

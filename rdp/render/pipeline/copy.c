@@ -1,0 +1,239 @@
+/* Copy mode. Each step reads four neighbouring texels and writes 64 bits, with no filter, clamp,
+ * combiner or blender between. */
+#include "rdp/render/pipeline/texels.h"
+
+#define STEP_TEXELS 4
+
+/* Addresses in TMEM are in nibbles here. */
+typedef uint32_t step_addresses_t[STEP_TEXELS];
+
+static uint32_t halfword_at(const uint8_t *tmem, uint32_t index)
+{
+    return (uint32_t)tmem[2 * index] << 8 | tmem[2 * index + 1];
+}
+
+/* Each bank has one address, which the first texel that wants the bank gives. */
+static uint32_t read_bank(const uint8_t *half, const step_addresses_t addresses, uint32_t texel)
+{
+    uint32_t first = 0;
+    while ((addresses[first] ^ addresses[texel]) & 0xc) {
+        first++;
+    }
+    return halfword_at(half, addresses[first] >> 2 & 0x3ff);
+}
+
+static uint32_t nibble_of(uint32_t halfword, uint32_t address)
+{
+    return halfword >> (12 - 4 * (address & 3)) & 15;
+}
+
+static uint32_t byte_of(uint32_t halfword, uint32_t address)
+{
+    return halfword >> (address & 2 ? 0 : 8) & 0xff;
+}
+
+static uint32_t texel_as_byte(const render_tile_t *tile, uint32_t halfword, uint32_t address)
+{
+    uint32_t nibble = nibble_of(halfword, address);
+    if (tile->size == RENDER_8BIT) {
+        return tile->format == RENDER_IA ? 0x11 * (byte_of(halfword, address) >> 4)
+                                         : byte_of(halfword, address);
+    }
+    if (tile->size != RENDER_4BIT) {
+        return halfword >> 8;
+    }
+    if (tile->format == RENDER_IA) {
+        uint32_t level = nibble >> 1;
+        return level << 5 | level << 2 | level >> 1;
+    }
+    return nibble | (tile->format == RENDER_CI ? tile->palette : nibble) << 4;
+}
+
+static lanes_t whole_texel(const render_axis_t *axis, int32_t coordinate)
+{
+    return (shifted(axis, splat(coordinate)) - 8 * axis->low) >> 5;
+}
+
+static uint64_t read_step(const render_t *render, const render_tile_t *tile, int32_t s, int32_t t)
+{
+    const uint8_t *tmem = render->registers.tmem;
+    bool tlut = render->registers.state.modes.tlut;
+    bool yuv = tile->format == RENDER_YUV;
+    uint32_t nibbles = yuv ? 2 : tile->size < RENDER_16BIT ? 1 + tile->size : 4;
+    lanes_t columns = wrapped(&tile->s, whole_texel(&tile->s, s) + lane_numbers());
+    uint32_t row = (uint32_t)wrapped(&tile->t, whole_texel(&tile->t, t))[0];
+
+    step_addresses_t high;
+    step_addresses_t low;
+    for (uint32_t i = 0; i < STEP_TEXELS; i++) {
+        low[i] = high[i] = 16 * (tile->tmem + tile->line * row) + nibbles * (uint32_t)columns[i];
+    }
+    if (yuv) {
+        low[1] = 2 * high[1] - high[0];
+        low[3] = low[1] + high[3] - high[0];
+    }
+    for (uint32_t i = 0; i < STEP_TEXELS; i++) {
+        low[i] ^= row % 2 * 8;
+        high[i] ^= row % 2 * 8;
+    }
+
+    bool split = yuv || (tile->format == RENDER_RGBA && tile->size == RENDER_32BIT);
+    uint64_t halfwords = 0;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < STEP_TEXELS; i++) {
+        uint32_t texel = read_bank(tmem, low, i);
+        if (tlut) {
+            uint32_t index = tile->size == RENDER_4BIT
+                                 ? 16 * tile->palette + nibble_of(texel, low[i])
+                                 : byte_of(texel, low[i]);
+            texel = halfword_at(tmem + TMEM_HALF, 4 * index + i);
+        } else if (!split && low[i] & 0x1000) {
+            texel = read_bank(tmem + TMEM_HALF, high, i);
+        }
+        halfwords = halfwords << 16 | texel;
+        bytes = bytes << 8 | texel_as_byte(tile, texel, low[i]);
+    }
+    return tlut || tile->size == RENDER_16BIT ? halfwords : bytes << 32 | (halfwords & UINT32_MAX);
+}
+
+/* Whether the step's byte `index`, counted from the first, passes the alpha compare. */
+static bool is_opaque(const render_t *render, uint64_t data, uint32_t index, uint32_t address)
+{
+    const render_state_t *state = &render->registers.state;
+    if (!state->modes.alpha_compare) {
+        return true;
+    }
+    if (state->color_image.size == RENDER_16BIT) {
+        return data >> (48 - 16 * (index / 2)) & 1;
+    }
+    uint32_t threshold = state->blend_color;
+    if (state->modes.dither_alpha_compare) {
+        threshold = (uint32_t)scramble(splat((int32_t)(address / 2 ^ render->registers.noise)))[0];
+    }
+    return state->color_image.size == RENDER_8BIT &&
+           (data >> (24 - 8 * (index / 2)) & 0xff) >= (threshold & 0xff);
+}
+
+/* Fills a lane with each step's coordinates and tile, from step `first` on. */
+static void project_steps(render_t *render, const row_t *row, uint32_t first, uint32_t count)
+{
+    static const uint32_t planes[] = {PLANE_STW, PLANE_PROBE0, PLANE_PROBE1};
+    const primitive_t *primitive = &render->primitive;
+    bool lod = render->registers.state.modes.lod;
+    batch_t *batch = &render->batch;
+    batch->lanes = count;
+    for (uint32_t ahead = 0; ahead < (lod ? 3 : 1); ahead++) {
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            int32_t step = primitive->direction * primitive->per_x.of[ATTRIBUTE_S + axis];
+            for (uint32_t i = 0; i < count; i += LANES) {
+                put(batch, planes[ahead] + axis, i,
+                    row->start.of[ATTRIBUTE_S + axis] +
+                        (lane_numbers() + (int32_t)(first + i + ahead)) * step);
+            }
+        }
+    }
+    project_coordinates(render, lod);
+    batch->lanes = 0;
+}
+
+/* A span drawn leftwards starts at the first byte of its last pixel, and goes down byte by byte. */
+static void copy_by_steps(render_t *render, uint32_t row)
+{
+    const render_state_t *state = &render->registers.state;
+    const render_span_t *span = &render->spans[row];
+    batch_t *batch = &render->batch;
+    int32_t direction = render->primitive.direction;
+    uint32_t shift = pixel_shift(&state->color_image);
+    uint32_t start = direction > 0 ? 0 : span->bytes - (1u << shift);
+    uint32_t steps = (span->bytes + 7) / 8;
+    for (uint32_t step = 0; step < steps; step++) {
+        uint32_t lane = step % BATCH_LANES;
+        if (lane == 0) {
+            project_steps(render, &render->primitive.rows[row], step,
+                          steps - step < BATCH_LANES ? steps - step : BATCH_LANES);
+        }
+        uint32_t tile = state->modes.lod ? (uint32_t)plane_of(batch, PLANE_TILE0)[lane]
+                                         : render->primitive.tile;
+        uint64_t data =
+            state->color_image.size == RENDER_4BIT
+                ? 0
+                : read_step(render, &state->tiles[tile], plane_of(batch, PLANE_STW)[lane],
+                            plane_of(batch, PLANE_STW + 1)[lane]);
+        for (uint32_t i = 0; i < 8 && 8 * step + i < span->bytes; i++) {
+            uint32_t offset = start + (uint32_t)direction * (8 * step + i);
+            if (is_opaque(render, data, i, span->address + offset)) {
+                write_byte(render, span->address + offset, (uint8_t)(data >> (56 - 8 * i)));
+                mark_written(render, row, offset < span->bytes ? offset >> shift : 0, 1);
+            }
+        }
+    }
+}
+
+/* Whether each pixel of a 16-bit image takes the texel after its neighbour's, as it is meant to. */
+static bool copies_one_to_one(render_t *render, const render_tile_t *tile)
+{
+    const render_state_t *state = &render->registers.state;
+    const primitive_t *primitive = &render->primitive;
+    bool whole_texels =
+        state->modes.tlut ? render_palette_is_even(render) : tile->size == RENDER_16BIT;
+    return whole_texels && tile->format != RENDER_YUV && tile->s.shift == 0 &&
+           state->color_image.size == RENDER_16BIT && state->color_image.address % 2 == 0 &&
+           !state->modes.perspective && !state->modes.lod && primitive->direction > 0 &&
+           primitive->per_x.of[ATTRIBUTE_S] == 32 * STEP_TEXELS << 16 &&
+           primitive->per_x.of[ATTRIBUTE_T] == 0;
+}
+
+/* Whether no step has two texels that want different words of one bank: it takes a wrap for that.
+ */
+static bool banks_are_free(const render_axis_t *axis, int32_t first, uint32_t count)
+{
+    uint32_t bits = wrap_bits(axis);
+    return !axis->mask || first >> bits == (first + (int32_t)count + STEP_TEXELS) >> bits;
+}
+
+ALWAYS_INLINE void copy_vectors(render_t *render, const render_tile_t *tile, uint32_t row,
+                                int32_t first, tmem_row_t source)
+{
+    const render_modes_t modes = render->registers.state.modes;
+    const uint8_t *tmem = render->registers.tmem;
+    render_span_t *span = &render->spans[row];
+    uint8_t *pixels = render->rdram + span->address;
+    uint8_t *hidden = render->hidden + span->address / 2;
+    uint64_t color_mask = 0;
+    for (uint32_t i = 0, count = span->pixels; i < count; i += LANES) {
+        lanes_t s = wrapped(&tile->s, first + (int32_t)i + lane_numbers());
+        lanes_t bytes = modes.tlut
+                            ? gather(tmem + TMEM_HALF, 8 * fetch_index(tmem, tile, source, s))
+                            : row_bytes(tmem, source, 2 * s, WHOLE_MASK);
+        lanes_t opaque = sign_extend(bytes >> 8, 1);
+        lanes_t written =
+            (opaque | mask_of(!modes.alpha_compare)) & (lane_numbers() < (int32_t)(count - i));
+        merge(pixels + 2 * i, written, bytes & 0xffff, 2);
+        merge(hidden + i, written, opaque & 3, 1);
+        color_mask |= (uint64_t)(mask_bits(written) != 0) << i / RENDER_MASK_PIXELS;
+        if (render->observer) {
+            render->written[row][i / 64] |= (uint64_t)mask_bits(written) << i % 64;
+        }
+    }
+    span->color_mask = color_mask;
+}
+
+void copy_spans(render_t *render)
+{
+    const render_tile_t tile = render->registers.state.tiles[render->primitive.tile];
+    bool one_to_one = copies_one_to_one(render, &tile);
+    for (uint32_t row = 0; row < render->work.span_count; row++) {
+        const render_span_t *span = &render->spans[row];
+        const attributes_t *start = &render->primitive.rows[row].start;
+        int32_t s = start->of[ATTRIBUTE_S] >> 16;
+        int32_t first = (s - 8 * tile.s.low) >> 5;
+        if (one_to_one && s + 32 * span->pixels <= INT16_MAX &&
+            banks_are_free(&tile.s, first, span->pixels) &&
+            in_rdram(span->address, span->bytes + sizeof(lanes_t))) {
+            lanes_t t = wrapped(&tile.t, whole_texel(&tile.t, start->of[ATTRIBUTE_T] >> 16));
+            copy_vectors(render, &tile, row, first, tmem_row(&tile, t));
+        } else {
+            copy_by_steps(render, row);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+/* A triangle or rectangle, cut into rows by the edge walker. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define MOST_ROWS 1024
+#define MOST_ROW_PIXELS 1024
+
+typedef enum {
+    ATTRIBUTE_RED,
+    ATTRIBUTE_GREEN,
+    ATTRIBUTE_BLUE,
+    ATTRIBUTE_ALPHA,
+    ATTRIBUTE_S,
+    ATTRIBUTE_T,
+    ATTRIBUTE_W,
+    ATTRIBUTE_Z,
+    ATTRIBUTE_COUNT,
+} attribute_t;
+
+/* One value for each of a pixel's four sub-rows, or for four attributes. */
+typedef int32_t four_t __attribute__((vector_size(16)));
+
+/* s15.16 numbers. */
+typedef union {
+    int32_t of[ATTRIBUTE_COUNT];
+    four_t fours[2];
+} attributes_t;
+
+/* What the pixels of one span need, beyond its render_span_t. */
+typedef struct {
+    attributes_t start;  /* at the major edge, wherever the scissor is */
+    four_t left, width;  /* of each sub-row's covered samples, in quarters of a pixel */
+    int32_t skipped;     /* pixels from the major edge to the first one drawn */
+    int16_t solid_first; /* the pixels from here */
+    int16_t solid_end;   /* and before here are fully covered */
+} row_t;
+
+typedef struct {
+    attributes_t per_x, per_y;
+    uint32_t tile, most_level;
+    int32_t direction; /* +1 or -1: which way spans are drawn */
+    row_t rows[MOST_ROWS];
+} primitive_t;

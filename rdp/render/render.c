@@ -1,0 +1,179 @@
+/* The renderer's life, and which part of it takes each command. */
+#include "rdp/command.h"
+#include "rdp/render/renderer.h"
+
+#include <sys/mman.h>
+
+static const render_path_t *path_of(render_simd_t simd)
+{
+    switch (simd) {
+    case RENDER_SIMD_PORTABLE: return &render_path_portable;
+#ifdef RENDER_X86_64
+    case RENDER_SIMD_BASELINE: return &render_path_baseline;
+    case RENDER_SIMD_AVX2:
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &render_path_avx2
+                                                                                : NULL;
+    case RENDER_SIMD_AVX512:
+        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                       __builtin_cpu_supports("avx512vl")
+                   ? &render_path_avx512
+                   : NULL;
+#endif
+    default: return NULL;
+    }
+}
+
+bool render_simd_available(render_simd_t simd)
+{
+    return path_of(simd) != NULL;
+}
+
+/* Mapped, since it must be aligned and zeroed and most of its rows are never touched. */
+static render_t *allocate(const render_path_t *path, uint8_t *rdram, uint8_t *hidden)
+{
+    render_t *render =
+        mmap(NULL, sizeof *render, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (render == MAP_FAILED) {
+        return NULL;
+    }
+    render->path = path;
+    render->rdram = rdram;
+    render->hidden = hidden;
+    return render;
+}
+
+render_t *render_create(uint8_t *rdram, uint8_t *hidden, render_simd_t simd, uint32_t noise_seed)
+{
+    render_t *render = path_of(simd) ? allocate(path_of(simd), rdram, hidden) : NULL;
+    if (render) {
+        render->registers.noise = noise_seed;
+        render->registers.state.color_image.width = 1;
+        render->registers.state.texture_image.width = 1;
+    }
+    return render;
+}
+
+render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden)
+{
+    render_t *clone = allocate(render->path, rdram, hidden);
+    if (clone) {
+        clone->registers = render->registers;
+    }
+    return clone;
+}
+
+void render_destroy(render_t *render)
+{
+    if (render) {
+        munmap(render, sizeof *render);
+    }
+}
+
+static const char *why_drawing_hangs(const render_state_t *state)
+{
+    const render_modes_t *modes = &state->modes;
+    if (modes->cycle_type == RENDER_COPY && state->color_image.size == RENDER_32BIT) {
+        return "drawing in copy mode to a 32-bit colour image";
+    }
+    if (modes->cycle_type != RENDER_FILL) {
+        return NULL;
+    }
+    if (state->color_image.size == RENDER_4BIT) {
+        return "drawing in fill mode to a 4-bit colour image";
+    }
+    if (modes->image_read) {
+        return "drawing in fill mode with image read on";
+    }
+    if (modes->z_compare) {
+        return "drawing in fill mode with depth compare on";
+    }
+    if (modes->z_update && !modes->z_from_primitive) {
+        return "drawing in fill mode with depth update on and per-pixel depth";
+    }
+    return NULL;
+}
+
+static void draw(render_t *render, const uint64_t *words)
+{
+    registers_t *registers = &render->registers;
+    const render_state_t *state = &registers->state;
+    render->work.hang = why_drawing_hangs(state);
+    if (render->work.hang) {
+        return;
+    }
+    render->work.action = RENDER_DID_DRAW;
+    render_walk_edges(render, words);
+    if (!render->work.span_count) {
+        return;
+    }
+    if (render->observer) {
+        memset(render->written, 0, render->work.span_count * sizeof render->written[0]);
+    }
+    if (state->color_image.address != state->depth_address || !state->depth_address) {
+        registers->last_image = state->color_image;
+        registers->last_height = (state->scissor.bottom + 3u) / 4;
+    }
+    registers->noise = registers->noise * 0x9e3779b1u + 0x7f4a7c15u;
+    switch (state->modes.cycle_type) {
+    case RENDER_FILL: render_fill(render); break;
+    case RENDER_COPY: render->path->copy(render); break;
+    default: render->path->draw(render); break;
+    }
+}
+
+static void report_spans(const render_t *render)
+{
+    bool drawn = render->work.action == RENDER_DID_DRAW;
+    uint8_t written[MOST_ROW_PIXELS];
+    for (uint32_t row = 0; row < render->work.span_count && render->observer; row++) {
+        const render_span_t *span = &render->spans[row];
+        uint8_t images = span->depth_mask ? 3 : 1;
+        for (uint32_t i = 0; drawn && i < span->pixels; i++) {
+            written[i] = render->written[row][i / 64] >> i % 64 & 1 ? images : 0;
+        }
+        render->observer(render->observer_user, span, drawn ? written : NULL);
+    }
+}
+
+const render_work_t *render_execute(render_t *render, const uint64_t *words)
+{
+    rdp_opcode_t opcode = rdp_opcode(words[0]);
+    render->work = (render_work_t){.spans = render->spans};
+    if (rdp_draws(opcode)) {
+        draw(render, words);
+    } else if (rdp_loads(opcode)) {
+        render_load(render, words[0]);
+    } else {
+        render_set(render, words[0]);
+    }
+    report_spans(render);
+    return &render->work;
+}
+
+const render_state_t *render_state(const render_t *render)
+{
+    return &render->registers.state;
+}
+
+void render_observe_spans(render_t *render, render_span_observer_t *observer, void *user)
+{
+    render->observer = observer;
+    render->observer_user = user;
+}
+
+void render_read_tmem(const render_t *render, uint8_t tmem[RENDER_TMEM_SIZE])
+{
+    memcpy(tmem, render->registers.tmem, RENDER_TMEM_SIZE);
+}
+
+uint32_t render_texel(const render_t *render, uint32_t tile, uint32_t s, uint32_t t)
+{
+    return render->path->texel(render, tile & 7, s, t);
+}
+
+bool render_last_image(const render_t *render, render_image_t *image, uint32_t *height)
+{
+    *image = render->registers.last_image;
+    *height = render->registers.last_height;
+    return *height != 0;
+}

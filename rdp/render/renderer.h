@@ -1,0 +1,100 @@
+/* The renderer's insides, shared by its parts. */
+#pragma once
+
+#include "rdp/render/plan.h"
+#include "rdp/render/primitive.h"
+
+#include <string.h>
+
+#define ADDRESS_MASK 0xffffffu
+#define TMEM_HALF (RENDER_TMEM_SIZE / 2)
+
+/* The pipeline, as compiled for one SIMD level. */
+typedef struct {
+    void (*draw)(render_t *render);
+    void (*copy)(render_t *render);
+    uint32_t (*texel)(const render_t *render, uint32_t tile, uint32_t s, uint32_t t);
+} render_path_t;
+
+extern const render_path_t render_path_portable, render_path_baseline, render_path_avx2,
+    render_path_avx512;
+
+/* Everything that a clone takes over. */
+typedef struct {
+    render_state_t state;
+    /* Big-endian bytes. The spare ones let a 32-bit read start at the last. */
+    uint8_t tmem[RENDER_TMEM_SIZE + 4];
+    leftovers_t leftovers;
+    uint32_t noise; /* changes with each primitive */
+    render_image_t last_image;
+    uint32_t last_height;
+} registers_t;
+
+typedef enum { PALETTE_UNKNOWN, PALETTE_EVEN, PALETTE_UNEVEN } palette_state_t;
+
+struct render {
+    batch_t batch;
+    plan_t plan;
+    bool plan_holds, constants_hold;
+    palette_state_t palette; /* whether the four banks hold the same entries */
+    registers_t registers;
+    const render_path_t *path;
+    uint8_t *rdram, *hidden;
+    render_span_observer_t *observer;
+    void *observer_user;
+    render_work_t work;
+    primitive_t primitive;
+    render_span_t spans[MOST_ROWS];
+    /* For the observer, and only kept while there is one: a bit for each pixel of each span. */
+    uint64_t written[MOST_ROWS][MOST_ROW_PIXELS / 64];
+};
+
+/* Applies a command that only changes settings. */
+void render_set(render_t *render, uint64_t word);
+/* Fills in the primitive, the spans and the work's counts. */
+void render_walk_edges(render_t *render, const uint64_t *words);
+void render_fill(render_t *render);
+void render_load(render_t *render, uint64_t word);
+bool render_palette_is_even(render_t *render);
+
+/* A 4-bit image is drawn to as if it had 8. */
+static inline uint32_t pixel_shift(const render_image_t *image)
+{
+    return image->size > RENDER_8BIT ? image->size - 1u : 0;
+}
+
+/* Whether `bytes` from `address` on all lie in RDRAM. Elsewhere reads give 0 and writes are lost.
+ */
+static inline bool in_rdram(uint32_t address, uint32_t bytes)
+{
+    return address < RENDER_RDRAM_SIZE && bytes <= RENDER_RDRAM_SIZE - address;
+}
+
+static inline uint8_t read_byte(const render_t *render, uint32_t address)
+{
+    address &= ADDRESS_MASK;
+    return address < RENDER_RDRAM_SIZE ? render->rdram[address] : 0;
+}
+
+/* Where a pixel has no ninth bits of its own, they follow the last bit of each 16-bit word. */
+static inline void write_byte(render_t *render, uint32_t address, uint8_t value)
+{
+    address &= ADDRESS_MASK;
+    if (address < RENDER_RDRAM_SIZE) {
+        render->rdram[address] = value;
+        if (address & 1) {
+            render->hidden[address >> 1] = value & 1 ? 3 : 0;
+        }
+    }
+}
+
+/* Notes that `count` pixels were written, from the span's pixel `first` on. */
+static inline void mark_written(render_t *render, uint32_t row, uint32_t first, uint32_t count)
+{
+    uint32_t low = first / RENDER_MASK_PIXELS;
+    uint32_t high = (first + count - 1) / RENDER_MASK_PIXELS;
+    render->spans[row].color_mask |= (UINT64_MAX >> (63 - high)) & (UINT64_MAX << low);
+    for (uint32_t i = first; render->observer && i < first + count; i++) {
+        render->written[row][i / 64] |= 1ull << i % 64;
+    }
+}
