@@ -13,7 +13,6 @@ library_sources += files(
   'rsp/code.c',
   'rsp/dma_range.c',
   'rsp/group.c',
-  'rsp/look_ahead.c',
   'rsp/op.c',
   'rsp/ownership.c',
   'rsp/shadow_memory.c',

@@ -103,8 +103,7 @@ void code_enter_overlay(rsp_checks_t *checks, uint32_t target)
     rcpsim_place_t source, loaded, meant;
     rcpsim_symbols_locate(symbols, checks->pc, rcpsim_console_code_origin(console, checks->pc),
                           &source);
-    if (!rcpsim_symbols_locate(symbols, target, rcpsim_console_code_origin(console, target),
-                               &loaded) ||
+    if (!rcpsim_symbols_locate(symbols, target, rcpsim_console_code_origin(console, target), &loaded) ||
         loaded.overlay == source.overlay || !loaded.label || loaded.label_offset == 0 ||
         !find_meant_label(symbols, &loaded, &meant) || is_return_address(checks, target)) {
         checks->sound_entry_of[target / 4] = ~checks->code_base[target / 4];

@@ -1,8 +1,6 @@
 /* dma-range: transfers that do not move what the microcode asked for. */
 #include "host/check/rsp/state.h"
 
-#include "host/base/bytes.h"
-
 enum { FAULT_QUEUE, FAULT_RDRAM, FAULT_WRAP, FAULT_LOW_BITS };
 
 /* Instructions each side of a transfer's start in which to look for handling of the low bits. */
@@ -21,7 +19,6 @@ void dma_range_write(rsp_checks_t *checks, const rcpsim_event_t *event)
     }
     if (event->access.index <= RCPSIM_SP_DRAM_ADDR) {
         checks->written_address[event->access.index] = event->access.value;
-        checks->address_source[event->access.index] = checks->ops[event->access.pc / 4].second;
     }
     const transfer_t *waiting = ownership_waiting(checks);
     if (!waiting || event->access.by_host) {
@@ -38,21 +35,13 @@ void dma_range_write(rsp_checks_t *checks, const rcpsim_event_t *event)
                  rcpsim_register_name(event->access.index));
 }
 
-/* Code that splits an address at its low three bits means to copy from an unaligned one, and allows
- * for it. That shows as an `andi` near the transfer, or of the very register that gave the address.
- */
-static bool handles_low_bits(const rsp_checks_t *checks, uint32_t pc, uint32_t source)
+/* Code that takes `address & 7` means to copy from an unaligned address, and allows for it. */
+static bool handles_low_bits(const rsp_checks_t *checks, uint32_t pc)
 {
-    uint8_t imem[RCPSIM_SP_MEMORY_SIZE];
-    rcpsim_console_read(checks->context->console, RCPSIM_IMEM, imem, sizeof imem, NULL);
-    for (uint32_t at = 0; at < sizeof imem; at += 4) {
-        if (imem[at] >> 2 != OPCODE_ANDI) {
-            continue;
-        }
-        uint32_t word = load_be32(imem + at), mask = word & 0xFFFF;
-        bool near = at - pc + 4 * NEARBY_WORDS <= 8 * NEARBY_WORDS;
-        if ((mask == 7 || mask == 0xFFF8 || mask == 0xFF8) &&
-            (near || (word >> 21 & 31) == source)) {
+    for (int32_t i = -NEARBY_WORDS; i <= NEARBY_WORDS; i++) {
+        uint32_t word = rcpsim_console_read32(checks->context->console,
+                                              RCPSIM_IMEM + ((pc + 4 * i) & SP_OFFSET_MASK));
+        if (word >> 26 == OPCODE_ANDI && (word & 0xFFFF) == 7) {
             return true;
         }
     }
@@ -64,10 +53,7 @@ static void check_low_bits(rsp_checks_t *checks, const rcpsim_event_t *event)
     uint32_t memory = checks->written_address[RCPSIM_SP_MEM_ADDR];
     uint32_t rdram = checks->written_address[RCPSIM_SP_DRAM_ADDR];
     checks->written_address[RCPSIM_SP_MEM_ADDR] = checks->written_address[RCPSIM_SP_DRAM_ADDR] = 0;
-    if (!((memory | rdram) & 7) ||
-        handles_low_bits(
-            checks, event->dma.pc,
-            checks->address_source[rdram & 7 ? RCPSIM_SP_DRAM_ADDR : RCPSIM_SP_MEM_ADDR])) {
+    if (!((memory | rdram) & 7) || handles_low_bits(checks, event->dma.pc)) {
         return;
     }
     rcpsim_site_t site = rsp_checks_here(checks);

@@ -1,4 +1,5 @@
-/* The RSP's checks as a group: their catalogue, their starting state and their events. */
+/* Sends each instruction to the checks that it concerns. The usual instruction concerns none, and
+ * is dealt with here in a few tests of masks. */
 #include "host/check/groups.h"
 #include "host/check/rsp/state.h"
 
@@ -58,6 +59,7 @@ static void start(check_context_t *context)
 {
     rsp_checks_t *checks = context->state;
     checks->context = context;
+    checks->branch_instructions = UINT64_MAX;
     ownership_start(checks);
     shadow_unset_all(&checks->shadow);
     note_host_loads(checks);
@@ -91,6 +93,109 @@ static void start_task(rsp_checks_t *checks)
     }
 }
 
+static inline uint32_t address_of(rsp_checks_t *checks, const op_t *op)
+{
+    if (checks->shadow.scalar_mask >> op->first & 1) {
+        shadow_address(checks, op);
+    }
+    return (rsp_checks_scalar(checks, op->first) + op->constant) & SP_OFFSET_MASK;
+}
+
+static inline void access_scalar(rsp_checks_t *checks, const op_t *op)
+{
+    shadow_t *shadow = &checks->shadow;
+    bool load = op->kind == OP_LOAD;
+    span_t span = {address_of(checks, op), op->size};
+    if (checks->ownership.count) {
+        ownership_access(checks, load ? ACCESS_LOAD : ACCESS_STORE, span);
+    }
+    if (shadow_may_be_unset(shadow, span) || (shadow->scalar_mask >> op->second & 1)) {
+        (load ? shadow_load : shadow_store)(checks, op, span.start);
+    }
+}
+
+static inline void access_vector(rsp_checks_t *checks, const op_t *op)
+{
+    shadow_t *shadow = &checks->shadow;
+    bool load = op->kind == OP_VECTOR_LOAD;
+    uint32_t address = address_of(checks, op);
+    span_t span = op_vector_span(op, address);
+    if (checks->ownership.count && span.size) {
+        ownership_access(checks, load ? ACCESS_LOAD : ACCESS_STORE, span);
+    }
+    if (shadow_may_be_unset(shadow, span) || (shadow->vector_mask & op->vector_reads)) {
+        (load ? shadow_vector_load : shadow_vector_store)(checks, op, address);
+    }
+}
+
+static inline void branch(rsp_checks_t *checks, const op_t *op)
+{
+    if (checks->branch_instructions + 1 == checks->instructions) {
+        code_report_slot(checks);
+    }
+    checks->branch_instructions = checks->instructions;
+    checks->branch_cycle = checks->cycle;
+    checks->branch_pc = checks->pc;
+    if (checks->shadow.scalar_mask & op->scalar_reads) {
+        shadow_branch(checks, op);
+    }
+    checks->shadow.scalar_mask &= ~op->scalar_writes;
+    if (op->kind == OP_JUMP) {
+        bool indirect = op_opcode(op) == OPCODE_SPECIAL;
+        uint32_t target = (indirect ? rsp_checks_scalar(checks, op->first) / 4 : op->word) & 0x3FF;
+        if (checks->sound_entry_of[target] != ~checks->code_base[target]) {
+            code_enter_overlay(checks, target * 4);
+        }
+    }
+}
+
+static inline void step(rsp_checks_t *checks, const rcpsim_event_t *event)
+{
+    shadow_t *shadow = &checks->shadow;
+    uint32_t pc = event->instruction.pc;
+    op_t *op = &checks->ops[pc / 4];
+    checks->cycle = event->cycle;
+    checks->pc = pc;
+    checks->instructions++;
+    if (op->word != event->instruction.word) {
+        op_decode(event->instruction.word, op);
+    }
+    if (!checks->has_code[pc / 4]) {
+        code_report_missing(checks);
+    }
+    if (checks->ownership.into_imem) {
+        ownership_access(checks, ACCESS_FETCH, (span_t){pc, 4});
+    }
+    if (checks->ownership.probe_mask & (op->scalar_reads | op->scalar_writes)) {
+        ownership_follow_probe(checks, op);
+    }
+
+    bool unset =
+        (shadow->scalar_mask & op->scalar_reads) | (shadow->vector_mask & op->vector_reads);
+    switch ((op_kind_t)op->kind) {
+    case OP_BRANCH:
+    case OP_JUMP: branch(checks, op); return;
+    case OP_LOAD:
+    case OP_STORE: access_scalar(checks, op); return;
+    case OP_VECTOR_LOAD:
+    case OP_VECTOR_STORE: access_vector(checks, op); return;
+    case OP_RESERVED: code_report_reserved(checks, op); return;
+    case OP_SCALAR:
+    case OP_VECTOR:
+    case OP_VECTOR_MOVE: break;
+    }
+    if (!unset) {
+        shadow->scalar_mask &= ~op->scalar_writes;
+        shadow->vector_mask &= ~op->vector_writes;
+    } else if (op->kind == OP_VECTOR) {
+        shadow_vector_compute(checks, op);
+    } else if (op->kind == OP_SCALAR) {
+        shadow_compute(checks, op);
+    } else {
+        shadow_vector_move(checks, op);
+    }
+}
+
 static void queue_transfer(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
     dma_range_queue(checks, event);
@@ -106,8 +211,11 @@ static void queue_transfer(rsp_checks_t *checks, const rcpsim_event_t *event)
 static void observe(check_context_t *context, const rcpsim_event_t *event)
 {
     rsp_checks_t *checks = context->state;
+    if (event->kind == RCPSIM_EVENT_INSTRUCTION) {
+        step(checks, event);
+        return;
+    }
     switch (event->kind) {
-    case RCPSIM_EVENT_AHEAD: look_ahead(checks, event); break;
     case RCPSIM_EVENT_REGISTER_READ: ownership_read_status(checks, event); break;
     case RCPSIM_EVENT_REGISTER_WRITE: dma_range_write(checks, event); break;
     case RCPSIM_EVENT_DMA_QUEUED: queue_transfer(checks, event); break;
@@ -115,7 +223,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     case RCPSIM_EVENT_RDP_COMMAND_START: shadow_rdp_command(checks, event); break;
     case RCPSIM_EVENT_TASK_START: start_task(checks); break;
     case RCPSIM_EVENT_RSP_START:
-        checks->in_delay_slot = false;
+        checks->instructions++; /* a halt in a delay slot leaves no slot to come */
         ownership_start(checks);
         note_host_loads(checks);
         break;
@@ -127,7 +235,8 @@ const check_group_t check_rsp_group = {
     .checks = catalogue,
     .check_count = sizeof catalogue / sizeof *catalogue,
     .state_size = sizeof(rsp_checks_t),
-    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_AHEAD) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ) |
+    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |

@@ -13,34 +13,30 @@
 static void decode_special(op_t *op)
 {
     static const uint8_t operations[64] = {
-        [0x00] = ALU_SHIFT_LEFT,    [0x02] = ALU_SHIFT_RIGHT, [0x03] = ALU_SHIFT_SIGNED,
-        [0x04] = ALU_SHIFT_LEFT,    [0x06] = ALU_SHIFT_RIGHT, [0x07] = ALU_SHIFT_SIGNED,
-        [0x20] = ALU_ADD,           [0x21] = ALU_ADD,         [0x22] = ALU_SUBTRACT,
-        [0x23] = ALU_SUBTRACT,      [0x24] = ALU_AND,         [0x25] = ALU_OR,
-        [0x26] = ALU_XOR,           [0x27] = ALU_NOR,         [0x2A] = ALU_LESS,
-        [0x2B] = ALU_LESS_UNSIGNED,
+        [0x00] = ALU_SHIFT_LEFT, [0x02] = ALU_SHIFT_RIGHT, [0x03] = ALU_SHIFT_SIGNED,
+        [0x04] = ALU_SHIFT_LEFT, [0x06] = ALU_SHIFT_RIGHT, [0x07] = ALU_SHIFT_SIGNED,
+        [0x20] = ALU_ADD,        [0x21] = ALU_ADD,         [0x22] = ALU_SUBTRACT,
+        [0x23] = ALU_SUBTRACT,   [0x24] = ALU_AND,         [0x25] = ALU_OR,
+        [0x26] = ALU_XOR,        [0x27] = ALU_OR,          [0x2A] = ALU_COMPARE,
+        [0x2B] = ALU_COMPARE,
     };
     uint32_t function = op->word & 63;
-    op->kind = OP_SCALAR;
     op->alu = operations[function];
-    op->constant = function < 4 ? (int32_t)op_field(op, 6) : 0;
     if (function < 8) {
         op->first = op_field(op, 16);
-        op->second = function < 4 ? 0 : op_field(op, 21);
+        op->second = op_field(op, 21);
+        op->has_constant = function < 4;
+        op->constant = (int32_t)op_field(op, 6);
     }
 }
 
 static void decode_immediate(op_t *op)
 {
-    static const uint8_t operations[] = {ALU_ADD, ALU_ADD, ALU_LESS, ALU_LESS_UNSIGNED,
-                                         ALU_AND, ALU_OR,  ALU_XOR,  ALU_OR};
-    op->kind = OP_SCALAR;
+    static const uint8_t operations[] = {ALU_ADD, ALU_ADD, ALU_COMPARE, ALU_COMPARE,
+                                         ALU_AND, ALU_OR,  ALU_XOR};
     op->alu = operations[op_opcode(op) - OPCODE_ADDI];
-    op->second = 0;
-    if (op_opcode(op) == OPCODE_LUI) {
-        op->first = 0;
-        op->constant = (int32_t)(op->word << 16);
-    } else if (op_opcode(op) >= OPCODE_ANDI) {
+    op->has_constant = true;
+    if (op_opcode(op) >= OPCODE_ANDI) {
         op->constant &= 0xFFFF;
     }
 }
@@ -80,7 +76,7 @@ static void decode_vector(op_t *op)
     op->kind = OP_VECTOR;
     op->element = op->word >> 21 & 15;
     op->vector_reads = reads;
-    op->vector_writes = op->vector_changes = writes;
+    op->vector_writes = writes;
 }
 
 static void decode_move(op_t *op)
@@ -90,7 +86,6 @@ static void decode_move(op_t *op)
     op->kind = OP_VECTOR_MOVE;
     op->element = op->word >> 7 & 15;
     op->vector_reads = control ? flags[op_field(op, 11) & 3] : UNIT_BIT(op_field(op, 11));
-    op->vector_changes = op->word >> 23 & 1 ? op->vector_reads : 0;
 }
 
 static void decode_vector_access(op_t *op)
@@ -108,7 +103,6 @@ static void decode_vector_access(op_t *op)
     op->constant = ((int32_t)(op->word & 0x3F) - (int32_t)(op->word & 0x40)) * op->size;
     op->vector_reads =
         op->form == FORM_TRANSPOSED ? (uint64_t)0xFF << (op->second & 24) : UNIT_BIT(op->second);
-    op->vector_changes = load ? op->vector_reads : 0;
 }
 
 static bool is_in_emux_space(uint32_t word)
@@ -128,7 +122,6 @@ void op_decode(uint32_t word, op_t *op)
         .scalar_reads = instruction.scalar_reads & ~1u,
         .scalar_writes = instruction.scalar_writes & ~1u,
     };
-    op->result = op->scalar_writes ? __builtin_ctz(op->scalar_writes) : 0;
     uint32_t opcode = op_opcode(op);
     if (rcpsim_emux_decode(word, NULL)) {
         op->scalar_reads = op->scalar_writes = 0;
@@ -142,13 +135,13 @@ void op_decode(uint32_t word, op_t *op)
     } else if (opcode == OPCODE_COP2) {
         (word >> 25 & 1 ? decode_vector : decode_move)(op);
     } else if (opcode == OPCODE_COP0) {
-        op->kind = word >> 23 & 1 ? OP_TO_COP0 : OP_FROM_COP0;
+        op->alu = word >> 23 & 1 ? ALU_TO_COP0 : ALU_NONE;
     } else if (instruction.loads || instruction.stores) {
         op->kind = instruction.loads ? OP_LOAD : OP_STORE;
         op->size = (opcode & 3) == 3 ? 4 : (opcode & 3) + 1;
-    } else if (op->result && opcode == OPCODE_SPECIAL) {
+    } else if (opcode == OPCODE_SPECIAL) {
         decode_special(op);
-    } else if (op->result) {
+    } else if (opcode >= OPCODE_ADDI && opcode <= OPCODE_XORI) {
         decode_immediate(op);
     }
 }

@@ -21,10 +21,7 @@ enum {
 #define UNIT_BIT(unit) ((uint64_t)1 << (unit))
 
 typedef enum {
-    OP_NOTHING, /* so that an op of all zeros is a nop */
-    OP_SCALAR,
-    OP_FROM_COP0,
-    OP_TO_COP0,
+    OP_SCALAR, /* arithmetic, COP0 moves, and whatever has no effect. All zero is a nop. */
     OP_BRANCH,
     OP_JUMP,
     OP_LOAD,
@@ -66,7 +63,6 @@ enum {
     OPCODE_ANDI = 0x0C,
     OPCODE_ORI = 0x0D,
     OPCODE_XORI = 0x0E,
-    OPCODE_LUI = 0x0F,
     OPCODE_COP0 = 0x10,
     OPCODE_COP2 = 0x12,
     OPCODE_LB = 0x20,
@@ -77,17 +73,17 @@ enum {
 
 /* What scalar arithmetic does, whether its second operand is a register or a constant. */
 typedef enum {
+    ALU_NONE,
     ALU_ADD,
     ALU_SUBTRACT,
     ALU_AND,
     ALU_OR,
-    ALU_NOR,
     ALU_XOR,
-    ALU_LESS,
-    ALU_LESS_UNSIGNED,
+    ALU_COMPARE,
     ALU_SHIFT_LEFT,
     ALU_SHIFT_RIGHT,
     ALU_SHIFT_SIGNED,
+    ALU_TO_COP0,
 } op_alu_t;
 
 typedef struct {
@@ -99,13 +95,10 @@ typedef struct {
     uint32_t scalar_reads, scalar_writes;
     /* Bits of UNIT_BIT. What is only partly written counts as read too. */
     uint64_t vector_reads, vector_writes;
-    uint64_t vector_changes; /* wholly or partly */
-    int32_t constant;        /* arithmetic adds it to `second`, which is then 0; or an offset */
-    uint8_t result;          /* the scalar register written, or 0 */
-    uint8_t size;            /* of a load or store, at most */
+    int32_t constant; /* the operand in place of `second`, or an address's offset */
+    bool has_constant;
+    uint8_t size; /* of a load or store, at most */
     uint8_t form, element;
-    /* For a multiplication: how often a look at its operands found no zero that cancels junk. */
-    uint8_t futile_looks;
 } op_t;
 
 /* DMEM bytes from `start` on, wrapping. */
@@ -123,23 +116,6 @@ static inline uint32_t op_opcode(const op_t *op)
 static inline uint32_t op_field(const op_t *op, uint32_t shift)
 {
     return op->word >> shift & 31;
-}
-
-static inline uint32_t op_compute(op_alu_t alu, uint32_t a, uint32_t b)
-{
-    switch (alu) {
-    case ALU_ADD: return a + b;
-    case ALU_SUBTRACT: return a - b;
-    case ALU_AND: return a & b;
-    case ALU_OR: return a | b;
-    case ALU_NOR: return ~(a | b);
-    case ALU_XOR: return a ^ b;
-    case ALU_LESS: return (int32_t)a < (int32_t)b;
-    case ALU_LESS_UNSIGNED: return a < b;
-    case ALU_SHIFT_LEFT: return a << (b & 31);
-    case ALU_SHIFT_RIGHT: return a >> (b & 31);
-    default: return (uint32_t)((int32_t)a >> (b & 31));
-    }
 }
 
 /* The bytes that a vector load or store at `address` touches. For the forms that pick bytes from a

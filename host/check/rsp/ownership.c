@@ -41,7 +41,7 @@ static void drop_oldest(ownership_t *ownership, uint32_t count)
     }
 }
 
-void ownership_drop_finished(ownership_t *ownership, uint64_t cycle)
+static void drop_finished(ownership_t *ownership, uint64_t cycle)
 {
     uint32_t count = 0;
     while (count < ownership->count && ownership->transfers[count].done_by <= cycle) {
@@ -55,7 +55,7 @@ void ownership_drop_finished(ownership_t *ownership, uint64_t cycle)
 void ownership_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
     ownership_t *ownership = &checks->ownership;
-    ownership_drop_finished(ownership, event->cycle);
+    drop_finished(ownership, event->cycle);
     if (ownership->count == TRANSFERS_MAX) {
         drop_oldest(ownership, 1);
     }
@@ -96,8 +96,8 @@ void ownership_read_status(rsp_checks_t *checks, const rcpsim_event_t *event)
     default: break;
     }
     if (probe.idle_bits | probe.free_bits) {
-        const op_t *read = &checks->ops[event->access.pc / 4];
-        ownership->probes[read->result] = probe;
+        const op_t *read = &checks->ops[checks->pc / 4];
+        ownership->probes[read->second] = probe;
         ownership->probe_mask |= read->scalar_writes;
     }
 }
@@ -118,7 +118,7 @@ static void wait_with(rsp_checks_t *checks, const probe_t *probe, uint32_t teste
             }
         }
     }
-    ownership_drop_finished(ownership, 0);
+    drop_finished(ownership, checks->cycle);
 }
 
 /* Where the `bits` of register `source` end up in the result. */
@@ -129,11 +129,11 @@ static uint32_t carry_bits(const rsp_checks_t *checks, const op_t *op, uint32_t 
         source == op->first ? rsp_checks_operand(checks, op) : rsp_checks_scalar(checks, op->first);
     switch ((op_alu_t)op->alu) {
     case ALU_AND: return bits & other;
-    case ALU_LESS:
-    case ALU_LESS_UNSIGNED: return bits != 0;
+    case ALU_COMPARE: return bits != 0;
     case ALU_SHIFT_LEFT: return bits << (other & 31);
     case ALU_SHIFT_RIGHT:
     case ALU_SHIFT_SIGNED: return bits >> (other & 31);
+    case ALU_NONE: return 0;
     default: return bits;
     }
 }
@@ -158,7 +158,7 @@ void ownership_follow_probe(rsp_checks_t *checks, const op_t *op)
     if (!ownership->count) {
         ownership->probe_mask = 0;
     } else if (op->scalar_writes && (result.idle_bits | result.free_bits)) {
-        ownership->probes[op->result] = result;
+        ownership->probes[__builtin_ctz(op->scalar_writes)] = result;
         ownership->probe_mask |= op->scalar_writes;
     }
 }
@@ -200,19 +200,14 @@ static void report_race(rsp_checks_t *checks, const transfer_t *transfer, access
             : "DMA_FULL clears a few cycles before its last bytes have moved");
 }
 
-bool ownership_access(rsp_checks_t *checks, access_t access, span_t span)
+void ownership_access(rsp_checks_t *checks, access_t access, span_t span)
 {
-    const ownership_t *ownership = &checks->ownership;
-    bool touched = false;
+    ownership_t *ownership = &checks->ownership;
+    drop_finished(ownership, checks->cycle);
     for (uint32_t i = 0; i < ownership->count; i++) {
-        const transfer_t *transfer = &ownership->transfers[i];
-        if (conflicts(transfer, access, span)) {
-            touched = true;
-            if (transfer->done_by > checks->cycle) {
-                report_race(checks, transfer, access, span);
-                break;
-            }
+        if (conflicts(&ownership->transfers[i], access, span)) {
+            report_race(checks, &ownership->transfers[i], access, span);
+            return;
         }
     }
-    return touched;
 }

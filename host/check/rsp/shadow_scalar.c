@@ -99,7 +99,7 @@ void shadow_branch(rsp_checks_t *checks, const op_t *op)
     }
 }
 
-void shadow_write_cop0(rsp_checks_t *checks, const op_t *op)
+static void write_cop0(rsp_checks_t *checks, const op_t *op)
 {
     static const uint32_t kept_bits[RCPSIM_REGISTER_COUNT] = {
         [RCPSIM_SP_MEM_ADDR] = 0x1FF8,   [RCPSIM_SP_DRAM_ADDR] = 0xFFFFF8,
@@ -135,41 +135,33 @@ static uint32_t unset_result(op_alu_t alu, uint32_t a, uint32_t unset_a, uint32_
     case ALU_ADD: return either | ((least_a + least_b) ^ (most_a + most_b));
     case ALU_SUBTRACT: return either | ((least_a - most_b) ^ (most_a - least_b));
     case ALU_AND: return either & most_a & most_b;
-    case ALU_OR:
-    case ALU_NOR: return either & ~least_a & ~least_b;
+    case ALU_OR: return either & ~least_a & ~least_b;
     case ALU_XOR: return either;
-    case ALU_LESS:
-    case ALU_LESS_UNSIGNED: return (either >> 31) || !(most_a < least_b || least_a >= most_b);
-    default: return op_compute(alu, unset_a, b);
+    case ALU_COMPARE: return (either >> 31) || !(most_a < least_b || least_a >= most_b);
+    case ALU_SHIFT_LEFT: return unset_a << (b & 31);
+    case ALU_SHIFT_RIGHT: return unset_a >> (b & 31);
+    case ALU_SHIFT_SIGNED: return (uint32_t)((int32_t)unset_a >> (b & 31));
+    default: return 0;
     }
 }
 
-/* Whether the result's unset bits are the same whatever the unknown operands hold. */
-static bool needs_no_values(const rsp_checks_t *checks, const op_t *op, uint32_t unset_a,
-                            uint32_t unset_b)
-{
-    bool fixed_b = !unset_b && !(checks->unknown_scalars >> op->second & 1);
-    bool bitwise = op->alu >= ALU_SHIFT_LEFT || (op->alu >= ALU_AND && op->alu <= ALU_NOR);
-    return op->alu == ALU_XOR || (bitwise && fixed_b) ||
-           (op->alu <= ALU_SUBTRACT && (unset_a | unset_b) == UINT32_MAX);
-}
-
-bool shadow_compute(rsp_checks_t *checks, const op_t *op)
+void shadow_compute(rsp_checks_t *checks, const op_t *op)
 {
     shadow_t *shadow = &checks->shadow;
-    unset_word_t a = shadow_scalar(shadow, op->first), b = shadow_scalar(shadow, op->second);
-    if ((checks->unknown_scalars & op->scalar_reads) &&
-        !needs_no_values(checks, op, a.bits, b.bits)) {
-        return false;
+    if (op->alu == ALU_TO_COP0) {
+        write_cop0(checks, op);
     }
+    if (!op->scalar_writes) {
+        return;
+    }
+    unset_word_t a = shadow_scalar(shadow, op->first);
+    unset_word_t b = op->has_constant ? (unset_word_t){0} : shadow_scalar(shadow, op->second);
     unset_word_t result = {.origin = a.bits ? a.origin : b.origin};
-    bool cancels =
-        op->first == op->second &&
-        (op->alu == ALU_SUBTRACT || (op->alu >= ALU_XOR && op->alu <= ALU_LESS_UNSIGNED));
+    bool cancels = !op->has_constant && op->first == op->second &&
+                   (op->alu == ALU_XOR || op->alu == ALU_SUBTRACT || op->alu == ALU_COMPARE);
     if (!cancels) {
         result.bits = unset_result(op->alu, rsp_checks_scalar(checks, op->first), a.bits,
                                    rsp_checks_operand(checks, op), b.bits);
     }
-    shadow_set_scalar(shadow, op->result, result);
-    return true;
+    shadow_set_scalar(shadow, __builtin_ctz(op->scalar_writes), result);
 }

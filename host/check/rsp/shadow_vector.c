@@ -32,22 +32,19 @@ enum {
     VRSQH = 0x36,
 };
 
-/* A multiplication that has met junk this often, and never a zero to cancel it, is taken to have
- * none: looking at values that are not known yet is slow. */
-#define FUTILE_LOOKS_MAX 200
-#define LOOKS_HAVE_HELPED 255
-
 /* One instruction's operands, with the element specifier applied to vt. */
 typedef struct {
+    const rsp_checks_t *checks;
     shadow_t *shadow;
-    op_t *op;
+    const op_t *op;
     unset_lanes_t s, t;
     u16x8_t same; /* lanes in which both operands are one and the same */
-    /* Only where wanted_values asks for them: */
-    bool has_values;
-    u16x8_t s_value, t_value;
-    uint16_t vco, vcc;
 } operands_t;
+
+typedef struct {
+    u16x8_t s, t;
+    uint32_t vcc;
+} values_t;
 
 static const u16x8_t lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
@@ -66,14 +63,21 @@ static u16x8_t spread(u16x8_t v, uint32_t element)
     }
 }
 
+static values_t values_of(const operands_t *in)
+{
+    rcpsim_rsp_registers_t registers;
+    values_t values;
+    rcpsim_console_get_rsp(in->checks->context->console, &registers);
+    memcpy(&values.s, registers.vector[op_field(in->op, 11)], sizeof values.s);
+    memcpy(&values.t, registers.vector[op_field(in->op, 16)], sizeof values.t);
+    values.t = spread(values.t, in->op->element);
+    values.vcc = registers.vcc;
+    return values;
+}
+
 static u16x8_t nonzero(u16x8_t lanes)
 {
     return (u16x8_t)(lanes != 0);
-}
-
-static u16x8_t flag_lanes(uint16_t flags)
-{
-    return nonzero((u16x8_t){1, 2, 4, 8, 16, 32, 64, 128} & flags);
 }
 
 static unset_lanes_t only(unset_lanes_t value, u16x8_t mask)
@@ -100,13 +104,9 @@ static unset_lanes_t mixed(unset_lanes_t a, unset_lanes_t b)
 static unset_lanes_t product(const operands_t *in)
 {
     unset_lanes_t result = mixed(in->s, in->t);
-    if (in->has_values) {
-        u16x8_t kept = nonzero(in->s_value | in->s.bits) & nonzero(in->t_value | in->t.bits);
-        if (lanes_any(result.bits & ~kept)) {
-            in->op->futile_looks = LOOKS_HAVE_HELPED;
-        }
-        in->op->futile_looks += in->op->futile_looks < FUTILE_LOOKS_MAX;
-        result.bits &= kept;
+    if (lanes_any(nonzero(in->s.bits) ^ nonzero(in->t.bits))) {
+        values_t values = values_of(in);
+        result.bits &= nonzero(values.s | in->s.bits) & nonzero(values.t | in->t.bits);
     }
     return result;
 }
@@ -143,8 +143,11 @@ static unset_lanes_t compare(const operands_t *in, uint32_t function)
     if (function == VLT || function == VGE) {
         flags = either(flags, shadow_vector(shadow, UNIT_CARRY));
     }
-    /* The flags only break ties, and then both operands give the same result. */
-    flags = only(flags, (u16x8_t)(in->s_value == in->t_value));
+    if (lanes_any(flags.bits)) {
+        /* The flags only break ties, and then both operands give the same result. */
+        values_t values = values_of(in);
+        flags = only(flags, (u16x8_t)(values.s == values.t));
+    }
     unset_lanes_t operands = mixed(in->s, in->t);
     shadow->vector_mask &= ~in->op->vector_writes;
     shadow_set_vector(shadow, UNIT_COMPARE_LOW, mixed(only(operands, ~in->same), flags));
@@ -162,7 +165,11 @@ static unset_lanes_t clip(const operands_t *in, uint32_t function)
     unset_lanes_t low = result, high = result;
     if (function == VCL) {
         /* It keeps at least one of the two flags in each lane. */
-        u16x8_t carry = flag_lanes(in->vco), decided = flag_lanes(in->vco >> 8);
+        rcpsim_rsp_registers_t registers;
+        rcpsim_console_get_rsp(in->checks->context->console, &registers);
+        u16x8_t lane_bits = ((u16x8_t){0} + 1) << lane_numbers;
+        u16x8_t carry = nonzero(lane_bits & registers.vco);
+        u16x8_t decided = nonzero(lane_bits & (uint16_t)(registers.vco >> 8));
         low = mixed(low, only(shadow_vector(shadow, UNIT_EXTENSION), carry & ~decided));
         low = mixed(low, only(shadow_vector(shadow, UNIT_COMPARE_LOW), decided | ~carry));
         high = mixed(high, only(shadow_vector(shadow, UNIT_COMPARE_HIGH), decided | carry));
@@ -182,7 +189,7 @@ static unset_lanes_t clip(const operands_t *in, uint32_t function)
 static unset_lanes_t merge(const operands_t *in)
 {
     unset_lanes_t choice = only(shadow_vector(in->shadow, UNIT_COMPARE_LOW), ~in->same);
-    u16x8_t takes_s = flag_lanes(in->vcc);
+    u16x8_t takes_s = nonzero(((u16x8_t){0} + 1) << lane_numbers & (uint16_t)values_of(in).vcc);
     in->shadow->vector_mask &= ~in->op->vector_writes;
     return either(choice, either(only(in->s, takes_s), only(in->t, ~takes_s)));
 }
@@ -193,9 +200,12 @@ static unset_lanes_t logic(const operands_t *in, uint32_t function)
     if (function == VXOR) {
         return only(result, ~in->same);
     }
-    u16x8_t s = function == VOR ? ~in->s_value : in->s_value;
-    u16x8_t t = function == VOR ? ~in->t_value : in->t_value;
-    return only(result, (s | in->s.bits) & (t | in->t.bits));
+    values_t values = values_of(in);
+    if (function == VOR) {
+        values.s = ~values.s;
+        values.t = ~values.t;
+    }
+    return only(result, (values.s | in->s.bits) & (values.t | in->t.bits));
 }
 
 static unset_lanes_t add(const operands_t *in, uint32_t function)
@@ -273,67 +283,16 @@ static unset_lanes_t lane_by_lane(const operands_t *in, uint32_t function)
     return function == VMRG ? merge(in) : logic(in, function & ~1u);
 }
 
-/* The registers and flags whose values bear on which lanes of the result are unset. */
-static uint64_t wanted_values(const operands_t *in, uint32_t function)
-{
-    const uint64_t vco = UNIT_BIT(UNIT_CARRY) | UNIT_BIT(UNIT_NOT_EQUAL);
-    uint64_t vs = UNIT_BIT(op_field(in->op, 11)), vt = UNIT_BIT(op_field(in->op, 16));
-    u16x8_t s = in->s.bits, t = in->t.bits;
-    switch (function) {
-    case 0 ... VADD - 1:
-    case VABS:
-        if (in->op->futile_looks == FUTILE_LOOKS_MAX) {
-            return 0;
-        }
-        s = nonzero(s);
-        t = nonzero(t);
-        __attribute__((fallthrough));
-    case VAND ... VXOR - 1: return (lanes_any(t & ~s) ? vs : 0) | (lanes_any(s & ~t) ? vt : 0);
-    case VLT ... VGE: return in->shadow->vector_mask & vco ? vs | vt : 0;
-    case VMRG: return lanes_any(s ^ t) ? UNIT_BIT(UNIT_COMPARE_LOW) : 0;
-    case VCL: {
-        u16x8_t spoilt = nonzero(s | t | shadow_vector(in->shadow, UNIT_CARRY).bits);
-        u16x8_t flags = shadow_vector(in->shadow, UNIT_COMPARE_LOW).bits |
-                        shadow_vector(in->shadow, UNIT_COMPARE_HIGH).bits |
-                        shadow_vector(in->shadow, UNIT_EXTENSION).bits;
-        return lanes_any(flags & ~spoilt) ? vco : 0;
-    }
-    default: return 0;
-    }
-}
-
-static void read_values(const rsp_checks_t *checks, operands_t *in, uint64_t wanted)
-{
-    in->has_values = true;
-    memcpy(&in->s_value, checks->vectors[op_field(in->op, 11)], sizeof in->s_value);
-    memcpy(&in->t_value, checks->vectors[op_field(in->op, 16)], sizeof in->t_value);
-    in->t_value = spread(in->t_value, in->op->element);
-    if (wanted >> 32) {
-        rcpsim_rsp_registers_t registers;
-        rcpsim_console_get_rsp(checks->context->console, &registers);
-        in->vco = registers.vco;
-        in->vcc = registers.vcc;
-    }
-}
-
-__attribute__((flatten)) bool shadow_vector_compute(rsp_checks_t *checks, op_t *op)
+void shadow_vector_compute(rsp_checks_t *checks, const op_t *op)
 {
     shadow_t *shadow = &checks->shadow;
     uint32_t function = op->word & 63, vs = op_field(op, 11), vt = op_field(op, 16);
-    operands_t in = {.shadow = shadow, .op = op, .s = shadow_vector(shadow, vs)};
+    operands_t in = {checks, shadow, op, shadow_vector(shadow, vs), shadow_vector(shadow, vt), {0}};
     if (shadow->vector_mask & UNIT_BIT(vt)) {
-        const unset_lanes_t *t = &shadow->vectors[vt];
-        in.t = (unset_lanes_t){spread(t->bits, op->element), spread(t->origin, op->element)};
+        in.t = (unset_lanes_t){spread(in.t.bits, op->element), spread(in.t.origin, op->element)};
     }
     if (vs == vt) {
         in.same = (u16x8_t)(spread(lane_numbers, op->element) == lane_numbers);
-    }
-    uint64_t wanted = wanted_values(&in, function);
-    if (wanted & checks->unknown_vectors) {
-        return false;
-    }
-    if (wanted) {
-        read_values(checks, &in, wanted);
     }
     unset_lanes_t result;
     if (function < VADD) {
@@ -347,7 +306,6 @@ __attribute__((flatten)) bool shadow_vector_compute(rsp_checks_t *checks, op_t *
         shadow_set_vector(shadow, UNIT_ACCUMULATOR_LOW, result);
     }
     shadow_set_vector(shadow, op_field(op, 6), result);
-    return true;
 }
 
 /* CFC2 and CTC2 move one unit in each byte of a flag register. */

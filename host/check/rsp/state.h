@@ -49,23 +49,17 @@ typedef struct {
 
 typedef struct {
     check_context_t *context;
-    /* The checks go through each straight run of instructions just before the RSP does, and work
-     * out its scalar arithmetic for themselves. */
+    /* The instruction about to run, or running. */
     uint64_t cycle;
     uint32_t pc;
-    uint32_t scalars[32];
-    uint32_t unknown_scalars;     /* that only running the instructions can tell */
-    uint64_t unknown_vectors;     /* likewise, as UNIT_BITs */
-    const uint16_t (*vectors)[8]; /* the others */
 
-    /* The latest branch or jump. */
-    uint64_t branch_cycle;
+    /* The branch or jump that ran last. Its delay slot is next if `instructions` still equals
+     * `branch_instructions`. */
+    uint64_t instructions, branch_instructions, branch_cycle;
     uint32_t branch_pc;
-    bool in_delay_slot;
 
     bool task_seen;
     uint32_t written_address[2]; /* SP_MEM_ADDR and SP_DRAM_ADDR, with the bits that they drop */
-    uint32_t address_source[2];  /* the scalar registers that they came from */
     bool host_loaded[2 * RCPSIM_SP_MEMORY_SIZE];
     bool has_code[IMEM_WORDS];
     uint32_t code_base[IMEM_WORDS];      /* origin less offset: tells overlays apart */
@@ -82,13 +76,13 @@ static inline rcpsim_site_t rsp_checks_here(const rsp_checks_t *checks)
 
 static inline uint32_t rsp_checks_scalar(const rsp_checks_t *checks, uint32_t index)
 {
-    return checks->scalars[index];
+    return rcpsim_console_scalar(checks->context->console, index);
 }
 
 /* The value of arithmetic's second operand. */
 static inline uint32_t rsp_checks_operand(const rsp_checks_t *checks, const op_t *op)
 {
-    return checks->scalars[op->second] + (uint32_t)op->constant;
+    return op->has_constant ? (uint32_t)op->constant : rsp_checks_scalar(checks, op->second);
 }
 
 /* The bytes of DMEM or IMEM that a transfer covers. */
@@ -105,18 +99,13 @@ void ownership_start(rsp_checks_t *checks);
 void ownership_queue(rsp_checks_t *checks, const rcpsim_event_t *event);
 void ownership_read_status(rsp_checks_t *checks, const rcpsim_event_t *event);
 void ownership_follow_probe(rsp_checks_t *checks, const op_t *op);
-void ownership_drop_finished(ownership_t *ownership, uint64_t cycle);
-/* True if a transfer may be changing those bytes. */
-bool ownership_access(rsp_checks_t *checks, access_t access, span_t span);
+void ownership_access(rsp_checks_t *checks, access_t access, span_t span);
 /* The transfer that may still be waiting behind another, or NULL. */
 const transfer_t *ownership_waiting(const rsp_checks_t *checks);
 
 /* dma_range.c */
 void dma_range_write(rsp_checks_t *checks, const rcpsim_event_t *event);
 void dma_range_queue(rsp_checks_t *checks, const rcpsim_event_t *event);
-
-/* look_ahead.c */
-void look_ahead(rsp_checks_t *checks, const rcpsim_event_t *event);
 
 /* code.c */
 void code_arrives(rsp_checks_t *checks, const rcpsim_dma_t *dma);
@@ -130,17 +119,15 @@ void shadow_unset_all(shadow_t *shadow);
 /* Reports that `value` decides `what`, such as "a branch". */
 void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *site,
                    const char *what);
-void shadow_write_cop0(rsp_checks_t *checks, const op_t *op);
+void shadow_compute(rsp_checks_t *checks, const op_t *op);
 void shadow_branch(rsp_checks_t *checks, const op_t *op);
 void shadow_address(rsp_checks_t *checks, const op_t *op);
 void shadow_load(rsp_checks_t *checks, const op_t *op, uint32_t address);
 void shadow_store(rsp_checks_t *checks, const op_t *op, uint32_t address);
 void shadow_vector_load(rsp_checks_t *checks, const op_t *op, uint32_t address);
 void shadow_vector_store(rsp_checks_t *checks, const op_t *op, uint32_t address);
+void shadow_vector_compute(rsp_checks_t *checks, const op_t *op);
 void shadow_vector_move(rsp_checks_t *checks, const op_t *op);
-/* These two return false, and do nothing, if they need a value that is not known yet. */
-bool shadow_compute(rsp_checks_t *checks, const op_t *op);
-bool shadow_vector_compute(rsp_checks_t *checks, op_t *op);
 void shadow_transfer(shadow_t *shadow, const rcpsim_dma_t *dma);
 void shadow_rdp_fetch(shadow_t *shadow, const rcpsim_event_t *event);
 void shadow_rdp_command(rsp_checks_t *checks, const rcpsim_event_t *event);
