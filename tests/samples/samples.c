@@ -25,7 +25,7 @@ static void run(const char *sample, const char *ucode_name, outcome_t *outcome)
     ASSERT_OK(rcpsim_sample_build(sample, console, &task, &error));
     ASSERT_OK(rcpsim_ucode_open(ucode_name, &ucode, &error));
     ASSERT_OK(rcpsim_ucode_install(ucode, NULL, console, RCPSIM_UCODE_BASE, &task, NULL, &error));
-    ASSERT_OK(rcpsim_checker_open(console, &checker, &error));
+    ASSERT_OK(rcpsim_checker_open(console, NULL, NULL, &checker, &error));
     ASSERT_OK(rcpsim_task_start(console, &task, &error));
     rcpsim_checker_finish(checker, rcpsim_console_run(console, 2 * RCPSIM_FRAME_CYCLES));
     outcome->errors = rcpsim_checker_count(checker, RCPSIM_SEVERITY_ERROR);

@@ -1,0 +1,39 @@
+/* One frame's display list, with the structures that it points at. */
+#pragma once
+
+#include "shooter/art.h"
+#include "shooter/game.h"
+
+enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 240, METER_HISTORY = 42 };
+
+/* What the panel beside the field shows. */
+typedef struct {
+    uint64_t rsp, rdp, fifo_wait;    /* cycles, in the frame before */
+    uint64_t history[METER_HISTORY]; /* whole frames, the latest last */
+    uint32_t fields;                 /* sixtieths of a second that the frame before took */
+    uint32_t fifo_size;
+    bool debug_ucode;
+    const char *notice; /* or NULL */
+} meter_t;
+
+enum {
+    MOST_GLYPHS = 512,
+    MOST_OBJECTS = 6 * MOST_OTHERS,
+    MOST_SPRITES = MOST_SHOTS + MOST_GLYPHS,
+    MOST_COMMANDS = MOST_SPRITES + 3 * MOST_OBJECTS + 512,
+};
+
+typedef struct {
+    const art_t *art;
+    Gfx list[MOST_COMMANDS], *gp;
+    uObjSprite sprites[MOST_SPRITES], *next_sprite;
+    uObjTxSprite objects[MOST_OBJECTS], *next_object;
+    uObjMtx matrices[MOST_OBJECTS], *next_matrix;
+    uObjTxtr palette_load, shot_load, font_load;
+    uObjBg stars, haze;
+} canvas_t;
+
+/* Writes the whole of `canvas->list`. */
+void draw_frame(canvas_t *canvas, uint32_t screen, const game_t *game, const meter_t *meter);
+/* Its last part: all text, and the panel. */
+void draw_overlay(canvas_t *canvas, const game_t *game, const meter_t *meter);

@@ -1,0 +1,193 @@
+/* Text over the field, and the panel with the frame's budget. */
+#include "shooter/canvas.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { LEFT = FIELD_WIDTH + 6, RIGHT = SCREEN_WIDTH - 6, MIDDLE = FIELD_WIDTH / 2 };
+enum { BARS_TOP = 20, BAR_PITCH = 19, BAR_BUDGET = 63, GRAPH_FOOT = 116, GRAPH_BUDGET = 22 };
+enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT };
+enum {
+    WHITE = 0xFFFFFF,
+    GREY = 0x98A8D0,
+    GOLD = 0xFFD850,
+    CYAN = 0x60E0FF,
+    GREEN = 0x70F090,
+    RED = 0xFF6060,
+    TROUGH = 0x283058,
+    SHADOW = 0x000010,
+};
+
+static const struct {
+    const char *name;
+    uint32_t color;
+} bars[] = {{"RSP", CYAN}, {"RDP", GREEN}, {"FIFO WAIT", GOLD}};
+enum { BARS = sizeof bars / sizeof bars[0] };
+
+static uint64_t bar_cycles(const meter_t *meter, int bar)
+{
+    return bar == 0 ? meter->rsp : bar == 1 ? meter->rdp : meter->fifo_wait;
+}
+
+/* `cycles` on a scale where a sixtieth of a second is `budget`. */
+static int scaled(uint64_t cycles, int budget)
+{
+    return (int)((cycles * budget + RCPSIM_FRAME_CYCLES / 2) / RCPSIM_FRAME_CYCLES);
+}
+
+static void set_color(canvas_t *canvas, uint32_t rgb)
+{
+    gDPSetPrimColor(canvas->gp++, 0, 0, rgb >> 16, rgb >> 8, rgb, 255);
+}
+
+static void box(canvas_t *canvas, int x, int y, int width, int height, uint32_t color)
+{
+    if (width > 0 && height > 0) {
+        set_color(canvas, color);
+        gDPFillRectangle(canvas->gp++, x, y, x + width, y + height);
+    }
+}
+
+static void draw_panel(canvas_t *canvas, const meter_t *meter)
+{
+    static const Gfx backing[] = {
+        gsDPPipeSync(),
+        gsDPSetScissor(G_SC_NON_INTERLACE, 0, 0, SCREEN_WIDTH, SCREEN_HEIGHT),
+        gsDPSetOtherMode(G_CYC_FILL | G_TC_FILT | G_CD_DISABLE | G_AD_DISABLE,
+                         G_RM_NOOP | G_RM_NOOP2),
+        gsDPSetFillColor(0x10001 * GPACK_RGBA5551(16, 16, 40, 1)),
+        gsDPFillRectangle(FIELD_WIDTH, 0, SCREEN_WIDTH - 1, SCREEN_HEIGHT - 1),
+        gsDPPipeSync(),
+        gsDPSetCycleType(G_CYC_1CYCLE),
+        gsDPSetRenderMode(G_RM_SPRITE, G_RM_SPRITE2),
+        gsDPSetCombineMode(G_CC_PRIMITIVE, G_CC_PRIMITIVE),
+        gsSPEndDisplayList(),
+    };
+    gSPDisplayList(canvas->gp++, backing);
+    box(canvas, FIELD_WIDTH, 0, 1, SCREEN_HEIGHT, 0x4860A8);
+    for (int i = 0; i < BARS; i++) {
+        int y = BARS_TOP + 8 + i * BAR_PITCH, length = scaled(bar_cycles(meter, i), BAR_BUDGET);
+        box(canvas, LEFT, y, RIGHT - LEFT, 6, TROUGH);
+        box(canvas, LEFT, y, MIN(length, RIGHT - LEFT), 6,
+            length > BAR_BUDGET ? RED : bars[i].color);
+        box(canvas, LEFT + BAR_BUDGET, y - 1, 1, 8, WHITE);
+    }
+    enum { GRAPH_HEIGHT = GRAPH_BUDGET * 4 / 3 };
+    box(canvas, LEFT, GRAPH_FOOT - GRAPH_HEIGHT, RIGHT - LEFT, GRAPH_HEIGHT, TROUGH);
+    for (int i = 0; i < METER_HISTORY; i++) {
+        int height = MIN(scaled(meter->history[i], GRAPH_BUDGET), GRAPH_HEIGHT);
+        box(canvas, LEFT + 2 * i, GRAPH_FOOT - height, 2, height,
+            meter->history[i] > RCPSIM_FRAME_CYCLES ? RED : 0x7888E0);
+    }
+    box(canvas, LEFT, GRAPH_FOOT - GRAPH_BUDGET, RIGHT - LEFT, 1, WHITE);
+}
+
+static void draw_glyphs(canvas_t *canvas, int x, int y, int zoom, uint32_t color, const char *line)
+{
+    uObjSprite glyph = rcpsim_texture_sprite(&canvas->art->font, 0);
+    glyph.s.imageH = GLYPH_SIDE << 5;
+    glyph.s.scaleW = glyph.s.scaleH = 1024 / zoom;
+    glyph.s.objY = (s16)(4 * y);
+    set_color(canvas, color);
+    for (; *line; line++, x += zoom * (GLYPH_SIDE + 1)) {
+        int place = art_glyph(*line);
+        if (place >= 0) {
+            glyph.s.objX = (s16)(4 * x);
+            glyph.s.imageAdrs = place * GLYPH_WORDS;
+            uObjSprite *kept = canvas->next_sprite++;
+            *kept = glyph;
+            gSPObjRectangle(canvas->gp++, kept);
+        }
+    }
+}
+
+__attribute__((format(printf, 7, 8))) static void
+text(canvas_t *canvas, int x, int y, int align, int zoom, uint32_t color, const char *format, ...)
+{
+    char line[40];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    x -= zoom * ((GLYPH_SIDE + 1) * (int)strlen(line) - 1) * align / 2;
+    if (x < FIELD_WIDTH) {
+        draw_glyphs(canvas, x + (zoom + 1) / 2, y + (zoom + 1) / 2, zoom, SHADOW, line);
+    }
+    draw_glyphs(canvas, x, y, zoom, color, line);
+}
+
+static void setting(canvas_t *canvas, int row, const char *keys, const char *name,
+                    const char *value)
+{
+    int y = 140 + 11 * row;
+    text(canvas, LEFT, y, ALIGN_LEFT, 1, GOLD, "%s", keys);
+    text(canvas, LEFT + 21, y, ALIGN_LEFT, 1, GREY, "%s", name);
+    text(canvas, RIGHT + 1, y, ALIGN_RIGHT, 1, WHITE, "%s", value);
+}
+
+static void label_panel(canvas_t *canvas, const game_t *game, const meter_t *meter)
+{
+    text(canvas, LEFT, 7, ALIGN_LEFT, 1, WHITE, "BUDGET  1/60 S");
+    for (int i = 0; i < BARS; i++) {
+        int y = BARS_TOP + i * BAR_PITCH;
+        text(canvas, LEFT, y, ALIGN_LEFT, 1, bars[i].color, "%s", bars[i].name);
+        text(canvas, RIGHT, y, ALIGN_RIGHT, 1, WHITE, "%d%%", scaled(bar_cycles(meter, i), 100));
+    }
+    text(canvas, LEFT, 79, ALIGN_LEFT, 1, GREY, "FRAME");
+    text(canvas, RIGHT, 79, ALIGN_RIGHT, 1, meter->fields > 1 ? RED : WHITE, "%u FPS",
+         60 / MAX(meter->fields, 1));
+    text(canvas, LEFT, 121, ALIGN_LEFT, 1, GREY, "SHOTS");
+    text(canvas, RIGHT, 121, ALIGN_RIGHT, 1, WHITE, "%d", game->shot_count);
+
+    char volley[16], fifo[16];
+    snprintf(volley, sizeof volley, "%d", game->volley);
+    snprintf(fifo, sizeof fifo, "%uK", meter->fifo_size / 1024);
+    setting(canvas, 0, "1/2", "VOLLEY", volley);
+    setting(canvas, 1, "3/4", "FIFO", fifo);
+    setting(canvas, 2, "D", "DEBUG", meter->debug_ucode ? "ON" : "OFF");
+    setting(canvas, 3, "S", "SHIELD", game->shielded ? "ON" : "OFF");
+    setting(canvas, 4, "C", "CAPTURE", "");
+    setting(canvas, 5, "Z", "FIRE", "");
+    setting(canvas, 6, "ESC", "QUIT", "");
+    text(canvas, LEFT, 226, ALIGN_LEFT, 1, GREEN, "%s", meter->notice ? meter->notice : "");
+}
+
+static void label_field(canvas_t *canvas, const game_t *game)
+{
+    bool blink = game->phase_ticks % 60 < 42;
+    if (game->phase == PHASE_TITLE) {
+        int bob = (int)lroundf(2 * sinf((float)game->ticks / 30));
+        text(canvas, MIDDLE, 48 + bob, ALIGN_CENTRE, 4, CYAN, "VECTOR");
+        text(canvas, MIDDLE, 74 + bob, ALIGN_CENTRE, 4, GOLD, "LANES");
+        text(canvas, MIDDLE, 106, ALIGN_CENTRE, 1, WHITE, "DRAWN BY A SIMULATED RSP AND RDP");
+        text(canvas, MIDDLE, 146, ALIGN_CENTRE, 2, WHITE, "%s", blink ? "PRESS FIRE" : "");
+        text(canvas, MIDDLE, 166, ALIGN_CENTRE, 1, GREY, "ARROWS MOVE - Z OR SPACE FIRES");
+        return;
+    }
+    text(canvas, 6, 5, ALIGN_LEFT, 1, GREY, "SCORE");
+    text(canvas, 6, 13, ALIGN_LEFT, 2, WHITE, "%" PRIu64, game->score);
+    text(canvas, FIELD_WIDTH - 6, 5, ALIGN_RIGHT, 1, GREY, "MEDAL");
+    text(canvas, FIELD_WIDTH - 6, 13, ALIGN_RIGHT, 2, GOLD, "%" PRIu64, game->medal_value);
+    if (game->phase == PHASE_OVER) {
+        text(canvas, MIDDLE, 90, ALIGN_CENTRE, 4, RED, "GAME OVER");
+        text(canvas, MIDDLE, 122, ALIGN_CENTRE, 1, GOLD, "BEST %" PRIu64, game->best_score);
+        blink &= game->phase_ticks > GAME_OVER_PAUSE;
+        text(canvas, MIDDLE, 146, ALIGN_CENTRE, 2, WHITE, "%s", blink ? "PRESS FIRE" : "");
+    }
+}
+
+void draw_overlay(canvas_t *canvas, const game_t *game, const meter_t *meter)
+{
+    draw_panel(canvas, meter);
+    canvas->font_load = rcpsim_texture_load(&canvas->art->font, 0);
+    gDPPipeSync(canvas->gp++);
+    gDPSetAlphaCompare(canvas->gp++, G_AC_THRESHOLD);
+    gDPSetCombineMode(canvas->gp++, G_CC_MODULATERGBA_PRIM, G_CC_MODULATERGBA_PRIM);
+    gSPObjLoadTxtr(canvas->gp++, &canvas->font_load);
+    label_field(canvas, game);
+    label_panel(canvas, game, meter);
+}

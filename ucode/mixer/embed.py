@@ -1,0 +1,17 @@
+"""Usage: embed.py OBJCOPY ELF. Prints the mixer's text and data as C arrays."""
+
+import subprocess
+import sys
+import tempfile
+
+
+def section(objcopy: str, elf: str, name: str) -> bytes:
+    with tempfile.NamedTemporaryFile() as raw:
+        subprocess.run([objcopy, "-O", "binary", "-j", f".{name}", elf, raw.name], check=True)
+        with open(raw.name, "rb") as written:
+            return written.read()
+
+
+for part in ("text", "data"):
+    values = ", ".join(map(str, section(sys.argv[1], sys.argv[2], part)))
+    print(f"static const unsigned char mixer_{part}[] = {{{values}}};")
