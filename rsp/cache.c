@@ -8,7 +8,6 @@
 
 enum {
     REGION_SIZE = RSP_MEMORY_SIZE / RSP_CACHE_REGIONS,
-    BLOCK_REACH = (RSP_BLOCK_OPS_MAX + 1) * 4,
     VARIANTS_MAX = 32,
 };
 
@@ -143,7 +142,9 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
         .end_pc = ops[count].pc,
         .ending = ending,
         .exit_phases = {intern_phase(cache, &pipeline)},
+        .first_usage = rsp_op_usage(ops),
         .issues = memcpy(allocate(cache, count * sizeof *issues), issues, count * sizeof *issues),
+        .bytes = memcpy(allocate(cache, 4 * words), rsp->imem + node->pc, 4 * words),
     };
     memcpy(block->ops, ops, (count + 1) * sizeof *ops);
     rsp_thread_ops(rsp, block->ops, count);
@@ -159,10 +160,8 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
 
 static bool block_matches(const rsp_t *rsp, const rsp_block_t *block)
 {
-    for (uint32_t i = 0; i < block->words; i++) {
-        if (block->ops[i].word != rsp_imem_word(rsp, block->ops[i].pc)) {
-            return false;
-        }
+    if (memcmp(block->bytes, rsp->imem + block->ops->pc, 4 * block->words) != 0) {
+        return false;
     }
     for (uint32_t i = 1; rsp->watch_count && i < block->count; i++) {
         if (rsp->watches[block->ops[i].pc / 4]) {
@@ -196,7 +195,7 @@ static rsp_block_t *find_variant(rsp_t *rsp, rsp_node_t *node, rsp_extent_t exte
 
 rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
 {
-    if (extent == RSP_WHOLE && rsp_dma_will_change_code(&rsp->dma, node->pc, BLOCK_REACH)) {
+    if (extent == RSP_WHOLE && rsp_dma_will_change_code(&rsp->dma, node->pc, RSP_BLOCK_REACH)) {
         return NULL;
     }
     rsp_block_t *block = find_variant(rsp, node, extent);
@@ -220,7 +219,7 @@ static bool depends_on(const rsp_node_t *node, uint32_t offset, uint32_t size)
 
 void rsp_cache_invalidate(rsp_cache_t *cache, uint32_t offset, uint32_t size)
 {
-    uint32_t first = (offset + RSP_MEMORY_SIZE - BLOCK_REACH) / REGION_SIZE;
+    uint32_t first = (offset + RSP_MEMORY_SIZE - RSP_BLOCK_REACH) / REGION_SIZE;
     uint32_t last = (offset + RSP_MEMORY_SIZE + size - 1) / REGION_SIZE;
     for (uint32_t region = first; region <= last; region++) {
         rsp_node_t **link = &cache->bound_nodes[region % RSP_CACHE_REGIONS];

@@ -9,6 +9,8 @@
 #include "rsp/pipeline.h"
 
 #define RSP_BLOCK_OPS_MAX 64
+/* The most bytes of IMEM that a block depends on. */
+#define RSP_BLOCK_REACH (4 * (RSP_BLOCK_OPS_MAX + 1))
 #define RSP_CACHE_BUCKETS 2048
 #define RSP_CACHE_REGIONS 64
 #define RSP_ARENA_SIZE (4u << 20)
@@ -45,8 +47,10 @@ typedef struct rsp_block {
     const rsp_phase_t *exit_phases[2]; /* if its branch is not taken, and if it is */
     rsp_node_t *successors[2];         /* likewise; the latest, if the target can vary */
     struct rsp_block *next_variant;    /* a ring */
+    rsp_usage_t first_usage;           /* of its first instruction */
     const rsp_issue_t *issues;
-    rsp_op_t ops[]; /* and the word after them */
+    const uint8_t *bytes; /* a copy of those words */
+    rsp_op_t ops[];       /* and the word after them */
 } rsp_block_t;
 
 typedef enum { RSP_WHOLE, RSP_SINGLE } rsp_extent_t;
@@ -66,7 +70,7 @@ struct rsp_node {
 typedef struct {
     uint32_t used, block_count, phase_count;
     bool full;                /* to be emptied before the next block runs */
-    const void *unbound_code; /* leaves translated code */
+    const void *unbound_code; /* binds the node, or leaves translated code */
     rsp_node_t *nodes[RSP_CACHE_BUCKETS];
     rsp_phase_t *phases[RSP_CACHE_BUCKETS / 4];
     rsp_node_t *bound_nodes[RSP_CACHE_REGIONS]; /* by the part of IMEM that they are in */

@@ -119,6 +119,7 @@ void rsp_write_memory(rsp_t *rsp, uint32_t offset, const void *bytes, size_t siz
     }
     uint32_t code_start = offset > RSP_IMEM ? offset : RSP_IMEM;
     if (end > code_start) {
+        rsp_mirror_imem(rsp, code_start);
         rsp_cache_invalidate(&rsp->cache, code_start - RSP_IMEM, end - code_start);
     }
 }

@@ -7,6 +7,8 @@
 #include "rsp/rsp.h"
 #include "rsp/vector/unit.h"
 
+#include <string.h>
+
 #define RSP_PC_MASK 0xFFCu
 /* The most bytes that translated code reads or writes at one address. */
 #define RSP_ACCESS_SIZE_MAX 16u
@@ -65,7 +67,8 @@ struct rsp {
 
     /* Translated code keeps a copy of the first bytes after the last, for accesses that wrap. */
     _Alignas(16) uint8_t dmem[RSP_MEMORY_SIZE + RSP_ACCESS_SIZE_MAX];
-    uint8_t imem[RSP_MEMORY_SIZE];
+    /* There is always such a copy here, for blocks that wrap. */
+    uint8_t imem[RSP_MEMORY_SIZE + RSP_BLOCK_REACH];
     /* For each DMEM address: 255 where an access may meet DMA or the RDP, else the bytes by which
      * the largest access would pass the end. */
     uint8_t guards[RSP_MEMORY_SIZE];
@@ -87,6 +90,14 @@ struct rsp {
 static inline uint8_t *rsp_memory_at(rsp_t *rsp, uint32_t offset)
 {
     return (offset & RSP_IMEM ? rsp->imem : rsp->dmem) + offset % RSP_MEMORY_SIZE;
+}
+
+/* Call after a write to IMEM from `offset` on. */
+static inline void rsp_mirror_imem(rsp_t *rsp, uint32_t offset)
+{
+    if (offset % RSP_MEMORY_SIZE < RSP_BLOCK_REACH) {
+        memcpy(rsp->imem + RSP_MEMORY_SIZE, rsp->imem, RSP_BLOCK_REACH);
+    }
 }
 
 static inline uint32_t rsp_imem_word(const rsp_t *rsp, uint32_t pc)

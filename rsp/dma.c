@@ -263,6 +263,7 @@ static void copy(rsp_t *rsp, uint32_t offset, uint32_t address, uint32_t size, b
     }
     memset(rsp->loaded + offset / 8, 0xFF, size / 8);
     if (offset & RSP_IMEM) {
+        rsp_mirror_imem(rsp, offset);
         uint32_t *origins = rsp->origins + (offset - RSP_IMEM) / 4;
         for (uint32_t i = 0; i < size / 4; i++) {
             origins[i] = address + 4 * i;

@@ -21,7 +21,6 @@ enum {
 /* What the dry run of one turn found. */
 typedef struct {
     uint32_t length, cycles;
-    uint32_t ids[TURN_LENGTH_MAX];
     uint32_t first_pc, last_pc;
     uint32_t registers;
     uint32_t polled_scalars; /* those that hold something worked out from a COP0 register */
@@ -29,6 +28,7 @@ typedef struct {
     bool uses_memory, uses_vectors, watched;
     bool changes_scalars;
     bool same_timing; /* it left the pipeline as it found it */
+    uint32_t ids[TURN_LENGTH_MAX];
 } turn_t;
 
 /* --- Dry runs: each function is false if the turn has a lasting effect, which it undoes --- */
@@ -59,12 +59,13 @@ static bool try_vector_op(rsp_t *rsp, const rsp_op_t *op)
     return same;
 }
 
-static bool try_op(rsp_t *rsp, const rsp_op_t *op, turn_t *turn)
+static bool try_op(rsp_t *rsp, const rsp_block_t *single, turn_t *turn)
 {
+    const rsp_op_t *op = single->ops;
     if (op->opcode == OP_MTC0 || op->opcode == OP_BREAK) {
         return false;
     }
-    rsp_usage_t usage = rsp_op_usage(op);
+    rsp_usage_t usage = single->first_usage;
     bool polled = op->opcode == OP_MFC0 || (usage.scalar_reads & turn->polled_scalars);
     turn->polled_scalars &= ~usage.scalar_writes;
     turn->polled_scalars |= polled ? usage.scalar_writes : 0;
@@ -95,7 +96,7 @@ static bool follow_turn(rsp_t *rsp, uint32_t length, turn_t *turn)
         rsp_block_t *block = rsp_cache_block(rsp, node, RSP_SINGLE);
         uint32_t pending_target = rsp->target;
         rsp->taken = false;
-        if (turn->length == TURN_LENGTH_MAX || !try_op(rsp, block->ops, turn)) {
+        if (turn->length == TURN_LENGTH_MAX || !try_op(rsp, block, turn)) {
             return false;
         }
         turn->ids[turn->length++] = block->id;
@@ -114,7 +115,8 @@ static bool try_turn(rsp_t *rsp, uint32_t length, turn_t *turn)
 {
     uint32_t scalars[32], target = rsp->target;
     memcpy(scalars, rsp->scalar, sizeof scalars);
-    *turn = (turn_t){.first_pc = RSP_PC_MASK};
+    memset(turn, 0, offsetof(turn_t, ids));
+    turn->first_pc = RSP_PC_MASK;
     bool returns = follow_turn(rsp, length, turn);
     bool in_taken_slot = rsp->node->phase->pipeline.slot == RSP_TAKEN_SLOT;
     turn->changes_scalars = memcmp(scalars, rsp->scalar, sizeof scalars) != 0 ||
@@ -179,7 +181,8 @@ bool rsp_poll_arrive(rsp_t *rsp, uint32_t pc)
             length = 0;
         }
         if (!length) {
-            return site->waiting_length && rsp->clock >= site->next_skip_cycle;
+            return site->waiting_length && rsp->clock >= site->next_skip_cycle &&
+                   rsp->clock >= site->retry_cycle;
         }
         /* A main loop that reads a register on each pass must not pay for a dry run each time. */
         if (!site->turns_to_ignore ||
@@ -286,7 +289,7 @@ bool rsp_poll_examine(rsp_t *rsp, uint64_t until)
         return true;
     }
     if (turn.changes_scalars) {
-        site->next_skip_cycle = rsp->clock + COUNTING_RETRY_CYCLES;
+        site->retry_cycle = rsp->clock + COUNTING_RETRY_CYCLES;
         return true;
     }
     if (!turn.same_timing || turn.registers != site->registers) {

@@ -17,7 +17,8 @@
 typedef struct {
     uint64_t cycle, instructions; /* just before it last issued */
     uint64_t epoch;
-    uint64_t next_skip_cycle;
+    uint64_t next_skip_cycle; /* until the host steps in */
+    uint64_t retry_cycle;     /* for a loop that counts its turns, and may stop doing so */
     uint16_t pc;
     uint16_t waiting_length; /* instructions in a turn while its loop waits, else 0 */
     uint16_t first_pc, last_pc, registers;

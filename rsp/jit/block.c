@@ -1,7 +1,7 @@
 /* The frame of a translated block: the checks on entry, the counts, and the jump to the next.
  *
  * A block is entered with its node in RAX, through the node's `code`. So no code is ever patched:
- * when IMEM changes, the nodes concerned are pointed at the way out. */
+ * when IMEM changes, the nodes concerned are pointed at code that binds them afresh. */
 #include "rsp/jit/translator.h"
 
 _Static_assert(offsetof(rsp_node_t, code) == 0, "a jump to a node goes through its first field");

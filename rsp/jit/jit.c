@@ -59,6 +59,36 @@ static void write_entry_and_exit(rsp_jit_t *jit)
     EMIT(writer, RET, {0});
 }
 
+/* After an overlay swap every node is unbound, and going round by the run loop for each is slow. */
+static const void *rebind(rsp_t *rsp, rsp_node_t *node)
+{
+    rsp->node = node;
+    if (!rsp->deadline || rsp->cache.full || rsp->watches[node->pc / 4]) {
+        return rsp->jit->leave;
+    }
+    const rsp_block_t *block = rsp_cache_block(rsp, node, RSP_WHOLE);
+    if (!node->bound[RSP_WHOLE] || !block->code) {
+        return rsp->jit->leave;
+    }
+    node->code = block->code;
+    return node->code;
+}
+
+static void write_rebinding(rsp_jit_t *jit)
+{
+    x86_writer_t *writer = &jit->writer;
+    jit->rebind = x86_here(writer);
+    EMIT(writer, MOV, CHIP_FIELD(clock), r64(HOST_CLOCK));
+    EMIT(writer, MOV, CHIP_FIELD(instructions), r64(HOST_INSTRUCTIONS));
+    EMIT(writer, MOV, r64(RDI), r64(HOST_CHIP));
+    EMIT(writer, MOV, r64(RSI), r64(RAX));
+    EMIT(writer, MOV, r64(HOST_BRANCH), r64(RAX));
+    jit_write_call(jit, JIT_CALL_REBIND);
+    EMIT(writer, MOV, r64(RCX), r64(RAX));
+    EMIT(writer, MOV, r64(RAX), r64(HOST_BRANCH));
+    EMIT(writer, JMP, r64(RCX));
+}
+
 static const uint8_t *write_preserving_call(rsp_jit_t *jit, jit_call_t call)
 {
     /* Likewise an odd number. */
@@ -108,10 +138,12 @@ static rsp_jit_t *create(rsp_t *rsp)
     jit->calls[JIT_CALL_DIVIDE] = (void (*)(void))rsp_vector_divide;
     jit->calls[JIT_CALL_OPEN_ACCESS] = (void (*)(void))jit_open_access;
     jit->calls[JIT_CALL_CLOSE_STORE] = (void (*)(void))jit_close_store;
+    jit->calls[JIT_CALL_REBIND] = (void (*)(void))rebind;
     jit_init_constants(&jit->constants);
 
     begin_code(jit);
     write_entry_and_exit(jit);
+    write_rebinding(jit);
     jit->open_access = write_preserving_call(jit, JIT_CALL_OPEN_ACCESS);
     jit->close_store = write_preserving_call(jit, JIT_CALL_CLOSE_STORE);
     if (jit->writer.failed || !install_code(jit)) {
@@ -138,7 +170,7 @@ void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
             return;
         }
         rsp_dma_reset_guards(rsp);
-        rsp_cache_set_unbound_code(&rsp->cache, rsp->jit->leave);
+        rsp_cache_set_unbound_code(&rsp->cache, rsp->jit->rebind);
     }
     rsp_jit_t *jit = rsp->jit;
     if (block->ending == RSP_JUMPS && block->exit_phases[1]) {
@@ -174,7 +206,7 @@ const void *rsp_jit_reset(rsp_jit_t *jit)
         return NULL;
     }
     jit->code_size = jit->shared_code_size;
-    return jit->leave;
+    return jit->rebind;
 }
 
 void rsp_jit_destroy(rsp_jit_t *jit)

@@ -35,6 +35,7 @@ typedef enum {
     JIT_CALL_DIVIDE,
     JIT_CALL_OPEN_ACCESS,
     JIT_CALL_CLOSE_STORE,
+    JIT_CALL_REBIND,
     JIT_CALL_COUNT,
 } jit_call_t;
 
@@ -90,7 +91,7 @@ struct rsp_jit {
     rsp_t *rsp;
     uint8_t *code;
     uint32_t code_size, shared_code_size;
-    const uint8_t *enter, *leave;
+    const uint8_t *enter, *leave, *rebind;
     /* These take the op's offset in the chip in EDX, and change no register. */
     const uint8_t *open_access, *close_store;
     bool has_shuffles[OP_VECTOR - OP_LWC2][16];

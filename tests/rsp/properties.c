@@ -107,8 +107,9 @@ static void attach(witness_t *witness, manner_t manner)
 }
 
 /* A program that halts or deadlocks is started again somewhere else. */
-static void run_to_limit(rig_t *rig, manner_t manner, uint64_t seed)
+static void run_to_limit(witness_t *witness, manner_t manner, uint64_t seed)
 {
+    rig_t *rig = witness->rig;
     uint64_t slice_seed = seed;
     rsp_start(rig->rsp, 0);
     for (rsp_stop_t stop = RSP_PAUSED; stop == RSP_PAUSED || rsp_cycle(rig->rsp) < CYCLES;) {
@@ -121,18 +122,22 @@ static void run_to_limit(rig_t *rig, manner_t manner, uint64_t seed)
             rig_replace_with_copy(rig);
         }
         stop = rsp_run(rig->rsp, manner == SLICED && until < CYCLES ? until : CYCLES);
+        /* That instruction was announced, and never runs. */
+        witness->tally.watched -= manner == PROFILED && stop == RSP_DEADLOCK &&
+                                  rig_counters(rig).pc == witness->watched_pc;
     }
 }
 
 static void run(program_kind_t kind, uint64_t seed, path_t path, manner_t manner, outcome_t *end)
 {
     static witness_t witness;
-    rig_t *rig = witness.rig = rig_open(path, NULL);
+    const rsp_dma_timing_t ideal = {.ideal = true, .time_percent = 100};
+    rig_t *rig = witness.rig = rig_open(path, seed % 5 ? NULL : &ideal);
     witness.tally = (tally_t){0};
     witness.watched_pc = seed % 32 * 4;
     program_load_random(rig, kind, seed);
     attach(&witness, manner);
-    run_to_limit(rig, manner, seed);
+    run_to_limit(&witness, manner, seed);
 
     end->registers = rig_registers(rig);
     end->counters = rig_counters(rig);
@@ -177,10 +182,10 @@ static const char *first_difference(const outcome_t *a, const outcome_t *b, bool
 #undef COMPARE
 }
 
-static void compare_all_ways(program_kind_t kind)
+static void compare_all_ways(program_kind_t kind, uint64_t first_seed, uint64_t last_seed)
 {
     static outcome_t expected, got;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    for (uint64_t seed = first_seed; seed <= last_seed; seed++) {
         run(kind, seed, PORTABLE, STEPPED, &expected);
         cr_assert_eq(expected.tally.cycles, expected.counters.cycles, "seed %d", (int)seed);
         EACH_PATH
@@ -197,15 +202,20 @@ static void compare_all_ways(program_kind_t kind)
 
 Test(properties, plain_code_ends_alike)
 {
-    compare_all_ways(PLAIN_CODE);
+    compare_all_ways(PLAIN_CODE, 1, SEEDS);
 }
 
 Test(properties, code_that_races_dma_and_the_rdp_ends_alike)
 {
-    compare_all_ways(WITH_DEVICES);
+    compare_all_ways(WITH_DEVICES, 1, SEEDS);
 }
 
 Test(properties, code_that_replaces_itself_ends_alike)
 {
-    compare_all_ways(WITH_OVERLAYS);
+    compare_all_ways(WITH_OVERLAYS, 1, SEEDS);
+}
+
+Test(properties, stopping_does_not_hasten_the_deadlock_of_a_loop_that_has_ceased_to_count)
+{
+    compare_all_ways(WITH_DEVICES, 370, 370);
 }

@@ -95,6 +95,29 @@ Test(scalar, links)
     expect_result(0xFFFFF00F, 0, 8, WORDS(JALR(1, 1), ADDU(3, 1, 0), LI(3, 0)));
 }
 
+Test(scalar, code_that_wraps_is_replaced_from_its_far_end)
+{
+    EACH_PATH
+    {
+        rig_t *rig = rig_open(path, NULL);
+        rig_load(rig, 0xFFC, WORDS(NOP));
+        for (uint32_t value = 1; value < 5; value++) {
+            rig_store_words(rig->rdram, WORDS(LI(3, value), BREAK));
+            if (value % 2) {
+                rsp_write_memory(rig->rsp, RSP_IMEM, rig->rdram, 8);
+            } else {
+                rsp_poke(rig->rsp, MEM_ADDR, RSP_IMEM);
+                rsp_poke(rig->rsp, RD_LEN, 7);
+                rsp_sleep_until(rig->rsp, rsp_dma_idle_cycle(rig->rsp));
+            }
+            rsp_start(rig->rsp, 0xFFC);
+            cr_assert_eq(rsp_run(rig->rsp, 1000), RSP_HALTED);
+            cr_assert_eq(rsp_scalar(rig->rsp, 3), value);
+        }
+        rig_close(rig);
+    }
+}
+
 Test(scalar, the_pc_wraps_between_a_branch_and_its_slot)
 {
     EACH_PATH
