@@ -238,6 +238,17 @@ static void wire_memory(const wiring_t *wiring)
         modes->z_compare ? plane(wiring, PLANE_MEMORY_DZ) : constant(wiring, CONSTANT_WIDEST_DZ);
 }
 
+static bool compares_texture(const render_state_t *state)
+{
+    bool textured = false;
+    for (uint32_t slot = 0; slot < SLOTS; slot++) {
+        source_t source = select_alpha(state->combine, 0, slot).source;
+        textured |=
+            source == SOURCE_TEXEL0 || source == SOURCE_TEXEL1 || source == SOURCE_LOD_FRACTION;
+    }
+    return textured && state->modes.alpha_compare;
+}
+
 void plan_pipeline(plan_t *plan, batch_t *batch, const render_state_t *state, int32_t direction)
 {
     const render_modes_t *modes = &state->modes;
@@ -257,6 +268,8 @@ void plan_pipeline(plan_t *plan, batch_t *batch, const render_state_t *state, in
         plan->compared_alpha = of_next_pixel(&wiring, plan->equations[0][ALPHA].result);
         plan->compared_coverage = of_next_pixel(&wiring, plane(&wiring, PLANE_COVERAGE));
     }
+    plan->sees_next_span = plan->two_cycle && (plan->next_texel || compares_texture(state));
+    plan->texel0 |= plan->sees_next_span;
     plan->lod |= modes->lod && (plan->texel0 || plan->texel1);
     plan->noise |= modes->rgb_dither == DITHER_NOISE || modes->alpha_dither == DITHER_NOISE ||
                    (modes->alpha_compare && modes->dither_alpha_compare);

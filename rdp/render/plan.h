@@ -109,6 +109,7 @@ typedef struct {
     bool two_cycle;
     bool shade[CHANNELS], texel0, texel1, next_texel, lod, noise, depth;
     bool looks_ahead;    /* some input belongs to the next pixel, which then has the next lane */
+    bool sees_next_span; /* with two cycles: the texture unit's turn to it shows */
     bool uses_leftovers; /* some input is left from an earlier pixel */
     bool serial;         /* and every pixel changes it, so batches hold one pixel */
     int32_t direction;   /* that the next pixel's lane was wired for */
@@ -117,6 +118,7 @@ typedef struct {
 /* One span's share of a batch. Lanes run from left to right, whichever way it is drawn. */
 typedef struct {
     uint32_t row, x, pixels, lane;
+    uint8_t extra; /* lanes after it, in the order of drawing: the next pixel, then the next span */
     bool ends_span;
 } run_t;
 

@@ -1,6 +1,9 @@
 /* Texture coordinates: the perspective divide, and the level of detail that picks the tiles. */
 #include "rdp/render/pipeline/stages.h"
 
+/* A level of detail that no level is small enough for. */
+#define TOO_FAR 0x4000
+
 /* s10.5 texels, not yet clamped. */
 typedef struct {
     lanes_t s, t;
@@ -46,19 +49,38 @@ ALWAYS_INLINE lanes_t distance(point_t from, point_t to)
     return greater(s ^ s >> 31, t ^ t >> 31);
 }
 
-/* Texels to a pixel, in s10.5. 0x4000 and more means that no level is small enough. */
-ALWAYS_INLINE lanes_t measure_lod(render_t *render, uint32_t lane, point_t here)
+/* Texels to a pixel, in s10.5, from two points that may have overflowed. */
+ALWAYS_INLINE lanes_t lod_between(point_t from, point_t to)
+{
+    return pick(overflowed(from) | overflowed(to), splat(TOO_FAR),
+                lesser(distance(from, to), splat(TOO_FAR)));
+}
+
+/* Replaces the probes' S with what is measured across and down. One cycle has time for one. */
+ALWAYS_INLINE void measure_lod(render_t *render, uint32_t lane, point_t here)
 {
     const render_modes_t *modes = &render->registers.state.modes;
-    point_t first = project(&render->batch, PLANE_PROBE0, lane, modes->perspective);
-    point_t second = project(&render->batch, PLANE_PROBE1, lane, modes->perspective);
-    lanes_t lost = overflowed(first) | overflowed(second);
-    lanes_t lod = distance(first, second);
-    if (modes->cycle_type == RENDER_2CYCLE) {
-        lost |= overflowed(here);
-        lod = greater(distance(here, first), distance(here, second));
+    batch_t *batch = &render->batch;
+    point_t first = project(batch, PLANE_PROBE0, lane, modes->perspective);
+    point_t second = project(batch, PLANE_PROBE1, lane, modes->perspective);
+    bool two_cycle = modes->cycle_type == RENDER_2CYCLE;
+    put(batch, PLANE_PROBE0, lane,
+        two_cycle ? lod_between(here, first) : lod_between(first, second));
+    put(batch, PLANE_PROBE1, lane, two_cycle ? lod_between(here, second) : splat(0));
+}
+
+/* The pixel after a span takes its level from the next span's first step down alone. */
+static void turn_corners(render_t *render)
+{
+    batch_t *batch = &render->batch;
+    int32_t *across = plane_of(batch, PLANE_PROBE0);
+    int32_t *down = plane_of(batch, PLANE_PROBE1);
+    for (const run_t *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        if (run->extra == 2) {
+            uint32_t lane = lane_after(render, run, 1);
+            across[lane] = down[lane] = down[lane_after(render, run, 2)];
+        }
     }
-    return pick(lost, splat(0x4000), lesser(lod, splat(0x4000)));
 }
 
 ALWAYS_INLINE void choose_level(render_t *render, uint32_t lane, lanes_t lod)
@@ -74,7 +96,7 @@ ALWAYS_INLINE void choose_level(render_t *render, uint32_t lane, lanes_t lod)
     lanes_t fraction = lod << 3 >> level & 0xff;
     if (modes->sharpen || modes->detail) {
         lanes_t close = greater(lod, splat(state->min_lod)) * 8 - (modes->sharpen ? 0x100 : 0);
-        fraction = pick(magnified, close, fraction | (0xff & (lod >= 0x4000)));
+        fraction = pick(magnified, close, fraction | (0xff & (lod == TOO_FAR)));
     } else {
         fraction = (fraction & ~magnified) | (0xff & distant);
     }
@@ -100,8 +122,17 @@ uint32_t project_coordinates(render_t *render, bool with_lod)
         put(batch, PLANE_STW, i, clamp(here.s, INT16_MIN, INT16_MAX));
         put(batch, PLANE_STW + 1, i, clamp(here.t, INT16_MIN, INT16_MAX));
         if (with_lod) {
-            choose_level(render, i, measure_lod(render, i, here));
+            measure_lod(render, i, here);
         }
+    }
+    if (!with_lod) {
+        return 0;
+    }
+    if (modes->cycle_type == RENDER_2CYCLE && render->plan.sees_next_span) {
+        turn_corners(render);
+    }
+    for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+        choose_level(render, i, greater(get(batch, PLANE_PROBE0, i), get(batch, PLANE_PROBE1, i)));
     }
     uint32_t levels = ((2u << (render->primitive.most_level + modes->detail + 1)) - 1)
                       << render->primitive.tile;

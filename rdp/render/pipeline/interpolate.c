@@ -3,8 +3,7 @@
 #include "rdp/render/pipeline/stages.h"
 
 /* A span takes at least this many clocks, so what follows a shorter one is not yet the next. */
-#define LEAST_SPAN_CLOCKS 8
-#define LEAST_2CYCLE_SPAN 4
+#define LEAST_SPAN_CLOCKS 9
 
 /* The lanes that one run fills. */
 typedef struct {
@@ -123,13 +122,11 @@ static void turn_corner_1cycle(render_t *render, const run_t *run, stretch_t str
     }
 }
 
-static void turn_corner_2cycle(render_t *render, const run_t *run, uint32_t lane)
+static void turn_corner_2cycle(render_t *render, const run_t *run)
 {
     const primitive_t *primitive = &render->primitive;
     const row_t *row = &primitive->rows[run->row];
-    if (row->skipped + render->spans[run->row].pixels < LEAST_2CYCLE_SPAN) {
-        return;
-    }
+    uint32_t lane = lane_after(render, run, 2);
     borrow_coordinates(render, PLANE_STW, lane, row + 1, 0);
     borrow_coordinates(render, PLANE_PROBE0, lane, row + 1, 1);
     borrow_coordinates(render, PLANE_PROBE1, lane, row + 1, 0);
@@ -156,16 +153,17 @@ ALWAYS_INLINE void lay_coordinates(render_t *render, const row_t *row, stretch_t
     }
 }
 
-void interpolate_run(render_t *render, const run_t *run, bool extra)
+void interpolate_run(render_t *render, const run_t *run)
 {
     const plan_t *plan = &render->plan;
     const render_span_t *span = &render->spans[run->row];
     const row_t *row = &render->primitive.rows[run->row];
     bool rightwards = render->primitive.direction > 0;
-    uint32_t before = extra && !rightwards;
+    uint32_t before = rightwards ? 0 : run->extra;
     int32_t major_x =
         rightwards ? span->x - row->skipped : span->x + span->pixels - 1 + row->skipped;
-    stretch_t stretch = {run->lane - before, run->pixels + extra, (int32_t)(run->x - before), 0};
+    stretch_t stretch = {run->lane - before, run->pixels + run->extra, (int32_t)(run->x - before),
+                         0};
     stretch.steps = stretch.x - major_x;
 
     lay_coverage(&render->batch, row, stretch);
@@ -186,12 +184,11 @@ void interpolate_run(render_t *render, const run_t *run, bool extra)
         lay_coordinates(render, row, stretch);
     }
 
-    if (run->row + 1 < render->work.span_count && span[1].y == span->y + 1) {
-        if (!plan->two_cycle && (plan->lod || plan->next_texel)) {
-            turn_corner_1cycle(render, run, stretch);
-        } else if (plan->next_texel && run->ends_span) {
-            turn_corner_2cycle(render, run, rightwards ? run->lane + run->pixels : stretch.lane);
-        }
+    if (run->extra == 2) {
+        turn_corner_2cycle(render, run);
+    } else if (!plan->two_cycle && (plan->lod || plan->next_texel) &&
+               next_span_adjoins(render, run->row)) {
+        turn_corner_1cycle(render, run, stretch);
     }
 }
 

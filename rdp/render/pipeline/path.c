@@ -1,6 +1,21 @@
 /* Draws a 1- or 2-cycle primitive: packs its spans into batches, and runs the planned stages. */
 #include "rdp/render/pipeline/stages.h"
 
+/* A shorter span leaves a gap before the next. */
+#define LEAST_2CYCLE_SPAN 4
+
+/* The second texel of the pixel after a span is already the next span's first. */
+static void take_texels_of_next_spans(render_t *render)
+{
+    batch_t *batch = &render->batch;
+    for (const run_t *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        for (uint32_t channel = 0; run->extra == 2 && channel < CHANNELS; channel++) {
+            plane_of(batch, PLANE_TEXEL1 + channel)[lane_after(render, run, 1)] =
+                plane_of(batch, PLANE_TEXEL0 + channel)[lane_after(render, run, 2)];
+        }
+    }
+}
+
 static void shade_and_combine(render_t *render)
 {
     const plan_t *plan = &render->plan;
@@ -16,6 +31,9 @@ static void shade_and_combine(render_t *render)
         if (plan->texel1) {
             sample_textures(render, 1, tiles);
         }
+        if (plan->sees_next_span) {
+            take_texels_of_next_spans(render);
+        }
     }
     if (plan->two_cycle) {
         combine(render, 0);
@@ -26,12 +44,6 @@ static void shade_and_combine(render_t *render)
 static int32_t lane_of(input_t input, uint32_t lane)
 {
     return input.at[lane & input.lane_mask];
-}
-
-static uint32_t last_lane_drawn(const render_t *render)
-{
-    const run_t *run = &render->batch.runs[render->batch.run_count - 1];
-    return render->primitive.direction > 0 ? run->lane + run->pixels - 1 : run->lane;
 }
 
 static void keep_combined(render_t *render, uint32_t cycle, uint32_t lane)
@@ -76,7 +88,7 @@ static void run_batch(render_t *render)
     read_images(render);
     shade_and_combine(render);
     finish_pixels(render);
-    uint32_t last = last_lane_drawn(render);
+    uint32_t last = lane_after(render, &batch->runs[batch->run_count - 1], 0);
     keep_combined(render, 1, last);
     if (render->plan.two_cycle) {
         run_first_cycle_ahead(render, last);
@@ -93,13 +105,22 @@ static void run_batch(render_t *render)
     batch->run_count = batch->lanes = 0;
 }
 
+static uint32_t extra_lanes(const render_t *render, uint32_t row, bool serial)
+{
+    const plan_t *plan = &render->plan;
+    if (plan->sees_next_span && next_span_adjoins(render, row) &&
+        render->primitive.rows[row].skipped + render->spans[row].pixels >= LEAST_2CYCLE_SPAN) {
+        return 2;
+    }
+    return plan->looks_ahead || (plan->two_cycle && (serial || row + 1 == render->work.span_count));
+}
+
 static void add_span(render_t *render, uint32_t row, bool serial)
 {
     batch_t *batch = &render->batch;
     const render_span_t *span = &render->spans[row];
     bool rightwards = render->primitive.direction > 0;
-    bool last_row = row + 1 == render->work.span_count;
-    bool extra = render->plan.looks_ahead || (render->plan.two_cycle && (last_row || serial));
+    uint32_t extra = extra_lanes(render, row, serial);
     for (uint32_t done = 0; done < span->pixels;) {
         if (batch->lanes + extra >= BATCH_LANES || (serial && batch->lanes)) {
             run_batch(render);
@@ -107,13 +128,16 @@ static void add_span(render_t *render, uint32_t row, bool serial)
         uint32_t room = serial ? 1 : BATCH_LANES - batch->lanes - extra;
         uint32_t pixels = span->pixels - done < room ? span->pixels - done : room;
         run_t *run = &batch->runs[batch->run_count++];
+        bool ends_span = done + pixels == span->pixels;
+        uint32_t own_extra = !ends_span && extra ? 1 : extra;
         *run = (run_t){.row = row,
                        .x = span->x + (rightwards ? done : span->pixels - done - pixels),
                        .pixels = pixels,
-                       .lane = batch->lanes + (extra && !rightwards),
-                       .ends_span = done + pixels == span->pixels};
-        interpolate_run(render, run, extra);
-        batch->lanes += pixels + extra;
+                       .lane = batch->lanes + (rightwards ? 0 : own_extra),
+                       .extra = (uint8_t)own_extra,
+                       .ends_span = ends_span};
+        interpolate_run(render, run);
+        batch->lanes += pixels + own_extra;
         done += pixels;
     }
 }

@@ -9,8 +9,8 @@
 /* Every SIMD level has its own copy of a stage, under its own symbol. */
 #define ON_PATH(name) __asm__(NAME_ON(PATH, name))
 
-/* Gives a run's lanes their coverage, dither and raw attributes. `extra` adds the pixel after. */
-void interpolate_run(render_t *render, const run_t *run, bool extra) ON_PATH(interpolate_run);
+/* Gives a run's lanes their coverage, dither and raw attributes. */
+void interpolate_run(render_t *render, const run_t *run) ON_PATH(interpolate_run);
 /* Moves shade and depth to each pixel's first covered sample, and clamps them. */
 void correct_attributes(render_t *render) ON_PATH(correct_attributes);
 void make_noise(render_t *render) ON_PATH(make_noise);
@@ -43,6 +43,19 @@ ALWAYS_INLINE void put(batch_t *batch, uint32_t plane, uint32_t lane, lanes_t va
 ALWAYS_INLINE lanes_t take(input_t input, uint32_t lane)
 {
     return load(input.at + (lane & input.lane_mask));
+}
+
+/* The lane that is `ahead` places after a run's last pixel, in the order of drawing. */
+ALWAYS_INLINE uint32_t lane_after(const render_t *render, const run_t *run, uint32_t ahead)
+{
+    return render->primitive.direction > 0 ? run->lane + run->pixels - 1 + ahead
+                                           : run->lane - ahead;
+}
+
+ALWAYS_INLINE bool next_span_adjoins(const render_t *render, uint32_t row)
+{
+    return row + 1 < render->work.span_count &&
+           render->spans[row + 1].y == render->spans[row].y + 1;
 }
 
 ALWAYS_INLINE lanes_t mask_of(bool condition)
