@@ -57,6 +57,7 @@ static void end_current(commands_t *commands, const rcpsim_cost_t *total)
     }
     if (row->count++ == 0 || cycles > row->worst_cycles) {
         row->worst_cycles = cycles;
+        row->worst_number = row->count;
         row->worst_address = commands->current_address;
     }
     cost_add_between(&row->cost, &commands->before, total);

@@ -98,7 +98,8 @@ static bool add_unnamed_code(listing_t *listing, uint32_t index)
     const region_t *region = &listing->sites->regions[index];
     bool has_names = false;
     for (uint32_t pc = 0; region->sites && pc < RCPSIM_SP_MEMORY_SIZE; pc += 4) {
-        has_names |= region->sites[pc / 4] && locate(listing, index, pc).group < listing->named_count;
+        has_names |=
+            region->sites[pc / 4] && locate(listing, index, pc).group < listing->named_count;
     }
     bool in_code = false;
     for (uint32_t pc = RCPSIM_SP_MEMORY_SIZE; region->sites && !has_names && pc > 0;) {
@@ -143,7 +144,8 @@ static uint64_t count_loads(const listing_t *listing, uint32_t group)
     uint64_t count = 0;
     for (uint32_t index = 0; index < listing->sites->region_count; index++) {
         const region_t *region = &listing->sites->regions[index];
-        bool may_be_in_group = group < listing->named_count || group == listing->named_count + index;
+        bool may_be_in_group =
+            group < listing->named_count || group == listing->named_count + index;
         for (uint32_t load = 0; may_be_in_group && load < region->load_count; load++) {
             if (locate(listing, index, region->loads[load].pc).group == group) {
                 count += region->loads[load].count;

@@ -1,4 +1,5 @@
-/* Passes the console's events to the parts that count, and says what each waiting loop waits for. */
+/* Passes the console's events to the parts that count, and says what each waiting loop waits for.
+ */
 #include "host/profile/blocks.h"
 #include "host/profile/commands.h"
 #include "host/profile/slices.h"
@@ -95,7 +96,8 @@ static void code_moves(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
 static void command_begins(rcpsim_profiler_t *profiler, const rcpsim_list_command_t *command)
 {
     blocks_t *blocks = &profiler->blocks;
-    if (!command || !profiler->list_has_begun || blocks->calls.depth < profiler->calls_around_list) {
+    if (!command || !profiler->list_has_begun ||
+        blocks->calls.depth < profiler->calls_around_list) {
         profiler->calls_around_list = command ? blocks->calls.depth : 0;
         profiler->list_has_begun = command != NULL;
     }

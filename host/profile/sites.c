@@ -50,7 +50,9 @@ static region_t *find_region(sites_t *sites, uint32_t pc, uint32_t origin)
     }
     sites->latest_region = sites->region_count++;
     region_t *region = &sites->regions[sites->latest_region];
-    *region = (region_t){.has_origin = origin != RCPSIM_NO_ORIGIN, .base = origin - pc, .loaded_start = RCPSIM_SP_MEMORY_SIZE};
+    *region = (region_t){.has_origin = origin != RCPSIM_NO_ORIGIN,
+                         .base = origin - pc,
+                         .loaded_start = RCPSIM_SP_MEMORY_SIZE};
     return region;
 }
 

@@ -19,9 +19,9 @@ typedef struct {
 /* Code that lies at one distance from its source in RDRAM, or that the host wrote. */
 typedef struct {
     bool has_origin;
-    uint32_t base;                      /* the origin that IMEM offset 0 would have */
-    uint32_t loaded_start, loaded_end;  /* the IMEM offsets that DMA has filled */
-    uint32_t *sites;                    /* the first at each word; NULL until one has run */
+    uint32_t base;                     /* the origin that IMEM offset 0 would have */
+    uint32_t loaded_start, loaded_end; /* the IMEM offsets that DMA has filled */
+    uint32_t *sites;                   /* the first at each word; NULL until one has run */
     load_t *loads;
     uint32_t load_count;
 } region_t;

@@ -76,15 +76,16 @@ static void dma_ends(const slices_t *slices, const rcpsim_event_t *event)
 static void rdp_command_ends(const slices_t *slices, const rcpsim_list_command_t *producer,
                              const rcpsim_event_t *event)
 {
-    send(slices, &(rcpsim_slice_t){
-                     .track = RCPSIM_TRACK_RDP,
-                     .start = event->cycle - event->command.cycles,
-                     .end = event->cycle,
-                     .name = rcpsim_rdp_command_name(event->command.words[0]),
-                     .producer = producer ? producer->name : NULL,
-                     .address = event->command.address + (event->command.from_dmem ? RCPSIM_DMEM : 0),
-                     .pixels = event->command.pixels,
-                 });
+    send(slices,
+         &(rcpsim_slice_t){
+             .track = RCPSIM_TRACK_RDP,
+             .start = event->cycle - event->command.cycles,
+             .end = event->cycle,
+             .name = rcpsim_rdp_command_name(event->command.words[0]),
+             .producer = producer ? producer->name : NULL,
+             .address = event->command.address + (event->command.from_dmem ? RCPSIM_DMEM : 0),
+             .pixels = event->command.pixels,
+         });
 }
 
 static void set_fifo(slices_t *slices, uint64_t cycle, uint64_t bytes)

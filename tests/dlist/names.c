@@ -34,7 +34,8 @@ Test(names, each_family_reads_the_same_words_its_own_way)
         {RCPSIM_FAMILY_F3DEX2, 0xDB060014, 0x2000, "Segment segment=5 base=0x00002000"},
         {RCPSIM_FAMILY_F3DEX2, 0xE3000A01, 0, "SetOtherModeH shift=20 length=2 bits=0x00000000"},
         {RCPSIM_FAMILY_F3DEX3, 0xD5000100, 0x1000, "Memset address=0x00001000 size=0x100"},
-        {RCPSIM_FAMILY_F3DEX3, 0xFF10013F, 0, "SetColorImage address=0x00000000 format=RGBA16 width=320"},
+        {RCPSIM_FAMILY_F3DEX3, 0xFF10013F, 0,
+         "SetColorImage address=0x00000000 format=RGBA16 width=320"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char text[RCPSIM_LIST_TEXT_SIZE];
@@ -45,7 +46,8 @@ Test(names, each_family_reads_the_same_words_its_own_way)
 
 Test(names, a_command_is_described_with_its_structure)
 {
-    const uint32_t sprite[] = {0x00280400, 0x02000000, 0xFFF80800, 0x04000000, 0x00040010, 0x02000301};
+    const uint32_t sprite[] = {0x00280400, 0x02000000, 0xFFF80800,
+                               0x04000000, 0x00040010, 0x02000301};
     rcpsim_console_t *console = NULL;
     ASSERT_OK(rcpsim_console_open(NULL, &console, &error));
     for (uint32_t i = 0; i < 6; i++) {

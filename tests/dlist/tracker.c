@@ -159,7 +159,8 @@ Test(tracker, a_family_names_them_and_shows_what_was_swallowed)
     run();
     const char *before_load = test_format("0x%x", summary().dispatch[0] - 8);
     for (int given = 0; given < 2; given++) {
-        open_rig("fifo", (rcpsim_tracker_options_t){RCPSIM_FAMILY_F3DEX, given ? before_load : NULL});
+        open_rig("fifo",
+                 (rcpsim_tracker_options_t){RCPSIM_FAMILY_F3DEX, given ? before_load : NULL});
         emit_small_list();
         run();
         cr_assert_str_eq(names_seen(), "RDPHalf1, RDPHalf2 folded, DisplayList, Tri1, "
@@ -248,7 +249,8 @@ Test(tracker, it_goes_on_into_another_microcode)
     uint32_t after = emit(PRIM_COLOR, 2);
     emit(END, 0);
     run();
-    cr_assert_str_eq(names_seen(), "SetPrimColor, RDPHalf1, LoadUcode, SetPrimColor, EndDisplayList");
+    cr_assert_str_eq(names_seen(),
+                     "SetPrimColor, RDPHalf1, LoadUcode, SetPrimColor, EndDisplayList");
     cr_assert_eq(rig.colors, 2);
     cr_assert_eq(rig.producers[0], before);
     cr_assert_eq(rig.producers[1], after);

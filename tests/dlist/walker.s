@@ -22,15 +22,15 @@ handlers:
         .set opcode, 0
         .rept 256
         .if opcode == 0x06
-        .half %lo(call)
+        .half call - _start + TASK_ENTRY
         .elseif opcode == 0xB8
-        .half %lo(end)
+        .half end - _start + TASK_ENTRY
         .elseif opcode == 0xB4
-        .half %lo(swallow)
+        .half swallow - _start + TASK_ENTRY
         .elseif opcode >= 0xE4
-        .half %lo(output)
+        .half output - _start + TASK_ENTRY
         .else
-        .half %lo(next)
+        .half next - _start + TASK_ENTRY
         .endif
         .set opcode, opcode + 1
         .endr

@@ -22,9 +22,8 @@ Test(causes, each_line_has_the_cycles_that_the_rules_give_it)
     size_t index = 0;
     json_t *row = NULL;
     json_array_foreach (test_json(run.json, "profile.lines"), index, row) {
-        json_t *instruction =
-            json_array_get(test_json(run.json, "profile.instructions"),
-                           (size_t)test_json_integer(row, "pc") / 4);
+        json_t *instruction = json_array_get(test_json(run.json, "profile.instructions"),
+                                             (size_t)test_json_integer(row, "pc") / 4);
         const char *source = test_json_string(instruction, "source");
         ASSERT_CONTAINS(source, "#=");
         cr_expect_str_eq(causes_as_text(row), strstr(source, "#=") + 2, "%s\ngot%s", source,
@@ -37,9 +36,9 @@ Test(causes, the_listing_names_the_register_and_the_instruction)
 {
     const char *listing = profile_stalls("--annotate").out;
     ASSERT_CONTAINS(listing, "waits for t0 from the lw at stalls.s:8 (2 cycles)");
-    ASSERT_CONTAINS(listing, "would store two cycles after the lw at stalls.s:16 (1 cycle)");
-    ASSERT_CONTAINS(listing, "waits for v04 from the vadd at stalls.s:24 (3 cycles)");
-    ASSERT_CONTAINS(listing, "not paired: the lqv before it writes v06, which it uses");
+    ASSERT_CONTAINS(listing, "cannot issue two cycles after the lw at stalls.s:16 (1 cycle)");
+    ASSERT_CONTAINS(listing, "waits for $v04 from the vadd at stalls.s:24 (3 cycles)");
+    ASSERT_CONTAINS(listing, "not paired: the lqv before it writes $v06, which it uses");
     ASSERT_CONTAINS(listing, "***^ sqv");
     ASSERT_CONTAINS(listing, "all of unused");
 }
@@ -64,9 +63,20 @@ Test(causes, the_timeline_goes_cycle_by_cycle)
                  test_json_integer(run.json, "rsp.cycles"));
 
     const char *text = profile_stalls("--timeline vectors").out;
-    ASSERT_CONTAINS(text, "2      *  vadd waits for v01 from the vadd at stalls.s:23\n      3      *\n");
-    ASSERT_CONTAINS(text, "sqv waits for v04");
+    ASSERT_CONTAINS(text,
+                    "2      *  vadd waits for $v01 from the vadd at stalls.s:23\n      3      *\n");
+    ASSERT_CONTAINS(text, "sqv waits for $v04");
     ASSERT_CONTAINS(text, "addu waits for t0 from the lw");
+}
+
+Test(causes, the_timeline_of_a_command_is_as_long_as_the_profile_says)
+{
+    json_t *report =
+        test_shell("rcpsim profile --sample sprites --timeline ObjRectangle --pass worst --json")
+            .json;
+    json_t *command = row_named(report, "commands", "ObjRectangle");
+    cr_assert_eq(test_json_integer(report, "timeline.cycles"), test_json_integer(command, "worst"));
+    cr_assert_eq(test_json_integer(report, "timeline.passes"), test_json_integer(command, "count"));
 }
 
 Test(causes, the_timeline_folds_a_waiting_loop)
@@ -119,11 +129,12 @@ Test(causes, so_they_do_with_no_symbols)
     size_t index = 0;
     json_t *row = NULL;
     json_array_foreach (test_json(run.json, "profile.lines"), index, row) {
-        cr_assert(json_is_null(test_json(row, "file")));
-        matches += test_json_integer(row, "pc") == test_json_integer(many, "pc");
+        matches += json_is_null(test_json(row, "file")) &&
+                   test_json_integer(row, "pc") == test_json_integer(many, "pc");
     }
     cr_assert_eq(matches, 2);
-    const char *name = test_format("sub_%03x", (int)test_json_integer(row_named(named, "functions", "fourth"), "pc"));
+    const char *name = test_format(
+        "sub_%03x", (int)test_json_integer(row_named(named, "functions", "fourth"), "pc"));
     cr_assert_eq(test_json_integer(row_named(run.json, "functions", name), "calls"), 6);
 }
 

@@ -66,8 +66,8 @@ Test(command, the_summary_fits_a_screen)
 
 Test(command, the_rdp_alone_is_profiled_by_its_commands)
 {
-    const uint32_t list[] = {0xFF10003F, 0x200000, 0xED000000, 0x100100, 0xEF300000,
-                             0,          0xF60FC03C, 0,        0xE9000000, 0};
+    const uint32_t list[] = {0xFF10003F, 0x200000,   0xED000000, 0x100100,   0xEF300000,
+                             0,          0xF60FC03C, 0,          0xE9000000, 0};
     test_write_words("list.bin", list, 10);
     test_run_t run = test_shell("rcpsim profile --load 0=list.bin --rdp 0:40 --json --html r.html");
     expect_exact_sums(run.json);
@@ -166,6 +166,7 @@ Test(command, mistakes_are_named_and_leave_no_files)
         {"--timeline nowhere", "\"nowhere\" is no label"},
         {"--timeline unused", "never ran"},
         {"--timeline loop --pass 6", "is 5"},
+        {"--timeline loop --pass worst", "is no command"},
         {"--pass 1", "needs --timeline"},
         {"--annotate=nothing", "no function \"nothing\""},
         {"--table chairs", "'chairs' is not"},

@@ -41,7 +41,8 @@ Test(exports, callgrind_annotate_reads_the_same_costs)
 
 Test(exports, callgrind_holds_a_whole_frame)
 {
-    json_t *report = test_shell("rcpsim profile --sample swap --json --callgrind callgrind.out").json;
+    json_t *report =
+        test_shell("rcpsim profile --sample swap --json --callgrind callgrind.out").json;
     cr_assert_eq(number_beside(annotate("--auto=no"), "PROGRAM TOTALS"),
                  test_json_integer(report, "rsp.cycles"));
     test_run_t sum = test_shell("awk '/^calls=/ {getline; next} /^0x/ {sum += $3} END {print sum}' "
@@ -58,7 +59,8 @@ Test(exports, the_trace_has_every_cycle_of_every_track)
 {
     enum { RSP = 2, WAITS, DMA, RDP, THREADS };
     json_t *report = test_shell("rcpsim profile --sample tiles-slow --fifo-size 0x800 --json "
-                                "--chrome-trace trace.json").json;
+                                "--chrome-trace trace.json")
+                         .json;
     json_t *trace = test_shell("cat trace.json").json;
     int64_t busy[THREADS] = {0}, slices[THREADS] = {0}, end[THREADS] = {0};
     int64_t fullest = 0, last_fill = -1;
@@ -89,7 +91,8 @@ Test(exports, the_trace_has_every_cycle_of_every_track)
 
 static json_t *page_data(const char *name)
 {
-    test_run_t run = test_shell("sed -n 's|^<script type=.*id=\"data\">\\(.*\\)</script>$|\\1|p' %s", name);
+    test_run_t run =
+        test_shell("sed -n 's|^<script type=.*id=\"data\">\\(.*\\)</script>$|\\1|p' %s", name);
     cr_assert(run.json);
     cr_assert_null(strchr(run.out, '<'));
     return run.json;
@@ -108,7 +111,8 @@ static int64_t lane_sum(json_t *page, const char *lane)
 Test(exports, the_page_holds_the_report_the_frame_and_the_timeline)
 {
     json_t *report =
-        test_shell("rcpsim profile --sample sprites --json --annotate --html r.html --png r.png").json;
+        test_shell("rcpsim profile --sample sprites --json --annotate --html r.html --png r.png")
+            .json;
     json_t *page = page_data("r.html");
     cr_assert(json_equal(test_json(page, "report"), report));
     cr_assert_str_eq(test_json_string(page, "frame"), test_shell("base64 -w0 r.png").out);

@@ -28,10 +28,11 @@ static uint32_t random_instruction(uint64_t *seed, bool with_cop0)
     uint32_t bits = test_random(seed);
     uint32_t few_registers = bits & 0x006318C0;
     switch (test_random(seed) % 16) {
-    case 0 ... 4: return 0x4A000010 | (few_registers & 0x000318C0);      /* vadd */
-    case 5 ... 6: return 0x8C000000 | (few_registers & 0x00630000);      /* lw */
-    case 7: return 0xAC000000 | (few_registers & 0x00630000);            /* sw */
-    case 8: return (bits & 1 ? 0xC8002000 : 0xE8002000) | (few_registers & 0x00630000); /* lqv, sqv */
+    case 0 ... 4: return 0x4A000010 | (few_registers & 0x000318C0); /* vadd */
+    case 5 ... 6: return 0x8C000000 | (few_registers & 0x00630000); /* lw */
+    case 7: return 0xAC000000 | (few_registers & 0x00630000);       /* sw */
+    case 8:
+        return (bits & 1 ? 0xC8002000 : 0xE8002000) | (few_registers & 0x00630000); /* lqv, sqv */
     case 9: return 0x14000000 | (few_registers & 0x00630000) | ((bits % 24 - 8) & 0xFFFF); /* bne */
     case 10: return bits & 3 ? 0x0C000000 | (bits >> 8) % WORDS : 0x03E00008; /* jal, jr ra */
     case 11:
@@ -84,13 +85,13 @@ static uint64_t checked_cycles(const rcpsim_cost_t *cost)
     return sum;
 }
 
-#define EXPECT_SUM(profile, rows, count, whole)                       \
-    do {                                                              \
-        uint64_t sum = 0;                                             \
-        for (uint32_t row = 0; row < (profile)->count; row++) {       \
-            sum += checked_cycles(&(profile)->rows[row].cost);        \
-        }                                                             \
-        cr_assert_eq(sum, whole, #rows);                              \
+#define EXPECT_SUM(profile, rows, count, whole)                 \
+    do {                                                        \
+        uint64_t sum = 0;                                       \
+        for (uint32_t row = 0; row < (profile)->count; row++) { \
+            sum += checked_cycles(&(profile)->rows[row].cost);  \
+        }                                                       \
+        cr_assert_eq(sum, whole, #rows);                        \
     } while (0)
 
 static void expect_whole(const rcpsim_console_t *console, const rcpsim_profile_t *profile)
@@ -159,15 +160,15 @@ Test(library, sums_hold_for_programs_that_overwrite_themselves)
 Test(library, endless_new_code_goes_to_one_row)
 {
     const uint32_t program[] = {
-        ORI | 1 << 16 | 0x1800,     /* ori  r1, zero, 0x1800 */
-        MTC0 | 1 << 16 | 0 << 11,   /* 1: load 8 bytes there, from r2 */
+        ORI | 1 << 16 | 0x1800,   /* ori  r1, zero, 0x1800 */
+        MTC0 | 1 << 16 | 0 << 11, /* 1: load 8 bytes there, from r2 */
         MTC0 | 2 << 16 | 1 << 11,
         MTC0 | 2 << 11,
-        MFC0 | 3 << 16 | 6 << 11,   /* 2: wait */
+        MFC0 | 3 << 16 | 6 << 11, /* 2: wait */
         0x1460FFFE,
         0,
-        0x08000200,                 /* j 0x800 */
-        0x24420008,                 /* addiu r2, r2, 8 */
+        0x08000200, /* j 0x800 */
+        0x24420008, /* addiu r2, r2, 8 */
     };
     rcpsim_console_t *console = NULL;
     ASSERT_OK(rcpsim_console_open(NULL, &console, &error));

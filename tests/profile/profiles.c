@@ -66,7 +66,8 @@ void expect_exact_sums(json_t *report)
                  test_json_integer(report, "rsp.dma_wait_cycles"));
     cr_assert_eq(sum_of_rows(report, "commands", "rdp_cycles"),
                  test_json_integer(report, "rdp.cycles"));
-    cr_assert_eq(sum_of_rows(report, "commands", "pixels"), test_json_integer(report, "rdp.pixels"));
+    cr_assert_eq(sum_of_rows(report, "commands", "pixels"),
+                 test_json_integer(report, "rdp.pixels"));
     cr_assert_eq(sum_of_rows(report, "rdp_commands", "cycles"),
                  test_json_integer(report, "rdp.cycles"));
 }

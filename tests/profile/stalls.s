@@ -23,7 +23,7 @@ routine vectors
         vadd    $v1, $v2, $v3           #=
         vadd    $v4, $v1, $v1           #= issued_alone 1 vector_wait 3
         vadd    $v5, $v2, $v3           #= paired 1
-        sqv     $v4, 0(zero)            #= vector_wait 3
+        sqv     $v4, 0, zero            #= vector_wait 3
         lw      t0, 0(zero)             #= paired 1
         vnop                            #=
         vnop                            #= paired 1
@@ -31,7 +31,7 @@ routine vectors
 endroutine
 
 routine conflict
-        lqv     $v6, 0(zero)            #= issued_alone 1
+        lqv     $v6, 0, zero            #= issued_alone 1
         vadd    $v6, $v2, $v3           #= issued_alone 1
         vnop                            #= paired 1
         li      t3, 5                   #=

@@ -37,10 +37,10 @@ cli_number_t profile_marks(const rcpsim_profile_instruction_t *instruction)
 
 static void add_note(json_t *notes, const char *text, uint64_t cycles)
 {
-    json_array_append_new(notes, cli_json_text(profile_format("%s (%s cycle%s)", text,
-                                                              cli_count(cycles).text,
-                                                              cycles == 1 ? "" : "s")
-                                                   .text));
+    json_array_append_new(
+        notes, cli_json_text(profile_format("%s (%s cycle%s)", text, cli_count(cycles).text,
+                                            cycles == 1 ? "" : "s")
+                                 .text));
 }
 
 /* The cycles of a waiting loop, if it starts at this instruction. */
@@ -125,7 +125,8 @@ static void print_instruction(const profile_run_t *run, const rcpsim_profile_fun
     printf("  %03x %5s %-*s", place->pc, profile_marks(own).text,
            shows_source ? DISASSEMBLY_WIDTH : 0, profile_disassembly(own->word, place->pc).text);
     if (shows_source) {
-        print_source(run, place, run->profile->instructions[function->first_instruction].place.file);
+        print_source(run, place,
+                     run->profile->instructions[function->first_instruction].place.file);
     }
     putchar('\n');
     json_t *notes = profile_notes(run->profile, index);

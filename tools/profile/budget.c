@@ -34,17 +34,6 @@ static const char *after(const char *name, const char *prefix)
     return strncmp(name, prefix, length) == 0 && name[length] == ':' ? name + length + 1 : NULL;
 }
 
-static const rcpsim_profile_command_t *find_command(const rcpsim_profile_t *profile,
-                                                    const char *name)
-{
-    for (uint32_t i = 0; name && i < profile->command_count; i++) {
-        if (strcmp(profile->commands[i].name, name) == 0) {
-            return &profile->commands[i];
-        }
-    }
-    return NULL;
-}
-
 static bool measure_function(const rcpsim_profile_t *profile, const char *name, uint64_t *cycles)
 {
     bool found = false;
@@ -60,10 +49,10 @@ static bool measure_function(const rcpsim_profile_t *profile, const char *name, 
 
 static bool measure_with_prefix(const rcpsim_profile_t *profile, const char *name, uint64_t *cycles)
 {
-    const rcpsim_profile_command_t *whole = find_command(profile, after(name, "command"));
-    const rcpsim_profile_command_t *mean = find_command(profile, after(name, "mean"));
-    const rcpsim_profile_command_t *worst = find_command(profile, after(name, "worst"));
-    const rcpsim_profile_command_t *rdp = find_command(profile, after(name, "rdp"));
+    const rcpsim_profile_command_t *whole = profile_find_command(profile, after(name, "command"));
+    const rcpsim_profile_command_t *mean = profile_find_command(profile, after(name, "mean"));
+    const rcpsim_profile_command_t *worst = profile_find_command(profile, after(name, "worst"));
+    const rcpsim_profile_command_t *rdp = profile_find_command(profile, after(name, "rdp"));
     if (whole) {
         *cycles = whole->cost.cycles;
     } else if (mean) {
@@ -99,7 +88,7 @@ static rcpsim_result_t measure(const profile_run_t *run, const char *name, uint6
         measure_with_prefix(run->profile, name, cycles)) {
         return RCPSIM_OK;
     }
-    const rcpsim_profile_command_t *command = find_command(run->profile, name);
+    const rcpsim_profile_command_t *command = profile_find_command(run->profile, name);
     bool is_function = measure_function(run->profile, name, cycles);
     if (command && is_function) {
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,

@@ -79,8 +79,10 @@ static bool simulate(session_t *session)
     }
     rcpsim_console_run(session->console, rcpsim_job_cycle_limit(job));
     profile_run_t *run = &session->run;
-    *run = (profile_run_t){
-        .job = job, .console = session->console, .symbols = rcpsim_job_symbols(job)};
+    *run = (profile_run_t){.job = job,
+                           .console = session->console,
+                           .symbols = rcpsim_job_symbols(job),
+                           .tracker = options.tracker};
     rcpsim_console_report(session->console, &run->report);
     return rcpsim_profiler_finish(session->profiler, &run->profile, error) == RCPSIM_OK;
 }

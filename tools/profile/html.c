@@ -79,12 +79,12 @@ rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const
 {
     json_t *whole = json_copy((json_t *)report);
     json_object_set_new(whole, "profile", profile_json(run, true));
-    json_t *page = json_pack(
-        "{so so ss ss ss sI sI so so}", "report", whole, "title",
-        cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(), "verdict",
-        profile_verdict(run).text, "caveat", profile_command_caveat(run).text, "clock",
-        (json_int_t)RCPSIM_CLOCK_HZ, "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words",
-        words_json(), "activity", profile_activity_json(activity, run->report.cycles));
+    json_t *page = json_pack("{so so ss ss ss sI sI so so}", "report", whole, "title",
+                             cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(),
+                             "verdict", profile_verdict(run).text, "caveat",
+                             profile_command_caveat(run).text, "clock", (json_int_t)RCPSIM_CLOCK_HZ,
+                             "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words", words_json(),
+                             "activity", profile_activity_json(activity, run->report.cycles));
     rcpsim_result_t result = add_frame(page, run->console, error);
     fputs(profile_page_before_data, stream);
     json_dump_callback(page, write_escaped, stream, JSON_COMPACT | JSON_REAL_PRECISION(8));

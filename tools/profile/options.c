@@ -1,6 +1,7 @@
 #include "profile/options.h"
 
 #include "profile/text.h"
+#include "profile/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,9 +30,10 @@ static const struct argp_option option_list[] = {
     {"table", OPTION_TABLE, "NAME", 0, "A whole table: " TABLES, 0},
     {"annotate", OPTION_ANNOTATE, "FUNCTION", OPTION_ARG_OPTIONAL,
      "The listing, with source, pairs and the reason for each stall", 0},
-    {"timeline", OPTION_TIMELINE, "LABEL", 0, "One pass through a loop or routine, cycle by cycle",
-     0},
-    {"pass", OPTION_PASS, "N", 0, "Which pass, from 1 (default: a typical one)", 0},
+    {"timeline", OPTION_TIMELINE, "LABEL", 0,
+     "One pass through a loop, routine or command, cycle by cycle", 0},
+    {"pass", OPTION_PASS, "N", 0,
+     "Which pass: a number from 1, or for a command `worst` (default: a typical one)", 0},
     {"top", OPTION_TOP, "N", 0, "Rows in each table (default in the summary: 5)", 0},
     {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
     {NULL, 0, NULL, 0, "For continuous integration:", 2},
@@ -90,7 +92,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         break;
     case OPTION_TIMELINE: options->timeline = argument; break;
     case OPTION_PASS:
-        options->pass = cli_number_argument(state, "--pass", argument, 1, INT64_MAX);
+        options->pass = strcmp(argument, "worst") == 0
+                            ? PROFILE_WORST_PASS
+                            : cli_number_argument(state, "--pass", argument, 1, INT64_MAX);
         break;
     case OPTION_DISPATCH: options->tracker.dispatch = argument; break;
     case OPTION_FAMILY: options->tracker.family = parse_family(state, argument); break;

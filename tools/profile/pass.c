@@ -1,13 +1,15 @@
 #include "profile/pass.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { CANDIDATES = 32, CALL_DEPTH_MAX = 16 };
+enum { CANDIDATES = 32, CALL_DEPTH_MAX = 16, RA = 31 };
 
 typedef struct {
-    rcpsim_place_t start;
-    uint32_t word;
-    bool is_routine; /* so a pass ends where it returns, or goes on to the next command */
+    const char *command; /* or if NULL: */
+    const rcpsim_profile_instruction_t *start;
+    bool is_routine;   /* so a pass ends where it returns, or where the next command begins */
+    bool has_commands; /* if not, any computed jump may lead to the next */
     uint64_t seen, first, wanted;
     pass_t *passes;
     uint32_t count; /* that have ended */
@@ -20,9 +22,10 @@ typedef struct {
 
 static bool is_start(const recorder_t *recorder, const rcpsim_console_t *console, uint32_t pc)
 {
-    return pc == recorder->start.pc &&
-           rcpsim_console_code_origin(console, pc) == recorder->start.origin &&
-           rcpsim_console_read32(console, RCPSIM_IMEM + pc) == recorder->word;
+    const rcpsim_profile_instruction_t *start = recorder->start;
+    return start && pc == start->place.pc &&
+           rcpsim_console_code_origin(console, pc) == start->place.origin &&
+           rcpsim_console_read32(console, RCPSIM_IMEM + pc) == start->word;
 }
 
 /* Instructions are observed only during a pass, and that can be changed only between runs. */
@@ -48,6 +51,19 @@ static void start_reached(recorder_t *recorder, rcpsim_console_t *console)
     }
 }
 
+static void command_begins(recorder_t *recorder, rcpsim_console_t *console,
+                           const rcpsim_list_command_t *command)
+{
+    /* A routine may itself start with the dispatch. */
+    if (recorder->command ||
+        (recorder->is_routine && recorder->current && recorder->current->count > 0)) {
+        end_pass(recorder, console, "takes up the next command");
+    }
+    if (recorder->command && strcmp(command->name, recorder->command) == 0) {
+        start_reached(recorder, console);
+    }
+}
+
 static void follow_calls(recorder_t *recorder, const rcpsim_issue_t *issue)
 {
     for (uint32_t depth = 0; depth < recorder->depth; depth++) {
@@ -60,7 +76,8 @@ static void follow_calls(recorder_t *recorder, const rcpsim_issue_t *issue)
     if (decoded.links && recorder->depth < CALL_DEPTH_MAX) {
         recorder->returns[recorder->depth++] = (issue->pc + 8u) % RCPSIM_SP_MEMORY_SIZE;
     }
-    recorder->slot_is_last = recorder->is_routine && decoded.indirect && recorder->depth == 0;
+    bool leaves = decoded.indirect && (!recorder->has_commands || decoded.scalar_reads >> RA);
+    recorder->slot_is_last = recorder->is_routine && leaves && recorder->depth == 0;
 }
 
 static void add_instruction(recorder_t *recorder, rcpsim_console_t *console,
@@ -108,6 +125,8 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         if (is_start(recorder, console, event->pc)) {
             start_reached(recorder, console);
         }
+    } else if (event->kind == RCPSIM_EVENT_LIST_COMMAND) {
+        command_begins(recorder, console, event->list_command);
     } else if (event->kind == RCPSIM_EVENT_RSP_HALT) {
         end_pass(recorder, console, "halts");
     } else if (recorder->current && event->kind == RCPSIM_EVENT_POLL) {
@@ -120,11 +139,14 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
 static rcpsim_result_t simulate(const rcpsim_job_t *job, rcpsim_console_t *console,
                                 recorder_t *recorder, rcpsim_error_t *error)
 {
-    uint32_t always =
-        RCPSIM_EVENT_BIT(RCPSIM_EVENT_WATCH) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT);
+    uint32_t always = RCPSIM_EVENT_BIT(RCPSIM_EVENT_WATCH) |
+                      RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT) |
+                      RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND);
     uint32_t in_pass =
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL);
-    rcpsim_console_watch(console, recorder->start.pc, true);
+    if (recorder->start) {
+        rcpsim_console_watch(console, recorder->start->place.pc, true);
+    }
     rcpsim_result_t result = rcpsim_job_start(job, NULL, console, error);
     uint64_t limit = rcpsim_job_cycle_limit(job);
     for (bool paused = true; result == RCPSIM_OK && paused && recorder->count < recorder->wanted;) {
@@ -154,26 +176,34 @@ static const pass_t *commonest(const pass_t *passes, uint32_t count)
     return best;
 }
 
-rcpsim_result_t pass_record(const profile_run_t *run, uint32_t start, uint64_t number, pass_t *pass,
-                            rcpsim_error_t *error)
+rcpsim_result_t pass_record(const profile_run_t *run, const pass_start_t *start, uint64_t number,
+                            pass_t *pass, rcpsim_error_t *error)
 {
-    const rcpsim_profile_instruction_t *instruction = &run->profile->instructions[start];
-    const rcpsim_profile_function_t *function = &run->profile->functions[instruction->function];
-    uint64_t runs = instruction->cost.instructions;
-    recorder_t recorder = {
-        .start = instruction->place,
-        .word = instruction->word,
-        .is_routine = function->first_instruction == start && function->calls > 0,
-        .first = number ? number : (runs > CANDIDATES ? (runs - CANDIDATES) / 2 : 0),
-        .wanted = number ? 1 : CANDIDATES,
-    };
+    uint64_t middle = start->passes > CANDIDATES ? (start->passes - CANDIDATES) / 2 : 0;
+    recorder_t recorder = {.has_commands = run->profile->tracker.commands > 0,
+                           .first = number ? number : middle,
+                           .wanted = number ? 1 : CANDIDATES};
+    if (start->command) {
+        recorder.command = start->command->name;
+    } else {
+        recorder.start = &run->profile->instructions[start->instruction];
+        const rcpsim_profile_function_t *function =
+            &run->profile->functions[recorder.start->function];
+        recorder.is_routine = function->first_instruction == start->instruction &&
+                              (function->calls > 0 || recorder.has_commands);
+    }
     recorder.passes = profile_allocate(recorder.wanted, sizeof(pass_t));
     rcpsim_console_t *console = NULL;
+    rcpsim_tracker_t *tracker = NULL;
     rcpsim_result_t result = rcpsim_job_prepare(run->job, NULL, &console, error);
+    if (result == RCPSIM_OK) {
+        result = rcpsim_tracker_open(console, run->job, &run->tracker, &tracker, error);
+    }
     if (result == RCPSIM_OK) {
         result = simulate(run->job, console, &recorder, error);
     }
     *pass = *commonest(recorder.passes, recorder.count);
+    rcpsim_tracker_close(tracker);
     rcpsim_console_close(console);
     free(recorder.passes);
     return result;

@@ -1,4 +1,4 @@
-/* Records one pass through a loop or a routine, by running the job again. */
+/* Records one pass through a loop, a routine or a command, by running the job again. */
 #pragma once
 
 #include "profile/run.h"
@@ -21,7 +21,13 @@ typedef struct {
     uint32_t count;
 } pass_t;
 
-/* `start` is an instruction of the profile. For a `number` of 0, takes a pass of the commonest
- * length among some from the middle of the run. */
-rcpsim_result_t pass_record(const profile_run_t *run, uint32_t start, uint64_t number, pass_t *pass,
-                            rcpsim_error_t *error);
+typedef struct {
+    const rcpsim_profile_command_t *command; /* or if NULL: */
+    uint32_t instruction;
+    uint64_t passes;
+} pass_start_t;
+
+/* For a `number` of 0, takes a pass of the commonest length among some from the middle of the run.
+ */
+rcpsim_result_t pass_record(const profile_run_t *run, const pass_start_t *start, uint64_t number,
+                            pass_t *pass, rcpsim_error_t *error);

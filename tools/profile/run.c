@@ -93,7 +93,8 @@ profile_text_t profile_command_caveat(const profile_run_t *run)
         return profile_format("No command was read at the --dispatch point.");
     }
     if (tracker->commands == 0) {
-        return profile_format("No command dispatch was found. If there is one, give it with --dispatch.");
+        return profile_format(
+            "No command dispatch was found. If there is one, give it with --dispatch.");
     }
     profile_text_t family = {""};
     profile_text_t surprises = {""};
@@ -104,10 +105,10 @@ profile_text_t profile_command_caveat(const profile_run_t *run)
                                 tracker->dispatch[0]);
     }
     if (tracker->surprises > 0) {
-        surprises = profile_format("\nThe list went where no %s command leads %s times: is "
-                                   "--family right?",
-                                   rcpsim_family_name(tracker->family),
-                                   cli_count(tracker->surprises).text);
+        surprises =
+            profile_format("\nThe list went where no %s command leads %s times: is "
+                           "--family right?",
+                           rcpsim_family_name(tracker->family), cli_count(tracker->surprises).text);
     }
     if (tracker->inferred_rdp_commands > 0) {
         inferred = profile_format("\n%s of the RDP's %s commands may be counted with a neighbour "
@@ -117,6 +118,17 @@ profile_text_t profile_command_caveat(const profile_run_t *run)
     }
     profile_text_t all = profile_format("%s%s%s", family.text, surprises.text, inferred.text);
     return profile_format("%s", all.text + (all.text[0] == '\n'));
+}
+
+const rcpsim_profile_command_t *profile_find_command(const rcpsim_profile_t *profile,
+                                                     const char *name)
+{
+    for (uint32_t i = 0; name && i < profile->command_count; i++) {
+        if (strcmp(profile->commands[i].name, name) == 0) {
+            return &profile->commands[i];
+        }
+    }
+    return NULL;
 }
 
 profile_text_t profile_function_name(const rcpsim_profile_t *profile, uint32_t function)
@@ -185,13 +197,13 @@ profile_text_t profile_wait_text(rcpsim_cause_t cause, uint32_t wait_register,
 {
     bool is_store = cause == RCPSIM_CAUSE_STORE_AFTER_LOAD;
     if (!waited_for) {
-        return profile_format(is_store ? "would store two cycles after a load, once it has waited"
+        return profile_format(is_store ? "cannot issue two cycles after a load, once it has waited"
                                        : "waits for a load, within the wait for a vector register");
     }
     rcpsim_instruction_t other;
     rcpsim_rsp_decode(its_word, &other);
     if (is_store) {
-        return profile_format("would store two cycles after the %s at %s", other.mnemonic,
+        return profile_format("cannot issue two cycles after the %s at %s", other.mnemonic,
                               profile_place_text(waited_for).text);
     }
     return profile_format("waits for %s from the %s at %s", rcpsim_rsp_register_name(wait_register),

@@ -10,6 +10,7 @@ typedef struct {
     const rcpsim_job_t *job;
     const rcpsim_console_t *console;
     const rcpsim_symbols_t *symbols;
+    rcpsim_tracker_options_t tracker;
     const rcpsim_profile_t *profile;
     rcpsim_report_t report;
 } profile_run_t;
@@ -36,6 +37,9 @@ const char *profile_bottleneck(const profile_run_t *run);
 profile_text_t profile_verdict(const profile_run_t *run);
 profile_text_t profile_command_caveat(const profile_run_t *run);
 
+/* NULL if none of that name ran, or `name` is NULL. */
+const rcpsim_profile_command_t *profile_find_command(const rcpsim_profile_t *profile,
+                                                     const char *name);
 /* With its overlay, if another has a function of the same name. */
 profile_text_t profile_function_name(const rcpsim_profile_t *profile, uint32_t function);
 /* Whether `name` is the function's, with or without "OVERLAY:". */

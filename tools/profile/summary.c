@@ -84,8 +84,8 @@ void profile_print_summary(const profile_run_t *run, size_t most)
     profile_text_t verdict = profile_verdict(run);
     print_sentence(&verdict);
     print_causes(run);
-    profile_print_table(run, run->profile->tracker.commands ? PROFILE_COMMANDS : PROFILE_RDP_COMMANDS,
-                        most);
+    profile_print_table(
+        run, run->profile->tracker.commands ? PROFILE_COMMANDS : PROFILE_RDP_COMMANDS, most);
     profile_print_table(run, PROFILE_FUNCTIONS, most);
     profile_print_table(run, PROFILE_STALLS, (most + 1) / 2);
     print_unrun(run->profile);

@@ -33,32 +33,44 @@ static bool is_named(const profile_run_t *run, uint32_t index, const char *label
 }
 
 /* Of several overlays' instructions, the one that ran most. */
-static rcpsim_result_t find_start(const profile_run_t *run, const char *label, uint64_t number,
-                                  uint32_t *start, rcpsim_error_t *error)
+static bool find_instruction(const profile_run_t *run, const char *label, pass_start_t *start)
 {
-    const rcpsim_profile_instruction_t *all = run->profile->instructions;
     rcpsim_place_t place;
     bool is_label = rcpsim_symbols_find_code(run->symbols, label, &place);
-    *start = RCPSIM_NO_INDEX;
+    bool found = false;
     for (uint32_t index = 0; index < run->profile->instruction_count; index++) {
+        uint64_t runs = run->profile->instructions[index].cost.instructions;
         if (is_named(run, index, label, is_label ? &place : NULL) &&
-            (*start == RCPSIM_NO_INDEX ||
-             all[index].cost.instructions > all[*start].cost.instructions)) {
-            *start = index;
+            (!found || runs > start->passes)) {
+            *start = (pass_start_t){NULL, index, runs};
+            found = true;
         }
     }
-    if (*start == RCPSIM_NO_INDEX) {
-        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
-                           "--timeline: \"%s\" is no label, function or IMEM offset of this code",
-                           label);
+    return found;
+}
+
+static rcpsim_result_t find_start(const profile_run_t *run, const char *label, uint64_t *number,
+                                  pass_start_t *start, rcpsim_error_t *error)
+{
+    const rcpsim_profile_command_t *command = profile_find_command(run->profile, label);
+    if (command && command->is_command) {
+        *start = (pass_start_t){command, 0, command->count};
+        *number = *number == PROFILE_WORST_PASS ? command->worst_number : *number;
+    } else if (!find_instruction(run, label, start)) {
+        return rcpsim_fail(
+            error, RCPSIM_ERROR_ARGUMENT,
+            "--timeline: \"%s\" is no label, function, IMEM offset or command that ran", label);
     }
-    uint64_t runs = all[*start].cost.instructions;
-    if (runs == 0) {
+    if (start->passes == 0) {
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--timeline: \"%s\" never ran", label);
     }
-    if (number > runs) {
+    if (*number == PROFILE_WORST_PASS) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--pass worst: \"%s\" is no command",
+                           label);
+    }
+    if (*number > start->passes) {
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--pass: the last through \"%s\" is %s",
-                           label, cli_count(runs).text);
+                           label, cli_count(start->passes).text);
     }
     return RCPSIM_OK;
 }
@@ -72,9 +84,9 @@ static rcpsim_place_t place_of(const builder_t *builder, uint32_t pc, uint32_t o
 
 static json_t *add_row(builder_t *builder, const char *kind, uint64_t cycles, const char *text)
 {
-    json_t *row = json_pack("{ss sI sI so}", "kind", kind, "cycle",
-                            (json_int_t)builder->cycle + (cycles > 0), "cycles", (json_int_t)cycles,
-                            "text", cli_json_text(text));
+    json_t *row =
+        json_pack("{ss sI sI so}", "kind", kind, "cycle", (json_int_t)builder->cycle + (cycles > 0),
+                  "cycles", (json_int_t)cycles, "text", cli_json_text(text));
     json_array_append_new(builder->rows, row);
     builder->cycle += cycles;
     return row;
@@ -144,17 +156,18 @@ static void add_instruction(builder_t *builder, uint32_t index)
     builder->paired += first;
     builder->alone += !first && !second;
     rcpsim_place_t place = place_of(builder, issue->pc, step->origin);
-    json_t *row = add_row(builder, "instruction", !second,
-                          profile_disassembly(issue->word, issue->pc).text);
+    json_t *row =
+        add_row(builder, "instruction", !second, profile_disassembly(issue->word, issue->pc).text);
     cli_json_set_integer(row, "pc", issue->pc);
     if (place.label && place.label_offset == 0) {
         json_object_set_new(row, "label", cli_json_text(place.label));
     }
     if (place.file) {
-        json_object_set_new(row, "source",
-                            cli_json_text(profile_format("%s  %s", profile_place_text(&place).text,
-                                                         profile_source_text(builder->run->symbols,
-                                                                             &place).text).text));
+        json_object_set_new(
+            row, "source",
+            cli_json_text(profile_format("%s  %s", profile_place_text(&place).text,
+                                         profile_source_text(builder->run->symbols, &place).text)
+                              .text));
     }
     if (index > 0 && !first && !issue->branch_bubble && !step[-1].polled &&
         step[-1].issue.pairing != RCPSIM_PAIRED) {
@@ -175,7 +188,8 @@ static void add_loop(builder_t *builder, const pass_step_t *step)
     builder->waiting += step->cycles;
 }
 
-static json_t *build(const profile_run_t *run, const char *label, uint32_t start, const pass_t *pass)
+static json_t *build(const profile_run_t *run, const char *label, uint64_t passes,
+                     const pass_t *pass)
 {
     builder_t builder = {.run = run, .pass = pass, .rows = json_array()};
     for (uint32_t index = 0; index < pass->count; index++) {
@@ -186,8 +200,7 @@ static json_t *build(const profile_run_t *run, const char *label, uint32_t start
         }
     }
     return json_pack("{so sI sI ss sI sI sI sI sI so}", "label", cli_json_text(label), "pass",
-                     (json_int_t)pass->number, "passes",
-                     (json_int_t)run->profile->instructions[start].cost.instructions, "ending",
+                     (json_int_t)pass->number, "passes", (json_int_t)passes, "ending",
                      pass->ending ? pass->ending : "was not reached again", "cycles",
                      (json_int_t)pass->cycles, "issued_alone", (json_int_t)builder.alone, "paired",
                      (json_int_t)builder.paired, "stalled", (json_int_t)builder.stalled, "waiting",
@@ -197,15 +210,15 @@ static json_t *build(const profile_run_t *run, const char *label, uint32_t start
 rcpsim_result_t profile_timeline(const profile_run_t *run, const char *label, uint64_t number,
                                  json_t **timeline, rcpsim_error_t *error)
 {
-    uint32_t start = 0;
-    rcpsim_result_t result = find_start(run, label, number, &start, error);
+    pass_start_t start = {0};
+    rcpsim_result_t result = find_start(run, label, &number, &start, error);
     if (result != RCPSIM_OK) {
         return result;
     }
     pass_t *pass = profile_allocate(1, sizeof *pass);
-    result = pass_record(run, start, number, pass, error);
+    result = pass_record(run, &start, number, pass, error);
     if (result == RCPSIM_OK) {
-        *timeline = build(run, label, start, pass);
+        *timeline = build(run, label, start.passes, pass);
     }
     free(pass);
     return result;

@@ -97,6 +97,7 @@ typedef struct {
     bool is_command;
     uint64_t count;
     uint64_t worst_cycles;
+    uint64_t worst_number;  /* among `count`, from 1 */
     uint32_t worst_address; /* as a command's `address` */
     rcpsim_cost_t cost;
     rcpsim_rdp_cost_t rdp; /* of the RDP commands that it produced */
