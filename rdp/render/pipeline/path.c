@@ -68,14 +68,14 @@ static void keep_memory(render_t *render, uint32_t lane)
 }
 
 /* With two cycles, the next pixel's first runs before this one is written, even past the span. */
-static void run_first_cycle_ahead(render_t *render, uint32_t lane)
+static void run_first_cycle_ahead(render_t *render, const run_t *run)
 {
     if (render->plan.serial) {
         plan_leftovers(&render->batch, &render->registers.leftovers);
         combine(render, 0);
     }
-    if (render->batch.runs[render->batch.run_count - 1].ends_span) {
-        keep_combined(render, 0, lane + (uint32_t)render->primitive.direction);
+    if (run->ends_span && run->extra) {
+        keep_combined(render, 0, lane_after(render, run, 1));
     }
 }
 
@@ -88,10 +88,11 @@ static void run_batch(render_t *render)
     read_images(render);
     shade_and_combine(render);
     finish_pixels(render);
-    uint32_t last = lane_after(render, &batch->runs[batch->run_count - 1], 0);
+    const run_t *last_run = &batch->runs[batch->run_count - 1];
+    uint32_t last = lane_after(render, last_run, 0);
     keep_combined(render, 1, last);
     if (render->plan.two_cycle) {
-        run_first_cycle_ahead(render, last);
+        run_first_cycle_ahead(render, last_run);
     }
     test_pixels(render);
     if (batch->written) {
