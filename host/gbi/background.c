@@ -75,14 +75,14 @@ typedef struct {
     int32_t first_word, words; /* the part of each image row that is loaded */
     int32_t line;              /* its length in TMEM */
     u8 load_size;
+    Gfx spare; /* takes the commands when they are only counted */
 } emulation_t;
 
-static Gfx *next(emulation_t *e, Gfx *spare)
+static Gfx *next(emulation_t *e)
 {
     e->count++;
-    return e->list ? &e->list[e->count - 1] : spare;
+    return e->list ? &e->list[e->count - 1] : &e->spare;
 }
-#define NEXT(e) next(e, &(Gfx){.address = 0})
 
 /* TMEM swaps the halves of words on the odd rows of a load, so one that is to start on an odd row
  * starts a row early. Loading from the last row back mends what that spoils. */
@@ -93,12 +93,12 @@ static void load_rows(emulation_t *e, int32_t tmem_row, int32_t image_row, int32
     Gfx image = gsDPSetTextureImage(G_IM_FMT_RGBA, e->load_size, e->row_words * texels_a_word,
                                     e->bg->imagePtr);
     image.words.w1 = (u32)(((image_row - early) * e->row_words + e->first_word) * WORD_BYTES);
-    *NEXT(e) = image;
-    gDPTileSync(NEXT(e));
-    RCPSIM_EMIT(NEXT(e), RCPSIM_LOAD_TILE_AT(G_IM_FMT_RGBA, e->load_size, e->line,
+    *next(e) = image;
+    gDPTileSync(next(e));
+    RCPSIM_EMIT(next(e), RCPSIM_LOAD_TILE_AT(G_IM_FMT_RGBA, e->load_size, e->line,
                                              (tmem_row - early) * e->line));
-    gDPLoadSync(NEXT(e));
-    gDPLoadTile(NEXT(e), G_TX_LOADTILE, 0, 0, 4 * (words * texels_a_word - 1),
+    gDPLoadSync(next(e));
+    gDPLoadTile(next(e), G_TX_LOADTILE, 0, 0, 4 * (words * texels_a_word - 1),
                 4 * (rows + early - 1));
 }
 
@@ -165,19 +165,19 @@ size_t rcpsim_background_emulate(Gfx *list, const uObjBg *background,
     int64_t strip = floor_divide(1024 * offset, step);
     int64_t hidden = (offset - (strip * step >> 10)) * bg->scaleH;
 
-    gDPPipeSync(NEXT(&e));
-    gDPTileSync(NEXT(&e));
-    gDPSetTile(NEXT(&e), bg->imageFmt, size, e.line, 0, G_TX_RENDERTILE, bg->imagePal, G_TX_MIRROR,
+    gDPPipeSync(next(&e));
+    gDPTileSync(next(&e));
+    gDPSetTile(next(&e), bg->imageFmt, size, e.line, 0, G_TX_RENDERTILE, bg->imagePal, G_TX_MIRROR,
                MIRRORED_MASK, 0, G_TX_MIRROR, MIRRORED_MASK, 0);
-    gDPSetTileSize(NEXT(&e), G_TX_RENDERTILE, 0, 0, 0, 0);
+    gDPSetTileSize(next(&e), G_TX_RENDERTILE, 0, 0, 0, 0);
     int32_t first_top = y.start / 4, last_bottom = first_top + (y.end - y.start) / 4;
     for (int32_t top = first_top; top < last_bottom; strip++, hidden = 0) {
         int32_t bottom = (int32_t)MIN(first_top - offset + ((strip + 1) * step >> 10), last_bottom);
         if (bottom > top) {
             load_strip(&e, strip * rows + (bg->imageYorig >> 5) + rows_on + (hidden >> 10),
                        rows + view->bilerp - (int32_t)(hidden >> 10));
-            gDPPipeSync(NEXT(&e));
-            gSPTextureRectangle(NEXT(&e), x.start, 4 * top, x.end, 4 * bottom, G_TX_RENDERTILE, s,
+            gDPPipeSync(next(&e));
+            gSPTextureRectangle(next(&e), x.start, 4 * top, x.end, 4 * bottom, G_TX_RENDERTILE, s,
                                 (hidden >> 5) % TEXEL, bg->scaleW, bg->scaleH);
             top = bottom;
         }

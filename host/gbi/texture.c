@@ -34,7 +34,9 @@ static rcpsim_result_t allocate(uint32_t width, uint32_t height, u8 format, u8 s
                            "the picture is %u x %u, but a texture's sides are from 1 to %u", width,
                            height, RCPSIM_TEXTURE_LARGEST_SIDE);
     }
-    size_t row_words = RCPSIM_WORDS(width, size);
+    /* TMEM splits some texels between its halves, and a row must fill whole words of each. */
+    size_t halves = size == G_IM_SIZ_32b || format == G_IM_FMT_YUV ? 2 : 1;
+    size_t row_words = halves * RCPSIM_TMEM_LINE(width, format, size);
     *texture = (rcpsim_texture_t){
         .format = format,
         .size = size,

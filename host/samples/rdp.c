@@ -51,6 +51,7 @@ void sample_formats(stage_t *stage)
             gDPLoadTLUT_pal256(stage->gp++, badge->palette);
         } else if (badge->format == G_IM_FMT_YUV) {
             gDPSetTextureConvert(stage->gp++, G_TC_CONV);
+            gDPSetRenderMode(stage->gp++, G_RM_SPRITE, G_RM_SPRITE2); /* it has no alpha */
             gDPSetConvert(stage->gp++, G_CV_K0, G_CV_K1, G_CV_K2, G_CV_K3, 0, 0);
         }
         load_badge(stage, badge);

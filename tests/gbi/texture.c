@@ -39,7 +39,8 @@ Test(texture, a_png_becomes_each_format)
             rcpsim_texture_from_png(path, formats[i].format, formats[i].size, &texture, &error));
         cr_expect_eq(first_word(texture.texels), formats[i].first_word, "format %d: %08X", i,
                      first_word(texture.texels));
-        cr_expect_eq(texture.bytes, formats[i].size == G_IM_SIZ_32b ? 16 : 8);
+        bool split = texture.size == G_IM_SIZ_32b || texture.format == G_IM_FMT_YUV;
+        cr_expect_eq(texture.bytes, split ? 16 : 8);
         if (texture.palette) {
             cr_expect(texture.colors == 3 && first_word(texture.palette) == 0xF8010000);
         }
@@ -156,8 +157,8 @@ Test(texture, each_format_draws_as_its_picture_by_each_kind_of_load)
         ASSERT_OK(rcpsim_texture_from_rgba(rgba[0], SIDE, SIDE, formats[i].format, formats[i].size,
                                            &texture, &error));
         rcpsim_scene_map_texture(scene, &texture);
-        bool split = texture.size == G_IM_SIZ_32b || texture.format == G_IM_FMT_YUV;
-        for (int how = BY_BLOCK; how <= (split ? BY_TILE : BY_OBJECT); how++) {
+        int last = texture.format == G_IM_FMT_YUV ? BY_TILE : BY_OBJECT;
+        for (int how = BY_BLOCK; how <= last; how++) {
             draw(&texture, how);
             expect_picture(rgba, i, how);
         }

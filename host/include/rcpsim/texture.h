@@ -9,7 +9,7 @@
 typedef struct {
     u8 format, size;   /* G_IM_FMT_* and G_IM_SIZ_* */
     u32 width, height; /* of the picture */
-    u32 stride;        /* texels in a row: the width, padded with zeros to whole 64-bit words */
+    u32 stride;        /* texels in a row: the width, padded with zeros to whole TMEM words */
     u64 *texels;       /* bytes in the console's order */
     size_t bytes;
     u64 *palette; /* for CI: 256 big-endian RGBA16 colours, of which `colors` are used */
@@ -37,7 +37,7 @@ RCPSIM_API uint32_t rcpsim_scene_map_texture(rcpsim_scene_t *scene,
 /* Structures filled in for a texture, for you to adjust. */
 
 /* Loads all of it at TMEM word `tmem`, every time: set `flag` and `mask` to make it conditional.
- * For 32-bit texels use gDPLoadTextureBlock instead. */
+ * For YUV texels use gDPLoadTextureBlock instead. */
 RCPSIM_API uObjTxtr rcpsim_texture_load(const rcpsim_texture_t *texture, u16 tmem);
 /* Loads its palette from entry `first` on, every time. */
 RCPSIM_API uObjTxtr rcpsim_texture_palette_load(const rcpsim_texture_t *texture, u16 first);

@@ -42,12 +42,17 @@ static void paint_range(art_color_t *pixels, int seed, int foot, int height, art
 static void paint_water(art_color_t *pixels)
 {
     for (int y = SHORE; y < HEIGHT; y++) {
-        int depth = y - SHORE, source = SHORE - 1 - depth * 3 / 2;
+        int depth = y - SHORE, source = SHORE - 1 - depth * 7 / 4;
         for (int x = 0; x < WIDTH; x++) {
             int wave = art_noise(x, y * 14, 14) - 128;
             int from = MAX(0, MIN(x + wave * (depth + 16) / 500, WIDTH - 1));
-            pixels[y * WIDTH + x] = art_mix(pixels[source * WIDTH + from],
-                                            (art_color_t){36, 40, 104, 255}, 56 + depth - wave / 6);
+            art_color_t color = art_mix(pixels[source * WIDTH + from],
+                                        (art_color_t){70, 36, 124, 255}, 44 + depth - wave / 6);
+            /* The sun's path, which widens towards the viewer and breaks up on the waves. */
+            int glitter = 150 - abs(x - SUN_X + wave / 16) * 440 / (depth + 30) +
+                          2 * (art_noise(x + 99, y * 9, 9) - 128);
+            pixels[y * WIDTH + x] =
+                art_mix(color, (art_color_t){255, 214, 140, 255}, MIN(depth * 24, 2 * glitter));
         }
     }
 }
