@@ -34,10 +34,18 @@ bool rcpsim_log_entry(const rcpsim_console_t *console, const rcpsim_task_t *task
     return true;
 }
 
-static void print_command(FILE *stream, const rcpsim_log_entry_t *entry)
+/* The conventions here are S2DEX's, so microcode that does not name itself is taken for that. */
+static rcpsim_family_t running_family(const rcpsim_console_t *console)
+{
+    rcpsim_ucode_info_t info;
+    rcpsim_ucode_identify(console, RCPSIM_DMEM, RCPSIM_SP_MEMORY_SIZE, &info);
+    return info.family == RCPSIM_FAMILY_UNKNOWN ? RCPSIM_FAMILY_S2DEX : info.family;
+}
+
+static void print_command(FILE *stream, rcpsim_family_t family, const rcpsim_log_entry_t *entry)
 {
     char text[RCPSIM_LIST_TEXT_SIZE];
-    rcpsim_list_disassemble(RCPSIM_FAMILY_S2DEX, entry->w0, entry->w1, text);
+    rcpsim_list_disassemble(family, entry->w0, entry->w1, text);
     fprintf(stream, "  0x%06X  %08X %08X  %s\n", entry->address, entry->w0, entry->w1, text);
 }
 
@@ -45,10 +53,11 @@ void rcpsim_log_print(FILE *stream, const rcpsim_console_t *console, const rcpsi
                       size_t count)
 {
     size_t length = rcpsim_log_length(console, task);
+    rcpsim_family_t family = running_family(console);
     rcpsim_log_entry_t entry;
     for (size_t i = count < length ? length - count : 0; rcpsim_log_entry(console, task, i, &entry);
          i++) {
-        print_command(stream, &entry);
+        print_command(stream, family, &entry);
     }
 }
 
@@ -93,7 +102,7 @@ static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *t
     command->words[0] = entry.w0;
     command->words[1] = entry.w1;
     command->word_count = 2;
-    command->family = RCPSIM_FAMILY_S2DEX;
+    command->family = running_family(console);
     command->name = rcpsim_list_command_name(command->family, entry.w0);
     command->name = command->name ? command->name : "unknown";
     rcpsim_list_describe(console, command, assertion->command_text);
@@ -110,7 +119,6 @@ bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t 
     memset(assertion, 0, sizeof *assertion);
     rcpsim_ucode_info_t info;
     rcpsim_ucode_identify(console, RCPSIM_DMEM, RCPSIM_SP_MEMORY_SIZE, &info);
-    bool s2dex = info.family == RCPSIM_FAMILY_S2DEX;
 
     uint32_t marked_code = rcpsim_console_read32(console, BUNDLED_ASSERT_CODE);
     bool marked = marked_code >> 16 == BUNDLED_ASSERT_MARK;
@@ -123,22 +131,21 @@ bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t 
 
     rcpsim_report_t report;
     rcpsim_console_report(console, &report);
-    uint32_t pc = IMEM_MASK & (marked || s2dex ? rcpsim_console_read32(console, BUNDLED_ASSERT_PC)
-                                               : report.rsp.pc);
+    uint32_t noted_pc = rcpsim_console_read32(console, BUNDLED_ASSERT_PC);
+    bool noted = marked || (noted_pc && noted_pc % 4 == 0 && noted_pc < 2 * RCPSIM_SP_MEMORY_SIZE);
+    uint32_t pc = IMEM_MASK & (noted ? noted_pc : report.rsp.pc);
     rcpsim_place_t *place = &assertion->place;
     rcpsim_symbols_locate(symbols, pc, rcpsim_console_code_origin(console, pc), place);
     assertion->source =
         place->file ? rcpsim_symbols_source(symbols, place->file, place->line) : NULL;
 
-    if (s2dex) {
-        size_t length = assertion->log_length = rcpsim_log_length(console, task);
-        size_t count = length < RCPSIM_ASSERTION_RECENT_MAX ? length : RCPSIM_ASSERTION_RECENT_MAX;
-        for (size_t i = 0; i < count; i++) {
-            rcpsim_log_entry(console, task, length - count + i, &assertion->recent[i]);
-        }
-        assertion->recent_count = count;
-        read_command(console, task, info.bundled, assertion);
+    size_t length = assertion->log_length = rcpsim_log_length(console, task);
+    size_t count = length < RCPSIM_ASSERTION_RECENT_MAX ? length : RCPSIM_ASSERTION_RECENT_MAX;
+    for (size_t i = 0; i < count; i++) {
+        rcpsim_log_entry(console, task, length - count + i, &assertion->recent[i]);
     }
+    assertion->recent_count = count;
+    read_command(console, task, info.bundled, assertion);
     return true;
 }
 
@@ -181,7 +188,7 @@ static void print_offender(FILE *stream, const rcpsim_console_t *console,
           stream);
     for (uint32_t i = command->depth; i-- > 0;) {
         rcpsim_log_entry_t call = command_at(console, command->callers[i]);
-        print_command(stream, &call);
+        print_command(stream, command->family, &call);
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 static void draw_clouds(stage_t *stage)
 {
     static const spot_t spots[] = {
-        {44, 66, 130}, {286, 52, 110}, {150, 96, 80}, {246, 100, 60}};
+        {44, 66, 130}, {286, 52, 110}, {150, 96, 80}, {296, 100, 60}};
     const rcpsim_texture_t *cloud = stage_texture(stage, &art_cloud, G_IM_FMT_IA, G_IM_SIZ_8b);
     stage_sprite_mode(stage, G_TF_BILERP, G_TT_NONE);
     stage_load(stage, cloud);
@@ -39,7 +39,7 @@ static void draw_balloons(stage_t *stage)
 {
     /* From far to near. */
     static const spot_t spots[] = {{168, 128, 20}, {236, 92, 24}, {20, 108, 26}, {136, 126, 30},
-                                   {304, 118, 34}, {186, 74, 42}, {154, 54, 30}, {222, 50, 36},
+                                   {296, 124, 34}, {186, 74, 42}, {154, 54, 30}, {222, 50, 36},
                                    {40, 48, 56},   {268, 82, 86}, {104, 74, 116}};
     stage_load_balloons(stage);
     for (size_t i = 0; i < COUNT(spots); i++) {

@@ -64,6 +64,20 @@ Test(debug, a_stop_as_text)
     ASSERT_CONTAINS(text, "Last 7 of 7");
 }
 
+Test(debug, any_microcode_may_stop_by_the_same_convention)
+{
+    const uint8_t stop[] = {0x3C, 0x01, 0x01, 0x00, 0x40, 0x81, 0x20, 0x00, 0, 0, 0, 0x0D};
+    const uint8_t story[] = {0, 0, 0x20, 0, 0xB8, 0, 0, 0, 0, 0, 0x11, 0x40};
+    ASSERT_OK(rcpsim_console_write(console, RCPSIM_IMEM, stop, sizeof stop, &error));
+    ASSERT_OK(rcpsim_console_write(console, RCPSIM_DMEM + 0xFA0, story, sizeof story, &error));
+    ASSERT_OK(rcpsim_console_write(console, 0x2000, story + 4, 4, &error));
+    rcpsim_console_poke(console, RCPSIM_SP_STATUS, RCPSIM_SP_CLEAR_HALT);
+    rcpsim_console_run(console, 100);
+    PRINTED(rcpsim_assertion_print, console, NULL, NULL);
+    ASSERT_CONTAINS(text, "IMEM 0x140");
+    ASSERT_CONTAINS(text, "0x002000 (B8000000 00000000):\n  EndDisplayList");
+}
+
 static const Gfx sound[] = {gsDPSetEnvColor(1, 2, 3, 4), gsDPFullSync(), gsSPEndDisplayList()};
 
 Test(debug, a_finished_task_has_a_log_and_no_assertion)

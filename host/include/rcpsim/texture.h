@@ -41,7 +41,8 @@ RCPSIM_API uint32_t rcpsim_scene_map_texture(rcpsim_scene_t *scene,
 RCPSIM_API uObjTxtr rcpsim_texture_load(const rcpsim_texture_t *texture, u16 tmem);
 /* Loads its palette from entry `first` on, every time. */
 RCPSIM_API uObjTxtr rcpsim_texture_palette_load(const rcpsim_texture_t *texture, u16 first);
-/* Draws all of it from TMEM word `tmem`, at (0, 0) and its own size. */
+/* Draws all of it from TMEM word `tmem`, at (0, 0) and its own size. Halve its imageStride for
+ * 32-bit texels that plain RDP commands loaded. */
 RCPSIM_API uObjSprite rcpsim_texture_sprite(const rcpsim_texture_t *texture, u16 tmem);
 /* Shows it in a frame of this many pixels at (0, 0), ready for gSPBgRect1Cyc at its own size. For
  * gSPBgRectCopy, call guS2DInitBg on it. */

@@ -46,10 +46,11 @@ static void paint_water(art_color_t *pixels)
         for (int x = 0; x < WIDTH; x++) {
             int wave = art_noise(x, y * 14, 14) - 128;
             int from = MAX(0, MIN(x + wave * (depth + 16) / 500, WIDTH - 1));
-            art_color_t color = art_mix(pixels[source * WIDTH + from],
-                                        (art_color_t){70, 36, 124, 255}, 44 + depth - wave / 6);
+            art_color_t color = pixels[source * WIDTH + from];
+            color.b = MIN(color.b, 156); /* or the sun would turn grey */
+            color = art_mix(color, (art_color_t){70, 36, 124, 255}, 44 + depth - wave / 6);
             /* The sun's path, which widens towards the viewer and breaks up on the waves. */
-            int glitter = 150 - abs(x - SUN_X + wave / 16) * 440 / (depth + 30) +
+            int glitter = 130 - abs(x - SUN_X + wave / 16) * 600 / (depth + 46) +
                           2 * (art_noise(x + 99, y * 9, 9) - 128);
             pixels[y * WIDTH + x] =
                 art_mix(color, (art_color_t){255, 214, 140, 255}, MIN(depth * 24, 2 * glitter));
