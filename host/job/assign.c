@@ -219,9 +219,8 @@ static rcpsim_result_t apply_set(rcpsim_job_t *job, const char *set, rcpsim_erro
     if (target.mask == 1) {
         return BAD_ARGUMENT(error, "--set %s: register 0 is always zero", set);
     }
-    if (job->queue && !target.is_register) {
-        name[strcspn(name, ":+")] = 0;
-        target.place = queue_home_of(job->queue, name, target.place);
+    if (!target.is_register) {
+        target.place = queue_home_of(job->queue, NULL, name, target.place);
     }
     TRY(check_fits(&target, set, error));
     for (uint32_t i = 0; i < target.count; i++) {
@@ -245,6 +244,9 @@ rcpsim_result_t rcpsim_job_inspect(const rcpsim_job_t *job, const rcpsim_console
     target_t target;
     TRY(find_target(job, text, &target, error));
     *values = (rcpsim_values_t){.width = target.width, .count = target.count};
+    if (!target.is_register) {
+        target.place = queue_home_of(job->queue, console, text, target.place);
+    }
     if (console) {
         rcpsim_rsp_registers_t registers;
         rcpsim_console_get_rsp(console, &registers);

@@ -1,8 +1,10 @@
 /* The input's files: telling each one's kind from its content, and reading it. */
 #include "host/job/job.h"
+#include "host/job/queue.h"
 #include "host/load/archive.h"
 #include "host/load/capture_file.h"
 #include "host/load/image.h"
+#include "host/load/kind.h"
 #include "host/load/text.h"
 
 #include <rcpsim/file.h>
@@ -118,25 +120,20 @@ static rcpsim_result_t read_program(opener_t *opener, const file_t *file, bool s
     return result;
 }
 
+static rcpsim_result_t read_rdp_dump(rcpsim_job_t *job, const file_t *file, rcpsim_error_t *error)
+{
+    TRY(rdp_dump_open(file, &job->dump, error));
+    uint32_t frames = rdp_dump_frames(job->dump);
+    char count[sizeof " (4294967295 frames)"];
+    snprintf(count, sizeof count, " (%u frames)", frames);
+    snprintf(job->name, sizeof job->name, "RDP dump %s%s", text_file_name(file->path),
+             frames > 1 ? count : "");
+    return RCPSIM_OK;
+}
+
 static rcpsim_result_t refuse(const opener_t *opener, const file_t *file)
 {
-    static const struct {
-        const char *mark, *cause;
-    } KNOWN[] = {
-        {"\x80\x37\x12\x40", "this is a ROM: capture one of its tasks with the emulator plugin"},
-        {"\x37\x80\x40\x12", "this is a ROM: capture one of its tasks with the emulator plugin"},
-        {"\x40\x12\x37\x80", "this is a ROM: capture one of its tasks with the emulator plugin"},
-        {"BST1", "ares save states cannot be read: export memory from ares instead"},
-        {"RDPD", "only version 2 of the RDP dump format can be read"},
-    };
-    if (file->size == 0) {
-        return BAD_FORMAT(opener->error, "%s: the file is empty", file->path);
-    }
-    for (size_t i = 0; file->size >= 4 && i < sizeof KNOWN / sizeof *KNOWN; i++) {
-        if (memcmp(file->bytes, KNOWN[i].mark, 4) == 0) {
-            return BAD_FORMAT(opener->error, "%s: %s", file->path, KNOWN[i].cause);
-        }
-    }
+    TRY(kind_refuse_unreadable(file, opener->error));
     return BAD_FORMAT(
         opener->error,
         "%s: not a capture, save state, ELF file, armips file or RDP dump, and at %zu "
@@ -174,8 +171,7 @@ static rcpsim_result_t read_by_kind(opener_t *opener, const file_t *file, bool p
         if (job->dump) {
             return BAD_ARGUMENT(opener->error, "%s: give only one RDP dump", path);
         }
-        snprintf(job->name, sizeof job->name, "RDP dump %s", text_file_name(path));
-        return rdp_dump_open(file, &job->dump, opener->error);
+        return read_rdp_dump(job, file, opener->error);
     }
     if (state_recognise(file) || capture_recognise(file) || dump_recognise(file)) {
         return read_image(opener, file);
@@ -253,7 +249,8 @@ rcpsim_result_t job_read_files(opener_t *opener)
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t apply_load(rcpsim_job_t *job, const char *load, rcpsim_error_t *error)
+static rcpsim_result_t apply_load(rcpsim_job_t *job, const char *load, load_target_t target,
+                                  rcpsim_error_t *error)
 {
     const char *equals = strchr(load, '=');
     if (!equals || !equals[1]) {
@@ -266,6 +263,10 @@ static rcpsim_result_t apply_load(rcpsim_job_t *job, const char *load, rcpsim_er
     uint8_t *bytes;
     size_t size;
     TRY(rcpsim_job_address(job, where, &address, error));
+    if (!(target & (address < RCPSIM_DMEM ? LOAD_RDRAM : LOAD_RSP))) {
+        return RCPSIM_OK;
+    }
+    address = queue_home_of(job->queue, NULL, where, address);
     TRY(job_note_file(job, path, error));
     TRY(rcpsim_file_read(path, RCPSIM_RDRAM_SIZE, &bytes, &size, error));
     bool fits = memory_write(job->memory, address, bytes, size);
@@ -281,10 +282,10 @@ static rcpsim_result_t apply_load(rcpsim_job_t *job, const char *load, rcpsim_er
     return RCPSIM_OK;
 }
 
-rcpsim_result_t job_apply_loads(opener_t *opener)
+rcpsim_result_t job_apply_loads(opener_t *opener, load_target_t target)
 {
     for (size_t i = 0; i < opener->input->load.count; i++) {
-        TRY(apply_load(opener->job, opener->input->load.items[i], opener->error));
+        TRY(apply_load(opener->job, opener->input->load.items[i], target, opener->error));
     }
     return RCPSIM_OK;
 }

@@ -70,7 +70,8 @@ rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *fil
                                const file_t *code, uint32_t pc, const rcpsim_ucode_t **ucode);
 /* Reads the input's `files`, and sorts its `symbols` and `overlay` by kind. */
 rcpsim_result_t job_read_files(opener_t *opener);
-rcpsim_result_t job_apply_loads(opener_t *opener);
+typedef enum { LOAD_RDRAM = 1, LOAD_RSP = 2, LOAD_ALL = LOAD_RDRAM | LOAD_RSP } load_target_t;
+rcpsim_result_t job_apply_loads(opener_t *opener, load_target_t target);
 
 /* values.c */
 typedef struct {

@@ -20,7 +20,7 @@ static rcpsim_result_t open_rdp(opener_t *opener)
                    ? BAD_ARGUMENT(error, "an RDP dump holds all of memory, and takes no other")
                    : RCPSIM_OK;
     }
-    TRY(job_apply_loads(opener));
+    TRY(job_apply_loads(opener, LOAD_ALL));
     char start[LIMIT_NAME_BYTES + 1];
     const char *colon = strchr(range, ':');
     if (!colon) {

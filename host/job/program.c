@@ -99,7 +99,7 @@ rcpsim_result_t job_open_program(opener_t *opener)
                             "capture, or one of --sample, --task, --dl, --call and --pc",
                             opener->ucode_files.code);
     }
-    TRY(job_apply_loads(opener));
+    TRY(job_apply_loads(opener, LOAD_ALL));
     TRY(job_attach_symbols(opener));
     if (start) {
         code_place_t place;

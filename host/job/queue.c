@@ -322,7 +322,7 @@ rcpsim_result_t job_open_queue(opener_t *opener)
         return BAD_ARGUMENT(error, "--queue needs the ELF file of at least one overlay");
     }
     TRY(assign_ids(queue, error));
-    TRY(job_apply_loads(opener));
+    TRY(job_apply_loads(opener, LOAD_RDRAM));
     TRY(load_engine(job, error));
     for (size_t i = 0; i < queue->overlay_count; i++) {
         queue_overlay_t *overlay = &queue->overlays[i];
@@ -340,17 +340,27 @@ rcpsim_result_t job_open_queue(opener_t *opener)
     TRY(queue_read_commands(job, opener->input->queue, error));
     TRY(place_commands(job, error));
     snprintf(job->name, sizeof job->name, "queue %s", text_file_name(opener->input->queue));
+    TRY(job_apply_loads(opener, LOAD_RSP));
     return job_apply_sets(opener);
 }
 
-uint32_t queue_home_of(const queue_t *queue, const char *name, uint32_t address)
+static bool is_resident(const queue_overlay_t *overlay, const rcpsim_console_t *console)
 {
+    uint32_t pc = overlay->ucode->sections[0].size;
+    return console && rcpsim_console_code_origin(console, pc) == overlay->placement.text + pc;
+}
+
+uint32_t queue_home_of(const queue_t *queue, const rcpsim_console_t *console, const char *text,
+                       uint32_t address)
+{
+    char name[LIMIT_NAME_BYTES + 1];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(text, ":+="), text);
     uint32_t offset = address - RCPSIM_DMEM;
-    for (size_t i = 0; i < queue->overlay_count; i++) {
+    for (size_t i = 0; queue && i < queue->overlay_count; i++) {
         const queue_overlay_t *overlay = &queue->overlays[i];
         if (offset >= queue->overlay_data && offset < overlay->ucode->data_size &&
             names_find(&overlay->ucode->dmem, name, true)) {
-            return overlay->placement.data + offset;
+            return is_resident(overlay, console) ? address : overlay->placement.data + offset;
         }
     }
     return address;

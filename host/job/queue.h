@@ -38,8 +38,9 @@ struct queue {
 
 /* Fills in the words and batches from a command file. */
 rcpsim_result_t queue_read_commands(rcpsim_job_t *job, const char *path, rcpsim_error_t *error);
-/* Where `address`, which the symbol `name` gave, has to be written before the start: an overlay's
- * data waits in RDRAM until its first command. */
-uint32_t queue_home_of(const queue_t *queue, const char *name, uint32_t address);
+/* Where `address`, which the symbol that starts `text` gave, is at present: an overlay's data waits
+ * in RDRAM unless it is the current one. `console` is NULL before the start; so may `queue` be. */
+uint32_t queue_home_of(const queue_t *queue, const rcpsim_console_t *console, const char *text,
+                       uint32_t address);
 void queue_start(const queue_t *queue, rcpsim_console_t *console);
 void queue_close(queue_t *queue);

@@ -124,10 +124,14 @@ static rcpsim_result_t read_line(reader_t *reader, char *line)
         reader->after_sleep = true;
         return RCPSIM_OK;
     }
+    if (command->words == 0) {
+        return BAD_FORMAT(reader->error, "%s:%u: none of the overlays given has a command 0x%02x",
+                          reader->path, reader->line, word >> 24);
+    }
     TRY(add_word(reader, word));
     uint32_t count = 1;
     for (; (token = strtok_r(NULL, SEPARATORS, &rest)); count++) {
-        if (command->words && count == command->words) {
+        if (count == command->words) {
             return BAD_FORMAT(reader->error, "%s:%u: too many words: command 0x%02x has %u",
                               reader->path, reader->line,
                               (uint32_t)(command - reader->job->queue->commands), command->words);

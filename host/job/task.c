@@ -165,6 +165,10 @@ static rcpsim_result_t open_replacements(opener_t *opener, bool *linked)
     if (input->boot) {
         TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = input->boot}, NULL, 0,
                            &opener->boot));
+        if (opener->boot->text_size > RCPSIM_SP_MEMORY_SIZE) {
+            return BAD_FORMAT(opener->error, "%s: too large for boot code, which must fit in IMEM",
+                              input->boot);
+        }
     }
     return RCPSIM_OK;
 }
@@ -185,8 +189,8 @@ static rcpsim_result_t replace_microcode(opener_t *opener, bool linked)
         opener->ucode_files.code = NULL;
     }
     /* A rebuilt microcode keeps the game's boot code, so that only one thing differs. */
-    bool keeps_boot = opener->image_path && task->ucode_boot_size &&
-                      !(opener->ucode && opener->ucode->info.bundled);
+    bool keeps_boot =
+        opener->image_path && task->ucode_boot_size && !(opener->ucode && !opener->ucode->path);
     if (!opener->boot && (name || opener->input->dl) && !keeps_boot) {
         TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = "boot"}, NULL, 0,
                            &opener->boot));
@@ -198,6 +202,13 @@ static rcpsim_result_t replace_microcode(opener_t *opener, bool linked)
                                 "%s: its code is linked for IMEM 0x%03x, and boot code puts a "
                                 "task's at 0x%03x (to run it with no task, use --pc)",
                                 name, pc, UCODE_TASK_PC);
+        }
+        if (opener->image_path && task->ucode_data_size && !opener->ucode->data_size &&
+            !opener->ucode->elf.handle) {
+            return BAD_ARGUMENT(opener->error,
+                                "%s: its data file is missing or empty, and the microcode that it "
+                                "replaces has data: give --ucode-data FILE",
+                                name);
         }
         /* Another microcode cannot take up this one's yield buffer. */
         task->flags &= ~(uint32_t)(opener->image_path ? RCPSIM_TASK_YIELDED : 0);
@@ -244,7 +255,7 @@ rcpsim_result_t job_open_task(opener_t *opener)
     }
     bool linked;
     TRY(open_replacements(opener, &linked));
-    TRY(job_apply_loads(opener));
+    TRY(job_apply_loads(opener, LOAD_ALL));
     TRY(job_apply_sets(opener));
     if (!input->sample) {
         TRY(input->dl ? build_list_task(opener) : read_task(opener));

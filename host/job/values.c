@@ -1,5 +1,6 @@
 /* Numbers, addresses and code places as users write them: literally or by symbol. */
 #include "host/job/job.h"
+#include "host/job/queue.h"
 #include "host/load/symbols.h"
 #include "host/load/text.h"
 
@@ -59,6 +60,14 @@ rcpsim_result_t rcpsim_job_address(const rcpsim_job_t *job, const char *text, ui
                             text);
     }
     *address = physical_address(found.address);
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_job_address_in(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                      const char *text, uint32_t *address, rcpsim_error_t *error)
+{
+    TRY(rcpsim_job_address(job, text, address, error));
+    *address = queue_home_of(job->queue, console, text, *address);
     return RCPSIM_OK;
 }
 

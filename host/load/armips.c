@@ -2,6 +2,7 @@
  *
  * Overlays share addresses, and only the listing says which label is whose: it gives the statements
  * in order, and each .headersize in it starts another overlay. */
+#include "host/base/bytes.h"
 #include "host/load/text.h"
 #include "host/load/ucode.h"
 
@@ -11,6 +12,9 @@
 #include <strings.h>
 
 enum { ADDRESS_DIGITS = 8, IMEM_BIT = 0x1000, SP_ADDRESS_MASK = 0x1FFF };
+
+/* A few labels past the code's end may just name places in IMEM. */
+enum { MOST_STRAY_LABELS = 3 };
 
 #define NO_ADDRESS 0xFFFFFFFFu
 
@@ -122,6 +126,7 @@ static rcpsim_result_t use_symbols_alone(rcpsim_ucode_t *ucode, const names_t *s
     main_text->address = IMEM_BIT + pc;
     main_text->size = least_of(ucode->text_size, RCPSIM_SP_MEMORY_SIZE - pc);
     ucode->entry = pc;
+    size_t strays = 0;
     for (size_t i = 0; i < symbols->count; i++) {
         const name_t *symbol = &symbols->items[i];
         uint32_t offset = symbol->value - IMEM_BIT - pc;
@@ -130,7 +135,15 @@ static rcpsim_result_t use_symbols_alone(rcpsim_ucode_t *ucode, const names_t *s
         } else if (offset < main_text->size && !shared[pc + offset]) {
             TRY(names_add(&ucode->labels, symbol->name, offset, symbol->size, symbol->function,
                           path, error));
+        } else if (symbol->value > IMEM_BIT + pc + ucode->text_size) {
+            strays += !shared[symbol->value - IMEM_BIT];
         }
+    }
+    if (strays > MOST_STRAY_LABELS) {
+        return BAD_FORMAT(error,
+                          "%s: the code ends before %zu of the labels in %s: it is truncated, or "
+                          "from another build, or has overlays and needs its listing",
+                          ucode->path, strays, path);
     }
     for (uint32_t offset = 0; offset < main_text->size; offset += 4) {
         if (shared[pc + offset] && (offset == 0 || !shared[pc + offset - 4])) {
@@ -155,8 +168,9 @@ typedef struct {
 
 static rcpsim_result_t from_another_build(const listing_t *listing, rcpsim_error_t *error)
 {
+    const char *code = listing->ucode->is_in_memory ? "the code in memory" : listing->ucode->path;
     return BAD_FORMAT(error, "%s: the listing is truncated, or not from the same build as %s",
-                      listing->path, listing->ucode->path);
+                      listing->path, code);
 }
 
 static rcpsim_result_t close_section(listing_t *listing, uint32_t address, rcpsim_error_t *error)
@@ -239,6 +253,17 @@ static bool is_directive(const char *statement, const char *name)
     return strncasecmp(statement, name, strlen(name)) == 0;
 }
 
+/* A stale listing would give wrong lines. Once code has moved, its jumps no longer line up. Zeros
+ * prove nothing, since a capture leaves out what was never read. */
+static bool jump_is_missing(const char *statement, uint32_t word)
+{
+    enum { OPCODE_JAL = 3, OPCODE_J = 2, OPCODE_SHIFT = 26 };
+    uint32_t opcode = is_directive(statement, "jal ") ? OPCODE_JAL
+                      : is_directive(statement, "j ") ? OPCODE_J
+                                                      : 0;
+    return opcode && word && word >> OPCODE_SHIFT != opcode;
+}
+
 static rcpsim_result_t read_statement(listing_t *listing, char *statement, uint32_t address,
                                       rcpsim_error_t *error)
 {
@@ -276,7 +301,8 @@ static rcpsim_result_t read_statement(listing_t *listing, char *statement, uint3
     if (!listing->in_code || statement[0] == '.') {
         return RCPSIM_OK;
     }
-    if (offset >= listing->ucode->text_size) {
+    if (offset >= listing->ucode->text_size ||
+        jump_is_missing(statement, load_be32(listing->ucode->text + (offset & ~3U)))) {
         return from_another_build(listing, error);
     }
     if (has_source && !ucode_set_line(listing->ucode, offset, offset + 4, file, NULL, line)) {

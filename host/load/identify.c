@@ -62,6 +62,7 @@ bool ucode_identify(const uint8_t *data, size_t size, rcpsim_ucode_info_t *info)
         info->version[i] = (char)first[i];
     }
     info->family = family_of(info->version);
+    info->bundled = strstr(info->version, ", rcpsim") != NULL;
     info->least_fifo = FAMILIES[info->family].least_fifo;
     return true;
 }

@@ -8,6 +8,7 @@ library_sources += files(
   'identify.c',
   'image.c',
   'load.c',
+  'kind.c',
   'memory.c',
   'names.c',
   'program.c',

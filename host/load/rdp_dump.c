@@ -47,6 +47,7 @@ struct rdp_dump {
     uint32_t command_words;
     step_t *steps;
     uint32_t step_count;
+    uint32_t frames;
 };
 
 typedef struct {
@@ -186,7 +187,7 @@ static rcpsim_result_t read_record(reader_t *reader, uint32_t type)
     case RECORD_COMMAND: return read_command(reader);
     case RECORD_FULL_SYNC: return add_command(reader, FULL_SYNC, 1);
     case RECORD_VIDEO_REGISTER: return take(reader, 8, &ignored);
-    case RECORD_END_OF_FRAME: return RCPSIM_OK;
+    case RECORD_END_OF_FRAME: reader->dump->frames++; return RCPSIM_OK;
     default: return bad_record(reader, "is of an unknown type");
     }
 }
@@ -242,6 +243,11 @@ void rdp_dump_close(rdp_dump_t *dump)
     free(dump->commands);
     free(dump->pages);
     free(dump);
+}
+
+uint32_t rdp_dump_frames(const rdp_dump_t *dump)
+{
+    return dump->frames;
 }
 
 bool rdp_dump_play(rcpsim_console_t *console, const void *script, uint64_t *position)

@@ -42,6 +42,7 @@ struct rcpsim_ucode {
     uint32_t entry; /* an IMEM offset */
     elf_file_t elf; /* with no handle if it came from other files */
     uint8_t *file_bytes;
+    bool is_in_memory;   /* its code came from the input's memory, and `path` only describes it */
     char *side_paths[3]; /* the data, symbol and listing files that were read */
 
     /* Most runs need neither of these groups: go through ucode_with_names and ucode_with_lines. */

@@ -125,7 +125,6 @@ static rcpsim_result_t notice_boot_code(void *user, const char *name, const GElf
 static rcpsim_result_t read_object(rcpsim_ucode_t *ucode, uint32_t pc, rcpsim_error_t *error)
 {
     const elf_file_t *elf = &ucode->elf;
-    size_t text_index = 0;
     for (size_t i = 1; i < elf->section_count; i++) {
         elf_section_t section = elf_file_section(elf, i);
         uint32_t type = section.header.sh_type;
@@ -134,6 +133,11 @@ static rcpsim_result_t read_object(rcpsim_ucode_t *ucode, uint32_t pc, rcpsim_er
             return BAD_FORMAT(error, "%s: the object has relocations, so link it first",
                               elf->file.path);
         }
+    }
+    size_t text_index = 0;
+    for (size_t i = 1; i < elf->section_count; i++) {
+        elf_section_t section = elf_file_section(elf, i);
+        uint32_t type = section.header.sh_type;
         if (type == SHT_PROGBITS && strcmp(section.name, ".text") == 0) {
             text_index = i;
         } else if (type == SHT_PROGBITS && strcmp(section.name, ".data") == 0) {

@@ -1,5 +1,6 @@
 /* Opening microcode: which files make up a build, and which reader takes each. */
 #include "host/bundled/bundled.h"
+#include "host/load/kind.h"
 #include "host/load/text.h"
 #include "host/load/ucode.h"
 
@@ -49,29 +50,6 @@ static rcpsim_result_t find_side_files(rcpsim_ucode_t *ucode, const rcpsim_ucode
 static rcpsim_result_t read_raw_code(rcpsim_ucode_t *ucode, const file_t *file, uint32_t pc,
                                      rcpsim_error_t *error)
 {
-    size_t printable = 0;
-    while (printable < file->size && file->bytes[printable] >= '\t' &&
-           file->bytes[printable] < 0x7F) {
-        printable++;
-    }
-    if (file->size == 0) {
-        return BAD_FORMAT(error, "%s: the file is empty", file->path);
-    }
-    if (printable == file->size && file->size > 4) {
-        return BAD_FORMAT(error, "%s: this is text, not assembled microcode", file->path);
-    }
-    if (file->size > LIMIT_UCODE_TEXT_BYTES) {
-        return OVER_LIMIT(error, "%s: not an ELF file, and too large for raw code (over %d KiB)",
-                          file->path, LIMIT_UCODE_TEXT_BYTES >> 10);
-    }
-    if (file->size % 4) {
-        return BAD_FORMAT(error,
-                          "%s: not an ELF file, and its %zu bytes are not whole instructions",
-                          file->path, file->size);
-    }
-    if (text_ends_with(file->path, ".elf") || text_ends_with(file->path, ".o")) {
-        return BAD_FORMAT(error, "%s: not an ELF file, despite its name", file->path);
-    }
     ucode->text = malloc(file->size);
     if (!ucode->text) {
         return NO_MEMORY(error);
@@ -131,6 +109,7 @@ static rcpsim_result_t read_user_files(rcpsim_ucode_t *ucode, const rcpsim_ucode
 
     file_t file = {.path = ucode->path};
     if (code) {
+        ucode->is_in_memory = true;
         file.size = code->size;
         ucode->file_bytes = malloc(code->size + 1);
         if (!ucode->file_bytes) {
@@ -147,7 +126,10 @@ static rcpsim_result_t read_user_files(rcpsim_ucode_t *ucode, const rcpsim_ucode
     }
     file.bytes = ucode->file_bytes;
 
-    bool raw = !elf_file_recognise(&file);
+    bool raw = code || !elf_file_recognise(&file);
+    if (raw && !code) {
+        TRY(kind_require_raw_code(&file, error));
+    }
     TRY((raw ? read_raw_code : ucode_read_elf)(ucode, &file, pc, error));
     TRY(find_side_files(ucode, files, raw, error));
     char **sides = ucode->side_paths;

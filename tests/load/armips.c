@@ -146,3 +146,27 @@ Test(armips, broken_or_mismatched_files_are_refused)
     test_write("odd.code", "\0\0\0\0\0", 5);
     assert_refused("ram odd.code", "odd.code: not an ELF file, and its 5 bytes");
 }
+
+Test(armips, a_stale_listing_is_refused)
+{
+    test_write_text("p.tmp.s", LISTING);
+    cr_assert_eq(test_shell("sed -i '/ runoverlay:/i00001084 jal 0x10A4' p.tmp.s").status, 0);
+    assert_draws_frame("ram --ucode p.code");
+    cr_assert_eq(test_shell("sed -i s/00001084/0000108C/ p.tmp.s").status, 0);
+    assert_refused("ram --ucode p.code", "not from the same build as p.code");
+    assert_refused("ram --symbols p.tmp.s", "not from the same build as the code in memory");
+}
+
+Test(armips, code_that_is_cut_swapped_or_without_its_data_is_refused)
+{
+    test_run_t run = test_shell("head -c 16 p.code >cut.code && cp p.sym cut.sym && "
+                                "cp p.code alone.code && dd conv=swab <p.code >halves.code && "
+                                "mips-linux-gnu-objcopy -I binary --reverse-bytes=4 p.code words");
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    assert_refused("ram --ucode cut.code", "cut.code: the code ends before 5 of the labels");
+    assert_refused("ram --ucode alone.code", "alone.code: its data file is missing");
+    assert_refused("ram --ucode halves.code", "halves.code: wrong byte order");
+    assert_refused("ram --ucode words", "words: wrong byte order");
+    assert_refused("ram --ucode ram", "ram: this is a dump, save state or capture, not microcode");
+    assert_refused("ram --boot p.code --capture ./ram", "./ram: it is an input");
+}

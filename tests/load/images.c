@@ -170,6 +170,8 @@ Test(images, files_of_other_kinds_are_named)
     assert_refused("ares.bs1", "export memory from ares");
     assert_refused("cut", "at 5000000 bytes not an RDRAM dump of 4 or 8 MiB");
     assert_refused("missing", "missing");
+    test_write_text("turned", "FLE\x7F and so on");
+    assert_refused("turned", "turned: wrong byte order");
     cr_assert_eq(test_shell("head -c 70000000 /dev/zero | gzip -1 >bomb").status, 0);
     assert_refused("bomb", "bomb: unpacks to more than 64 MiB");
 }

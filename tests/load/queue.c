@@ -35,6 +35,20 @@ Test(queue, a_bin_file_holds_the_words_themselves)
     cr_assert_eq(stored(OVERLAYS, "block.bin", 0), 7);
 }
 
+Test(queue, an_overlays_state_is_loaded_and_read_wherever_it_is)
+{
+    test_write_words("start", (const uint32_t[]){40}, 1);
+    static const char *const COMMANDS[] = {"Cmd_Add 0 2", "Cmd_Add 0 2\n0x50000000"};
+    for (size_t i = 0; i < 4; i++) {
+        test_write_text("commands", COMMANDS[i % 2]);
+        test_run_t run = test_shell("rcpsim run %s --queue commands --load total=start --json "
+                                    "--print total --save total+3:1=end",
+                                    i / 2 ? OLD_OVERLAYS : OVERLAYS);
+        cr_assert_eq(test_json_integer(run.json, "values.total"), 42);
+        cr_assert_eq(test_read(test_path("end"), NULL)[0], 42);
+    }
+}
+
 Test(queue, commands_and_code_have_names)
 {
     const char *overlays[] = {FIXTURE("queue.elf"), FIXTURE("queue-second.elf")};
@@ -64,6 +78,7 @@ Test(queue, mistakes_name_the_line)
         {"Cmd_Add 0 x", "\"x\" is not a number"},
         {"Cmd_Signal", "as in Cmd_Signal/0x51"},
         {"0x10 5", "command 0 is sleep"},
+        {"0x30000000", "commands:1: none of the overlays given has a command 0x30"},
         {"# nothing", "holds no commands"},
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {

@@ -59,3 +59,11 @@ Test(rdp_dump, damage_is_named)
     test_write("frame.rdp", words, 4 * count);
     assert_refused("frame.rdp", "big-endian");
 }
+
+Test(rdp_dump, its_frames_are_counted)
+{
+    record_frame();
+    test_write("frame.rdp", words, 4 * count);
+    test_run_t run = test_shell("rcpsim run frame.rdp");
+    ASSERT_CONTAINS(run.out, "frame.rdp (2 frames)");
+}

@@ -111,6 +111,11 @@ RCPSIM_API const char *rcpsim_job_file(const rcpsim_job_t *job, size_t index);
  * "+OFFSET". The result is physical. */
 RCPSIM_API rcpsim_result_t rcpsim_job_address(const rcpsim_job_t *job, const char *text,
                                               uint32_t *address, rcpsim_error_t *error);
+/* Likewise, for reading `console`: the data of a libdragon overlay that is not current is in RDRAM.
+ */
+RCPSIM_API rcpsim_result_t rcpsim_job_address_in(const rcpsim_job_t *job,
+                                                 const rcpsim_console_t *console, const char *text,
+                                                 uint32_t *address, rcpsim_error_t *error);
 
 #define RCPSIM_VALUES_MAX 1024
 

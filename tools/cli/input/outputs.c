@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { ITEMS_PER_LINE = 8 };
 
@@ -16,8 +17,8 @@ typedef struct {
     const char *path;
 } save_t;
 
-static rcpsim_result_t parse_save(const rcpsim_job_t *job, const char *text, save_t *save,
-                                  rcpsim_error_t *error)
+static rcpsim_result_t parse_save(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                  const char *text, save_t *save, rcpsim_error_t *error)
 {
     char range[512];
     size_t length = strcspn(text, "=");
@@ -29,7 +30,7 @@ static rcpsim_result_t parse_save(const rcpsim_job_t *job, const char *text, sav
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--save %s: expected ADDR:LEN=FILE", text);
     }
     *colon = 0;
-    rcpsim_result_t result = rcpsim_job_address(job, range, &save->address, error);
+    rcpsim_result_t result = rcpsim_job_address_in(job, console, range, &save->address, error);
     if (result != RCPSIM_OK) {
         return result;
     }
@@ -45,13 +46,40 @@ static rcpsim_result_t parse_save(const rcpsim_job_t *job, const char *text, sav
     return RCPSIM_OK;
 }
 
+static bool is_same_file(const char *left, const char *right)
+{
+    struct stat a;
+    struct stat b;
+    return left && right && stat(left, &a) == 0 && stat(right, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* A save state may be the only one of its moment. */
+static rcpsim_result_t spare_inputs(const cli_input_t *input, const char *path,
+                                    rcpsim_error_t *error)
+{
+    bool is_input = is_same_file(path, input->input.ucode.code);
+    for (size_t i = 0; i < input->files.count; i++) {
+        is_input |= is_same_file(path, input->files.items[i]);
+    }
+    return is_input ? rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                                  "%s: it is an input, so write to another file", path)
+                    : RCPSIM_OK;
+}
+
 rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_job_t *job,
                                         rcpsim_error_t *error)
 {
-    rcpsim_result_t result = RCPSIM_OK;
+    rcpsim_result_t result = spare_inputs(input, input->png, error);
+    if (result == RCPSIM_OK) {
+        result = spare_inputs(input, input->capture, error);
+    }
     for (size_t i = 0; result == RCPSIM_OK && i < input->save.count; i++) {
         save_t save;
-        result = parse_save(job, input->save.items[i], &save, error);
+        result = parse_save(job, NULL, input->save.items[i], &save, error);
+        if (result == RCPSIM_OK) {
+            result = spare_inputs(input, save.path, error);
+        }
     }
     for (size_t i = 0; result == RCPSIM_OK && i < input->print.count; i++) {
         rcpsim_values_t values;
@@ -67,7 +95,7 @@ static rcpsim_result_t write_save(const rcpsim_job_t *job, const rcpsim_console_
                                   const char *text, rcpsim_error_t *error)
 {
     save_t save;
-    rcpsim_result_t result = parse_save(job, text, &save, error);
+    rcpsim_result_t result = parse_save(job, console, text, &save, error);
     if (result != RCPSIM_OK) {
         return result;
     }
