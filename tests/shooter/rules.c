@@ -132,5 +132,5 @@ Test(rules, enemies_keep_coming_and_shots_stay_within_their_limit)
         ticks(1, idle);
         most = game.shot_count > most ? game.shot_count : most;
     }
-    cr_expect_eq(most, MOST_SHOTS);
+    cr_expect(most > MOST_SHOTS * 9 / 10 && most <= MOST_SHOTS, "%d", most);
 }

@@ -52,6 +52,28 @@ static void box(canvas_t *canvas, int x, int y, int width, int height, uint32_t 
     }
 }
 
+/* Darkens the field where text will lie, so that it can be read over any number of shots. */
+static void shade_field(canvas_t *canvas, phase_t phase)
+{
+    static const Gfx modes[] = {
+        gsDPPipeSync(),
+        gsDPSetAlphaCompare(G_AC_NONE),
+        gsDPSetRenderMode(G_RM_XLU_SPRITE, G_RM_XLU_SPRITE2),
+        gsDPSetCombineMode(G_CC_PRIMITIVE, G_CC_PRIMITIVE),
+        gsDPSetPrimColor(0, 0, 0, 0, 24, 160),
+        gsSPEndDisplayList(),
+    };
+    gSPDisplayList(canvas->gp++, modes);
+    if (phase == PHASE_TITLE) {
+        gDPFillRectangle(canvas->gp++, 0, 38, FIELD_WIDTH, 160);
+        return;
+    }
+    gDPFillRectangle(canvas->gp++, 0, 0, FIELD_WIDTH, 13);
+    if (phase == PHASE_OVER) {
+        gDPFillRectangle(canvas->gp++, 0, 80, FIELD_WIDTH, 150);
+    }
+}
+
 static void draw_panel(canvas_t *canvas, const meter_t *meter)
 {
     static const Gfx backing[] = {
@@ -163,25 +185,24 @@ static void label_field(canvas_t *canvas, const game_t *game)
         int bob = (int)lroundf(2 * sinf((float)game->ticks / 30));
         text(canvas, MIDDLE, 48 + bob, ALIGN_CENTRE, 4, CYAN, "VECTOR");
         text(canvas, MIDDLE, 74 + bob, ALIGN_CENTRE, 4, GOLD, "LANES");
-        text(canvas, MIDDLE, 106, ALIGN_CENTRE, 1, WHITE, "DRAWN BY A SIMULATED RSP AND RDP");
-        text(canvas, MIDDLE, 146, ALIGN_CENTRE, 2, WHITE, "%s", blink ? "PRESS FIRE" : "");
-        text(canvas, MIDDLE, 166, ALIGN_CENTRE, 1, GREY, "ARROWS MOVE - Z OR SPACE FIRES");
+        text(canvas, MIDDLE, 105, ALIGN_CENTRE, 1, WHITE, "DRAWN BY A SIMULATED RSP AND RDP");
+        text(canvas, MIDDLE, 126, ALIGN_CENTRE, 2, WHITE, "%s", blink ? "PRESS FIRE" : "");
+        text(canvas, MIDDLE, 146, ALIGN_CENTRE, 1, GREY, "ARROWS MOVE - Z OR SPACE FIRES");
         return;
     }
-    text(canvas, 6, 5, ALIGN_LEFT, 1, GREY, "SCORE");
-    text(canvas, 6, 13, ALIGN_LEFT, 2, WHITE, "%" PRIu64, game->score);
-    text(canvas, FIELD_WIDTH - 6, 5, ALIGN_RIGHT, 1, GREY, "MEDAL");
-    text(canvas, FIELD_WIDTH - 6, 13, ALIGN_RIGHT, 2, GOLD, "%" PRIu64, game->medal_value);
+    text(canvas, 6, 4, ALIGN_LEFT, 1, WHITE, "SCORE %" PRIu64, game->score);
+    text(canvas, FIELD_WIDTH - 6, 4, ALIGN_RIGHT, 1, GOLD, "MEDAL %" PRIu64, game->medal_value);
     if (game->phase == PHASE_OVER) {
-        text(canvas, MIDDLE, 90, ALIGN_CENTRE, 4, RED, "GAME OVER");
-        text(canvas, MIDDLE, 122, ALIGN_CENTRE, 1, GOLD, "BEST %" PRIu64, game->best_score);
+        text(canvas, MIDDLE, 90, ALIGN_CENTRE, 3, RED, "GAME OVER");
+        text(canvas, MIDDLE, 114, ALIGN_CENTRE, 1, GOLD, "BEST %" PRIu64, game->best_score);
         blink &= game->phase_ticks > GAME_OVER_PAUSE;
-        text(canvas, MIDDLE, 146, ALIGN_CENTRE, 2, WHITE, "%s", blink ? "PRESS FIRE" : "");
+        text(canvas, MIDDLE, 130, ALIGN_CENTRE, 2, WHITE, "%s", blink ? "PRESS FIRE" : "");
     }
 }
 
 void draw_overlay(canvas_t *canvas, const game_t *game, const meter_t *meter)
 {
+    shade_field(canvas, game->phase);
     draw_panel(canvas, meter);
     canvas->font_load = rcpsim_texture_load(&canvas->art->font, 0);
     gDPPipeSync(canvas->gp++);

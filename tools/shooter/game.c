@@ -3,9 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-enum { MARGIN = 24, SHIP_MARGIN = 12, RELOAD_TICKS = 8, FLASH_TICKS = 3 };
+enum { MARGIN = 24, SHIP_MARGIN = 12, RELOAD_TICKS = 8, FLASH_TICKS = 3, LARGEST_RING = 48 };
 enum { SHIP_RADIUS = 2, SHOT_RADIUS = 2, BOLT_RADIUS = 5, CATCH_RADIUS = 18 };
 static const float ship_speed = 2.25f, bolt_speed = 6, shot_speed = 1.15f;
+static const float golden_angle = 2.39996f;
 
 static const struct {
     int radius, health, volley_period;
@@ -125,14 +126,16 @@ static void send_enemy(game_t *game)
     add(&game->enemies, enemy);
 }
 
-/* A ring, with one shot aimed at the ship. A large volley makes several, at different speeds. */
+/* A ring, with one shot aimed at the ship. A large volley spreads like a sunflower. */
 static void fire_volley(game_t *game, const body_t *enemy)
 {
     float aim = atan2f(game->ship.y - enemy->y, game->ship.x - enemy->x);
-    int count = game->volley * (enemy->kind == ENEMY_CRUISER ? 4 : 1), rings = 1 + count / 48;
+    int count = game->volley * (enemy->kind == ENEMY_CRUISER ? 4 : 1);
+    bool ring = count <= LARGEST_RING;
     for (int i = 0; i < count && game->shot_count < MOST_SHOTS; i++) {
-        float angle = aim + 2 * (float)M_PI * (float)i / (float)count;
-        float speed = shot_speed * (1 - 0.5f * (float)(i % rings) / (float)rings);
+        float along = (float)i / (float)count;
+        float angle = aim + (ring ? 2 * (float)M_PI * along : golden_angle * (float)i);
+        float speed = shot_speed * (ring ? 1 : sqrtf(1 - 0.8f * along));
         game->shots[game->shot_count++] = (body_t){enemy->x, enemy->y, speed * cosf(angle),
                                                    speed * sinf(angle), .kind = enemy->kind};
     }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* How far into each field the audio thread wants the RSP. */
-enum { AUDIO_DELAY = RCPSIM_FRAME_CYCLES / 16 };
+enum { AUDIO_DELAY = RCPSIM_FRAME_CYCLES / 64 };
 
 rcpsim_result_t machine_open(uint64_t seed, machine_t **machine, rcpsim_error_t *error)
 {

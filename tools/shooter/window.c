@@ -57,6 +57,8 @@ static void open_sound_and_pads(window_t *w)
     }
     if (w->audio) {
         SDL_PauseAudioDevice(w->audio, 0);
+    } else {
+        fputs("There is no audio device, so the game plays in silence.\n", stderr);
     }
 }
 
@@ -168,12 +170,24 @@ static void show_title(window_t *w)
     }
 }
 
+/* A queue that has run dry starts again with some slack, or every late frame would click. */
+static void queue_sound(SDL_AudioDeviceID audio, const frame_t *frame)
+{
+    static const int16_t slack[2][MIXER_SAMPLES];
+    uint32_t queued = SDL_GetQueuedAudioSize(audio);
+    if (queued == 0) {
+        SDL_QueueAudio(audio, slack, sizeof slack);
+    }
+    if (queued < MOST_QUEUED_FIELDS * sizeof frame->samples[0]) {
+        SDL_QueueAudio(audio, frame->samples, frame->fields * sizeof frame->samples[0]);
+    }
+}
+
 static void present(window_t *w)
 {
     const frame_t *frame = &w->machine->frame;
-    if (w->audio &&
-        SDL_GetQueuedAudioSize(w->audio) < MOST_QUEUED_FIELDS * sizeof frame->samples[0]) {
-        SDL_QueueAudio(w->audio, frame->samples, frame->fields * sizeof frame->samples[0]);
+    if (w->audio) {
+        queue_sound(w->audio, frame);
     }
     SDL_UpdateTexture(w->texture, NULL, frame->rgba, 4 * SCREEN_WIDTH);
     SDL_RenderClear(w->renderer);

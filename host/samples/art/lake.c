@@ -47,7 +47,8 @@ static void paint_water(art_color_t *pixels)
             int wave = art_noise(x, y * 14, 14) - 128;
             int from = MAX(0, MIN(x + wave * (depth + 16) / 500, WIDTH - 1));
             art_color_t color = pixels[source * WIDTH + from];
-            color.b = MIN(color.b, 156); /* or the sun would turn grey */
+            color.g = MIN(color.g, 206); /* or the sun would turn grey */
+            color.b = MIN(color.b, 150);
             color = art_mix(color, (art_color_t){70, 36, 124, 255}, 44 + depth - wave / 6);
             /* The sun's path, which widens towards the viewer and breaks up on the waves. */
             int glitter = 130 - abs(x - SUN_X + wave / 16) * 600 / (depth + 46) +
