@@ -26,8 +26,11 @@ typedef struct {
     uint32_t polled_scalars; /* those that hold something worked out from a COP0 register */
     bool branches_on_poll;
     bool uses_memory, uses_vectors, watched;
+    uint32_t entangled_scalars; /* those used otherwise than by adding to them in place */
     bool changes_scalars;
+    bool is_steady;   /* every turn like it adds `steps` to the scalars, and does nothing else */
     bool same_timing; /* it left the pipeline as it found it */
+    uint32_t steps[32];
     uint32_t ids[TURN_LENGTH_MAX];
 } turn_t;
 
@@ -59,6 +62,18 @@ static bool try_vector_op(rsp_t *rsp, const rsp_op_t *op)
     return same;
 }
 
+/* The register that `op` adds to in place, as a mask, or 0. */
+static uint32_t counter_of(const rsp_op_t *op)
+{
+    switch (op->opcode) {
+    case OP_ADDI:
+    case OP_ADDIU: return op->rt == op->rs ? 1u << op->rt : 0;
+    case OP_ADD:
+    case OP_ADDU: return (op->rd == op->rs) != (op->rd == op->rt) ? 1u << op->rd : 0;
+    default: return 0;
+    }
+}
+
 static bool try_op(rsp_t *rsp, const rsp_block_t *single, turn_t *turn)
 {
     const rsp_op_t *op = single->ops;
@@ -69,6 +84,7 @@ static bool try_op(rsp_t *rsp, const rsp_block_t *single, turn_t *turn)
     bool polled = op->opcode == OP_MFC0 || (usage.scalar_reads & turn->polled_scalars);
     turn->polled_scalars &= ~usage.scalar_writes;
     turn->polled_scalars |= polled ? usage.scalar_writes : 0;
+    turn->entangled_scalars |= (usage.scalar_reads | usage.scalar_writes) & ~counter_of(op);
     turn->branches_on_poll |= polled && (usage.traits & IS_BRANCH);
     turn->uses_memory |= (usage.traits & (IS_LOAD | IS_STORE)) != 0;
     if (usage.traits & IS_STORE) {
@@ -115,12 +131,20 @@ static bool try_turn(rsp_t *rsp, uint32_t length, turn_t *turn)
 {
     uint32_t scalars[32], target = rsp->target;
     memcpy(scalars, rsp->scalar, sizeof scalars);
-    memset(turn, 0, offsetof(turn_t, ids));
+    memset(turn, 0, offsetof(turn_t, steps));
     turn->first_pc = RSP_PC_MASK;
     bool returns = follow_turn(rsp, length, turn);
-    bool in_taken_slot = rsp->node->phase->pipeline.slot == RSP_TAKEN_SLOT;
-    turn->changes_scalars = memcmp(scalars, rsp->scalar, sizeof scalars) != 0 ||
-                            (in_taken_slot && rsp->target != target);
+    bool retargets = rsp->node->phase->pipeline.slot == RSP_TAKEN_SLOT && rsp->target != target;
+    uint32_t any_step = 0, entangled_step = 0;
+    for (uint32_t i = 0; i < 32; i++) {
+        turn->steps[i] = rsp->scalar[i] - scalars[i];
+        any_step |= turn->steps[i];
+    }
+    for (uint32_t left = turn->entangled_scalars; left; left &= left - 1) {
+        entangled_step |= turn->steps[__builtin_ctz(left)];
+    }
+    turn->changes_scalars = any_step || retargets;
+    turn->is_steady = !entangled_step && !retargets;
     memcpy(rsp->scalar, scalars, sizeof scalars);
     rsp->target = target;
     return returns;
@@ -264,6 +288,9 @@ static bool skip_turns(rsp_t *rsp, const turn_t *turn, uint64_t cycle)
     }
     uint64_t turns = (cycle - 1 - rsp->clock) / turn->cycles;
     rsp_flush_blocks(rsp);
+    for (uint32_t i = 0; i < 32; i++) {
+        rsp->scalar[i] += (uint32_t)turns * turn->steps[i];
+    }
     rsp->clock += turns * turn->cycles;
     rsp->instructions += turns * turn->length;
     rsp_notify(rsp, &(rsp_event_t){.kind = RSP_EVENT_BLOCKS,
@@ -288,7 +315,7 @@ bool rsp_poll_examine(rsp_t *rsp, uint64_t until)
     if (judged && !try_turn(rsp, site->waiting_length, &turn)) {
         return true;
     }
-    if (turn.changes_scalars) {
+    if (!turn.is_steady) {
         site->retry_cycle = rsp->clock + COUNTING_RETRY_CYCLES;
         return true;
     }

@@ -3,8 +3,8 @@
  * A turn is the path from an MFC0 back to itself, with no MTC0 on the way. When one ends, the next
  * is tried out, with every register giving what it last gave, and then undone. If that changes
  * nothing, the loop is waiting: its turns are counted as such, and as many are skipped as fit
- * before a register that it reads can change. A short loop that only counts its turns waits too,
- * but has to be run.
+ * before a register that it reads can change. A short loop that only counts its turns waits too.
+ * It is skipped likewise, unless it looks at its count.
  *
  * Only the program decides what counts as waiting. Skipping changes no figure. */
 #pragma once
@@ -18,7 +18,7 @@ typedef struct {
     uint64_t cycle, instructions; /* just before it last issued */
     uint64_t epoch;
     uint64_t next_skip_cycle; /* until the host steps in */
-    uint64_t retry_cycle;     /* for a loop that counts its turns, and may stop doing so */
+    uint64_t retry_cycle;     /* for a loop that looks at its count, and may stop doing so */
     uint16_t pc;
     uint16_t waiting_length; /* instructions in a turn while its loop waits, else 0 */
     uint16_t first_pc, last_pc, registers;

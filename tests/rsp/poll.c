@@ -45,6 +45,22 @@ Test(poll, a_loop_that_counts_its_turns_waits_too_and_misses_none)
         rsp_counters_t counters =
             rig_run(rig, WORDS(MFC0(1, DPC_STATUS), BNE(1, 0, -2), ADDU(2, 2, 1)));
         cr_expect(rsp_scalar(rig->rsp, 2) == 10000 && counters.dpc_wait_cycles == 59999);
+        cr_expect_lt(rig->dpc_reads, 20);
+        rig_close(rig);
+    }
+}
+
+Test(poll, counting_does_not_hide_a_deadlock_but_a_time_out_is_none)
+{
+    EACH_PATH
+    {
+        rig_t *rig = rig_open(path, NULL);
+        rig_load(rig, 0, WORDS(ADDIU(2, 2, 10), MFC0(1, DPC_STATUS), BEQ(1, 0, -3), NOP));
+        rsp_start(rig->rsp, 0);
+        cr_expect_eq(rsp_run(rig->rsp, 1000000), RSP_DEADLOCK);
+        rig_run(rig, WORDS(LI(2, 5000), MFC0(1, DPC_STATUS), BNE(1, 0, 3), ADDIU(2, 2, -1),
+                           BNE(2, 0, -4), NOP));
+        cr_expect_eq(rsp_scalar(rig->rsp, 2), 0);
         rig_close(rig);
     }
 }
