@@ -1,0 +1,1 @@
+suites += {'render': {'sources': files('canvas.c', 'limits.c', 'pixels.c', 'textures.c')}}
