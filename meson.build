@@ -41,6 +41,7 @@ library_deps = [jansson_dep, png_dep, zlib_dep, elf_dep, dw_dep, threads_dep, ma
 
 subdir('ucode')
 subdir('ucode/mixer')
+subdir('ucode/transform')
 subdir('rsp')
 subdir('rdp')
 subdir('rdp/render')

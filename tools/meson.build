@@ -3,7 +3,7 @@ sdl_dep = dependency('sdl2', required: get_option('sdl'))
 cli_sources = []
 cli_commands = [] # each NAME is a `const cli_command_t cli_NAME_command` in cli_sources
 
-foreach folder : ['cli', 'profile', 'fifo', 'check', 'gdb']
+foreach folder : ['cli', 'profile', 'fifo', 'check', 'gdb', 'bench']
   subdir(folder)
 endforeach
 
@@ -14,7 +14,7 @@ cli_dep = declare_dependency(
     'cli',
     cli_sources,
     c_args: strict_args,
-    include_directories: tools_include,
+    include_directories: [tools_include, transform_include],
     dependencies: rcpsim_dep,
   ),
   include_directories: tools_include,

@@ -1,1 +1,1 @@
-suites += {'cli': {'sources': files('commands.c', 'text.c')}}
+suites += {'cli': {'sources': files('bench.c', 'commands.c', 'text.c')}}

@@ -20,7 +20,7 @@ batch:  .word 0xFF10003F, 0x00200000            # colour image: RGBA16, 64 wide
         .word 0xED000000, 0x00100100            # scissor: 64 x 64
         .word 0xEF300000, 0                     # fill mode
 colour: .word 0xF7000000, 0
-        .rept (BATCH - (. - batch)) / 8 - 1
+        .rept BATCH / 8 - 5
         .word 0xF60FC03C, 0
         .endr
         .word 0xE7000000, 0                     # pipe sync

@@ -28,6 +28,12 @@ extern const struct argp cli_input_argp;
 
 void cli_input_free(cli_input_t *input);
 
+/* Whether the flags name nothing to run. */
+bool cli_input_is_empty(const cli_input_t *input);
+/* Opens what `chosen` names, with the settings that the flags give. */
+rcpsim_result_t cli_input_open_instead(const cli_input_t *input, rcpsim_input_t chosen,
+                                       rcpsim_job_t **job, rcpsim_error_t *error);
+
 /* Opens the job, which the caller closes. May be called again to read the files afresh. */
 rcpsim_result_t cli_input_open(const cli_input_t *input, rcpsim_job_t **job, rcpsim_error_t *error);
 

@@ -12,7 +12,7 @@ mixer_dep = declare_dependency(
   sources: custom_target(
     input: mixer_elf,
     output: 'mixer_code.h',
-    command: [python, files('embed.py'), find_program('mips-linux-gnu-objcopy'), '@INPUT@'],
+    command: rsp_embed + ['@INPUT@'],
     capture: true,
   ),
   include_directories: include_directories('.'),

@@ -106,3 +106,20 @@ rcpsim_result_t cli_input_open(const cli_input_t *input, rcpsim_job_t **job, rcp
 {
     return cli_input_open_nth(input, 0, job, error);
 }
+
+bool cli_input_is_empty(const cli_input_t *input)
+{
+    const rcpsim_input_t *named = &input->input;
+    return input->files.count + input->load.count + input->tasks.count + input->samples.count ==
+               0 &&
+           !named->pc && !named->rdp && !named->dl && !named->queue && !named->call;
+}
+
+rcpsim_result_t cli_input_open_instead(const cli_input_t *input, rcpsim_input_t chosen,
+                                       rcpsim_job_t **job, rcpsim_error_t *error)
+{
+    rcpsim_settings_t settings;
+    rcpsim_result_t result = read_settings(input, &settings, error);
+    chosen.settings = &settings;
+    return result == RCPSIM_OK ? rcpsim_job_open(&chosen, job, error) : result;
+}

@@ -1,8 +1,9 @@
-"""Usage: embed.py OBJCOPY ELF. Prints the mixer's text and data as C arrays."""
+"""Usage: embed.py OBJCOPY ELF. Prints the text and data of NAME.elf as C arrays."""
 
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 
 def section(objcopy: str, elf: str, name: str) -> bytes:
@@ -14,4 +15,4 @@ def section(objcopy: str, elf: str, name: str) -> bytes:
 
 for part in ("text", "data"):
     values = ", ".join(map(str, section(sys.argv[1], sys.argv[2], part)))
-    print(f"static const unsigned char mixer_{part}[] = {{{values}}};")
+    print(f"static const unsigned char {Path(sys.argv[2]).stem}_{part}[] = {{{values}}};")
