@@ -144,9 +144,23 @@ Test(viewer, steps_by_list_command_and_shows_tiles)
     act(ACTION_STEP_LIST, 1);
     cr_assert_eq(viewer.recording->commands.items[viewer.command].producer, producer);
 
-    const tile_picture_t *tile = &viewer.snapshot->tiles[0];
+    cr_assert_eq(viewer.tile, *recording_words(viewer.recording, viewer.command) >> 24 & 7);
+    int32_t last_tile = viewer.tile;
+    act(ACTION_STEP_PRIMITIVE, -1);
+    cr_assert_neq(viewer.tile, last_tile, "S2DEX takes turns with two tiles");
+    const tile_picture_t *tile = &viewer.snapshot->tiles[viewer.tile];
     cr_assert(tile->set);
     cr_assert(memcmp(tile->texels, tile->texels + 1, 4 * (tile->width * tile->height - 1)) != 0);
+}
+
+Test(viewer, a_sprite_cut_off_at_the_right_costs_nothing_at_the_left)
+{
+    open_viewer("--sample sprites");
+    const float *cost = viewer.snapshot->cost.values;
+    for (size_t row = 40; row < 56; row++) {
+        cr_assert_gt(cost[320 * row + 319], cost[320 * row + 1]);
+        cr_assert_eq(cost[320 * row], cost[320 * row + 1]);
+    }
 }
 
 Test(viewer, any_clicks_and_keys_keep_the_selection_in_range)

@@ -95,7 +95,6 @@ int main(int argc, char **argv)
     static const struct argp parser = {
         .options = flags,
         .parser = parse,
-        .args_doc = "[FILE...]",
         .doc = "Step through a frame in a window. The keys are listed there.",
         .children = children};
     options_t options = {.command = INT32_MAX};

@@ -106,7 +106,7 @@ static void outline_selection(viewer_t *viewer)
 
 static void draw_caption(viewer_t *viewer, int x, int y)
 {
-    static const char *const units[VIEW_COUNT] = {[VIEW_DEPTH] = "near to far; black is cleared",
+    static const char *const units[VIEW_COUNT] = {[VIEW_DEPTH] = "near to far; grey is cleared",
                                                   [VIEW_COVERAGE] = "eighths of a pixel",
                                                   [VIEW_OVERDRAW] = "writes to a pixel",
                                                   [VIEW_COST] = "cycles a pixel"};

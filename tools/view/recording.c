@@ -268,6 +268,17 @@ const uint64_t *recording_words(const recording_t *recording, int32_t command)
     return &recording->words.items[recording->commands.items[command].first_word];
 }
 
+int32_t recording_tile(const recording_t *recording, int32_t command)
+{
+    enum { TEXTURED_TRIANGLE = 0x0a, SHADE_AND_DEPTH = 0x05, TEXTURE_RECTANGLE = 0x24, FLIP = 1 };
+    uint64_t word = command == NONE ? 0 : *recording_words(recording, command);
+    uint32_t opcode = word >> 56 & 0x3f;
+    if ((opcode & ~SHADE_AND_DEPTH) == TEXTURED_TRIANGLE) {
+        return (int32_t)(word >> 48 & 7);
+    }
+    return (opcode & ~FLIP) == TEXTURE_RECTANGLE ? (int32_t)(word >> 24 & 7) : NONE;
+}
+
 int32_t recording_command_at(const recording_t *recording, uint64_t cycle)
 {
     int32_t i = (int32_t)recording->commands.count - 1;

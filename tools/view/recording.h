@@ -85,6 +85,8 @@ rcpsim_result_t recording_open(rcpsim_job_t *job, recording_t **recording, rcpsi
 void recording_close(recording_t *recording);
 
 const uint64_t *recording_words(const recording_t *recording, int32_t command);
+/* The tile that a command draws with, or NONE. */
+int32_t recording_tile(const recording_t *recording, int32_t command);
 /* The last RDP or list command to start by `cycle`, or NONE. */
 int32_t recording_command_at(const recording_t *recording, uint64_t cycle);
 int32_t recording_list_command_at(const recording_t *recording, uint64_t cycle);

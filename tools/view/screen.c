@@ -77,7 +77,7 @@ static void draw_heading(viewer_t *viewer)
     x = draw_cycles(viewer, x, y, "RDP", report->rdp.cycles, viewer->previous.rdp.cycles);
     x = draw_cycles(viewer, x, y, "in all", report->cycles, viewer->previous.cycles);
     canvas_print(canvas, x, y, COLOR_DIM,
-                 " RCP cycles, %.1f%% of a 60 Hz frame (DMA and RDP times are modelled)",
+                 " RCP cycles, %.1f%% of 1/60 s (DMA, RDP modelled)",
                  cli_percent(report->cycles, RCPSIM_FRAME_CYCLES));
 }
 

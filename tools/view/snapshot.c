@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define NO_VALUE (-1.0f)
+#define NO_VALUE_COLOR 0x4a5160u
 #define FARTHEST_DEPTH 0x3ffffu
 
 enum {
@@ -161,9 +162,11 @@ static void add_up_drawing(snapshot_t *snapshot, const recording_t *recording, i
             size_t first =
                 (size_t)(span->address - snapshot->image.address) * 2 >> snapshot->image.size;
             for (size_t x = 0; x < span->pixels && first + x < count; x++) {
-                snapshot->cost.values[first + x] += cost;
-                snapshot->overdraw.values[first + x] +=
-                    (float)(recording->written.items[span->first_flag + x] & 1);
+                uint8_t written = recording->written.items[span->first_flag + x];
+                /* A scissored span visits one pixel past its row, which is not the next row's. */
+                bool past_row = x > 0 && !written && span->x + x == snapshot->image.width;
+                snapshot->cost.values[first + x - past_row] += cost;
+                snapshot->overdraw.values[first + x] += (float)(written & 1);
             }
         }
     }
@@ -249,7 +252,7 @@ uint32_t snapshot_pixel(const snapshot_t *snapshot, view_t view, size_t index)
         return snapshot->colors[index];
     }
     if (map->values[index] < 0) {
-        return 0;
+        return NO_VALUE_COLOR;
     }
     float range = map->most - map->least;
     return heat_color(range > 0 ? (map->values[index] - map->least) / range : 0.5f);

@@ -252,6 +252,8 @@ void viewer_refresh(viewer_t *viewer)
     }
     viewer->snapshot_valid = true;
     viewer->snapshot_command = viewer->command;
+    int32_t tile = recording_tile(viewer->recording, viewer->command);
+    viewer->tile = tile == NONE ? viewer->tile : tile;
     if (viewer->pixel >=
         (int32_t)(viewer->snapshot->image.width * viewer->snapshot->image.height)) {
         viewer->pixel = NONE;

@@ -5,6 +5,7 @@
 
 #include <SDL.h>
 
+#define POLL_MILLISECONDS 10
 #define WATCH_MILLISECONDS 200
 
 static const struct {
@@ -120,9 +121,10 @@ static int show(viewer_t *viewer, SDL_Window *window)
             return cli_unusable("cannot draw in the window: %s", SDL_GetError());
         }
         stale = false;
+        /* SDL_WaitEvent's wake-up can reach X11 after the window has gone, which is fatal. */
+        SDL_Delay(POLL_MILLISECONDS);
         SDL_Event event;
-        for (int got = SDL_WaitEventTimeout(&event, WATCH_MILLISECONDS); got;
-             got = SDL_PollEvent(&event)) {
+        while (SDL_PollEvent(&event)) {
             if (event.type == SDL_QUIT ||
                 (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_q)) {
                 return CLI_EXIT_OK;
