@@ -46,9 +46,9 @@ routine divide
         xor     quotient, remainder, at
         move    shifted, divisor
 1:      sltu    at, quotient, shifted
-        beqz    at, 1b
-        sll     shifted, shifted, 1
-        srl     shifted, shifted, 1
+        xori    at, at, 1
+        bnez    at, 1b
+        sllv    shifted, shifted, at
         sra     quotient, remainder, 31         # a negative dividend borrows that multiple
         and     at, shifted, quotient
         beq     shifted, divisor, 4f

@@ -134,6 +134,7 @@ routine scale_background
                                                         addiu   t0, t0, 6
                                                         srlv    rows, rows, t0
                                                         subu    rows, rows, filtered
+                                                        assert  BAD_TMEM_RANGE, rows, gtz
                                                         blez    rows, no_background
                                                         ssv     unscale_int.e5, PLAN_UNSCALE, zero
                                                         jal     plan_loads

@@ -84,6 +84,7 @@
 # ---- The RDP. Commands are the top 16 bits of their first word, for lui.
 
         .set RDP_TRIANGLE, 0x0A00               # textured
+        .set RDP_NO_OP, 0xC000
         .set RDP_RECTANGLE, 0xE400
         .set RDP_SYNC_LOAD, 0xE600
         .set RDP_SYNC_TILE, 0xE800
@@ -93,7 +94,8 @@
         .set RDP_LOAD_TILE, 0xF400
         .set RDP_TILE, 0xF500
         .set RDP_TEXTURE_IMAGE, 0xFD00
-        .set RDP_16_BITS, 0x0010                # the texel size in those 16 bits; 32 bits is 8 more
+        .set RDP_16_BITS, 0x0010                # the texel size in those 16 bits
+        .set RDP_32_BITS, 0x0018
 
         .set LOADING_TILE, 0x0700               # the top 16 bits of a second word
         .set OTHER_TILE, 0x0200                 # draws take tiles 0 and 2 in turn, in place of a sync

@@ -12,6 +12,7 @@ endroutine
 
 routine commit
         slti    t0, out, OUTPUT_FULL
+flush_if_full:
         beqz    t0, flush_output
         li      ra, %lo(next_command)
 endroutine

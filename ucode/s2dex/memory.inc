@@ -11,7 +11,9 @@ RESUME_AT:      .word 0                         # after a yield, the list addres
 MATRIX:         .word 0x10000, 0, 0, 0x10000
                 .half 0, 0, 1024, 1024
 OTHER_MODES:    .word RDP_OTHER_MODES << 16 | 0x080CFF, 0
-SCISSOR:        .half 0, 320 * 4, 0, 0, 0, 240 * 4, 0, 0
+LOAD_ERA:       .half 1                         # goes up with each load that we do not record
+OBJECT_MODE:    .byte 0
+PLAIN_SIZES:    .byte SIZE_32                   # texel sizes from this up need adjust_tile
 HELD_WORDS:     .word 0, 0                      # a texture rectangle, or half a SelectDL
 HELD_HALF:      .word 0                         # RDPHalf1
 FIFO_NEXT:      .word 0
@@ -21,13 +23,18 @@ SAVED_TILE:     .word 0
 SAVED_SYNC:     .word RDP_SYNC_LOAD << 16       # another microcode may just have drawn
 LOG_LIMIT:      .word 0                         # debug build: the log's end, or 0 for none
 SAVED_LOG:      .word 0                         # and where it had got to at a yield
-LOAD_ERA:       .half 1                         # goes up with each load that we do not record
-OBJECT_MODE:    .byte 0
-PLAIN_SIZES:    .byte SIZE_32                   # texel sizes from this up need adjust_tile
+
+                .balign 16
+SCISSOR:        .half 0, 320 * 4, 0, 0, 0, 240 * 4, 0, 0
+
+# The latest load to each 32 words of a half of TMEM: its first 16 bytes, with LOAD_ERA for a sid.
+        .set LOAD_RECORDS, 0x100
+        .set RECORD_MASK, 7 * 16
+                .org LOAD_RECORDS
+                .space RECORD_MASK + 16
 
 # ---- Vector constants
 
-                .balign 16
 SMALL:          .half 1, -1, 2, 3, ~3, ~7, 1024, 0
 POWERS:         .half 1 << 6, 1 << 8, 1 << 9, 1 << 11, 1 << 14, 0, 0, 0
 FLIP_BITS:      .half FLIP_S, FLIP_S, FLIP_S, FLIP_S, FLIP_T, FLIP_T, FLIP_T, FLIP_T
@@ -85,9 +92,6 @@ CORNER_ORDERS:  .half 0, 0, 1, 0, 1, 1, 0, 0
                 .half -1, 0, 1, 0, 1, -1, -1, 1
                 .half 0, 0, 0, 0, 1, 0, 0, 0
 
-# The latest load to each 32 words of a half of TMEM: its first 16 bytes, with LOAD_ERA for a sid.
-LOAD_RECORDS:   .space 8 * 16
-
 # ---- Commands
 
 # Applies a macro to each run of opcodes: the last of them, their routine, their structure's size.
@@ -120,6 +124,8 @@ LOAD_RECORDS:   .space 8 * 16
         \row 0xC4, obj_load_tx_rect_r, 48
         \row 0xE3, unknown_command
         \row 0xE5, hold_words
+        \row 0xE6, rdp_plain
+        \row 0xE7, rdp_sync_pipe
         \row 0xEC, rdp_plain
         \row 0xED, rdp_scissor
         \row 0xEE, rdp_plain

@@ -47,20 +47,19 @@ routine measure_object
         vadd    start, place, nudge
                                                         lbu     plain, %lo(PLAIN_SIZES)(zero)
         vand    flipped, flip_bits, flipped.e0
-                                                        sll     format, format, 21
+                                                        ori     format, format, RDP_TILE >> 5
         vaddc   inverse_frac, inverse_frac, inverse_int
                                                         sll     stride, stride, 9
         vadd    inverse_int, inverse_int, zeros
-                                                        or      t0, t0, format
-        vmudm   factor_int, texels, BIT8
-                                                        or      t0, t0, stride
-        vmadn   factor_frac, zeros, zeros
-                                                        sltu    plain, size, plain
+                                                        sll     format, format, 21
         vand    start, start, grid
+                                                        or      t0, t0, stride
+        vmudm   factor_int, texels, BIT8
+                                                        sltu    plain, size, plain
+        vmadn   factor_frac, zeros, zeros
                                                         sll     size, size, 19
                                                         or      t0, t0, size
-                                                        lui     t2, RDP_TILE
-                                                        or      t0, t0, t2
+                                                        or      t0, t0, format
         vadd    start, offset_int, start.h0
                                                         sw      t0, 0(out)
 
@@ -91,72 +90,89 @@ routine measure_object
 endroutine
 
 # Changes the tile at `out` for NOTXCLAMP and for 32-bit texels. It may add commands after the tile,
-# and then moves `out` on by as much. Clobbers t0-t5, a0-a3.
+# and then moves `out` on by as much. Clobbers t0-t5, a0-a2, draw.
 routine adjust_tile
+        scalar foreign, 5               # 0 if ObjLoadTxtr brought these texels, and they are 32-bit
+        scalar size_bits, 6
+        scalar tmem, 9
+        scalar corner, 10               # SetTileSize's first word
         scalar size, 11
         scalar tile_word, 12
-        scalar link, 7
+        scalar line, 13
+        lhu     tmem, SPRITE_TMEM(object)
         lbu     size, SPRITE_SIZE(object)
-        lhu     t1, SPRITE_TMEM(object)
-        lbu     t5, %lo(OBJECT_MODE)(zero)
+        lhu     line, SPRITE_STRIDE(object)
+        srl     t0, tmem, 1
+        andi    t0, t0, RECORD_MASK
+        addiu   load, t0, LOAD_RECORDS
+        lhu     t0, LOAD_TMEM(load)
+        lhu     t2, LOAD_SID(load)
+        lhu     foreign, %lo(LOAD_ERA)(zero)
         lw      tile_word, 0(out)
-        srl     t0, t1, 1
-        andi    t0, t0, 0x70
-        addiu   load, t0, %lo(LOAD_RECORDS)
+        xor     t0, t0, tmem
+        xor     foreign, foreign, t2
+        or      foreign, foreign, t0
+        xori    t0, size, SIZE_32
+        or      foreign, foreign, t0
+        bnez    foreign, 1f
+        srl     t0, line, 1
+        subu    line, line, t0                  # each half of TMEM holds half of a row
+        sll     t0, t0, 9
+        subu    tile_word, tile_word, t0
 
-        # With no clamp the RDP needs a mask, and that would send S = -1 far away. So the tile
-        # starts a word early in TMEM, and its left edge a word short of where the mask wraps.
-        # Copy mode never clamps, and needs none of this.
-        lbu     t0, %lo(OTHER_MODES + 1)(zero)
-        andi    t5, t5, NOTXCLAMP
+        # Copy mode never clamps anyway.
+1:      lbu     t0, %lo(OTHER_MODES + 1)(zero)
+        lbu     t2, %lo(OBJECT_MODE)(zero)
         andi    t0, t0, CYCLE_COPY
-        sltu    t5, t0, t5
-        beqz    t5, 1f
-        addiu   t0, t1, -1
-        xor     t0, t0, t1
-        andi    t0, t0, TMEM_WORDS - 1
-        xor     tile_word, tile_word, t0
-        sw      tile_word, 0(out)
+        andi    t2, t2, NOTXCLAMP
+        sltu    t0, t0, t2
+        beqz    t0, 3f
         lw      t0, 4(out)
         li32    t2, CLAMP_BOTH | WIDEST_MASK_S | WIDEST_MASK_T
         xor     t0, t0, t2
         sw      t0, 4(out)
-        li      t0, 16 * 4
-        srlv    t0, t0, size
-        addiu   t0, t0, 15                      # 32-bit texels lie as 16-bit ones do, in two halves
-        andi    t0, t0, 0x70
-        subu    t0, zero, t0
-        andi    t0, t0, 0xFFF
-        sll     t0, t0, 4
-        sh      t0, 9(out)
 
-        # Did ObjLoadTxtr bring these texels, taking them for 16-bit ones?
-1:      lhu     t0, LOAD_TMEM(load)
-        lhu     t2, LOAD_SID(load)
-        lhu     t5, %lo(LOAD_ERA)(zero)
-        xori    size, size, SIZE_32
-        xor     t0, t0, t1
-        xor     t2, t2, t5
-        or      t0, t0, t2
-        or      t0, t0, size
+        # With no clamp the RDP needs a mask, and that would send -1 far away. So where TMEM allows,
+        # the tile starts two rows and a word early, and its corner as far short of the mask's wrap.
+        sll     line, line, 1
+        slt     t0, tmem, line
         bnez    t0, 2f
-        lhu     t0, SPRITE_STRIDE(object)
+        lui     corner, RDP_TILE_SIZE
+        subu    tmem, tmem, line
+        subu    tile_word, tile_word, line
+        ori     corner, corner, -2 * 4 & 0xFFF
+2:      beqz    tmem, 2f
+        li      t0, -16 * 4
+        srav    t0, t0, size
+        andi    t0, t0, 0xFF0                   # 32-bit texels lie four to a word, as 16-bit ones do
+        sll     t0, t0, 12
+        or      corner, corner, t0
+        addiu   tile_word, tile_word, -1
+2:      sw      corner, 8(out)
 
-        # Each half of TMEM holds half of a row. Load them again, the first time only.
-        lbu     t1, LOAD_TYPE(load)
-        srl     t0, t0, 1
-        sll     t0, t0, 9
-        subu    tile_word, tile_word, t0
-        bnez    t1, 2f
+        # The load took 32-bit texels for 16-bit ones. Do it again, the first time only.
+3:      lbu     t1, LOAD_SIZE_BITS(load)
+        bnez    foreign, 5f
         sw      tile_word, 0(out)
+        li      size_bits, RDP_32_BITS
+        beq     t1, size_bits, 5f
+
+        # Half as many texels make a word. The load's last field takes the bit that halving drops.
+        lhu     t0, LOAD_WIDTH(load)
+        lhu     t1, LOAD_HEIGHT(load)
         lw      image, LOAD_IMAGE(load)
-        li      wide, 1
-        sb      wide, LOAD_TYPE(load)
-        move    link, ra
-        jal     send_load
+        andi    t2, t0, 1
+        sll     t2, t2, 13
+        or      t1, t1, t2
+        srl     t0, t0, 1
+        sh      t0, LOAD_WIDTH(load)
+        sh      t1, LOAD_HEIGHT(load)
+        sb      size_bits, LOAD_SIZE_BITS(load)
+        li      draw, %lo(4f)
+        j       send_load
         addiu   out, out, TILE_BYTES
-        jr      link
+4:      sb      size_bits, 9 - 32(out)          # in SetTextureImage
         addiu   out, out, -TILE_BYTES
-2:      jr      ra
+5:      jr      ra
         nop
 endroutine

@@ -6,12 +6,13 @@ routine draw_rectangle_r
         vector scale_int, 21
         vector scale_frac, 22
         check   rectangle_r
-                                                        llv     base, MATRIX + MATRIX_BASE_X
+                                                        lsv     base.e0, MATRIX + MATRIX_BASE_X
                                                         lsv     base.e4, MATRIX + MATRIX_BASE_Y
                                                         ldv     place.e0, 0, object
         vor     nudge, zeros, RECTANGLE_NUDGE
                                                         ldv     place.e4, 8, object
         vor     grid, zeros, GRID
+                                                        li      ra, %lo(send_rectangle)
         vrcp    inverse_frac.e2, base.e0
         vrcph   inverse_int.e2, zeros.e0
         vrcp    inverse_frac.e6, base.e4
@@ -31,9 +32,8 @@ routine draw_rectangle_r
                                                         lsv     place.e4, MATRIX + MATRIX_Y
         vmadh   offset_int, inverse_int, factor_int.h0
         vmov    place.e1, scale_int.e1
-        vmov    place.e5, scale_int.e5
                                                         j       measure_object
-                                                        li      ra, %lo(send_rectangle)
+        vmov    place.e5, scale_int.e5
 endroutine
 
 routine draw_rectangle
@@ -94,30 +94,28 @@ routine send_rectangle
                                                         beqz    plain, 3f
                                                         sll     right, right, 12
 1:                                                      ssv     step.e2, TILE_BYTES + 12, out
-                                                        ssv     coordinate.e2, TILE_BYTES + 8, out
-        vsub    subpixel, coordinate, subpixel
-                                                        bnez    copying, adjust_for_copy
                                                         ssv     step.e6, TILE_BYTES + 14, out
-2:      lui     t0, RDP_RECTANGLE
-        or      right, right, bottom
-        or      right, right, t0
-        sw      right, TILE_BYTES(out)
-        sw      left, TILE_BYTES + 4(out)
-        ssv     subpixel.e6, TILE_BYTES + 10, out
-        addiu   out, out, TILE_BYTES + 16
-finish_object:
-        lui     t0, OTHER_TILE
-        xor     tile, tile, t0
-        j       commit
-        lui     load_sync, RDP_SYNC_LOAD
+                                                        bnez    copying, adjust_for_copy
+                                                        ssv     coordinate.e2, TILE_BYTES + 8, out
+2:                                                      lui     t0, RDP_RECTANGLE
+        vsub    subpixel, coordinate, subpixel
+                                                        or      right, right, bottom
+                                                        or      right, right, t0
+                                                        sw      right, TILE_BYTES(out)
+                                                        sw      left, TILE_BYTES + 4(out)
+                                                        ssv     subpixel.e6, TILE_BYTES + 10, out
+                                                        addiu   out, out, TILE_BYTES + 16
+                                                        lui     t0, OTHER_TILE
+                                                        xor     tile, tile, t0
+                                                        lui     load_sync, RDP_SYNC_LOAD
+
+        # An object that is not visible comes here too: a load may have come first.
+commit_load:
+        j       flush_if_full
+        slti    t0, out, OUTPUT_FULL
 
 3:      j       adjust_tile
         li      ra, %lo(1b)
-
-        # Nothing is visible, but a load may have come first.
-commit_load:
-        j       commit
-        nop
 
         # Copy mode takes four texels a step, and includes the right and bottom edges.
 adjust_for_copy:

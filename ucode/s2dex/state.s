@@ -33,12 +33,10 @@ routine set_other_mode
         scalar bits, 12
         scalar field, 13
         lw      bits, %lo(OTHER_MODES)(word)
-        li      field, -1
-        sllv    field, field, w0                # takes the length's low five bits, so 32 acts as 0
-        sll     t0, w0, 26
-        sra     t0, t0, 31
-        xor     field, field, t0
-        nor     field, field, zero
+        andi    t0, w0, 32
+        sltiu   field, t0, 1
+        sllv    field, field, w0                # 1 << length, or 0 for a length of 32
+        addiu   field, field, -1
         srl     t0, w0, 8
         sllv    field, field, t0
         or      bits, bits, field
@@ -89,6 +87,12 @@ endroutine
 routine rdp_load_palette
         j       rdp_plain
         lui     load_sync, RDP_SYNC_TILE
+endroutine
+
+# It waits longer than any sync that a load needs.
+routine rdp_sync_pipe
+        j       rdp_plain
+        lui     load_sync, RDP_NO_OP
 endroutine
 
 routine hold_words
