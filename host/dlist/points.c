@@ -31,7 +31,10 @@ rcpsim_result_t points_give(points_t *points, const rcpsim_symbols_t *symbols, c
         given_point_t *given = &points->given[points->given_count++];
         rcpsim_place_t place;
         if (rcpsim_symbols_find_code(symbols, label, &place)) {
-            *given = (given_point_t){place.pc, place.origin, place.origin == RCPSIM_NO_ORIGIN};
+            *given =
+                (given_point_t){place.pc, place.origin, place.origin == RCPSIM_NO_ORIGIN, false};
+        } else if (strcmp(label, "none") == 0) {
+            given->is_nowhere = true;
         } else if (parse_address(label, &given->pc)) {
             given->any_origin = true;
         } else {
@@ -91,7 +94,8 @@ static void add(points_t *points, rcpsim_console_t *console, uint32_t index,
 static void add_given(points_t *points, rcpsim_console_t *console, const uint32_t *imem,
                       const given_point_t *given)
 {
-    if (!given->any_origin && rcpsim_console_code_origin(console, given->pc) != given->origin) {
+    if (given->is_nowhere ||
+        (!given->any_origin && rcpsim_console_code_origin(console, given->pc) != given->origin)) {
         return;
     }
     for (uint32_t distance = 0; distance < GIVEN_REACH_WORDS; distance++) {

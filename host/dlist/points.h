@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     uint32_t pc, origin;
-    bool any_origin;
+    bool any_origin, is_nowhere;
 } given_point_t;
 
 /* Start it zeroed. */

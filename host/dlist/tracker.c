@@ -1,4 +1,6 @@
 /* Decides which loads at the watched points take up a command, and publishes those commands. */
+#include "host/base/bytes.h"
+#include "host/console/state.h"
 #include "host/dlist/points.h"
 #include "host/dlist/producers.h"
 #include "host/dlist/walk.h"
@@ -27,6 +29,7 @@ typedef struct {
 
 struct rcpsim_tracker {
     rcpsim_console_t *console;
+    const uint8_t *dmem;
     const rcpsim_job_t *job;
     rcpsim_family_t given_family;
     rcpsim_tracker_summary_t summary;
@@ -128,17 +131,16 @@ static void data_arrives(rcpsim_tracker_t *tracker, const rcpsim_dma_t *dma)
     }
 }
 
-static uint32_t read_dmem(const rcpsim_console_t *console, uint32_t offset)
+static uint64_t read_dmem(const rcpsim_tracker_t *tracker, uint32_t offset)
 {
-    uint32_t aligned = offset & (RCPSIM_SP_MEMORY_SIZE - 4);
-    uint32_t word = rcpsim_console_read32(console, RCPSIM_DMEM + aligned);
-    uint32_t shift = 8 * (offset % 4);
-    if (shift == 0) {
-        return word;
+    if (offset <= RCPSIM_SP_MEMORY_SIZE - 8) {
+        return load_be64(tracker->dmem + offset);
     }
-    return word << shift |
-           rcpsim_console_read32(console, RCPSIM_DMEM + (aligned + 4) % RCPSIM_SP_MEMORY_SIZE) >>
-               (32 - shift);
+    uint64_t words = 0;
+    for (uint32_t i = 0; i < 8; i++) {
+        words = words << 8 | tracker->dmem[(offset + i) % RCPSIM_SP_MEMORY_SIZE];
+    }
+    return words;
 }
 
 static const char *name_by_opcode(rcpsim_tracker_t *tracker, const point_t *point, uint32_t w0)
@@ -265,7 +267,8 @@ static void point_reached(rcpsim_tracker_t *tracker, uint32_t pc, uint64_t cycle
         RCPSIM_SP_MEMORY_SIZE;
     slot_t *slot = &list->slots[offset / 8];
     uint32_t address = slot->origin + offset % 8;
-    uint32_t w0 = read_dmem(console, offset);
+    uint64_t words = read_dmem(tracker, offset);
+    uint32_t w0 = (uint32_t)(words >> 32);
     bool is_command =
         slot->origin != NOT_A_LIST && (has_rules(list->walk.command.family)
                                            ? follows_rules(tracker, point, slot, address, cycle)
@@ -281,7 +284,7 @@ static void point_reached(rcpsim_tracker_t *tracker, uint32_t pc, uint64_t cycle
         list->first_point = point;
     }
     slot->held_command = true;
-    publish(tracker, point, address, w0, read_dmem(console, offset + 4), cycle, false);
+    publish(tracker, point, address, w0, (uint32_t)words, cycle, false);
 }
 
 static void scan_once(rcpsim_tracker_t *tracker)
@@ -374,6 +377,7 @@ rcpsim_result_t rcpsim_tracker_open(rcpsim_console_t *console, const rcpsim_job_
         return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory");
     }
     opened->console = console;
+    opened->dmem = rsp_dmem(console->rsp);
     opened->job = job;
     opened->given_family = chosen.family;
     rcpsim_result_t result = set_up(opened, chosen.dispatch, error);

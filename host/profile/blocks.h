@@ -2,13 +2,11 @@
  * is what makes profiling cheap. */
 #pragma once
 
-#include "host/profile/calls.h"
+#include "host/profile/commands.h"
+#include "host/profile/counter.h"
 
 /* More than the blocks in a turn of a waiting loop. */
 enum { RECENT_BLOCKS = 128 };
-
-/* A block in one overlay, with its counts. */
-typedef struct counter counter_t;
 
 typedef struct {
     rcpsim_issue_t *issues;
@@ -16,10 +14,11 @@ typedef struct {
     counter_t *counters; /* latest first */
 } block_t;
 
-/* Start it zeroed, but for `sites`. */
+/* Start it zeroed, but for `sites` and `commands`. */
 typedef struct {
     rcpsim_cost_t total;
     sites_t *sites;
+    commands_t *commands;
     calls_t calls;
 
     /* By id: */
@@ -36,8 +35,6 @@ typedef struct {
     uint32_t repeated_count; /* the latest this many ran `repeats` times over */
     uint64_t repeats;
 
-    counter_t *jumper; /* has a call or computed jump whose outcome is yet to be seen */
-    bool slot_is_next;
 } blocks_t;
 
 void blocks_free(blocks_t *blocks);

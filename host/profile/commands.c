@@ -20,6 +20,7 @@ static bool add_row(commands_t *commands, const char *name, bool is_command)
 
 bool commands_open(commands_t *commands)
 {
+    commands->boundaries[0].cycles = UINT64_MAX;
     return add_row(commands, "(start-up)", false) && add_row(commands, "(no command)", false);
 }
 
@@ -28,7 +29,7 @@ void commands_close(commands_t *commands)
     free(commands->rows);
 }
 
-static uint32_t search(commands_t *commands, const char *name)
+static __attribute__((noinline)) uint32_t search(commands_t *commands, const char *name)
 {
     for (uint32_t row = NO_COMMAND_ROW + 1; row < commands->count; row++) {
         if (strcmp(commands->rows[row].name, name) == 0) {
@@ -48,28 +49,46 @@ static uint32_t row_of(commands_t *commands, const char *name)
     return commands->cache[slot].row;
 }
 
-static void end_current(commands_t *commands, const rcpsim_cost_t *total)
+void commands_add_boundary(commands_t *commands, const rcpsim_list_command_t *command,
+                           uint64_t cycles)
 {
-    rcpsim_profile_command_t *row = &commands->rows[commands->current];
-    uint64_t cycles = total->cycles - commands->before.cycles;
-    if (!row->is_command && cycles == 0) {
+    uint32_t row = command ? row_of(commands, command->name) : START_UP_ROW;
+    if (command && command->folded) {
+        commands->rows[row].count++;
         return;
     }
-    if (row->count++ == 0 || cycles > row->worst_cycles) {
-        row->worst_cycles = cycles;
-        row->worst_number = row->count;
-        row->worst_address = commands->current_address;
-    }
-    cost_add_between(&row->cost, &commands->before, total);
-    commands->before = *total;
+    boundary_t *boundary = &commands->boundaries[commands->boundary_count++];
+    *boundary = (boundary_t){cycles, row, command ? command->address : 0};
+    boundary[1].cycles = UINT64_MAX;
 }
 
-void commands_begin(commands_t *commands, const rcpsim_list_command_t *command,
-                    const rcpsim_cost_t *total)
+void commands_pass(commands_t *commands, const boundary_t *boundary, calls_t *calls,
+                   const rcpsim_cost_t *total)
 {
-    end_current(commands, total);
-    commands->current = command ? row_of(commands, command->name) : START_UP_ROW;
-    commands->current_address = command ? command->address : 0;
+    bool starts_task = boundary->row == START_UP_ROW;
+    if (starts_task || !commands->list_has_begun || calls->depth < commands->calls_around_list) {
+        commands->calls_around_list = starts_task ? 0 : calls->depth;
+        commands->list_has_begun = !starts_task;
+    }
+    calls_unwind(calls, commands->calls_around_list, total);
+
+    uint64_t cycles = total->cycles - commands->before.cycles;
+    if (cycles > 0 || commands->current.row != START_UP_ROW) {
+        cost_add_between(&commands_step(commands, boundary, cycles)->cost, &commands->before,
+                         total);
+        commands->before = *total;
+    }
+    commands->current = *boundary;
+}
+
+void commands_pass_rest(commands_t *commands, const boundary_t *first, calls_t *calls,
+                        const rcpsim_cost_t *total)
+{
+    for (; first < commands->boundaries + commands->boundary_count; first++) {
+        commands_pass(commands, first, calls, total);
+    }
+    commands->boundary_count = 0;
+    commands->boundaries[0].cycles = UINT64_MAX;
 }
 
 static void add_rdp(rcpsim_rdp_cost_t *cost, const rcpsim_event_t *event)
@@ -99,9 +118,10 @@ void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *produ
     add_rdp(&kind->cost, event);
 }
 
-void commands_finish(commands_t *commands, const rcpsim_cost_t *total)
+void commands_finish(commands_t *commands, calls_t *calls, const rcpsim_cost_t *total)
 {
-    end_current(commands, total);
+    commands_pass_rest(commands, commands->boundaries, calls, total);
+    commands_pass(commands, &(boundary_t){.row = START_UP_ROW}, calls, total);
     rcpsim_profile_command_t *rows = commands->rows;
     if (commands->count == NO_COMMAND_ROW + 1) {
         /* With no command to come before, none of it was start-up. */

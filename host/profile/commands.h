@@ -1,9 +1,15 @@
 /* The costs of display-list commands and of RDP commands. */
 #pragma once
 
-#include "host/profile/cost.h"
+#include "host/profile/calls.h"
 
-enum { RDP_OPCODES = 64, COMMAND_NAME_CACHE = 256 };
+enum { RDP_OPCODES = 64, COMMAND_NAME_CACHE = 256, BOUNDARIES_MAX = 4096 };
+
+/* Where a command begins. That is known before the blocks that lead up to it have been counted. */
+typedef struct {
+    uint64_t cycles; /* of the running total */
+    uint32_t row, address;
+} boundary_t;
 
 /* Start it zeroed. The `total` that each function takes is the running total of the profile. */
 typedef struct {
@@ -14,9 +20,12 @@ typedef struct {
         uint32_t row;
     } cache[COMMAND_NAME_CACHE];
 
-    uint32_t current; /* the row that the RSP is working on */
-    uint32_t current_address;
-    rcpsim_cost_t before;
+    boundary_t current;                        /* the one that counting has passed last */
+    rcpsim_cost_t before;                      /* the running total there */
+    boundary_t boundaries[BOUNDARIES_MAX + 1]; /* ahead of it, and then one that is never reached */
+    uint32_t boundary_count;
+    bool list_has_begun;
+    uint32_t calls_around_list;
 
     rcpsim_profile_rdp_command_t rdp[RDP_OPCODES];
     uint32_t rdp_count; /* once finished */
@@ -27,11 +36,33 @@ typedef struct {
 bool commands_open(commands_t *commands);
 void commands_close(commands_t *commands);
 
-/* The RSP takes up `command`, or for NULL starts a task. */
-void commands_begin(commands_t *commands, const rcpsim_list_command_t *command,
-                    const rcpsim_cost_t *total);
+/* The RSP takes up `command`, or for NULL starts a task, when the total is at `cycles`. */
+void commands_add_boundary(commands_t *commands, const rcpsim_list_command_t *command,
+                           uint64_t cycles);
+/* The total has reached a boundary. Ends the calls that the last command left open. */
+void commands_pass(commands_t *commands, const boundary_t *boundary, calls_t *calls,
+                   const rcpsim_cost_t *total);
+/* Passes those from `first` on, and forgets them all. */
+void commands_pass_rest(commands_t *commands, const boundary_t *first, calls_t *calls,
+                        const rcpsim_cost_t *total);
+
+/* Passes a boundary, and gives the row that it ends. The caller adds the cost, and keeps `before`.
+ */
+static inline rcpsim_profile_command_t *commands_step(commands_t *commands,
+                                                      const boundary_t *boundary, uint64_t cycles)
+{
+    rcpsim_profile_command_t *row = &commands->rows[commands->current.row];
+    if (++row->count == 1 || cycles > row->worst_cycles) {
+        row->worst_cycles = cycles;
+        row->worst_number = row->count;
+        row->worst_address = commands->current.address;
+    }
+    commands->current = *boundary;
+    return row;
+}
+
 /* For an RDP_COMMAND_END event. `producer` may be NULL. */
 void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *producer,
                         const rcpsim_event_t *event);
-/* Ends the last command, and drops the rows that have nothing in them. */
-void commands_finish(commands_t *commands, const rcpsim_cost_t *total);
+/* Ends the last command and its calls, and drops the rows that have nothing in them. */
+void commands_finish(commands_t *commands, calls_t *calls, const rcpsim_cost_t *total);

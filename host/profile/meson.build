@@ -3,6 +3,7 @@ library_sources += files(
   'calls.c',
   'commands.c',
   'cost.c',
+  'counter.c',
   'listing.c',
   'profiler.c',
   'sites.c',

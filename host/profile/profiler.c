@@ -24,9 +24,8 @@ struct rcpsim_profiler {
 
     /* The latest stretch in which DMA brought code. */
     uint64_t code_start, code_end;
-    uint64_t dma_wait_cycles; /* as the console has them */
-    bool list_has_begun;
-    uint32_t calls_around_list;
+    uint64_t dma_wait_cycles;  /* as the console has them */
+    uint64_t uncounted_cycles; /* the clock less the running total */
 
     bool finished, complete;
     tables_t tables;
@@ -93,31 +92,43 @@ static void code_moves(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
     }
 }
 
-static void command_begins(rcpsim_profiler_t *profiler, const rcpsim_list_command_t *command)
+static void command_begins(rcpsim_profiler_t *profiler, const rcpsim_list_command_t *command,
+                           uint64_t cycles)
 {
     blocks_t *blocks = &profiler->blocks;
-    if (!command || !profiler->list_has_begun ||
-        blocks->calls.depth < profiler->calls_around_list) {
-        profiler->calls_around_list = command ? blocks->calls.depth : 0;
-        profiler->list_has_begun = command != NULL;
+    commands_t *commands = &profiler->commands;
+    if (commands->boundary_count == BOUNDARIES_MAX) {
+        commands_pass_rest(commands, commands->boundaries, &blocks->calls, &blocks->total);
     }
-    if (blocks->calls.depth > profiler->calls_around_list) {
-        calls_unwind(&blocks->calls, profiler->calls_around_list, &blocks->total);
-    }
-    commands_begin(&profiler->commands, command, &blocks->total);
+    commands_add_boundary(commands, command, cycles);
+}
+
+static void observe_list(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    (void)console;
+    rcpsim_profiler_t *profiler = user;
+    command_begins(profiler, event->list_command, event->cycle - profiler->uncounted_cycles);
+}
+
+static void observe_for_slices(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    rcpsim_profiler_t *profiler = user;
+    slices_observe(&profiler->slices, console, profiler->tracker, event);
 }
 
 static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
     rcpsim_profiler_t *profiler = user;
     switch (event->kind) {
-    case RCPSIM_EVENT_BLOCKS: blocks_count(&profiler->blocks, event); return;
-    case RCPSIM_EVENT_BLOCK_DEFINED: blocks_define(&profiler->blocks, event); return;
-    case RCPSIM_EVENT_POLL: loop_waited(profiler, event); return;
-    case RCPSIM_EVENT_LIST_COMMAND: command_begins(profiler, event->list_command); break;
-    case RCPSIM_EVENT_TASK_START: command_begins(profiler, NULL); break;
+    case RCPSIM_EVENT_BLOCKS: blocks_count(&profiler->blocks, event); break;
+    case RCPSIM_EVENT_BLOCK_DEFINED: blocks_define(&profiler->blocks, event); break;
+    case RCPSIM_EVENT_POLL: loop_waited(profiler, event); break;
+    case RCPSIM_EVENT_TASK_START:
+        command_begins(profiler, NULL, profiler->blocks.total.cycles);
+        break;
     case RCPSIM_EVENT_RSP_START:
         blocks_unbind(&profiler->blocks);
+        profiler->uncounted_cycles = event->cycle - profiler->blocks.total.cycles;
         profiler->dma_wait_cycles = reported_dma_wait(console);
         break;
     case RCPSIM_EVENT_DMA_START:
@@ -132,9 +143,6 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         break;
     default: break;
     }
-    if (profiler->slices.listener) {
-        slices_observe(&profiler->slices, console, profiler->tracker, event);
-    }
 }
 
 static rcpsim_result_t attach(rcpsim_profiler_t *profiler, const rcpsim_job_t *job,
@@ -145,6 +153,8 @@ static rcpsim_result_t attach(rcpsim_profiler_t *profiler, const rcpsim_job_t *j
         return NO_MEMORY(error);
     }
     profiler->blocks.sites = &profiler->sites;
+    profiler->blocks.commands = &profiler->commands;
+    profiler->uncounted_cycles = rcpsim_console_cycle(console);
     profiler->symbols = options->symbols || !job ? options->symbols : rcpsim_job_symbols(job);
     profiler->dma_wait_cycles = reported_dma_wait(console);
     profiler->slices = (slices_t){
@@ -159,9 +169,19 @@ static rcpsim_result_t attach(rcpsim_profiler_t *profiler, const rcpsim_job_t *j
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_END) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END) |
-        RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND);
-    kinds |= options->listener ? slices_event_kinds() : 0;
-    return rcpsim_console_observe(console, kinds, observe, profiler, error);
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START);
+    TRY(rcpsim_console_observe(console, kinds, observe, profiler, error));
+    TRY(rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND), observe_list,
+                               profiler, error));
+    return rcpsim_console_observe(console, options->listener ? slices_event_kinds() : 0,
+                                  observe_for_slices, profiler, error);
+}
+
+static void detach(rcpsim_profiler_t *profiler)
+{
+    rcpsim_console_observe(profiler->console, 0, observe_list, profiler, NULL);
+    rcpsim_console_observe(profiler->console, 0, observe_for_slices, profiler, NULL);
+    rcpsim_console_observe(profiler->console, 0, observe, profiler, NULL);
 }
 
 rcpsim_result_t rcpsim_profiler_open(rcpsim_console_t *console, const rcpsim_job_t *job,
@@ -189,8 +209,7 @@ static bool make_profile(rcpsim_profiler_t *profiler)
     blocks_t *blocks = &profiler->blocks;
     commands_t *commands = &profiler->commands;
     tables_t *tables = &profiler->tables;
-    calls_unwind(&blocks->calls, 0, &blocks->total);
-    commands_finish(commands, &blocks->total);
+    commands_finish(commands, &blocks->calls, &blocks->total);
     blocks_share_out(blocks);
     if (profiler->sites.out_of_memory || commands->out_of_memory ||
         !tables_list(tables, &profiler->sites, &blocks->calls, profiler->symbols) ||
@@ -226,7 +245,7 @@ rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
 {
     if (!profiler->finished) {
         profiler->finished = true;
-        rcpsim_console_observe(profiler->console, 0, observe, profiler, NULL);
+        detach(profiler);
         if (profiler->slices.listener) {
             slices_finish(&profiler->slices, rcpsim_console_cycle(profiler->console));
         }
@@ -239,7 +258,7 @@ rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
 void rcpsim_profiler_close(rcpsim_profiler_t *profiler)
 {
     if (profiler) {
-        rcpsim_console_observe(profiler->console, 0, observe, profiler, NULL);
+        detach(profiler);
         rcpsim_tracker_close(profiler->tracker);
         tables_free(&profiler->tables);
         commands_close(&profiler->commands);

@@ -80,6 +80,9 @@ Test(command, it_says_when_it_finds_no_commands)
     ASSERT_CONTAINS(profile_stalls("").out, "No command dispatch was found");
     ASSERT_CONTAINS(profile_stalls("--dispatch leaf").out, "No command was read at");
     ASSERT_CONTAINS(profile_stalls("--table commands").out, "(no command)");
+    json_t *report = profile_sample("flow", "--dispatch none");
+    expect_exact_sums(report);
+    cr_assert_eq(json_array_size(test_json(report, "profile.commands")), 1);
 }
 
 static int64_t change_of(json_t *report, const char *table, const char *name)

@@ -48,7 +48,9 @@ static const struct argp_option option_list[] = {
     {"chrome-trace", OPTION_TRACE, "FILE", 0, "Every command, wait and transfer, for Perfetto", 0},
     {NULL, 0, NULL, 0, "If commands are not recognised:", 4},
     {"dispatch", OPTION_DISPATCH, "LABELS", 0,
-     "Where the microcode loads each command's first byte: labels or IMEM offsets, with commas", 0},
+     "Where the microcode loads each command's first byte: labels or IMEM offsets with commas, or "
+     "none",
+     0},
     {"family", OPTION_FAMILY, "NAME", 0, "Whose commands they are: " FAMILIES, 0},
     {0},
 };

@@ -85,7 +85,8 @@ profile_text_t profile_verdict(const profile_run_t *run)
 profile_text_t profile_command_caveat(const profile_run_t *run)
 {
     const rcpsim_tracker_summary_t *tracker = &run->profile->tracker;
-    bool needs_none = rcpsim_job_kind(run->job) == RCPSIM_JOB_CALL && !tracker->dispatch_given;
+    bool needs_none = tracker->dispatch_given ? strcmp(run->tracker.dispatch, "none") == 0
+                                              : rcpsim_job_kind(run->job) == RCPSIM_JOB_CALL;
     if (run->report.rsp.instructions == 0 || (tracker->commands == 0 && needs_none)) {
         return (profile_text_t){""};
     }

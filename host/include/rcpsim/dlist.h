@@ -46,7 +46,7 @@ typedef struct rcpsim_tracker rcpsim_tracker_t;
 typedef struct {
     rcpsim_family_t family;
     /* Labels or IMEM addresses, separated by commas: the instruction that loads each command's
-     * first byte from DMEM, or one shortly before it. */
+     * first byte from DMEM, or one shortly before it. "none" tracks no commands. */
     const char *dispatch;
 } rcpsim_tracker_options_t;
 

@@ -26,7 +26,7 @@ function costTable(rows, nameColumn, ...others) {
 function figure(title, cycles) {
   const over = cycles > data.frame_cycles;
   return element("div", element("span.dim", title), element("b", count(cycles)),
-    element(over ? "span.bad" : "span.dim", `${percent(cycles, data.frame_cycles)} of a 60 Hz frame`));
+    element(over ? "span.bad" : "span.dim", `${percent(cycles, data.frame_cycles)} of a frame`));
 }
 
 function causes(title, byCause, whole) {
@@ -124,6 +124,6 @@ document.body.append(
   element("header", element("h1", data.title),
     element(report.status === "done" ? "span.status.good" : "span.status.bad", report.status),
     element("nav", sections.map(([id, title]) => Object.assign(element("a", title), { href: "#" + id })))),
-  element("section", overview(), element("p.dim", "Cycles are RCP cycles (62.5 MHz). ", TIMING[report.timing], assumed)),
+  element("section", overview(), element("p.dim", "Cycles are RCP cycles (62.5 MHz), and a frame is 1/60 s. ", TIMING[report.timing], assumed)),
   ...sections.map(([id, title, content]) => Object.assign(element("section", element("h2", title), content), { id })),
   element("footer", `rcpsim ${data.version}`));
