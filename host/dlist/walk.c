@@ -139,9 +139,14 @@ void walk_step(walk_t *walk, const rcpsim_console_t *console, uint32_t address, 
                uint32_t w1)
 {
     rcpsim_list_command_t *command = &walk->command;
+    uint32_t depth = command->depth;
     if (walk->stage == WALK_RUNNING) {
         apply(walk, console, address);
     }
+    if (walk->stage != WALK_RUNNING || command->depth > depth) {
+        walk->lists[command->depth] = address;
+    }
+    command->list = walk->lists[command->depth];
     walk->stage = WALK_RUNNING;
     command->address = address;
     command->words[0] = w0;

@@ -18,6 +18,7 @@ typedef struct {
     list_operation_t operation;
     uint32_t half_0, half_1; /* words that earlier commands left for later ones */
     bool keeps_family;       /* if LoadUcode brings microcode with no version text */
+    uint32_t lists[RCPSIM_LIST_DEPTH_MAX + 1]; /* the command's `list` at each depth */
 } walk_t;
 
 /* Whether the next command may be at `address`. */

@@ -202,7 +202,7 @@ static const uint32_t *count_plain(blocks_t *blocks, const uint32_t *id, const u
     tally_half_t passed_low = {0}, passed_high = {0};
     for (uint32_t ending = 0; id < end && !(ending & stops); id++) {
         if (cycles >= boundary->cycles) {
-            if (!passes) {
+            if (!passes || boundary->list != commands->current.list) {
                 break;
             }
             add_tally(&commands_step(commands, boundary++, low[0])->cost, low, high);

@@ -18,15 +18,27 @@ static bool add_row(commands_t *commands, const char *name, bool is_command)
     return true;
 }
 
+static bool make_room(commands_t *commands)
+{
+    if (!array_grow(&commands->boundaries, commands->boundary_room, sizeof(boundary_t))) {
+        commands->out_of_memory = true;
+        return false;
+    }
+    commands->boundaries[commands->boundary_room++].cycles = UINT64_MAX;
+    return true;
+}
+
 bool commands_open(commands_t *commands)
 {
-    commands->boundaries[0].cycles = UINT64_MAX;
-    return add_row(commands, "(start-up)", false) && add_row(commands, "(no command)", false);
+    return make_room(commands) && lists_open(&commands->lists) &&
+           add_row(commands, "(start-up)", false) && add_row(commands, "(no command)", false);
 }
 
 void commands_close(commands_t *commands)
 {
     free(commands->rows);
+    free(commands->boundaries);
+    lists_close(&commands->lists);
 }
 
 static __attribute__((noinline)) uint32_t search(commands_t *commands, const char *name)
@@ -57,8 +69,13 @@ void commands_add_boundary(commands_t *commands, const rcpsim_list_command_t *co
         commands->rows[row].count++;
         return;
     }
+    if (commands->boundary_count + 1 == commands->boundary_room && !make_room(commands)) {
+        return;
+    }
+    uint32_t list = lists_row_of(&commands->lists, command);
+    commands->lists.rows[list].count += command && command->address == command->list;
     boundary_t *boundary = &commands->boundaries[commands->boundary_count++];
-    *boundary = (boundary_t){cycles, row, command ? command->address : 0};
+    *boundary = (boundary_t){cycles, row, list, command ? command->address : 0};
     boundary[1].cycles = UINT64_MAX;
 }
 
@@ -72,6 +89,9 @@ void commands_pass(commands_t *commands, const boundary_t *boundary, calls_t *ca
     }
     calls_unwind(calls, commands->calls_around_list, total);
 
+    if (boundary->list != commands->current.list) {
+        lists_leave(&commands->lists, commands->current.list, total);
+    }
     uint64_t cycles = total->cycles - commands->before.cycles;
     if (cycles > 0 || commands->current.row != START_UP_ROW) {
         cost_add_between(&commands_step(commands, boundary, cycles)->cost, &commands->before,
@@ -106,6 +126,8 @@ void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *produ
 {
     uint32_t row = producer ? row_of(commands, producer->name) : NO_COMMAND_ROW;
     add_rdp(&commands->rows[row].rdp, event);
+    uint32_t list = lists_row_of(&commands->lists, producer);
+    add_rdp(&commands->lists.rows[list].rdp, event);
 
     uint64_t word = event->command.words[0];
     rcpsim_profile_rdp_command_t *kind = &commands->rdp[(word >> 56) % RDP_OPCODES];
@@ -122,6 +144,10 @@ void commands_finish(commands_t *commands, calls_t *calls, const rcpsim_cost_t *
 {
     commands_pass_rest(commands, commands->boundaries, calls, total);
     commands_pass(commands, &(boundary_t){.row = START_UP_ROW}, calls, total);
+    lists_leave(&commands->lists, NO_LIST_ROW, total);
+    for (uint32_t list = 0; list < commands->lists.count; list++) {
+        cost_settle(&commands->lists.rows[list].cost);
+    }
     rcpsim_profile_command_t *rows = commands->rows;
     if (commands->count == NO_COMMAND_ROW + 1) {
         /* With no command to come before, none of it was start-up. */

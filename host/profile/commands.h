@@ -2,13 +2,15 @@
 #pragma once
 
 #include "host/profile/calls.h"
+#include "host/profile/lists.h"
 
-enum { RDP_OPCODES = 64, COMMAND_NAME_CACHE = 256, BOUNDARIES_MAX = 4096 };
+enum { RDP_OPCODES = 64, COMMAND_NAME_CACHE = 256 };
 
 /* Where a command begins. That is known before the blocks that lead up to it have been counted. */
 typedef struct {
     uint64_t cycles; /* of the running total */
-    uint32_t row, address;
+    uint16_t row, list;
+    uint32_t address;
 } boundary_t;
 
 /* Start it zeroed. The `total` that each function takes is the running total of the profile. */
@@ -20,13 +22,14 @@ typedef struct {
         uint32_t row;
     } cache[COMMAND_NAME_CACHE];
 
-    boundary_t current;                        /* the one that counting has passed last */
-    rcpsim_cost_t before;                      /* the running total there */
-    boundary_t boundaries[BOUNDARIES_MAX + 1]; /* ahead of it, and then one that is never reached */
-    uint32_t boundary_count;
+    boundary_t current;     /* the one that counting has passed last */
+    rcpsim_cost_t before;   /* the running total there */
+    boundary_t *boundaries; /* ahead of it, and then one that is never reached */
+    uint32_t boundary_count, boundary_room;
     bool list_has_begun;
     uint32_t calls_around_list;
 
+    lists_t lists;
     rcpsim_profile_rdp_command_t rdp[RDP_OPCODES];
     uint32_t rdp_count; /* once finished */
     bool out_of_memory;

@@ -5,6 +5,7 @@ library_sources += files(
   'cost.c',
   'counter.c',
   'listing.c',
+  'lists.c',
   'profiler.c',
   'sites.c',
   'slices.c',

@@ -92,22 +92,12 @@ static void code_moves(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
     }
 }
 
-static void command_begins(rcpsim_profiler_t *profiler, const rcpsim_list_command_t *command,
-                           uint64_t cycles)
-{
-    blocks_t *blocks = &profiler->blocks;
-    commands_t *commands = &profiler->commands;
-    if (commands->boundary_count == BOUNDARIES_MAX) {
-        commands_pass_rest(commands, commands->boundaries, &blocks->calls, &blocks->total);
-    }
-    commands_add_boundary(commands, command, cycles);
-}
-
 static void observe_list(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
     (void)console;
     rcpsim_profiler_t *profiler = user;
-    command_begins(profiler, event->list_command, event->cycle - profiler->uncounted_cycles);
+    commands_add_boundary(&profiler->commands, event->list_command,
+                          event->cycle - profiler->uncounted_cycles);
 }
 
 static void observe_for_slices(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
@@ -124,7 +114,7 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
     case RCPSIM_EVENT_BLOCK_DEFINED: blocks_define(&profiler->blocks, event); break;
     case RCPSIM_EVENT_POLL: loop_waited(profiler, event); break;
     case RCPSIM_EVENT_TASK_START:
-        command_begins(profiler, NULL, profiler->blocks.total.cycles);
+        commands_add_boundary(&profiler->commands, NULL, profiler->blocks.total.cycles);
         break;
     case RCPSIM_EVENT_RSP_START:
         blocks_unbind(&profiler->blocks);
@@ -211,7 +201,7 @@ static bool make_profile(rcpsim_profiler_t *profiler)
     tables_t *tables = &profiler->tables;
     commands_finish(commands, &blocks->calls, &blocks->total);
     blocks_share_out(blocks);
-    if (profiler->sites.out_of_memory || commands->out_of_memory ||
+    if (profiler->sites.out_of_memory || commands->out_of_memory || commands->lists.out_of_memory ||
         !tables_list(tables, &profiler->sites, &blocks->calls, profiler->symbols) ||
         !tables_sum(tables)) {
         return false;
@@ -228,6 +218,8 @@ static bool make_profile(rcpsim_profiler_t *profiler)
         .line_count = tables->line_count,
         .commands = commands->rows,
         .command_count = commands->count,
+        .lists = commands->lists.rows,
+        .list_count = commands->lists.count,
         .rdp_commands = commands->rdp,
         .rdp_command_count = commands->rdp_count,
         .calls = blocks->calls.items,

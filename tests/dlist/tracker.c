@@ -126,6 +126,9 @@ Test(tracker, it_follows_calls_branches_and_segments)
     cr_assert_eq(innermost->callers[1], select);
     cr_assert_eq(innermost->segments_set, 1 << 5);
     cr_assert_eq(rcpsim_list_resolve(innermost, 0x05000008), INNER + 8);
+    cr_assert_eq(innermost->list, INNER + 0x200);
+    cr_assert_eq(rig.seen[6].list, INNER);
+    cr_assert_eq(rig.seen[9].list, LIST);
     cr_assert_eq(rig.seen[9].depth, 0);
     cr_assert_eq(summary().family, RCPSIM_FAMILY_S2DEX);
 }

@@ -197,7 +197,8 @@ Test(library, it_can_join_between_tasks_and_cover_several)
     rcpsim_scene_t *scene = NULL;
     rcpsim_profiler_t *profiler = NULL;
     const rcpsim_profile_t *profile = NULL;
-    const Gfx list[] = {gsDPPipeSync(), gsDPFullSync(), gsSPEndDisplayList()};
+    const Gfx inner[] = {gsDPPipeSync(), gsSPEndDisplayList()};
+    const Gfx list[] = {gsSPDisplayList(inner), gsDPFullSync(), gsSPEndDisplayList()};
     rcpsim_report_t report;
     ASSERT_OK(rcpsim_console_open(NULL, &console, &error));
     ASSERT_OK(rcpsim_scene_open(console, &scene, &error));
@@ -211,12 +212,19 @@ Test(library, it_can_join_between_tasks_and_cover_several)
     }
     ASSERT_OK(rcpsim_profiler_finish(profiler, &profile, &error));
     cr_assert_eq(profile->total.cycles, cycles);
-    const char *const names[] = {"(start-up)", "PipeSync", "FullSync", "EndDisplayList"};
-    cr_assert_eq(profile->command_count, 4);
-    for (size_t i = 0; i < 4; i++) {
+    const char *const names[] = {"(start-up)", "DisplayList", "PipeSync", "EndDisplayList",
+                                 "FullSync"};
+    cr_assert_eq(profile->command_count, 5);
+    for (size_t i = 0; i < 5; i++) {
         cr_assert_str_eq(profile->commands[i].name, names[i]);
-        cr_assert_eq(profile->commands[i].count, 3);
+        cr_assert_eq(profile->commands[i].count, i == 3 ? 6 : 3);
     }
+    /* The scene copies each task's lists to one of two places in turn. */
+    cr_assert_eq(profile->list_count, 5);
+    cr_assert_eq(profile->lists[0].cost.cycles, profile->commands[0].cost.cycles);
+    cr_assert_eq(profile->lists[2].count + profile->lists[4].count, 3);
+    cr_assert_eq(profile->lists[2].rdp.cycles + profile->lists[4].rdp.cycles,
+                 profile->commands[2].rdp.cycles);
     cr_assert_not_null(profile->lines[0].file);
     rcpsim_profiler_close(profiler);
     rcpsim_scene_close(scene);

@@ -45,7 +45,7 @@ static int64_t sum_of_rows(json_t *report, const char *table, const char *key)
 void expect_exact_sums(json_t *report)
 {
     int64_t cycles = test_json_integer(report, "rsp.cycles");
-    const char *const tables[] = {"commands", "functions", "lines", "overlays"};
+    const char *const tables[] = {"commands", "lists", "functions", "lines", "overlays"};
     json_t *causes = test_json(report, "profile.by_cause");
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         cr_assert_eq(sum_of_rows(report, tables[i], "cycles"), cycles, "%s", tables[i]);
@@ -68,6 +68,8 @@ void expect_exact_sums(json_t *report)
                  test_json_integer(report, "rdp.cycles"));
     cr_assert_eq(sum_of_rows(report, "commands", "pixels"),
                  test_json_integer(report, "rdp.pixels"));
+    cr_assert_eq(sum_of_rows(report, "lists", "rdp_cycles"),
+                 test_json_integer(report, "rdp.cycles"));
     cr_assert_eq(sum_of_rows(report, "rdp_commands", "cycles"),
                  test_json_integer(report, "rdp.cycles"));
 }

@@ -46,6 +46,14 @@ static json_t *rdp_causes_json(const rcpsim_rdp_cost_t *cost)
     return causes;
 }
 
+static void set_rdp_cost(json_t *row, const rcpsim_rdp_cost_t *cost)
+{
+    cli_json_set_integer(row, "rdp_cycles", cost->cycles);
+    cli_json_set_integer(row, "rdp_commands", cost->commands);
+    cli_json_set_integer(row, "pixels", cost->pixels);
+    json_object_set_new(row, "rdp_by_cause", rdp_causes_json(cost));
+}
+
 static void set_counts(json_t *row, uint64_t count, uint64_t cycles, uint64_t worst)
 {
     cli_json_set_integer(row, "count", count);
@@ -80,10 +88,19 @@ static void add_commands(json_t *rows, const profile_run_t *run)
                  command->is_command ? profile_address_text(run, command->worst_address).text
                                      : NULL);
         set_cost(row, &command->cost);
-        cli_json_set_integer(row, "rdp_cycles", command->rdp.cycles);
-        cli_json_set_integer(row, "rdp_commands", command->rdp.commands);
-        cli_json_set_integer(row, "pixels", command->rdp.pixels);
-        json_object_set_new(row, "rdp_by_cause", rdp_causes_json(&command->rdp));
+        set_rdp_cost(row, &command->rdp);
+    }
+}
+
+static void add_lists(json_t *rows, const profile_run_t *run)
+{
+    for (uint32_t i = 0; i < run->profile->list_count; i++) {
+        const rcpsim_profile_list_t *list = &run->profile->lists[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", profile_address_text(run, list->address).text);
+        cli_json_set_integer(row, "count", list->count);
+        set_cost(row, &list->cost);
+        set_rdp_cost(row, &list->rdp);
     }
 }
 
@@ -197,6 +214,7 @@ json_t *profile_json(const profile_run_t *run, bool instructions)
     json_object_set_new(object, "by_cause", causes_json(&profile->total));
     json_object_set_new(object, "dispatch", dispatch_json(&profile->tracker));
     add_commands(add_array(object, "commands"), run);
+    add_lists(add_array(object, "lists"), run);
     add_rdp_commands(add_array(object, "rdp_commands"), profile);
     add_overlays(add_array(object, "overlays"), profile);
     add_functions(add_array(object, "functions"), profile);

@@ -165,10 +165,14 @@ profile_text_t profile_place_text(const rcpsim_place_t *place)
 profile_text_t profile_address_text(const profile_run_t *run, uint32_t address)
 {
     rcpsim_symbol_t symbol;
+    if (address == RCPSIM_NO_INDEX) {
+        return profile_format("(no list)");
+    }
     if (address >= RCPSIM_DMEM || !rcpsim_symbols_at_rdram(run->symbols, address, &symbol)) {
         return profile_format("0x%06x", address);
     }
-    return profile_format("%s+0x%x", symbol.name, address - symbol.value);
+    return address == symbol.value ? profile_format("%s", symbol.name)
+                                   : profile_format("%s+0x%x", symbol.name, address - symbol.value);
 }
 
 profile_text_t profile_disassembly(uint32_t word, uint32_t pc)

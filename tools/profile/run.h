@@ -46,7 +46,7 @@ profile_text_t profile_function_name(const rcpsim_profile_t *profile, uint32_t f
 bool profile_function_is(const rcpsim_profile_t *profile, uint32_t function, const char *name);
 /* "FILE:LINE" without the folders, or else the IMEM offset. */
 profile_text_t profile_place_text(const rcpsim_place_t *place);
-/* A command's address, with its symbol if it has one. */
+/* A command's or a list's address, by its symbol if it has one. */
 profile_text_t profile_address_text(const profile_run_t *run, uint32_t address);
 profile_text_t profile_disassembly(uint32_t word, uint32_t pc);
 /* The source line without its indent and with runs of blanks as one; empty if there is none. */

@@ -34,12 +34,16 @@ static uint64_t mean(uint64_t total, uint64_t count)
 }
 
 /* Waiting for the RDP falls on whichever command finds the FIFO full, so it does not rank one. */
+static uint64_t work_of(const rcpsim_cost_t *cost, const rcpsim_rdp_cost_t *rdp)
+{
+    return cost->cycles - cost->by_cause[RCPSIM_CAUSE_FIFO_WAIT] + rdp->cycles;
+}
+
 static size_t weigh_commands(const rcpsim_profile_t *profile, profile_rank_t *ranks)
 {
     for (uint32_t i = 0; i < profile->command_count; i++) {
         const rcpsim_profile_command_t *command = &profile->commands[i];
-        uint64_t work = command->cost.cycles - command->cost.by_cause[RCPSIM_CAUSE_FIFO_WAIT];
-        set_rank(ranks, i, (profile_rank_t){1 + work + command->rdp.cycles, i, 0});
+        set_rank(ranks, i, (profile_rank_t){1 + work_of(&command->cost, &command->rdp), i, 0});
     }
     return profile->command_count;
 }
@@ -53,6 +57,25 @@ static void print_command(const profile_run_t *run, const profile_rank_t *rank)
            cli_count(mean(command->cost.cycles, command->count)).text,
            cli_count(command->worst_cycles).text, cli_count(command->rdp.cycles).text,
            cli_count(command->rdp.pixels).text, cli_safe(command->name).text);
+}
+
+static size_t weigh_lists(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->list_count; i++) {
+        const rcpsim_profile_list_t *list = &profile->lists[i];
+        set_rank(ranks, i, (profile_rank_t){work_of(&list->cost, &list->rdp), i, 0});
+    }
+    return profile->list_count;
+}
+
+static void print_list(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_list_t *list = &run->profile->lists[rank->index];
+    printf("%11s %6.1f %10s %8s %11s %10s  %s\n", cli_count(list->cost.cycles).text,
+           cli_percent(list->cost.cycles, run->profile->total.cycles),
+           cli_count(rcpsim_cost_waits(&list->cost)).text, cli_count(list->count).text,
+           cli_count(list->rdp.cycles).text, cli_count(list->rdp.pixels).text,
+           cli_safe(profile_address_text(run, list->address).text).text);
 }
 
 static size_t weigh_functions(const rcpsim_profile_t *profile, profile_rank_t *ranks)
@@ -186,6 +209,8 @@ static const table_t tables[PROFILE_TABLE_COUNT] = {
     {"commands",
      " RSP cycles      %    waiting    count    mean   worst  RDP cycles     pixels  command",
      weigh_commands, print_command},
+    {"lists", " RSP cycles      %    waiting    count  RDP cycles     pixels  display list",
+     weigh_lists, print_list},
     {"functions", COST_HEADING "  function", weigh_functions, print_function},
     {"lines", COST_HEADING "  line", weigh_lines, print_line},
     {"overlays", COST_HEADING "    loads  overlay", weigh_overlays, print_overlay},

@@ -103,6 +103,14 @@ typedef struct {
     rcpsim_rdp_cost_t rdp; /* of the RDP commands that it produced */
 } rcpsim_profile_command_t;
 
+/* The commands of one display list, without the lists that it calls. */
+typedef struct {
+    uint32_t address; /* as a command's `list`; RCPSIM_NO_INDEX for all that is in none */
+    uint64_t count;   /* the times that its first command ran */
+    rcpsim_cost_t cost;
+    rcpsim_rdp_cost_t rdp;
+} rcpsim_profile_list_t;
+
 typedef struct {
     const char *name;
     uint64_t worst_cycles;
@@ -117,7 +125,7 @@ typedef struct {
 } rcpsim_profile_call_t;
 
 /* The costs of the instructions sum to `total`. So do those of the functions, of the lines, of the
- * overlays and of the commands. Indices are into these arrays. */
+ * overlays, of the commands and of the lists. Indices are into these arrays. */
 typedef struct {
     rcpsim_cost_t total;
     /* In order of overlay and address, with those that never ran. */
@@ -126,10 +134,11 @@ typedef struct {
     const rcpsim_profile_overlay_t *overlays;
     const rcpsim_profile_line_t *lines;               /* by file and line */
     const rcpsim_profile_command_t *commands;         /* as first met */
+    const rcpsim_profile_list_t *lists;               /* likewise */
     const rcpsim_profile_rdp_command_t *rdp_commands; /* by opcode */
     const rcpsim_profile_call_t *calls;               /* by `from` */
     uint32_t instruction_count, function_count, overlay_count, line_count;
-    uint32_t command_count, rdp_command_count, call_count;
+    uint32_t command_count, list_count, rdp_command_count, call_count;
     rcpsim_tracker_summary_t tracker;
 } rcpsim_profile_t;
 

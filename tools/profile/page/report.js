@@ -17,6 +17,7 @@ const lostColumns = [
   { title: "Waiting", value: (row) => sumOf(row, WAITS) },
 ];
 const countColumns = [numberColumn("Count", "count"), numberColumn("Mean", "mean"), numberColumn("Worst", "worst")];
+const rdpColumns = [numberColumn("RDP cycles", "rdp_cycles"), numberColumn("Pixels", "pixels")];
 
 function costTable(rows, nameColumn, ...others) {
   return rows.length > 0 &&
@@ -76,7 +77,7 @@ function changes() {
 function commands() {
   const table = profile.dispatch.points.length > 0 &&
     costTable(profile.commands, textColumn("Command", "name"), lostColumns[1], ...countColumns,
-      textColumn("Worst at", "worst_at"), numberColumn("RDP cycles", "rdp_cycles"), numberColumn("Pixels", "pixels"));
+      textColumn("Worst at", "worst_at"), ...rdpColumns);
   return (table || data.caveat) && [table, data.caveat && element("p.dim", data.caveat)];
 }
 
@@ -98,6 +99,8 @@ const sections = [
   ["timeline", "Timeline", timeline()],
   ["changes", "Changes", report.baseline && changes()],
   ["commands", "Commands", commands()],
+  ["lists", "Lists", profile.lists.length > 2 && costTable(profile.lists, textColumn("Display list", "name"),
+    lostColumns[1], countColumns[0], ...rdpColumns)],
   ["rdp", "RDP commands", rdpCommands()],
   ["functions", "Functions", costTable(profile.functions.filter((row) => row.instructions > 0),
     { ...textColumn("Function", "name"), show: (row) => listingLink(row, row.name) }, ...lostColumns,
