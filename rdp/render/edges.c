@@ -263,6 +263,21 @@ static void walk(render_t *render, const shape_t *shape, bool upright)
     }
 }
 
+void render_trim_spans(render_t *render)
+{
+    uint32_t pixel_bytes = 1u << pixel_shift(&render->registers.state.color_image);
+    for (uint32_t i = 0; i < render->work.span_count; i++) {
+        render_span_t *span = &render->spans[i];
+        const row_t *row = &render->primitive.rows[i];
+        int32_t covered_end = greatest((row->left + row->width) & (row->width > 0));
+        if (span->pixels > 1 && covered_end <= 4 * (span->x + span->pixels - 1)) {
+            span->pixels--;
+            span->bytes -= pixel_bytes;
+            render->work.pixels--;
+        }
+    }
+}
+
 void render_walk_edges(render_t *render, const uint64_t *words)
 {
     primitive_t *primitive = &render->primitive;

@@ -117,7 +117,10 @@ static void draw(render_t *render, const uint64_t *words)
     switch (state->modes.cycle_type) {
     case RENDER_FILL: render_fill(render); break;
     case RENDER_COPY: render->path->copy(render); break;
-    default: render->path->draw(render); break;
+    default:
+        render->path->draw(render);
+        render_trim_spans(render);
+        break;
     }
 }
 

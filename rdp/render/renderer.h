@@ -53,6 +53,9 @@ struct render {
 void render_set(render_t *render, uint64_t word);
 /* Fills in the primitive, the spans and the work's counts. */
 void render_walk_edges(render_t *render, const uint64_t *words);
+/* A right edge on a pixel's border sends that pixel down the pipeline with no coverage. Once it has
+ * been drawn, this takes it off the span, since it touches no memory and no user would count it. */
+void render_trim_spans(render_t *render);
 void render_fill(render_t *render);
 void render_load(render_t *render, uint64_t word);
 bool render_palette_is_even(render_t *render);

@@ -123,13 +123,14 @@ Test(console, signal_7_is_an_assertion_only_in_the_task_that_raises_it)
     cr_assert_eq(run(), RCPSIM_ASSERT);
     cr_assert_eq(rcpsim_console_code_origin(console, 4), 0x1004);
 
-    rcpsim_console_start_rsp(console, 0);
-    cr_assert_eq(run(), RCPSIM_DONE);
-
     ASSERT_OK(rcpsim_task_start(console, &task, &error));
     cr_assert_eq(run(), RCPSIM_ASSERT);
     task = (rcpsim_task_t){.ucode_boot = 0x1010, .ucode_boot_size = 8};
     ASSERT_OK(rcpsim_task_start(console, &task, &error));
+    cr_assert_eq(run(), RCPSIM_DONE);
+
+    PUT(RCPSIM_IMEM, LUI_T0(RCPSIM_SP_SET_SIGNAL(7) >> 16), MTC0_T0(RCPSIM_SP_STATUS), BREAK);
+    rcpsim_console_start_rsp(console, 0);
     cr_assert_eq(run(), RCPSIM_DONE);
 }
 

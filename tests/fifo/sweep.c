@@ -50,7 +50,7 @@ Test(sweep, a_careless_writer_corrupts_until_it_never_wraps)
 
 Test(sweep, a_batch_that_overruns_the_buffer_is_corruption)
 {
-    test_run_t run = run_writer("fifo --sizes 0x100,0x1000", "careless", 0x1000);
+    test_run_t run = run_writer("fifo --sizes 0x80,0x1000", "careless", 0x1000);
     ASSERT_CONTAINS(run.out, "past the FIFO's end");
 }
 

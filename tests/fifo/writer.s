@@ -23,7 +23,7 @@ colour: .word 0xF7000000, 0
         .rept BATCH / 8 - 5
         .word 0xF60FC03C, 0
         .endr
-        .word 0xE7000000, 0                     # pipe sync
+sync:   .word 0xE7000000, 0                     # numbered, so that batches differ at both ends
 
         .text
 routine _start
@@ -35,6 +35,7 @@ routine _start
         move    position, end
 
 next_batch:
+        sw      left, %lo(sync + 4)(zero)
         addiu   next, position, BATCH
         sltu    value, end, next
         beqz    value, wait_for_room

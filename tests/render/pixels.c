@@ -9,7 +9,7 @@ TestSuite(pixels, .init = open_canvas, .fini = close_canvas);
 Test(pixels, only_fill_mode_includes_the_last_row_and_column)
 {
     command(RDP_OP_SET_PRIM_COLOR, 0x112233ff);
-    rectangle(1, 1, 3, 3);
+    cr_assert_eq(rectangle(1, 1, 3, 3)->pixels, 4);
     cr_assert_eq(pixel32(2, 2), 0x112233e0);
     cr_assert_eq(pixel32(3, 2) | pixel32(2, 3) | pixel32(0, 1), 0);
 
