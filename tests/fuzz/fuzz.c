@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include <rcpsim/check.h>
+#include <rcpsim/profile.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,22 +31,43 @@ static void require(rcpsim_result_t result, const rcpsim_error_t *error)
     }
 }
 
+static void finish_profile(rcpsim_profiler_t *profiler, const rcpsim_report_t *report)
+{
+    rcpsim_error_t error;
+    const rcpsim_profile_t *profile;
+    require(rcpsim_profiler_finish(profiler, &profile, &error), &error);
+    uint64_t by_command = 0;
+    for (uint32_t i = 0; i < profile->command_count; i++) {
+        by_command += profile->commands[i].cost.cycles;
+    }
+    if (profile->total.cycles != report->rsp.cycles || by_command != report->rsp.cycles) {
+        fprintf(stderr, "the profile has %llu cycles, %llu by command, and the RSP ran %llu\n",
+                (unsigned long long)profile->total.cycles, (unsigned long long)by_command,
+                (unsigned long long)report->rsp.cycles);
+        abort();
+    }
+    rcpsim_profiler_close(profiler);
+}
+
 static void run(const rcpsim_job_t *job, bool observed, outcome_t *outcome)
 {
     rcpsim_error_t error;
     rcpsim_console_t *console;
     rcpsim_checker_t *checker = NULL;
+    rcpsim_profiler_t *profiler = NULL;
     require(rcpsim_job_prepare(job, NULL, &console, &error), &error);
     if (observed) {
         require(rcpsim_checker_open(console, job, NULL, &checker, &error), &error);
+        require(rcpsim_profiler_open(console, job, NULL, &profiler, &error), &error);
     }
     require(rcpsim_job_start(job, NULL, console, &error), &error);
     rcpsim_status_t status = rcpsim_console_run(console, rcpsim_job_cycle_limit(job));
-    if (checker) {
+    rcpsim_console_report(console, &outcome->report);
+    if (observed) {
+        finish_profile(profiler, &outcome->report);
         rcpsim_checker_finish(checker, status);
         rcpsim_checker_close(checker);
     }
-    rcpsim_console_report(console, &outcome->report);
     rcpsim_console_get_rsp(console, &outcome->registers);
     rcpsim_console_read(console, RCPSIM_DMEM, outcome->memory, sizeof outcome->memory, NULL);
     rcpsim_console_close(console);

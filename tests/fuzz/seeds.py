@@ -11,7 +11,7 @@ from pathlib import Path
 
 # The routes of files.c and tools.c.
 ANY, UCODE, SYMBOLS, LISTING, COMMANDS, OVERLAY, CAPTURE_BODY, FLAG, PROGRAM, STATE = range(10)
-ASSERTION, GDB_STREAM, GDB_PACKETS, TIMING, BASELINE, TEXTURE, TOOL_ROUTES = range(7)
+ASSERTION, GDB_STREAM, GDB_PACKETS, TIMING, BASELINE, TEXTURE, TOOL_FLAG, TOOL_ROUTES = range(8)
 
 Seeds = list[tuple[int, bytes]]
 
@@ -80,8 +80,10 @@ def png(color_type: int, row: bytes, *extra: tuple[bytes, bytes]) -> bytes:
 
 
 def tool_seeds() -> Seeds:
-    rows = [{"name": "scale", "overlay": "painter", "cycles": 9, "count": 1}]
-    profile = {"by_cause": {"paired": 1}, "functions": rows, "commands": rows, "lines": rows}
+    rows = [{"name": "(start-up)", "overlay": "s2dex", "cycles": 9, "rdp_cycles": 2, "count": 1}]
+    causes = "issued_alone paired vector_wait load_wait store_after_load branch_bubble dma_wait"
+    causes += " fifo_wait overlay_load other_wait"
+    profile = {"by_cause": dict.fromkeys(causes.split(), 1), "functions": rows, "commands": rows}
     baseline = {"version": 1, "cycles": 9, "rsp": {"cycles": 9}, "rdp": {"cycles": 0}, "profile": profile}
     packets = [
         b"qSupported\n?\ng\np25\nP8=00000001\nm4001080,10\nM4000000,2:0102\ns\nbs\nk",
@@ -90,7 +92,10 @@ def tool_seeds() -> Seeds:
         b"!help\n!disasm scale 4\n!source\n!vectors\n!cycles\n!dpc\n!fifo",
     ]
     pictures = [png(6, bytes(range(16))), png(3, bytes([0, 1, 1, 0]), (b"PLTE", bytes(range(6))))]
+    flags = b"mean:PipeSync=12.5% _start,0x100 _start _start commands 0x800,16:64:16 dma-race t0,frame:2h"
+    flags += b" screen+2:16 screen"
     return [
+        *[(TOOL_FLAG + TOOL_ROUTES * flag, value) for flag, value in enumerate(flags.split())],
         (ASSERTION, b"run_overlay: (t0 + 1) * 2 < 0x10 || !(a0 & 7) && u16[marker + 2] >> 1 != -v01.e2 / a0"),
         (GDB_STREAM, b"+$g#67+$m0,4#fd-\x03$s#73"),
         *[(GDB_PACKETS, lines) for lines in packets],
@@ -134,7 +139,7 @@ WORDS = {
     "files": "sleep .create .close .headersize .open line _start _end ovl @@ 0x TASK DATA HIDN REGS "
     "M64+SAVE .text .data .rel.text TextStart DataStart DataEnd gsp acc_l vcc .e7 :1024b",
     "tools": "u8[ s16[ u32[ ] && || << >> == <= % ~ vcc acc vCont Z3, Z4, qRcmd, vFile:close: vFile:fstat: "
-    "ffffffff 80000000 null [] {} 1e308 -1 9223372036854775807 tRNS",
+    "ffffffff 80000000 null [] {} 1e308 -1 9223372036854775807 tRNS command: function: worst: rdp:",
 }
 
 

@@ -1,7 +1,6 @@
 /* The other things that users hand the tools. The first byte chooses the parser. */
 #include "tests/fuzz/fuzz.h"
 
-#include "cli/cli.h"
 #include "gdb/session.h"
 
 #include <rcpsim/check.h>
@@ -13,10 +12,8 @@
 #include <unistd.h>
 
 /* seeds.py has the same list. */
-enum { ASSERTION, GDB_STREAM, GDB_PACKETS, TIMING, BASELINE, TEXTURE, ROUTES };
+enum { ASSERTION, GDB_STREAM, GDB_PACKETS, TIMING, BASELINE, TEXTURE, FLAG, ROUTES };
 enum { CYCLES = 2000 };
-
-extern const cli_command_t cli_profile_command;
 
 static rcpsim_job_t *open_job(const rcpsim_settings_t *settings)
 {
@@ -103,18 +100,6 @@ static void try_timing(void)
         .files = {files, 1}, .dl = "frame", .settings = &settings, .max_cycles = CYCLES});
 }
 
-static void try_baseline(bool json)
-{
-    char line[] = "profile\0--call=scale\0--baseline=input\0--json";
-    char ucode[] = FIXTURE("painter.elf");
-    char *arguments[] = {line, ucode, NULL, NULL, NULL, NULL};
-    int count = 2;
-    for (char *word = line; count < 4 + json; count++) {
-        arguments[count] = word += strlen(word) + 1;
-    }
-    cli_profile_command.main(count, arguments);
-}
-
 static void try_texture(uint8_t kind)
 {
     rcpsim_texture_t texture = {0};
@@ -138,7 +123,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         break;
     case GDB_STREAM: try_debugger(); break;
     case TIMING: try_timing(); break;
-    case BASELINE: try_baseline(choice / ROUTES % 2); break;
+    case BASELINE: fuzz_baseline(choice / ROUTES % 2); break;
+    case FLAG: fuzz_flag(choice / ROUTES, text); break;
     default: try_texture(choice / ROUTES);
     }
     free(text);
