@@ -20,10 +20,10 @@ extern const cli_command_t cli_check_command, cli_fifo_command, cli_profile_comm
 static jmp_buf refused;
 
 /* In place of the C library's, which exits. */
-void argp_error(const struct argp_state *state, const char *format, ...)
+void argp_error(const struct argp_state *state, const char *fmt, ...)
 {
     (void)state;
-    (void)format;
+    (void)fmt;
     longjmp(refused, 1);
 }
 
