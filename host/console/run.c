@@ -1,4 +1,5 @@
 /* Starting the chips, running them, and saying how it went. */
+#include "host/bundled/bundled.h"
 #include "host/console/state.h"
 
 _Static_assert((int)RCPSIM_RDP_CAUSE_COUNT == (int)RDP_CAUSE_COUNT, "one list of causes");
@@ -35,9 +36,13 @@ bool console_stopped_on_assertion(const rcpsim_console_t *console)
     const uint32_t stop = RCPSIM_SP_HALTED | RCPSIM_SP_BROKE | RCPSIM_SP_SIGNAL(7);
     rsp_counters_t counters;
     rsp_get_counters(console->rsp, &counters);
-    return counters.halt_word == LIBDRAGON_ASSERT_WORD ||
-           (console->state.signal_7_asserts &&
-            (rsp_peek(console->rsp, RCPSIM_SP_STATUS) & stop) == stop);
+    if (counters.halt_word == LIBDRAGON_ASSERT_WORD) {
+        return true;
+    }
+    /* Outside a task signal 7 may mean anything, unless our assert macro left its mark. */
+    return (rsp_peek(console->rsp, RCPSIM_SP_STATUS) & stop) == stop &&
+           (console->state.signal_7_asserts ||
+            rcpsim_console_read32(console, BUNDLED_ASSERT_CODE) >> 16 == BUNDLED_ASSERT_MARK);
 }
 
 /* With the RSP halted, moves the clock to `cycle`, or to `until` if that comes first. */

@@ -134,6 +134,14 @@ Test(console, signal_7_is_an_assertion_only_in_the_task_that_raises_it)
     cr_assert_eq(run(), RCPSIM_DONE);
 }
 
+Test(console, the_assert_macros_mark_makes_signal_7_an_assertion_outside_a_task)
+{
+    PUT(RCPSIM_IMEM, LUI_T0(RCPSIM_SP_SET_SIGNAL(7) >> 16), MTC0_T0(RCPSIM_SP_STATUS), BREAK);
+    PUT(RCPSIM_DMEM + 0xFAC, 0x41530007);
+    rcpsim_console_start_rsp(console, 0);
+    cr_assert_eq(run(), RCPSIM_ASSERT);
+}
+
 Test(console, a_task_reaches_dmem_with_physical_pointers)
 {
     PUT(0x1000, BREAK);
