@@ -24,6 +24,7 @@ static const struct {
     {{"swap", "a list that loads another microcode halfway", false}, sample_swap},
     {{"tiles-slow", "a tile map that loads a texture for every tile", false}, sample_tiles_slow},
     {{"tiles-fast", "the same picture from a single load", false}, sample_tiles_fast},
+    {{"crowd", "a frame whose time depends on the FIFO's size", false}, sample_crowd},
     {{"broken-opcode", "broken on purpose: a 3D command in a sprite list", true},
      sample_broken_opcode},
     {{"broken-sprite", "broken on purpose: a scale of zero, two calls deep", true},

@@ -64,5 +64,6 @@ void sample_flow(stage_t *stage);
 void sample_swap(stage_t *stage);
 void sample_tiles_slow(stage_t *stage);
 void sample_tiles_fast(stage_t *stage);
+void sample_crowd(stage_t *stage);
 void sample_broken_opcode(stage_t *stage);
 void sample_broken_sprite(stage_t *stage);
