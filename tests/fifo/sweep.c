@@ -119,3 +119,12 @@ Test(sweep, unusable_requests_are_refused)
         ASSERT_CONTAINS(run.err, cases[i][1]);
     }
 }
+
+Test(sweep, a_safe_but_slow_own_size_is_told_what_it_costs)
+{
+    test_run_t run =
+        test_shell("rcpsim fifo --sample crowd --fifo-size 0x800 --sizes 0x800,0x4000");
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    ASSERT_CONTAINS(run.out, "Recommended:  0x4000");
+    ASSERT_CONTAINS(run.out, "% more than the recommended size");
+}

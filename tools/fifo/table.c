@@ -53,6 +53,12 @@ static char plot_mark(const rcpsim_fifo_trial_t *trial, uint64_t top, uint32_t r
 
 static void print_plot(const rcpsim_fifo_trial_t *trials, size_t count)
 {
+    /* Of the failures at the small end, the last says as much as all. */
+    while (count > 2 && !rcpsim_fifo_trial_works(&trials[0]) &&
+           !rcpsim_fifo_trial_works(&trials[1])) {
+        trials++;
+        count--;
+    }
     uint64_t top = 0;
     for (size_t i = 0; i < count; i++) {
         top =

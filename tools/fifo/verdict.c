@@ -120,6 +120,19 @@ static void print_other_speeds(const fifo_report_t *report)
     }
 }
 
+static void print_safe_own(const fifo_report_t *report, const rcpsim_fifo_trial_t *own)
+{
+    printf("0x%x is safe, and takes %s cycles", own->size, cli_count(own->cycles).text);
+    /* With several tasks the sweep has only their sum. */
+    const rcpsim_fifo_trial_t *advised =
+        report->job_count == 1 ? fifo_recommended_at(report, 0) : NULL;
+    if (advised && 100 * own->cycles > 101 * advised->cycles) {
+        printf(": %.0f%% more than the recommended size",
+               cli_percent(own->cycles - advised->cycles, advised->cycles));
+    }
+    puts(".");
+}
+
 static void print_own(const fifo_report_t *report, size_t task)
 {
     const rcpsim_fifo_trial_t *own = report->result.own[task];
@@ -147,8 +160,7 @@ static void print_own(const fifo_report_t *report, size_t task)
         printf("0x%x is NOT safe: it works here, but is under the documented minimum.\n",
                own->size);
         break;
-    case OWN_FIFO_SAFE:
-        printf("0x%x is safe, and takes %s cycles.\n", own->size, cli_count(own->cycles).text);
+    case OWN_FIFO_SAFE: print_safe_own(report, own);
     }
 }
 
