@@ -17,6 +17,7 @@
 #define BUNDLED_ASSERT_MARK 0x4153u
 
 #define BUNDLED_CALL_DEPTH 18u
+#define BUNDLED_SEGMENT_COUNT 16u
 #define BUNDLED_LEAST_FIFO_SIZE 0x800u
 
 typedef struct {
@@ -43,3 +44,6 @@ const bundled_assertion_t *bundled_assertion(uint32_t code);
 /* For a console on which the bundled S2DEX has stopped: the RDRAM addresses of the commands that
  * called the current display list, outermost first. Returns how many there are. */
 size_t bundled_call_chain(const rcpsim_console_t *console, uint32_t calls[BUNDLED_CALL_DEPTH]);
+
+/* For the same: the segment table, as the list set it. */
+void bundled_segments(const rcpsim_console_t *console, uint32_t segments[BUNDLED_SEGMENT_COUNT]);

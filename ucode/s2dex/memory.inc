@@ -2,9 +2,10 @@
 
         .data
 
-# ---- State. The library reads the first two: see host/bundled/bundled.c.
+# ---- State. The library reads the calls and the segments: see host/bundled/bundled.c.
 
 CALL_STACK:     .space 4 * CALL_DEPTH           # return addresses
+                .org 0x48
 CALL_BYTES:     .word 0                         # how much of it is in use
 RESUME_AT:      .word 0                         # after a yield, the list address with bit 31 set
 
@@ -17,6 +18,7 @@ PLAIN_SIZES:    .byte SIZE_32                   # texel sizes from this up need 
 HELD_WORDS:     .word 0, 0                      # a texture rectangle, or half a SelectDL
 HELD_HALF:      .word 0                         # RDPHalf1
 FIFO_NEXT:      .word 0
+                .org 0x84
 SEGMENTS:       .space 4 * 16
 STATUS:         .space 4 * 4
 SAVED_TILE:     .word 0
