@@ -78,7 +78,7 @@ static const pair_t after_scene[] = {
     {"missing-sync", "SET_FILL_COLOR", {MODES(FILLING), FILL, OP(SET_FILL_COLOR) | 1}, {ONLY(PRIM), FILL, OP(SET_PRIM_COLOR) | 1, SCISSOR(0, 32)}},
     {"missing-sync", "SYNC_TILE", {SPRITE(0), TILE(0, RGBA, B16, 4, 1)}, {SPRITE(0), TILE(2, RGBA, B16, 4, 0), SIZE(2, 15), SPRITE(2), TILE(0, RGBA, B16, 4, 1)}},
     {"missing-sync", "LOAD_TILE before", {TILE(0, RGBA, B16, 2, 0)}, {OP(SYNC_TILE), TILE(0, RGBA, B16, 2, 0)}},
-    {"missing-sync", "SYNC_LOAD", {SPRITE(0), TILE(7, RGBA, B16, 4, 63), LOAD(7, 15, 15)}, {SPRITE(0), TILE(7, RGBA, B16, 4, 64), LOAD(7, 15, 15)}},
+    {"missing-sync", "SYNC_LOAD", {SPRITE(0), TILE(7, RGBA, B16, 4, 59), LOAD(7, 15, 15)}, {SPRITE(0), TILE(7, RGBA, B16, 4, 60), LOAD(7, 15, 15)}},
     {"needless-sync", "earlier sync", {SPRITE(0), PIPE, ONLY(PRIM), PIPE, FILL}, {SPRITE(0), PIPE, ONLY(PRIM), FILL}},
     {"needless-sync", "next primitive", {SPRITE(0), PIPE, OP(SET_PRIM_COLOR), SPRITE(0)}, {PIPE, SPRITE(0), SPRITE(0)}},
     {"unset-state", "depth image", {MODES(Z_TEST), ONLY(PRIM), Z_TRIANGLE}, {MODES(Z_TEST), DEPTH, ONLY(PRIM), Z_TRIANGLE}},

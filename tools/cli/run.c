@@ -1,3 +1,4 @@
+#include "check/runner.h"
 #include "cli/cli.h"
 #include "cli/input.h"
 #include "cli/report.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     cli_input_t input;
+    runner_options_t runner;
     bool json;
     const char *rdp_trace;
 } options_t;
@@ -26,7 +28,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     options_t *options = state->input;
     switch (key) {
-    case ARGP_KEY_INIT: state->child_inputs[0] = &options->input; break;
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->runner;
+        state->child_inputs[1] = &options->input;
+        break;
     case OPTION_JSON: options->json = true; break;
     case OPTION_RDP_TRACE: options->rdp_trace = argument; break;
     default: return ARGP_ERR_UNKNOWN;
@@ -65,10 +70,9 @@ static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *jo
         result = start_rdp_trace(&rdp_trace, options->rdp_trace, console, error);
     }
     if (result == RCPSIM_OK) {
-        result = rcpsim_job_start(job, NULL, console, error);
+        result = runner_run(&options->runner, options->json, job, console, error);
     }
     if (result == RCPSIM_OK) {
-        rcpsim_console_run(console, rcpsim_job_cycle_limit(job));
         result = cli_input_write_outputs(&options->input, job, console, error);
     }
     if (result == RCPSIM_OK && rdp_trace.stream) {
@@ -94,7 +98,7 @@ static int report(const options_t *options, const rcpsim_job_t *job,
 
 static int run_main(int argc, char **argv)
 {
-    const struct argp_child children[] = {{.argp = &cli_input_argp}, {0}};
+    const struct argp_child children[] = {{.argp = &runner_argp}, {.argp = &cli_input_argp}, {0}};
     const struct argp parser = {.options = option_list,
                                 .parser = parse_option,
                                 .doc = "Runs the input, and reports the cycles that it took.",

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "cli/report.h"
 
-#include <rcpsim/debug.h>
+#include <rcpsim/check.h>
 #include <rcpsim/disasm.h>
 
 #include <inttypes.h>
@@ -103,8 +103,18 @@ static const rcpsim_task_t *task_of(const rcpsim_job_t *job, rcpsim_task_t *task
 static void describe_assertion(FILE *text, const rcpsim_job_t *job, const rcpsim_console_t *console,
                                const rcpsim_report_t *report)
 {
+    const rcpsim_symbols_t *symbols = rcpsim_job_symbols(job);
     rcpsim_task_t task;
-    if (!rcpsim_assertion_print(text, console, task_of(job, &task), rcpsim_job_symbols(job))) {
+    rcpsim_assertion_t assertion;
+    if (rcpsim_libdragon_assertion_read(console, symbols, &assertion)) {
+        fprintf(text, "libdragon assertion 0x%04X", assertion.code);
+        if (assertion.name) {
+            fprintf(text, " (%s) failed: %s\n", assertion.name, assertion.sentence);
+        } else {
+            fputs(" failed: look for that code among the microcode's #defines.\n", text);
+        }
+        describe_place(text, job, console, assertion.place.pc);
+    } else if (!rcpsim_assertion_print(text, console, task_of(job, &task), symbols)) {
         fputs("The microcode stopped on a failed assertion\n", text);
         describe_place(text, job, console, report->rsp.pc);
     }
@@ -139,6 +149,15 @@ static void add_place(json_t *stop, const rcpsim_place_t *place)
     }
 }
 
+static bool read_assertion(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                           rcpsim_assertion_t *assertion)
+{
+    const rcpsim_symbols_t *symbols = rcpsim_job_symbols(job);
+    rcpsim_task_t task;
+    return rcpsim_libdragon_assertion_read(console, symbols, assertion) ||
+           rcpsim_assertion_read(console, task_of(job, &task), symbols, assertion);
+}
+
 static void add_assertion(json_t *stop, const rcpsim_assertion_t *assertion)
 {
     add_place(stop, &assertion->place);
@@ -164,16 +183,13 @@ json_t *cli_stop_json(const rcpsim_job_t *job, const rcpsim_console_t *console)
     json_t *stop = json_pack("{so}", "message", cli_json_text(message));
     free(message);
 
-    rcpsim_task_t task;
     rcpsim_assertion_t assertion;
     if (report.status == RCPSIM_RDP_HANG) {
         json_object_set_new(stop, "reason", json_string(report.rdp.hang_reason));
         json_object_set_new(stop, "command",
                             json_string(rcpsim_rdp_command_name(report.rdp.hang_command)));
         cli_json_set_integer(stop, "command_address", report.rdp.hang_address);
-    } else if (report.status == RCPSIM_ASSERT &&
-               rcpsim_assertion_read(console, task_of(job, &task), rcpsim_job_symbols(job),
-                                     &assertion)) {
+    } else if (report.status == RCPSIM_ASSERT && read_assertion(job, console, &assertion)) {
         add_assertion(stop, &assertion);
     } else if (report.rsp.instructions > 0) {
         rcpsim_place_t place = rsp_place(job, console, report.rsp.pc);

@@ -10,7 +10,7 @@
 
 static const rcpsim_check_t checks[] = {
     {"draw-over-commands", RCPSIM_SEVERITY_ERROR,
-     "pixels written over the display list, the FIFO, RDP commands or the microcode",
+     "Pixels written over the display list, the FIFO, RDP commands or the microcode",
      "Move the image, or set a scissor that keeps drawing inside it."},
 };
 
@@ -90,7 +90,7 @@ static void check_image(check_context_t *context, const rcpsim_event_t *event, u
             clobber->reported = true;
             check_report(context,
                          &(check_occurrence_t){.key = (uintptr_t)victim, .site = &clobber->command},
-                         "row %u of the %s image, at 0x%06x, is drawn over %s", event->span.y,
+                         "Row %u of the %s image, at 0x%06X, is drawn over %s", event->span.y,
                          image, run.start, victim);
         }
     }
@@ -108,7 +108,7 @@ static void list_command_taken(check_context_t *context, const rcpsim_event_t *e
         rcpsim_site_t site = check_rsp_site(context, event->cycle, 0);
         site.has_pc = false;
         check_report(context, &(check_occurrence_t){.site = &site},
-                     "the display list runs on into 0x%06x, which the RDP has drawn over", address);
+                     "The display list runs on into 0x%06X, which the RDP has drawn over", address);
     }
 }
 

@@ -21,10 +21,10 @@ enum {
 
 static const rcpsim_check_t checks[] = {
     [FIFO_OVERWRITE] = {"fifo-overwrite", RCPSIM_SEVERITY_ERROR,
-                        "commands replaced before the RDP fetched them",
+                        "Commands replaced before the RDP fetched them",
                         "Wait until DPC_CURRENT has passed the bytes before writing them again."},
     [FIFO_BOUNDS] = {"fifo-bounds", RCPSIM_SEVERITY_ERROR,
-                     "commands written or handed over outside the task's FIFO",
+                     "Commands written or handed over outside the task's FIFO",
                      "Go back to the FIFO's start when a batch would not fit before its end."},
     [FIFO_END_EARLY] = {"fifo-end-early", RCPSIM_SEVERITY_ERROR,
                         "DPC_END moved over commands that DMA had not yet delivered",
@@ -33,15 +33,15 @@ static const rcpsim_check_t checks[] = {
                             "DPC_END set below the start of its transfer, or moved back",
                             "Write DPC_START first when going back to the start of a buffer."},
     [FIFO_START_IGNORED] = {"fifo-start-ignored", RCPSIM_SEVERITY_ERROR,
-                            "a write to DPC_START while an earlier one still waits",
+                            "A write to DPC_START while an earlier one still waits",
                             "Wait for START_VALID (bit 10 of DPC_STATUS) to clear."},
     [FIFO_PARTIAL_COMMAND] = {"fifo-partial-command", RCPSIM_SEVERITY_ERROR,
-                              "the RDP left holding part of a command",
+                              "The RDP left holding part of a command",
                               "Send every word: the RDP would take the next task's as the rest."},
     [FIFO_DURING_FULL_SYNC] = {"fifo-during-full-sync", RCPSIM_SEVERITY_WARNING,
-                               "a new transfer begun before a full sync has finished",
+                               "A new transfer begun before a full sync has finished",
                                "After SYNC_FULL, wait for PIPE_BUSY to clear before DPC_START."},
-    [FIFO_FROZEN] = {"fifo-frozen", RCPSIM_SEVERITY_ERROR, "a freeze that is never lifted",
+    [FIFO_FROZEN] = {"fifo-frozen", RCPSIM_SEVERITY_ERROR, "A freeze that is never lifted",
                      "Clear the freeze by writing 4 to DPC_STATUS."},
 };
 
@@ -128,7 +128,7 @@ static void dma_queued(check_context_t *context, const rcpsim_event_t *event)
         (written.start < buffer.start || written.end > buffer.end)) {
         check_occurrence_t occurrence = at(FIFO_BOUNDS, &transfer->site, NULL, NULL);
         check_report(context, &occurrence,
-                     "DMA writes 0x%06x-0x%06x, partly outside the FIFO at 0x%06x-0x%06x",
+                     "DMA writes 0x%06X-0x%06X, partly outside the FIFO at 0x%06X-0x%06X",
                      written.start, written.end, buffer.start, buffer.end);
     }
 }
@@ -151,8 +151,8 @@ static void dma_burst(check_context_t *context, const rcpsim_dma_t *burst)
         check_occurrence_t occurrence =
             at(FIFO_OVERWRITE, &transfer->site, "DPC_END last written", &fifo->end_site);
         check_report(context, &occurrence,
-                     "DMA writes 0x%06x-0x%06x over commands that the RDP has not fetched "
-                     "(DPC_CURRENT is 0x%06x)",
+                     "DMA writes 0x%06X-0x%06X over commands that the RDP has not fetched "
+                     "(DPC_CURRENT is 0x%06X)",
                      written.start, written.end, unfetched[0].start);
     }
 }
@@ -174,7 +174,7 @@ static void start_written(check_context_t *context, const rcpsim_site_t *site, u
         check_occurrence_t occurrence =
             at(FIFO_START_IGNORED, site, "DPC_START written", &fifo->start_site);
         check_report(context, &occurrence,
-                     "the RDP ignores DPC_START = 0x%06x, because 0x%06x still waits", address,
+                     "The RDP ignores DPC_START = 0x%06X, because 0x%06X still waits", address,
                      waiting);
     }
 }
@@ -185,7 +185,7 @@ static void report_restart_in_sync(check_context_t *context)
     check_occurrence_t occurrence =
         at(FIFO_DURING_FULL_SYNC, &fifo->restart_site, "full sync", &fifo->full_sync_site);
     check_report(context, &occurrence,
-                 "a new transfer begins before a full sync has finished, which can hang the RDP");
+                 "A new transfer begins before a full sync has finished, which can hang the RDP");
 }
 
 /* A full sync that is still queued is reported when its turn comes. */
@@ -214,7 +214,7 @@ static void rdram_handed_over(check_context_t *context, const rcpsim_site_t *sit
     fifo->uses_task_fifo |= starts_inside || at_end;
     if (starts_inside && handed.end > buffer.end) {
         check_occurrence_t occurrence = at(FIFO_BOUNDS, site, NULL, NULL);
-        check_report(context, &occurrence, "DPC_END = 0x%06x is past the FIFO at 0x%06x-0x%06x",
+        check_report(context, &occurrence, "DPC_END = 0x%06X is past the FIFO at 0x%06X-0x%06X",
                      handed.end, buffer.start, buffer.end);
     }
     for (uint32_t i = 0; i < fifo->queued; i++) {
@@ -224,7 +224,7 @@ static void rdram_handed_over(check_context_t *context, const rcpsim_site_t *sit
             check_occurrence_t occurrence =
                 at(FIFO_END_EARLY, site, "transfer queued", &transfer->site);
             check_report(context, &occurrence,
-                         "DPC_END hands over 0x%06x-0x%06x while DMA is still writing there",
+                         "DPC_END hands over 0x%06X-0x%06X while DMA is still writing there",
                          handed.start, handed.end);
         }
     }
@@ -256,7 +256,7 @@ static void end_written(check_context_t *context, const rcpsim_site_t *site, uin
         check_occurrence_t occurrence =
             at(FIFO_END_BACKWARDS, site, begins ? "DPC_START written" : "DPC_END last written",
                begins ? &fifo->start_site : &fifo->end_site);
-        check_report(context, &occurrence, "DPC_END = 0x%06x is below %s, 0x%06x", address,
+        check_report(context, &occurrence, "DPC_END = 0x%06X is below %s, 0x%06X", address,
                      begins ? "DPC_START" : "its last value", handed.start);
     } else if (status & RCPSIM_DPC_XBUS) {
         dmem_handed_over(context, handed);
@@ -300,7 +300,7 @@ static void fetched(check_context_t *context, const rcpsim_event_t *event)
             check_occurrence_t occurrence =
                 at(FIFO_OVERWRITE, &site, "DPC_END last written", &fifo->end_site);
             check_report(context, &occurrence,
-                         "DMEM 0x%03x changed after it was handed to the RDP and before the RDP "
+                         "DMEM 0x%03X changed after it was handed to the RDP and before the RDP "
                          "fetched it",
                          address);
             return;
@@ -345,11 +345,11 @@ static void finish(check_context_t *context, rcpsim_status_t status)
     }
     if (peek(context, RCPSIM_DPC_STATUS) & RCPSIM_DPC_FROZEN) {
         check_occurrence_t occurrence = at(FIFO_FROZEN, &fifo->freeze_site, NULL, NULL);
-        check_report(context, &occurrence, "the RDP is frozen here, and stays so to the end");
+        check_report(context, &occurrence, "The RDP is frozen here, and stays so to the end");
     } else if (status == RCPSIM_DONE && fifo->fetched_bytes > fifo->executed_bytes) {
         check_occurrence_t occurrence = at(FIFO_PARTIAL_COMMAND, &fifo->end_site, NULL, NULL);
         check_report(context, &occurrence,
-                     "the last transfer ends %u bytes into a command, whose rest never comes",
+                     "The last transfer ends %u bytes into a command, whose rest never comes",
                      (unsigned)(fifo->fetched_bytes - fifo->executed_bytes));
     }
 }

@@ -10,11 +10,11 @@ static void check_placement(check_context_t *context, rdp_opcode_t opcode, const
     const setting_t *image = &shadow->settings[opcode];
     uint32_t address = shadow_image(shadow, opcode).address;
     shadow_flag(context, address % 64, CHECK_IMAGE_ALIGNMENT, image,
-                "the %s image at 0x%06x is not aligned to 64 bytes", name, address);
+                "The %s image at 0x%06X is not aligned to 64 bytes", name, address);
     shadow_flag(context, address < EXCEPTION_VECTORS_END, CHECK_IMAGE_MISUSE, image,
-                "the %s image at 0x%06x lies over the CPU's exception vectors", name, address);
+                "The %s image at 0x%06X lies over the CPU's exception vectors", name, address);
     shadow_flag(context, address + bytes > RCPSIM_RDRAM_SIZE, CHECK_IMAGE_DUBIOUS, image,
-                "the scissor lets the %s image at 0x%06x reach past the end of RDRAM", name,
+                "The scissor lets the %s image at 0x%06X reach past the end of RDRAM", name,
                 address);
 }
 
@@ -26,17 +26,17 @@ static void check_color_format(check_context_t *context, const primitive_t *prim
     if (image.size == RENDER_4BIT) {
         bool fills = primitive->cycle == RENDER_FILL;
         shadow_flag(context, fills, CHECK_HANG, setting,
-                    "drawing in fill mode to a 4-bit colour image hangs the RDP");
+                    "Drawing in fill mode to a 4-bit colour image hangs the RDP");
         shadow_flag(context, !fills, CHECK_IMAGE_MISUSE, setting,
-                    "the RDP cannot draw to a 4-bit colour image");
+                    "The RDP cannot draw to a 4-bit colour image");
         return;
     }
     shadow_flag(context, image.size == RENDER_32BIT && primitive->cycle == RENDER_COPY, CHECK_HANG,
-                setting, "drawing in copy mode to a 32-bit colour image hangs the RDP");
+                setting, "Drawing in copy mode to a 32-bit colour image hangs the RDP");
     bool usual = image.size == RENDER_8BIT ? image.format == RENDER_I || image.format == RENDER_CI
                                            : image.format == RENDER_RGBA;
     shadow_flag(context, !usual, CHECK_IMAGE_DUBIOUS, setting,
-                "the colour image is none of I8, CI8, RGBA16 and RGBA32");
+                "The colour image is none of I8, CI8, RGBA16 and RGBA32");
 }
 
 static void check_scissor(check_context_t *context, const primitive_t *primitive)
@@ -48,16 +48,16 @@ static void check_scissor(check_context_t *context, const primitive_t *primitive
     uint32_t width = shadow_image(shadow, RDP_OP_SET_COLOR_IMAGE).width;
 
     shadow_flag(context, left >= right || field_of(scissor, 32, 12) >= field_of(scissor, 0, 12),
-                CHECK_SCISSOR_SIZE, scissor, "the scissor is empty");
+                CHECK_SCISSOR_SIZE, scissor, "The scissor is empty");
     shadow_flag(context, is_set(&shadow->settings[RDP_OP_SET_COLOR_IMAGE]) && right > 4 * width,
                 CHECK_SCISSOR_SIZE, scissor,
-                "the scissor reaches to x = %u, but the colour image is %u pixels wide",
+                "The scissor reaches to x = %u, but the colour image is %u pixels wide",
                 (right + 3) / 4, width);
     shadow_flag(context, primitive->cycle == RENDER_COPY && left != 0, CHECK_POSSIBLE_HANG, scissor,
-                "copy mode with the scissor's left edge not at 0 can hang the RDP");
+                "Copy mode with the scissor's left edge not at 0 can hang the RDP");
     bool cut = !primitive->triangle && rdp_field(primitive->words[0], 12, 12) < left;
     shadow_flag(context, primitive->cycle == RENDER_FILL && cut && left % 16, CHECK_SCISSOR_FILL,
-                scissor, "fill mode may not cut exactly at the scissor's left edge, x = %u",
+                scissor, "Fill mode may not cut exactly at the scissor's left edge, x = %u",
                 left / 4);
 }
 
@@ -69,18 +69,18 @@ void check_images(check_context_t *context, const primitive_t *primitive)
     uint32_t pixels = image.width * ((field_of(scissor, 0, 12) + 3) / 4);
 
     if (!shadow_flag(context, !is_set(&shadow->settings[RDP_OP_SET_COLOR_IMAGE]), CHECK_UNSET_STATE,
-                     NULL, "drawing before any colour image is set")) {
+                     NULL, "Drawing before any colour image is set")) {
         check_placement(context, RDP_OP_SET_COLOR_IMAGE, "colour", pixels << image.size >> 1);
         check_color_format(context, primitive);
     }
     if (!shadow_flag(context, !is_set(scissor), CHECK_UNSET_STATE, NULL,
-                     "drawing before any scissor is set")) {
+                     "Drawing before any scissor is set")) {
         check_scissor(context, primitive);
     }
     if (primitive->cycle < RENDER_COPY && has_mode(shadow, MODE_Z_COMPARE | MODE_Z_UPDATE) &&
         !shadow_flag(context, !is_set(&shadow->settings[RDP_OP_SET_DEPTH_IMAGE]), CHECK_UNSET_STATE,
                      &shadow->settings[RDP_OP_SET_OTHER_MODES],
-                     "the mode uses depth, but no depth image is set")) {
+                     "The mode uses depth, but no depth image is set")) {
         check_placement(context, RDP_OP_SET_DEPTH_IMAGE, "depth", 2 * pixels);
     }
 }

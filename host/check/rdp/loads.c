@@ -37,7 +37,7 @@ static void check_fits(check_context_t *context, const load_t *load, uint32_t en
 {
     uint32_t room = is_split(&load->tile) ? TMEM_HALF : TMEM_WORDS;
     shadow_flag(context, end > room, CHECK_TMEM_OVERFLOW, load->tile_setting,
-                "the load runs from TMEM 0x%03x to 0x%03x, and wraps round at 0x%03x",
+                "The load runs from TMEM 0x%03X to 0x%03X, and wraps round at 0x%03X",
                 8 * load->tile.tmem, 8 * end, 8 * room);
 }
 
@@ -49,17 +49,17 @@ static void check_source(check_context_t *context, const load_t *load, uint32_t 
                  row_bytes(load, texels) >= HANGING_ROW_BYTES;
     if (!shadow_flag(
             context, hangs, CHECK_HANG, load->image_setting,
-            "loading long rows from 0x%06x, 1 to 7 bytes past a multiple of 16, hangs the RDP",
+            "Loading long rows from 0x%06X, 1 to 7 bytes past a multiple of 16, hangs the RDP",
             address)) {
         shadow_flag(context, address % 8, CHECK_IMAGE_ALIGNMENT, load->image_setting,
-                    "the texture image at 0x%06x is not aligned to 8 bytes", address);
+                    "The texture image at 0x%06X is not aligned to 8 bytes", address);
     }
     shadow_flag(context, address >= RCPSIM_RDRAM_SIZE, CHECK_IMAGE_DUBIOUS, load->image_setting,
-                "the texture image at 0x%06x is past the end of RDRAM", address);
+                "The texture image at 0x%06X is past the end of RDRAM", address);
     if (load->image.size == RENDER_4BIT) {
         bool disputed = load->opcode == RDP_OP_LOAD_BLOCK;
         shadow_flag(context, true, disputed ? CHECK_POSSIBLE_HANG : CHECK_HANG, load->image_setting,
-                    "loading from a 4-bit texture image %s the RDP: declare it as 8 or 16 bits",
+                    "Loading from a 4-bit texture image %s the RDP: declare it as 8 or 16 bits",
                     disputed ? "may hang" : "hangs");
     }
 }
@@ -68,7 +68,7 @@ static void check_tile_load(check_context_t *context, const load_t *load, tmem_m
 {
     if (load->s_high / 4 < load->s_low / 4 || load->t_high / 4 < load->t_low / 4) {
         check_source(context, load, 0);
-        shadow_flag(context, true, CHECK_LOAD_DUBIOUS, NULL, "the load ends before it starts");
+        shadow_flag(context, true, CHECK_LOAD_DUBIOUS, NULL, "The load ends before it starts");
         return;
     }
     uint32_t texels = load->s_high / 4 - load->s_low / 4 + 1;
@@ -114,23 +114,23 @@ static void check_palette_load(check_context_t *context, const load_t *load, tme
     uint32_t last = load->s_high / 4;
     check_source(context, load, 0);
     shadow_flag(context, load->t_high / 4 > load->t_low / 4, CHECK_POSSIBLE_HANG, NULL,
-                "a palette load of more than one row hangs the RDP or loads nothing");
+                "A palette load of more than one row hangs the RDP or loads nothing");
     shadow_flag(context, load->image.size == RENDER_8BIT || load->image.size == RENDER_32BIT,
-                CHECK_LOAD_MISUSE, load->image_setting, "a palette must come from a 16-bit image");
+                CHECK_LOAD_MISUSE, load->image_setting, "A palette must come from a 16-bit image");
     shadow_flag(context, load->image.size == RENDER_16BIT && load->image.format != RENDER_RGBA,
                 CHECK_LOAD_DUBIOUS, load->image_setting,
-                "the palette's image is not declared RGBA16");
+                "The palette's image is not declared RGBA16");
     shadow_flag(context, load->tile.tmem < TMEM_HALF, CHECK_LOAD_MISUSE, load->tile_setting,
-                "the palette goes to TMEM 0x%03x, but lookups read from 0x800 up",
+                "The palette goes to TMEM 0x%03X, but lookups read from 0x800 up",
                 8 * load->tile.tmem);
     shadow_flag(context, (load->s_low | load->s_high) % 4, CHECK_LOAD_DUBIOUS, NULL,
-                "the palette's first or last index has fraction bits set");
+                "The palette's first or last index has fraction bits set");
     if (shadow_flag(context, last < first, CHECK_POSSIBLE_HANG, NULL,
-                    "a palette load whose last index is below its first can hang the RDP")) {
+                    "A palette load whose last index is below its first can hang the RDP")) {
         return;
     }
     if (!shadow_flag(context, last >= PALETTE_ENTRIES, CHECK_LOAD_MISUSE, NULL,
-                     "the palette's last index, %u, is above 255", last)) {
+                     "The palette's last index, %u, is above 255", last)) {
         check_fits(context, load, load->tile.tmem + last - first + 1);
     }
     for (uint32_t i = 0; i <= last - first; i++) {
@@ -154,9 +154,9 @@ void check_load(check_context_t *context, uint64_t word, tmem_map_t *touched)
         .t_high = rdp_field(word, 0, 12),
     };
     shadow_flag(context, !is_set(load.tile_setting), CHECK_UNSET_STATE, NULL,
-                "loading through tile %u, which was never set", index);
+                "Loading through tile %u, which was never set", index);
     if (shadow_flag(context, !is_set(load.image_setting), CHECK_UNSET_STATE, NULL,
-                    "loading before any texture image is set")) {
+                    "Loading before any texture image is set")) {
         return;
     }
     if (load.opcode == RDP_OP_LOAD_TLUT) {

@@ -15,17 +15,17 @@ static void check_fill(check_context_t *context, const primitive_t *primitive)
     const shadow_t *shadow = context->state;
     const setting_t *modes = &shadow->settings[RDP_OP_SET_OTHER_MODES];
     shadow_flag(context, has_mode(shadow, MODE_IMAGE_READ), CHECK_HANG, modes,
-                "drawing in fill mode with image read on hangs the RDP");
+                "Drawing in fill mode with image read on hangs the RDP");
     shadow_flag(context, has_mode(shadow, MODE_Z_COMPARE), CHECK_HANG, modes,
-                "drawing in fill mode with depth compare on hangs the RDP");
+                "Drawing in fill mode with depth compare on hangs the RDP");
     shadow_flag(context, updates_pixel_depth(shadow), CHECK_HANG, modes,
-                "drawing in fill mode with depth update on and per-pixel depth hangs the RDP");
+                "Drawing in fill mode with depth update on and per-pixel depth hangs the RDP");
     shadow_flag(context, primitive->triangle, CHECK_FILL_TRIANGLE, modes,
-                "a triangle in fill mode may be garbled or hang the RDP, depending on its shape");
+                "A triangle in fill mode may be garbled or hang the RDP, depending on its shape");
     shadow_flag(context, primitive->opcode == RDP_OP_TEXTURE_RECTANGLE_FLIP, CHECK_COPY_MISUSE,
-                modes, "fill mode cannot draw a flipped rectangle");
+                modes, "Fill mode cannot draw a flipped rectangle");
     shadow_flag(context, !is_set(&shadow->settings[RDP_OP_SET_FILL_COLOR]), CHECK_UNSET_STATE,
-                modes, "drawing in fill mode before any fill colour is set");
+                modes, "Drawing in fill mode before any fill colour is set");
 }
 
 static void check_copy(check_context_t *context, const primitive_t *primitive)
@@ -33,17 +33,17 @@ static void check_copy(check_context_t *context, const primitive_t *primitive)
     const shadow_t *shadow = context->state;
     const setting_t *modes = &shadow->settings[RDP_OP_SET_OTHER_MODES];
     shadow_flag(context, has_mode(shadow, MODE_Z_COMPARE) || updates_pixel_depth(shadow),
-                CHECK_COPY_MISUSE, modes, "copy mode cannot test or interpolate depth");
+                CHECK_COPY_MISUSE, modes, "Copy mode cannot test or interpolate depth");
     shadow_flag(context, has_mode(shadow, MODE_PERSPECTIVE), CHECK_COPY_MISUSE, modes,
-                "copy mode needs texture perspective off");
+                "Copy mode needs texture perspective off");
     if (shadow_flag(context, primitive->opcode != RDP_OP_TEXTURE_RECTANGLE, CHECK_COPY_MISUSE,
-                    modes, "copy mode can draw only unflipped texture rectangles")) {
+                    modes, "Copy mode can draw only unflipped texture rectangles")) {
         return;
     }
     int32_t step = rdp_signed_field(primitive->words[1], 16, 16);
     bool slight = step > COPY_STEP && step <= SLIGHT_REDUCTION_STEP;
     shadow_flag(context, step != COPY_STEP, slight ? CHECK_COPY_DUBIOUS : CHECK_COPY_MISUSE, modes,
-                "copy mode cannot scale across: dsdx must be 4.0 (0x1000), not 0x%04x",
+                "Copy mode cannot scale across: dsdx must be 4.0 (0x1000), not 0x%04X",
                 (uint16_t)step);
 }
 
@@ -56,12 +56,12 @@ static void check_depth(check_context_t *context, const primitive_t *primitive)
     }
     if (has_mode(shadow, MODE_Z_FROM_PRIMITIVE)) {
         shadow_flag(context, !is_set(&shadow->settings[RDP_OP_SET_PRIM_DEPTH]), CHECK_UNSET_STATE,
-                    modes, "the mode selects primitive depth, which was never set");
+                    modes, "The mode selects primitive depth, which was never set");
         shadow_flag(context, primitive->has_depth, CHECK_PRIMITIVE_DUBIOUS, modes,
-                    "primitive depth overrides the triangle's own");
+                    "Primitive depth overrides the triangle's own");
     } else {
         shadow_flag(context, !primitive->has_depth, CHECK_PRIMITIVE_MISUSE, modes,
-                    "the mode uses per-pixel depth, but the primitive has none");
+                    "The mode uses per-pixel depth, but the primitive has none");
     }
 }
 
@@ -86,20 +86,20 @@ static void check_texture_modes(check_context_t *context, const primitive_t *pri
     bool lod = has_mode(shadow, MODE_LOD);
     shadow_flag(context, has_mode(shadow, MODE_PERSPECTIVE) && !has_w(primitive),
                 CHECK_PRIMITIVE_MISUSE, modes,
-                "texture perspective is on, but the primitive has no W");
+                "Texture perspective is on, but the primitive has no W");
     shadow_flag(context, has_mode(shadow, MODE_SHARPEN | MODE_DETAIL) && !lod,
-                CHECK_PRIMITIVE_MISUSE, modes, "sharpen and detail textures need LOD on");
+                CHECK_PRIMITIVE_MISUSE, modes, "Sharpen and detail textures need LOD on");
     shadow_flag(context, lod && !primitive->triangle, CHECK_PRIMITIVE_DUBIOUS, modes,
                 "LOD is on for a rectangle, which has no mipmap levels");
     shadow_flag(context, !lod && primitive->triangle && rdp_field(primitive->words[0], 51, 3),
-                CHECK_PRIMITIVE_DUBIOUS, modes, "the triangle has mipmap levels, but LOD is off");
+                CHECK_PRIMITIVE_DUBIOUS, modes, "The triangle has mipmap levels, but LOD is off");
 }
 
 void check_modes(check_context_t *context, const primitive_t *primitive)
 {
     const shadow_t *shadow = context->state;
     shadow_flag(context, !is_set(&shadow->settings[RDP_OP_SET_OTHER_MODES]), CHECK_UNSET_STATE,
-                NULL, "drawing before the other modes are set");
+                NULL, "Drawing before the other modes are set");
     if (primitive->cycle == RENDER_FILL) {
         check_fill(context, primitive);
     } else if (primitive->cycle == RENDER_COPY) {

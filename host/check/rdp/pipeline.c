@@ -60,25 +60,25 @@ static uint32_t check_blender(check_context_t *context, const primitive_t *primi
 
     shadow_flag(context, !blends && last.p != last.m && last.b == SECOND_INVERSE,
                 CHECK_BLENDER_DUBIOUS, modes,
-                "the blender's formula has no effect: force blend and antialiasing are both off");
+                "The blender's formula has no effect: force blend and antialiasing are both off");
     shadow_flag(context, blends && weighs_memory(last) && !has_mode(shadow, MODE_IMAGE_READ),
                 CHECK_BLENDER_DUBIOUS, modes,
-                "the blender uses memory colour, but image read is off");
+                "The blender uses memory colour, but image read is off");
     if (two_cycle) {
         formula_t first = blender_formula(modes, 0);
         shadow_flag(context, uses & USES_SHADE, CHECK_BLENDER_DUBIOUS, modes,
-                    "shade alpha in the blender's second cycle is that of the next pixel");
+                    "Shade alpha in the blender's second cycle is that of the next pixel");
         if (!shadow_flag(
                 context, weighs_memory(first), CHECK_BLENDER_MISUSE, modes,
-                "memory colour in the blender's first cycle is that of the pixel before")) {
+                "Memory colour in the blender's first cycle is that of the pixel before")) {
             shadow_flag(
                 context, !weights_sum_to_one(first), CHECK_BLENDER_DUBIOUS, modes,
-                "the blender's first cycle does not divide, so its weights should sum to 1");
+                "The blender's first cycle does not divide, so its weights should sum to 1");
         }
         uses |= formula_uses(first, true);
     }
     shadow_flag(context, uses & USES_SHADE && !primitive->shaded, CHECK_BLENDER_MISUSE, modes,
-                "the blender uses shade alpha, but the primitive has no shade");
+                "The blender uses shade alpha, but the primitive has no shade");
 
     if (has_mode(shadow, MODE_ALPHA_COMPARE)) {
         uses |= USES_PIXEL_ALPHA | (has_mode(shadow, MODE_DITHER_ALPHA) ? 0 : USES_BLEND_COLOR);
@@ -129,7 +129,7 @@ static uint32_t check_two_cycles(check_context_t *context, uint32_t second)
                 "TEXEL1 in the second cycle is texel 0 of the next pixel");
     shadow_flag(context, compares, CHECK_COMBINER_DUBIOUS,
                 &shadow->settings[RDP_OP_SET_OTHER_MODES],
-                "alpha compare in 2-cycle mode tests the first cycle's alpha of the next pixel");
+                "Alpha compare in 2-cycle mode tests the first cycle's alpha of the next pixel");
     /* By the second cycle the texels have moved along by one. */
     return first | (second & ~(uint32_t)USES_TEXELS) | (second & USES_TEXEL0 ? USES_TEXEL1 : 0) |
            (second & USES_TEXEL1 ? USES_TEXEL0 : 0);
@@ -141,7 +141,7 @@ static uint32_t check_combiner(check_context_t *context, const primitive_t *prim
     const shadow_t *shadow = context->state;
     const setting_t *combine = &shadow->settings[RDP_OP_SET_COMBINE];
     if (shadow_flag(context, !is_set(combine), CHECK_UNSET_STATE, NULL,
-                    "drawing before any combiner is set")) {
+                    "Drawing before any combiner is set")) {
         return 0;
     }
     /* 1-cycle mode runs the second cycle's settings. */
@@ -158,13 +158,13 @@ static uint32_t check_combiner(check_context_t *context, const primitive_t *prim
         }
     }
     shadow_flag(context, uses & USES_TEXELS && !primitive->textured, CHECK_COMBINER_MISUSE, combine,
-                "the combiner uses a texel, but the primitive has no texture coordinates");
+                "The combiner uses a texel, but the primitive has no texture coordinates");
     shadow_flag(context, uses & USES_SHADE && !primitive->shaded, CHECK_COMBINER_MISUSE, combine,
-                "the combiner uses shade, but the primitive has none");
+                "The combiner uses shade, but the primitive has none");
     shadow_flag(context, uses & USES_LOD_FRACTION && !primitive->triangle, CHECK_COMBINER_DUBIOUS,
-                combine, "the combiner uses the LOD fraction on a rectangle");
+                combine, "The combiner uses the LOD fraction on a rectangle");
     shadow_flag(context, primitive->textured && !(uses & USES_TEXELS), CHECK_COMBINER_DUBIOUS,
-                combine, "the primitive is textured, but the combiner uses no texel");
+                combine, "The primitive is textured, but the combiner uses no texel");
     return uses;
 }
 
@@ -184,7 +184,7 @@ static void check_colors_are_set(check_context_t *context, uint32_t uses)
     for (size_t i = 0; i < sizeof colors / sizeof *colors; i++) {
         shadow_flag(context, uses & colors[i].use && !is_set(&shadow->settings[colors[i].setter]),
                     CHECK_UNSET_COLOR, &shadow->settings[colors[i].reader],
-                    "the %s colour is used, but was never set", colors[i].name);
+                    "The %s colour is used, but was never set", colors[i].name);
     }
 }
 
@@ -194,7 +194,7 @@ uint32_t check_pixel_pipeline(check_context_t *context, const primitive_t *primi
     uint32_t uses = check_blender(context, primitive);
     uses |= check_combiner(context, primitive, uses & USES_PIXEL_ALPHA);
     shadow_flag(context, primitive->shaded && !(uses & USES_SHADE), CHECK_PRIMITIVE_DUBIOUS,
-                &shadow->settings[RDP_OP_SET_COMBINE], "the triangle has shade that nothing uses");
+                &shadow->settings[RDP_OP_SET_COMBINE], "The triangle has shade that nothing uses");
     check_colors_are_set(context, uses);
     return uses | (has_mode(shadow, MODE_KEY) ? USES_KEY : 0);
 }

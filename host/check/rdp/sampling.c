@@ -108,7 +108,7 @@ static void check_loaded(check_context_t *context, uint32_t index, const tmem_ma
         sampled->bits[i] |= read->bits[i];
     }
     shadow_flag(context, missing < TMEM_WORDS && (exact || !any_loaded), CHECK_TMEM_UNLOADED,
-                &shadow->tiles[index], "tile %u reads %s at TMEM 0x%03x, where nothing was loaded",
+                &shadow->tiles[index], "Tile %u reads %s at TMEM 0x%03X, where nothing was loaded",
                 index, what, 8 * missing);
 }
 
@@ -126,7 +126,7 @@ static void check_texels(check_context_t *context, const primitive_t *primitive,
     }
     bool outside = (!tile->s.mask && s.first < 0) || (!tile->t.mask && t.first < 0);
     shadow_flag(context, exact && primitive->cycle == RENDER_COPY && outside, CHECK_COPY_DUBIOUS,
-                &shadow->tile_sizes[index], "copy mode does not clamp, and starts outside tile %u",
+                &shadow->tile_sizes[index], "Copy mode does not clamp, and starts outside tile %u",
                 index);
 
     tmem_map_t texels = {0};
@@ -157,7 +157,7 @@ static void check_block_rows(check_context_t *context, const render_tile_t *tile
         word++;
     }
     shadow_flag(context, word < shadow->last_block_words, CHECK_LOAD_DUBIOUS, block,
-                "LOAD_BLOCK's dxt of 0x%03x does not fit rows of %u words, and garbles row %u", dxt,
+                "LOAD_BLOCK's dxt of 0x%03X does not fit rows of %u words, and garbles row %u", dxt,
                 tile->line, word / tile->line);
     block->has_rdp_command = false;
 }
@@ -169,13 +169,13 @@ static void check_copied_format(check_context_t *context, uint32_t index, const 
     uint32_t target = shadow_image(shadow, RDP_OP_SET_COLOR_IMAGE).size;
     uint32_t source = has_mode(shadow, MODE_TLUT) ? RENDER_16BIT : tile->size;
     if (!shadow_flag(context, source != target, CHECK_COPY_MISUSE, setting,
-                     "copy mode cannot turn tile %u's %u-bit texels into %u-bit pixels", index,
+                     "Copy mode cannot turn tile %u's %u-bit texels into %u-bit pixels", index,
                      4u << source, 4u << target)) {
         shadow_flag(
             context,
             target == RENDER_16BIT && tile->format != RENDER_RGBA && !has_mode(shadow, MODE_TLUT),
             CHECK_COPY_DUBIOUS, setting,
-            "copy mode moves tile %u's bits as they are, though they are not RGBA16", index);
+            "Copy mode moves tile %u's bits as they are, though they are not RGBA16", index);
     }
 }
 
@@ -185,22 +185,22 @@ static void check_filtered_format(check_context_t *context, const primitive_t *p
     const shadow_t *shadow = context->state;
     const setting_t *modes = &shadow->settings[RDP_OP_SET_OTHER_MODES];
     shadow_flag(context, tile->format == RENDER_CI && !has_mode(shadow, MODE_TLUT),
-                CHECK_TILE_MISUSE, modes, "tile %u is colour-indexed, but palette lookup is off",
+                CHECK_TILE_MISUSE, modes, "Tile %u is colour-indexed, but palette lookup is off",
                 index);
     bool filters = has_mode(shadow, index == primitive->tile ? MODE_FILTER_0 : MODE_FILTER_0 >> 1);
     if (tile->format == RENDER_YUV) {
         bool converts_later =
             primitive->cycle == RENDER_2CYCLE && has_mode(shadow, MODE_CONVERT_ONE);
         shadow_flag(context, filters && !converts_later, CHECK_TILE_MISUSE, modes,
-                    "tile %u is YUV, but the mode filters it and never converts it", index);
+                    "Tile %u is YUV, but the mode filters it and never converts it", index);
         shadow_flag(context, !filters && has_mode(shadow, MODE_BILINEAR), CHECK_TILE_DUBIOUS, modes,
-                    "filtering YUV tile %u takes two cycles, with conversion in the second", index);
+                    "Filtering YUV tile %u takes two cycles, with conversion in the second", index);
         shadow_flag(context, !is_set(&shadow->settings[RDP_OP_SET_CONVERT]), CHECK_UNSET_STATE,
-                    &shadow->tiles[index], "tile %u is YUV, but no conversion factors are set",
+                    &shadow->tiles[index], "Tile %u is YUV, but no conversion factors are set",
                     index);
     } else {
         shadow_flag(context, !filters, CHECK_TILE_MISUSE, modes,
-                    "the mode converts from YUV, but tile %u is not YUV", index);
+                    "The mode converts from YUV, but tile %u is not YUV", index);
     }
 }
 
@@ -211,11 +211,11 @@ static void check_tile(check_context_t *context, const primitive_t *primitive, u
     const setting_t *setting = &shadow->tiles[index];
     render_tile_t tile = shadow_tile(shadow, index);
     if (shadow_flag(context, !is_set(setting), CHECK_UNSET_STATE, NULL,
-                    "drawing with tile %u, which was never set", index) ||
+                    "Drawing with tile %u, which was never set", index) ||
         shadow_flag(context,
                     !is_set(&shadow->tile_sizes[index]) &&
                         (clamps(&tile.s, primitive) || clamps(&tile.t, primitive)),
-                    CHECK_UNSET_STATE, setting, "tile %u clamps to a size that was never set",
+                    CHECK_UNSET_STATE, setting, "Tile %u clamps to a size that was never set",
                     index)) {
         return;
     }
@@ -223,12 +223,12 @@ static void check_tile(check_context_t *context, const primitive_t *primitive, u
     shadow_flag(context, indexed && tile.format != RENDER_CI,
                 tile.size <= RENDER_8BIT ? CHECK_TILE_DUBIOUS : CHECK_TILE_MISUSE,
                 &shadow->settings[RDP_OP_SET_OTHER_MODES],
-                "palette lookup is on, but tile %u is not colour-indexed", index);
+                "Palette lookup is on, but tile %u is not colour-indexed", index);
     shadow_flag(context, (indexed || is_split(&tile)) && tile.tmem >= TMEM_HALF, CHECK_TILE_MISUSE,
-                setting, "tile %u starts in the upper half of TMEM, which its format needs for %s",
+                setting, "Tile %u starts in the upper half of TMEM, which its format needs for %s",
                 index, indexed ? "the palette" : "half of each texel");
     shadow_flag(context, tile.format == RENDER_CI && tile.size == RENDER_8BIT && tile.palette,
-                CHECK_TILE_DUBIOUS, setting, "tile %u is CI8, so its palette number is ignored",
+                CHECK_TILE_DUBIOUS, setting, "Tile %u is CI8, so its palette number is ignored",
                 index);
     if (primitive->cycle == RENDER_COPY) {
         check_copied_format(context, index, &tile);
