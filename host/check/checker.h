@@ -27,6 +27,7 @@ struct rcpsim_checker {
     rcpsim_finding_t *findings;
     rcpsim_finding_t **in_order;
     size_t finding_count;
+    bool given_up;
 };
 
 /* Group `index` of the catalogue, or NULL past the last. */

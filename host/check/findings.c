@@ -9,14 +9,25 @@ bool check_enabled(const check_context_t *context, uint32_t check)
     return context->slots[check].severity != RCPSIM_SEVERITY_OFF;
 }
 
-static rcpsim_finding_t *finding_to_fold_into(const check_slot_t *slot, uint64_t key)
+void check_give_up(check_context_t *context, uint32_t check)
+{
+    context->checker->given_up |= context->slots[check].severity == RCPSIM_SEVERITY_ERROR;
+}
+
+bool rcpsim_checker_has_given_up(const rcpsim_checker_t *checker)
+{
+    return checker->given_up;
+}
+
+/* The last place is kept for a finding of full severity, which milder ones must not hide. */
+static rcpsim_finding_t *finding_to_fold_into(const check_slot_t *slot, uint64_t key, bool mild)
 {
     for (uint32_t i = 0; i < slot->count; i++) {
         if (slot->keys[i] == key) {
             return slot->findings[i];
         }
     }
-    return slot->count == RCPSIM_FINDINGS_PER_CHECK ? slot->findings[slot->count - 1] : NULL;
+    return slot->count + mild >= RCPSIM_FINDINGS_PER_CHECK ? slot->findings[slot->count - 1] : NULL;
 }
 
 /* The RDP's events can arrive late, so a new finding is not always the last. */
@@ -40,19 +51,20 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
                   const char *format, ...)
 {
     check_slot_t *slot = &context->slots[occurrence->check];
-    if (slot->severity == RCPSIM_SEVERITY_OFF) {
+    if (slot->severity == RCPSIM_SEVERITY_OFF || context->checker->given_up) {
         return;
     }
     uint64_t cycle =
         occurrence->site ? occurrence->site->cycle : rcpsim_console_cycle(context->console);
-    rcpsim_finding_t *finding = finding_to_fold_into(slot, occurrence->key);
+    bool mild = occurrence->milder && !slot->chosen;
+    rcpsim_finding_t *finding = finding_to_fold_into(slot, occurrence->key, mild);
     if (!finding) {
         finding = &context->checker->findings[context->checker->finding_count];
         slot->keys[slot->count] = occurrence->key;
         slot->findings[slot->count++] = finding;
         finding->check = &context->group->checks[occurrence->check];
-        finding->severity =
-            occurrence->doubtful && !slot->chosen ? RCPSIM_SEVERITY_WARNING : slot->severity;
+        finding->severity = mild ? occurrence->milder : slot->severity;
+        finding->advice = occurrence->advice ? occurrence->advice : finding->check->advice;
         finding->site = occurrence->site ? *occurrence->site : (rcpsim_site_t){.cycle = cycle};
         if (occurrence->earlier && occurrence->earlier_event) {
             finding->earlier_event = occurrence->earlier_event;

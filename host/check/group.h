@@ -45,7 +45,9 @@ typedef struct {
     const rcpsim_site_t *earlier;
     uint64_t wasted_cycles;
     const char *reproduce; /* flags, or NULL */
-    bool doubtful; /* this form of the mistake is only a warning, unless the user promotes it */
+    const char *advice;    /* static; NULL for the check's own */
+    /* If not OFF, the severity of this form of the mistake, unless the user chose one. */
+    rcpsim_severity_t milder;
 } check_occurrence_t;
 
 /* Records an occurrence. The message is a sentence without its full stop, and is formatted only for
@@ -55,10 +57,17 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
 
 bool check_enabled(const check_context_t *context, uint32_t check);
 
+/* If `check`, just reported, is an error: nothing more is reported, since it would only follow from
+ * that, and the run may be cut short. */
+void check_give_up(check_context_t *context, uint32_t check);
+
 /* The RSP instruction at `pc`, with the display-list command that the microcode is working on. */
 rcpsim_site_t check_rsp_site(const check_context_t *context, uint64_t cycle, uint32_t pc);
 /* The command of an RDP_COMMAND_START or _END event, with the display-list command that made it. */
 rcpsim_site_t check_rdp_site(const check_context_t *context, const rcpsim_event_t *event);
+
+/* Whether the tracker has understood every call and return of the list so far. */
+bool check_calls_are_known(const check_context_t *context);
 
 /* A display-list command by itself. */
 rcpsim_site_t check_list_site(const rcpsim_list_command_t *command);

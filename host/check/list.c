@@ -2,7 +2,7 @@
 #include "host/check/groups.h"
 #include "host/dlist/opcodes.h"
 
-#include <inttypes.h>
+#include <string.h>
 
 enum { CHECK_SEGMENT, CHECK_RECTANGLE, CHECK_UNKNOWN, CHECK_DEPTH, CHECK_ENDLESS, CHECK_FULL_SYNC };
 
@@ -34,6 +34,8 @@ static const rcpsim_check_t catalogue[] = {
 
 /* A list that has run this many blank commands in a row has left its memory. */
 #define BLANK_COMMANDS_MAX 0x4000u
+/* A conditional branch can bring a list back to the same place, but not this often. */
+#define RETURNS_MAX 64u
 
 typedef struct {
     uint64_t commands;
@@ -43,7 +45,7 @@ typedef struct {
     bool astray;
 
     /* Brent's search for a loop: the list's place at the latest power of two. */
-    uint32_t marked_address, marked_depth, marked_caller;
+    rcpsim_site_t mark;
     uint64_t returns_to_mark;
 
     list_operation_t awaited; /* by `rectangle`; LIST_UNKNOWN if nothing is */
@@ -167,20 +169,37 @@ static void check_bounds(check_context_t *context, const rcpsim_list_command_t *
                                          .earlier = last->has_command ? last : NULL};
         check_report(context, &occurrence, "The display list runs on %s", where);
         checks->astray = true;
+        check_give_up(context, CHECK_ENDLESS);
     }
 }
 
-static void search_for_loop(list_checks_t *checks, const rcpsim_list_command_t *command)
+static void report_loop(check_context_t *context)
 {
-    uint32_t caller = command->depth ? command->callers[command->depth - 1] : 0;
+    list_checks_t *checks = context->state;
+    const rcpsim_site_t *site =
+        checks->latest_jump.has_command ? &checks->latest_jump : &checks->latest;
+    check_report(context, &(check_occurrence_t){.check = CHECK_ENDLESS, .site = site},
+                 "The display list loops: it keeps coming back to 0x%06X",
+                 checks->mark.command_address);
+    checks->astray = true;
+    check_give_up(context, CHECK_ENDLESS);
+}
+
+static void search_for_loop(check_context_t *context, const rcpsim_list_command_t *command)
+{
+    list_checks_t *checks = context->state;
+    const rcpsim_site_t *mark = &checks->mark;
     checks->commands++;
-    if (command->address == checks->marked_address && command->depth == checks->marked_depth &&
-        caller == checks->marked_caller) {
+    if (mark->has_command && command->address == mark->command_address &&
+        command->depth == mark->caller_count &&
+        !memcmp(command->callers, mark->callers, command->depth * sizeof *mark->callers)) {
         checks->returns_to_mark++;
     } else if ((checks->commands & (checks->commands - 1)) == 0 && !checks->returns_to_mark) {
-        checks->marked_address = command->address;
-        checks->marked_depth = command->depth;
-        checks->marked_caller = caller;
+        checks->mark = checks->latest;
+    }
+    /* Where calls are not understood, a list called many times looks the same. */
+    if (checks->returns_to_mark >= RETURNS_MAX && check_calls_are_known(context)) {
+        report_loop(context);
     }
 }
 
@@ -193,11 +212,11 @@ static void take_command(check_context_t *context, const rcpsim_list_command_t *
     }
     list_operation_t operation = list_operation(command->family, command->words[0]);
     check_bounds(context, command);
-    search_for_loop(checks, command);
     checks->latest = check_list_site(command);
     if (operation == LIST_BRANCH || operation == LIST_SELECT_LIST || operation == LIST_BRANCH_Z) {
         checks->latest_jump = checks->latest;
     }
+    search_for_loop(context, command);
     bool sprites =
         command->family == RCPSIM_FAMILY_S2DEX || command->family == RCPSIM_FAMILY_S2DEX2;
     if (sprites && !checks->astray) {
@@ -234,17 +253,9 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
 
 static void finish(check_context_t *context, rcpsim_status_t status)
 {
-    /* A list may well come by the same place a few times, from different calls further out. */
-    const uint64_t many_returns = 64;
     list_checks_t *checks = context->state;
-    if (status == RCPSIM_CYCLE_LIMIT && checks->returns_to_mark >= many_returns &&
-        !checks->astray) {
-        const rcpsim_site_t *site =
-            checks->latest_jump.has_command ? &checks->latest_jump : &checks->latest;
-        check_report(context, &(check_occurrence_t){.check = CHECK_ENDLESS, .site = site},
-                     "The display list loops: by the cycle limit it had come back to 0x%06X "
-                     "%" PRIu64 " times",
-                     checks->marked_address, checks->returns_to_mark);
+    if (status == RCPSIM_CYCLE_LIMIT && checks->returns_to_mark >= RETURNS_MAX && !checks->astray) {
+        report_loop(context);
     }
     if (status == RCPSIM_DONE && checks->commands && checks->unsynced) {
         check_occurrence_t occurrence = {.check = CHECK_FULL_SYNC,

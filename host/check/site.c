@@ -40,6 +40,13 @@ rcpsim_site_t check_rdp_site(const check_context_t *context, const rcpsim_event_
     return site;
 }
 
+bool check_calls_are_known(const check_context_t *context)
+{
+    rcpsim_tracker_summary_t summary;
+    rcpsim_tracker_summary(context->checker->tracker, &summary);
+    return summary.family != RCPSIM_FAMILY_UNKNOWN && !summary.surprises;
+}
+
 rcpsim_site_t check_list_site(const rcpsim_list_command_t *command)
 {
     rcpsim_site_t site = {.cycle = command->cycle};

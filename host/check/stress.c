@@ -246,11 +246,13 @@ static void report(check_context_t *context, const trial_t *trial, const differe
     for (uint32_t i = 0; (trial->factors & YIELDS) && i < disturbance->yield_count; i++) {
         add_factor(&recipe, i ? "" : "a yield", "yield-at", disturbance->yields[i]);
     }
-    /* An input often leaves out memory that the game has cleared, such as the picture drawn on. */
-    check_occurrence_t occurrence = {.check = CHECK_STRESS,
-                                     .key = trial->factors,
-                                     .reproduce = recipe.flags,
-                                     .doubtful = trial->factors == JUNK_RDRAM};
+    check_occurrence_t occurrence = {
+        .check = CHECK_STRESS, .key = trial->factors, .reproduce = recipe.flags};
+    if (trial->factors == JUNK_RDRAM) {
+        occurrence.milder = RCPSIM_SEVERITY_WARNING;
+        occurrence.advice = "The output depends on memory that the input leaves out. That is "
+                            "harmless if the game clears it, as it does the picture drawn on.";
+    }
     check_report(context, &occurrence, "With %s (%s), %s", recipe.causes, recipe.flags,
                  difference->text);
 }

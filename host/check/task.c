@@ -50,7 +50,7 @@ static void check_alignment(check_context_t *context, uint64_t key, const char *
                      "The task's %s, 0x%06X, is not 8-byte aligned, so DMA uses 0x%06X", field,
                      address, address & ~7u);
     } else if (written && address % 16) {
-        occurrence.doubtful = true;
+        occurrence.milder = RCPSIM_SEVERITY_WARNING;
         occurrence.key = ~key;
         check_report(context, &occurrence,
                      "The task's %s, 0x%06X, is not 16-byte aligned, so the buffer shares a line "
@@ -69,9 +69,10 @@ static void check_overlap(check_context_t *context, const buffer_t *buffers, uin
     /* Not all microcode uses a stack, and the sizes given for text and data are often round
      * numbers that take in what follows them. */
     bool only_tail = (other == TEXT || other == DATA) && a->start > b->start;
-    check_occurrence_t occurrence = {.check = CHECK_OVERLAP,
-                                     .key = written * BUFFER_COUNT + other,
-                                     .doubtful = written == STACK || other == STACK || only_tail};
+    check_occurrence_t occurrence = {.check = CHECK_OVERLAP, .key = written * BUFFER_COUNT + other};
+    if (written == STACK || other == STACK || only_tail) {
+        occurrence.milder = RCPSIM_SEVERITY_WARNING;
+    }
     check_report(context, &occurrence, "The task's %s (0x%06X-0x%06X) overlaps its %s (0x%06X%s)",
                  a->field, a->start, a->start + a->size - 1, b->field, b->start,
                  other == LIST ? "" : " on");

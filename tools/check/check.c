@@ -127,7 +127,7 @@ static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *jo
         result = apply(&options->settings[i], checker, error);
     }
     if (result == RCPSIM_OK) {
-        result = runner_run(&options->runner, options->json, job, console, error);
+        result = runner_run(&options->runner, options->json, job, console, checker, error);
     }
     if (result == RCPSIM_OK) {
         rcpsim_checker_finish(checker, status_of(console));
@@ -142,8 +142,11 @@ static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *jo
 static void print_summary(const options_t *options, const rcpsim_job_t *job,
                           const rcpsim_console_t *console, const rcpsim_checker_t *checker)
 {
+    rcpsim_status_t status = status_of(console);
+    bool cut_short = status == RCPSIM_CYCLE_LIMIT && rcpsim_checker_has_given_up(checker);
     printf("%s: %s after %s cycles", cli_safe(rcpsim_job_name(job)).text,
-           rcpsim_status_name(status_of(console)), cli_count(rcpsim_console_cycle(console)).text);
+           cut_short ? "cut short" : rcpsim_status_name(status),
+           cli_count(rcpsim_console_cycle(console)).text);
     if (stress_runs(options, console)) {
         printf(", and %s stress runs", cli_count(options->stress_runs).text);
     } else if (options->stress_runs) {

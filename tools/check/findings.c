@@ -74,7 +74,7 @@ static void print_finding(const rcpsim_symbols_t *symbols, const rcpsim_finding_
     if (finding->wasted_cycles) {
         printf("  costs %s cycles in all\n", cli_count(finding->wasted_cycles).text);
     }
-    printf("  %s\n\n", finding->check->advice);
+    printf("  %s\n\n", finding->advice);
 }
 
 void findings_print(const rcpsim_checker_t *checker, const rcpsim_symbols_t *symbols)
@@ -145,7 +145,7 @@ static json_t *finding_json(const rcpsim_finding_t *finding)
     if (*finding->reproduce) {
         json_object_set_new(object, "reproduce", json_string(finding->reproduce));
     }
-    json_object_set_new(object, "advice", json_string(finding->check->advice));
+    json_object_set_new(object, "advice", json_string(finding->advice));
     return object;
 }
 

@@ -80,8 +80,24 @@ static const struct argp_child runner_children[] = {
 const struct argp runner_argp = {
     .options = runner_options, .parser = parse_runner, .children = runner_children};
 
+static void run_to_limit(rcpsim_disturbed_t *run, rcpsim_console_t *console,
+                         const rcpsim_checker_t *checker, uint64_t limit)
+{
+    uint64_t stretch = checker ? RCPSIM_FRAME_CYCLES : limit;
+    uint64_t start = rcpsim_console_cycle(console), left = limit;
+    while (rcpsim_disturbed_run(run, console, left < stretch ? left : stretch) ==
+           RCPSIM_CYCLE_LIMIT) {
+        uint64_t spent = rcpsim_console_cycle(console) - start;
+        if (left <= stretch || spent >= limit || rcpsim_checker_has_given_up(checker)) {
+            return;
+        }
+        left = limit - spent;
+    }
+}
+
 rcpsim_result_t runner_run(const runner_options_t *options, bool json, const rcpsim_job_t *job,
-                           rcpsim_console_t *console, rcpsim_error_t *error)
+                           rcpsim_console_t *console, const rcpsim_checker_t *checker,
+                           rcpsim_error_t *error)
 {
     rcpsim_output_t file = {0};
     rcpsim_disturbed_t run;
@@ -98,7 +114,7 @@ rcpsim_result_t runner_run(const runner_options_t *options, bool json, const rcp
         result = rcpsim_disturbed_start(job, &options->disturbance, console, &run, error);
     }
     if (result == RCPSIM_OK) {
-        rcpsim_disturbed_run(&run, console, rcpsim_job_cycle_limit(job));
+        run_to_limit(&run, console, checker, rcpsim_job_cycle_limit(job));
     }
     if (observed) {
         trace_detach(&trace, console);

@@ -2,6 +2,7 @@
  * log and the microcode's own emux log. */
 #pragma once
 
+#include <rcpsim/check.h>
 #include <rcpsim/disturb.h>
 
 #include <argp.h>
@@ -19,6 +20,8 @@ extern const struct argp runner_disturbance_argp;
 extern const struct argp runner_argp;
 
 /* Starts the job on a prepared console, and runs it to its end or its cycle limit. Logs with no
- * file of their own go to standard output, or with `json` to standard error. */
+ * file of their own go to standard output, or with `json` to standard error. If `checker` is not
+ * NULL and gives up, the limit comes early. */
 rcpsim_result_t runner_run(const runner_options_t *options, bool json, const rcpsim_job_t *job,
-                           rcpsim_console_t *console, rcpsim_error_t *error);
+                           rcpsim_console_t *console, const rcpsim_checker_t *checker,
+                           rcpsim_error_t *error);

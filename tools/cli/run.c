@@ -70,7 +70,7 @@ static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *jo
         result = start_rdp_trace(&rdp_trace, options->rdp_trace, console, error);
     }
     if (result == RCPSIM_OK) {
-        result = runner_run(&options->runner, options->json, job, console, error);
+        result = runner_run(&options->runner, options->json, job, console, NULL, error);
     }
     if (result == RCPSIM_OK) {
         result = cli_input_write_outputs(&options->input, job, console, error);

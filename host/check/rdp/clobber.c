@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* RDRAM is mapped with a bit for each 8 bytes. */
-#define MAP_WORDS (RCPSIM_RDRAM_SIZE / 8 / 64)
+#define WORD_BYTES (8u * 64)
+#define MAP_WORDS (RCPSIM_RDRAM_SIZE / WORD_BYTES)
 
 static const rcpsim_check_t checks[] = {
     {"draw-over-commands", RCPSIM_SEVERITY_ERROR,
@@ -17,12 +18,12 @@ static const rcpsim_check_t checks[] = {
 typedef struct {
     rcpsim_site_t command; /* the RDP's latest */
     bool reported;         /* for that command */
-    uint64_t listed[MAP_WORDS], drawn[MAP_WORDS];
+    uint64_t listed[MAP_WORDS], fetched[MAP_WORDS], drawn[MAP_WORDS];
 } clobber_t;
 
 static uint64_t *map_word(uint64_t *map, uint32_t address)
 {
-    return &map[address / 8 / 64 % MAP_WORDS];
+    return &map[address / WORD_BYTES % MAP_WORDS];
 }
 
 static uint64_t map_bit(uint32_t address)
@@ -35,21 +36,37 @@ static check_range_t sized(uint32_t pointer, uint32_t size)
     return (check_range_t){pointer & 0xffffff, (pointer & 0xffffff) + size};
 }
 
-/* Marks a run of written bytes. Returns whether the list was read from any of them. */
-static bool mark_drawn(clobber_t *clobber, check_range_t run)
+/* The bits of the map's word for `address` that stand for bytes from there up to `end`. */
+static uint64_t map_bits(uint32_t address, uint32_t end)
 {
-    bool listed = false;
-    for (uint32_t at = run.start & ~7u; at < run.end && at < RCPSIM_RDRAM_SIZE; at += 8) {
-        *map_word(clobber->drawn, at) |= map_bit(at);
-        listed |= (*map_word(clobber->listed, at) & map_bit(at)) != 0;
+    uint64_t from_start = ~(map_bit(address) - 1);
+    bool ends_here = (end - 1) / WORD_BYTES == address / WORD_BYTES;
+    return ends_here ? from_start & (2 * map_bit(end - 1) - 1) : from_start;
+}
+
+static void mark(uint64_t *map, check_range_t run)
+{
+    for (uint32_t at = run.start; at < run.end && at < RCPSIM_RDRAM_SIZE;
+         at += WORD_BYTES - at % WORD_BYTES) {
+        *map_word(map, at) |= map_bits(at, run.end);
     }
-    return listed;
+}
+
+static bool is_any_marked(uint64_t *map, check_range_t run)
+{
+    uint64_t marked = 0;
+    for (uint32_t at = run.start; at < run.end && at < RCPSIM_RDRAM_SIZE;
+         at += WORD_BYTES - at % WORD_BYTES) {
+        marked |= *map_word(map, at) & map_bits(at, run.end);
+    }
+    return marked != 0;
 }
 
 static const char *find_victim(check_context_t *context, check_range_t run)
 {
     const rcpsim_console_t *console = context->console;
-    if (mark_drawn(context->state, run)) {
+    clobber_t *clobber = context->state;
+    if (is_any_marked(clobber->listed, run)) {
         return "the display list";
     }
     if (check_ranges_overlap(run, check_task_fifo(context))) {
@@ -60,6 +77,9 @@ static const char *find_victim(check_context_t *context, check_range_t run)
     if (check_ranges_overlap(run, unfetched) && !(rcpsim_console_peek(console, RCPSIM_DPC_STATUS) &
                                                   (RCPSIM_DPC_XBUS | RCPSIM_DPC_END_VALID))) {
         return "commands that the RDP has yet to fetch";
+    }
+    if (is_any_marked(clobber->fetched, run)) {
+        return "the RDP's own commands";
     }
     const rcpsim_task_t *task = context->task;
     if (task && (check_ranges_overlap(run, sized(task->ucode, task->ucode_size)) ||
@@ -85,6 +105,7 @@ static void check_image(check_context_t *context, const rcpsim_event_t *event, u
             continue;
         }
         check_range_t run = {row.start + first * bytes / pixels, row.start + x * bytes / pixels};
+        mark(clobber->drawn, run);
         const char *victim = find_victim(context, run);
         if (victim && !clobber->reported) {
             clobber->reported = true;
@@ -117,9 +138,13 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     clobber_t *clobber = context->state;
     if (event->kind == RCPSIM_EVENT_TASK_START) {
         memset(clobber->listed, 0, sizeof clobber->listed);
+        memset(clobber->fetched, 0, sizeof clobber->fetched);
         memset(clobber->drawn, 0, sizeof clobber->drawn);
     } else if (event->kind == RCPSIM_EVENT_LIST_COMMAND) {
         list_command_taken(context, event);
+    } else if (event->kind == RCPSIM_EVENT_RDP_FETCH) {
+        mark(clobber->fetched,
+             sized(event->fetch.address, event->fetch.from_dmem ? 0 : event->fetch.size));
     } else if (event->kind == RCPSIM_EVENT_RDP_COMMAND_START) {
         clobber->command = check_rdp_site(context, event);
         clobber->reported = false;
@@ -134,8 +159,9 @@ const check_group_t check_clobber_group = {
     .checks = checks,
     .check_count = sizeof checks / sizeof *checks,
     .state_size = sizeof(clobber_t),
-    .events =
-        RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND) |
-        RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_SPAN),
+    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_SPAN) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH),
     .observe = observe,
 };

@@ -3,7 +3,6 @@
 
 #include "rdp/command.h"
 
-#define ADDRESS_MASK 0xfffff8u
 #define DPC_SET_FREEZE 0x8u
 #define DMA_QUEUE_LENGTH 2u
 #define DMEM_WORDS (RCPSIM_SP_MEMORY_SIZE / 4)
@@ -57,9 +56,10 @@ typedef struct {
     uint32_t queued;
 
     rcpsim_site_t start_site, end_site, freeze_site, restart_site, full_sync_site;
-    uint32_t running_end;   /* of the transfer under way, while another waits behind it */
-    bool uses_task_fifo;    /* DPC_START has pointed into it */
-    uint64_t fetched_bytes; /* these three count from the first command seen */
+    check_range_t last_written; /* by the latest transfer to RDRAM */
+    uint32_t running_end;       /* of the transfer under way, while another waits behind it */
+    bool uses_task_fifo;        /* DPC_START has pointed into it */
+    uint64_t fetched_bytes;     /* these three count from the first command seen */
     uint64_t executed_bytes, bytes_before_restart;
     uint64_t full_sync_end;
     uint32_t handed_dmem[DMEM_WORDS]; /* as it was when DPC_END moved over it */
@@ -116,14 +116,15 @@ static void dma_queued(check_context_t *context, const rcpsim_event_t *event)
     transfer->dma = *dma;
     transfer->landed_bytes = 0;
     transfer->reported = false;
+    transfer->site = check_rsp_site(context, event->cycle, dma->pc);
     if (!dma->to_rdram) {
         return;
     }
-    transfer->site = check_rsp_site(context, event->cycle, dma->pc);
 
     check_range_t buffer = check_task_fifo(context);
     check_range_t written = {dma->rdram_address, dma->rdram_address + dma->row_bytes * dma->rows +
                                                      dma->skip * (dma->rows - 1)};
+    fifo->last_written = written;
     if (fifo->uses_task_fifo && will_write(transfer, buffer) &&
         (written.start < buffer.start || written.end > buffer.end)) {
         check_occurrence_t occurrence = at(FIFO_BOUNDS, &transfer->site, NULL, NULL);
@@ -216,16 +217,39 @@ static void rdram_handed_over(check_context_t *context, const rcpsim_site_t *sit
         check_occurrence_t occurrence = at(FIFO_BOUNDS, site, NULL, NULL);
         check_report(context, &occurrence, "DPC_END = 0x%06X is past the FIFO at 0x%06X-0x%06X",
                      handed.end, buffer.start, buffer.end);
+    } else if (!starts_inside && buffer.start < buffer.end &&
+               check_ranges_overlap(handed, fifo->last_written)) {
+        /* Commands that the CPU wrote may be anywhere, but these are the microcode's own. */
+        check_occurrence_t occurrence = at(FIFO_BOUNDS, site, NULL, NULL);
+        check_report(context, &occurrence,
+                     "The commands sent to 0x%06X-0x%06X are outside the FIFO at 0x%06X-0x%06X",
+                     handed.start, handed.end, buffer.start, buffer.end);
     }
+}
+
+static bool will_fill_dmem(const transfer_t *transfer, check_range_t range)
+{
+    const rcpsim_dma_t *dma = &transfer->dma;
+    check_range_t left = {dma->memory_address + transfer->landed_bytes,
+                          dma->memory_address + dma->rows * dma->row_bytes};
+    uint32_t start = range.start % RCPSIM_SP_MEMORY_SIZE;
+    return !dma->to_rdram && dma->memory_address < RCPSIM_SP_MEMORY_SIZE &&
+           check_ranges_overlap(left, (check_range_t){start, start + range.end - range.start});
+}
+
+static void check_landed(check_context_t *context, const rcpsim_site_t *site, check_range_t handed,
+                         bool in_dmem)
+{
+    fifo_t *fifo = context->state;
     for (uint32_t i = 0; i < fifo->queued; i++) {
         transfer_t *transfer = &fifo->queue[i];
-        if (will_write(transfer, handed)) {
+        if ((in_dmem ? will_fill_dmem : will_write)(transfer, handed)) {
             transfer->reported = true;
             check_occurrence_t occurrence =
                 at(FIFO_END_EARLY, site, "transfer queued", &transfer->site);
             check_report(context, &occurrence,
-                         "DPC_END hands over 0x%06X-0x%06X while DMA is still writing there",
-                         handed.start, handed.end);
+                         "DPC_END hands over %s0x%06X-0x%06X while DMA is still writing there",
+                         in_dmem ? "DMEM " : "", handed.start, handed.end);
         }
     }
 }
@@ -249,8 +273,8 @@ static void end_written(check_context_t *context, const rcpsim_site_t *site, uin
 {
     fifo_t *fifo = context->state;
     uint32_t status = peek(context, RCPSIM_DPC_STATUS);
-    bool begins = (status & RCPSIM_DPC_START_VALID) && !(status & RCPSIM_DPC_END_VALID);
-    check_range_t handed = {peek(context, begins ? RCPSIM_DPC_START : RCPSIM_DPC_END), address};
+    bool begins = check_end_begins_transfer(context);
+    check_range_t handed = check_handed_range(context, address);
 
     if (handed.end < handed.start) {
         check_occurrence_t occurrence =
@@ -263,6 +287,7 @@ static void end_written(check_context_t *context, const rcpsim_site_t *site, uin
     } else {
         rdram_handed_over(context, site, handed);
     }
+    check_landed(context, site, handed, status & RCPSIM_DPC_XBUS);
     if (begins) {
         transfer_begun(context, site);
         fifo->running_end = peek(context, RCPSIM_DPC_END);
@@ -281,9 +306,9 @@ static void register_written(check_context_t *context, const rcpsim_event_t *eve
                              ? (rcpsim_site_t){.cycle = event->cycle}
                              : check_rsp_site(context, event->cycle, event->access.pc);
     if (index == RCPSIM_DPC_START) {
-        start_written(context, &site, event->access.value & ADDRESS_MASK);
+        start_written(context, &site, event->access.value & DPC_ADDRESS_MASK);
     } else if (index == RCPSIM_DPC_END) {
-        end_written(context, &site, event->access.value & ADDRESS_MASK);
+        end_written(context, &site, event->access.value & DPC_ADDRESS_MASK);
     } else if (index == RCPSIM_DPC_STATUS && event->access.value & DPC_SET_FREEZE) {
         fifo->freeze_site = site;
     }

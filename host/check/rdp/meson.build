@@ -2,6 +2,7 @@ library_sources += files(
   'clobber.c',
   'fifo.c',
   'groups.c',
+  'guards.c',
   'images.c',
   'loads.c',
   'modes.c',

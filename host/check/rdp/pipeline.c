@@ -61,7 +61,8 @@ static uint32_t check_blender(check_context_t *context, const primitive_t *primi
     shadow_flag(context, !blends && last.p != last.m && last.b == SECOND_INVERSE,
                 CHECK_BLENDER_DUBIOUS, modes,
                 "The blender's formula has no effect: force blend and antialiasing are both off");
-    shadow_flag(context, blends && weighs_memory(last) && !has_mode(shadow, MODE_IMAGE_READ),
+    /* Without image read every pixel's coverage overflows, so antialiasing alone never blends. */
+    shadow_flag(context, has_mode(shadow, MODE_FORCE_BLEND) && weighs_memory(last) && !has_mode(shadow, MODE_IMAGE_READ),
                 CHECK_BLENDER_DUBIOUS, modes,
                 "The blender uses memory colour, but image read is off");
     if (two_cycle) {

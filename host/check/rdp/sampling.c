@@ -75,15 +75,40 @@ static extent_t clamp_and_mask(const render_axis_t *axis, const primitive_t *pri
     return (extent_t){clamp(extent.first, 0, 0x3ff), clamp(extent.last, 0, 0x3ff)};
 }
 
-static void mark_texels(const render_tile_t *tile, bool lower_half, extent_t s, extent_t t,
-                        tmem_map_t *texels)
+static uint32_t word_in_row(const render_tile_t *tile, int32_t texel)
 {
     uint32_t size = tile->format == RENDER_YUV ? RENDER_8BIT
                     : is_split(tile)           ? RENDER_16BIT
                                                : tile->size;
+    return ((uint32_t)texel << size) / 16;
+}
+
+static bool is_in_upper_half(const render_tile_t *tile, int32_t s, int32_t t)
+{
+    return (tile->tmem + (uint32_t)t * tile->line + word_in_row(tile, s)) % TMEM_WORDS >= TMEM_HALF;
+}
+
+/* A tile may begin a word early, at the top of TMEM, with its corner moved to make up for it. So
+ * the texels that are read count, or for a triangle the one at (0, 0). */
+static bool reads_upper_half(const render_tile_t *tile, const primitive_t *primitive, bool exact,
+                             extent_t s, extent_t t)
+{
+    if (exact) {
+        return is_in_upper_half(tile, s.first, t.first) || is_in_upper_half(tile, s.last, t.last);
+    }
+    s.first = s.last = texel_at(&tile->s, 0);
+    t.first = t.last = texel_at(&tile->t, 0);
+    return tile->tmem >= TMEM_HALF &&
+           is_in_upper_half(tile, clamp_and_mask(&tile->s, primitive, s).first,
+                            clamp_and_mask(&tile->t, primitive, t).first);
+}
+
+static void mark_texels(const render_tile_t *tile, bool lower_half, extent_t s, extent_t t,
+                        tmem_map_t *texels)
+{
     uint32_t wrap = lower_half || is_split(tile) ? TMEM_HALF : TMEM_WORDS;
-    uint32_t first = ((uint32_t)s.first << size) / 16;
-    uint32_t last = ((uint32_t)s.last << size) / 16;
+    uint32_t first = word_in_row(tile, s.first);
+    uint32_t last = word_in_row(tile, s.last);
     uint32_t budget = 2 * TMEM_WORDS; /* past this, it is only going round again */
     for (uint32_t row = (uint32_t)t.first; row <= (uint32_t)t.last; row++) {
         for (uint32_t i = first; i <= last && budget; i++, budget--) {
@@ -129,9 +154,16 @@ static void check_texels(check_context_t *context, const primitive_t *primitive,
                 &shadow->tile_sizes[index], "Copy mode does not clamp, and starts outside tile %u",
                 index);
 
+    s = clamp_and_mask(&tile->s, primitive, s);
+    t = clamp_and_mask(&tile->t, primitive, t);
+    shadow_flag(context,
+                (indexed || is_split(tile)) && reads_upper_half(tile, primitive, exact, s, t),
+                CHECK_TILE_MISUSE, &shadow->tiles[index],
+                "Tile %u has texels in the upper half of TMEM, which its format needs for %s",
+                index, indexed ? "the palette" : "half of each texel");
+
     tmem_map_t texels = {0};
-    mark_texels(tile, indexed, clamp_and_mask(&tile->s, primitive, s),
-                clamp_and_mask(&tile->t, primitive, t), &texels);
+    mark_texels(tile, indexed, s, t, &texels);
     check_loaded(context, index, &texels, exact, "texels", sampled);
     if (indexed) {
         bool small = tile->size == RENDER_4BIT;
@@ -224,9 +256,6 @@ static void check_tile(check_context_t *context, const primitive_t *primitive, u
                 tile.size <= RENDER_8BIT ? CHECK_TILE_DUBIOUS : CHECK_TILE_MISUSE,
                 &shadow->settings[RDP_OP_SET_OTHER_MODES],
                 "Palette lookup is on, but tile %u is not colour-indexed", index);
-    shadow_flag(context, (indexed || is_split(&tile)) && tile.tmem >= TMEM_HALF, CHECK_TILE_MISUSE,
-                setting, "Tile %u starts in the upper half of TMEM, which its format needs for %s",
-                index, indexed ? "the palette" : "half of each texel");
     shadow_flag(context, tile.format == RENDER_CI && tile.size == RENDER_8BIT && tile.palette,
                 CHECK_TILE_DUBIOUS, setting, "Tile %u is CI8, so its palette number is ignored",
                 index);

@@ -225,7 +225,8 @@ static void finish(check_context_t *context, rcpsim_status_t status)
     rcpsim_report_t report;
     rcpsim_console_report(context->console, &report);
     if (report.rdp.hang_reason && !shadow->hang_reported) {
-        shadow_flag(context, true, CHECK_HANG, NULL, "%s", report.rdp.hang_reason);
+        shadow_flag(context, true, CHECK_HANG, NULL, "The simulated RDP hangs on %s",
+                    report.rdp.hang_reason);
     }
 }
 

@@ -81,6 +81,11 @@ static void report_missing(check_context_t *context, const in_flight_t *earlier,
 static void report_needless(check_context_t *context, const rcpsim_site_t *site, uint64_t cycles,
                             const char *why)
 {
+    /* Users cannot leave out a sync that the bundled microcode adds to a command of theirs. */
+    bool added = site->has_command && rdp_opcode(site->command) != rdp_opcode(site->rdp_command);
+    if (added && context->job && rcpsim_job_ucode_info(context->job)->bundled) {
+        return;
+    }
     check_occurrence_t occurrence = {.check = CHECK_NEEDLESS_SYNC,
                                      .key = (uintptr_t)why << 6 | rdp_opcode(site->rdp_command),
                                      .site = site,

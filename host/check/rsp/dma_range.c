@@ -1,15 +1,26 @@
 /* dma-range: transfers that do not move what the microcode asked for. */
 #include "host/check/rsp/state.h"
 
-enum { FAULT_QUEUE, FAULT_RDRAM, FAULT_WRAP, FAULT_LOW_BITS };
+enum { FAULT_QUEUE, FAULT_RDRAM, FAULT_WRAP, FAULT_LOW_BITS, FAULT_HIGH_BITS };
 
 /* Instructions each side of a transfer's start in which to look for handling of the low bits. */
 #define NEARBY_WORDS 12
+/* Above an RDRAM address, and below the bits that make it KSEG0 or KSEG1. */
+#define SEGMENT_BITS 0x1F000000u
 
 static check_occurrence_t fault_at(const rcpsim_site_t *site, uint32_t fault)
 {
-    return (check_occurrence_t){
-        .check = CHECK_DMA_RANGE, .key = check_code_key(site) | fault << 16, .site = site};
+    static const char *const advice[] = {
+        [FAULT_QUEUE] = "Loop until DMA_FULL reads 0 before writing any register of a transfer.",
+        [FAULT_RDRAM] = "Check the address and its segment, and write the length less one.",
+        [FAULT_WRAP] = "Check the address, and write the length less one: a size of 0 gives 1 MiB.",
+        [FAULT_LOW_BITS] = "Align the data to 8 bytes, or add `address & 7` when reading it.",
+        [FAULT_HIGH_BITS] = "Add the segment's base first. The RSP can reach only RDRAM.",
+    };
+    return (check_occurrence_t){.check = CHECK_DMA_RANGE,
+                                .key = check_code_key(site) | fault << 16,
+                                .site = site,
+                                .advice = advice[fault]};
 }
 
 void dma_range_write(rsp_checks_t *checks, const rcpsim_event_t *event)
@@ -48,17 +59,33 @@ static bool handles_low_bits(const rsp_checks_t *checks, uint32_t pc)
     return false;
 }
 
-static void check_low_bits(rsp_checks_t *checks, const rcpsim_event_t *event)
+/* Well-known microcode leaves a command's opcode above an address, and lets DMA round DMEM. */
+static bool is_well_known(const rsp_checks_t *checks)
+{
+    const rcpsim_job_t *job = checks->context->job;
+    return job && rcpsim_job_ucode_info(job)->family != RCPSIM_FAMILY_UNKNOWN;
+}
+
+static void check_dropped_bits(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
     uint32_t memory = checks->written_address[RCPSIM_SP_MEM_ADDR];
     uint32_t rdram = checks->written_address[RCPSIM_SP_DRAM_ADDR];
     checks->written_address[RCPSIM_SP_MEM_ADDR] = checks->written_address[RCPSIM_SP_DRAM_ADDR] = 0;
+    if ((rdram & SEGMENT_BITS) && !is_well_known(checks)) {
+        rcpsim_site_t site = rsp_checks_here(checks);
+        check_occurrence_t occurrence = fault_at(&site, FAULT_HIGH_BITS);
+        occurrence.milder = RCPSIM_SEVERITY_WARNING;
+        check_report(checks->context, &occurrence,
+                     "A transfer's RDRAM address 0x%08X has more than 24 bits, so 0x%06X is used",
+                     rdram, event->dma.rdram_address);
+    }
     if (!((memory | rdram) & 7) || handles_low_bits(checks, event->dma.pc)) {
         return;
     }
     rcpsim_site_t site = rsp_checks_here(checks);
     check_occurrence_t occurrence = fault_at(&site, FAULT_LOW_BITS);
-    occurrence.doubtful = true;
+    bool meant = !(rdram & 7) && is_well_known(checks);
+    occurrence.milder = meant ? RCPSIM_SEVERITY_HINT : RCPSIM_SEVERITY_WARNING;
     uint32_t address = rdram & 7 ? rdram & 0xFFFFFF : memory & 0x1FFF;
     check_report(checks->context, &occurrence,
                  "A transfer's %s address 0x%X is not 8-byte aligned, so 0x%X is used",
@@ -87,5 +114,5 @@ void dma_range_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
                      "start",
                      size, dma->memory_address & SP_IMEM_BIT ? "IMEM" : "DMEM", start);
     }
-    check_low_bits(checks, event);
+    check_dropped_bits(checks, event);
 }

@@ -217,7 +217,13 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     }
     switch (event->kind) {
     case RCPSIM_EVENT_REGISTER_READ: ownership_read_status(checks, event); break;
-    case RCPSIM_EVENT_REGISTER_WRITE: dma_range_write(checks, event); break;
+    case RCPSIM_EVENT_REGISTER_WRITE:
+        /* The host may hand the RDP commands that it has just put in DMEM. */
+        if (event->access.by_host && event->access.index == RCPSIM_DPC_END) {
+            note_host_loads(checks);
+        }
+        dma_range_write(checks, event);
+        break;
     case RCPSIM_EVENT_DMA_QUEUED: queue_transfer(checks, event); break;
     case RCPSIM_EVENT_RDP_FETCH: shadow_rdp_fetch(&checks->shadow, event); break;
     case RCPSIM_EVENT_RDP_COMMAND_START: shadow_rdp_command(checks, event); break;

@@ -49,6 +49,7 @@ typedef struct {
     const rcpsim_check_t *check;
     rcpsim_severity_t severity;
     char message[RCPSIM_FINDING_TEXT_SIZE]; /* about the first occurrence, as is `site` */
+    const char *advice;                     /* what to do; static */
     rcpsim_site_t site;
     /* What the earlier event at fault did, such as "transfer queued". NULL if there is none. */
     const char *earlier_event;
@@ -83,6 +84,10 @@ RCPSIM_API rcpsim_result_t rcpsim_checker_set_severity(rcpsim_checker_t *checker
  * before the run. Fails on bad syntax, an unknown name, or past RCPSIM_ASSERTIONS_MAX. */
 RCPSIM_API rcpsim_result_t rcpsim_checker_assert(rcpsim_checker_t *checker, const char *assertion,
                                                  rcpsim_error_t *error);
+
+/* Whether the display list has been found to have no end. Nothing more is reported then, so there
+ * is no point in running on to the cycle limit. */
+RCPSIM_API bool rcpsim_checker_has_given_up(const rcpsim_checker_t *checker);
 
 /* Call once after the last run, with its status: some mistakes show only at the end. */
 RCPSIM_API void rcpsim_checker_finish(rcpsim_checker_t *checker, rcpsim_status_t status);
