@@ -6,28 +6,73 @@
 
 #define PHYSICAL_MASK 0x1FFFFFFFu
 
-bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)
+/* Bits 16 to 23 of an address tell apart code that shares IMEM. */
+#define BANK_SIZE 0x10000u
+#define BANK_COUNT 256u
+
+static const code_file_t *file_of(const addresses_t *addresses, const rcpsim_ucode_t *ucode)
 {
-    *addresses = (addresses_t){.symbols = rcpsim_job_symbols(job)};
-    /* GDB takes one file from its target, so it gets the largest microcode's. */
-    size_t largest = 0;
+    for (uint32_t i = 0; i < addresses->file_count; i++) {
+        if (addresses->files[i].ucode == ucode) {
+            return &addresses->files[i];
+        }
+    }
+    return NULL;
+}
+
+static void add_file(addresses_t *addresses, const rcpsim_overlay_t *first, uint32_t *free_bank)
+{
+    uint32_t banks = 1;
+    const rcpsim_overlay_t *overlay;
+    for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(addresses->symbols, i)); i++) {
+        uint32_t bank = overlay->address / BANK_SIZE % BANK_COUNT;
+        banks = overlay->ucode == first->ucode && bank >= banks ? bank + 1 : banks;
+    }
+    if (addresses->file_count == ADDRESSES_FILES_MAX || *free_bank + banks > BANK_COUNT) {
+        return;
+    }
+    code_file_t *file = &addresses->files[addresses->file_count++];
+    file->ucode = first->ucode;
+    file->elf = rcpsim_ucode_elf(first->ucode, &file->size);
+    if (*free_bank) {
+        file->shift = *free_bank * BANK_SIZE + (first->address < RCPSIM_DMEM ? RCPSIM_DMEM : 0);
+    }
+    *free_bank += banks;
+}
+
+/* The task's own text, or else the first. */
+static const rcpsim_overlay_t *main_text(const rcpsim_job_t *job)
+{
+    const rcpsim_symbols_t *symbols = rcpsim_job_symbols(job);
     rcpsim_task_t task;
     bool is_task = rcpsim_job_task(job, NULL, &task);
     const rcpsim_overlay_t *overlay;
-    for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(addresses->symbols, i)); i++) {
-        size_t size;
-        rcpsim_ucode_text(overlay->ucode, &size);
-        bool boot = is_task && overlay->origin == (task.ucode_boot & PHYSICAL_MASK);
-        if (size > largest && !boot) {
-            largest = size;
-            addresses->elf = rcpsim_ucode_elf(overlay->ucode, &addresses->elf_size);
+    for (uint32_t i = 0; is_task && (overlay = rcpsim_symbols_overlay(symbols, i)); i++) {
+        if (overlay->origin == (task.ucode & PHYSICAL_MASK)) {
+            return overlay;
         }
     }
-    if (!addresses->elf) {
-        addresses->made_elf = label_elf_make(addresses->symbols, &addresses->elf_size);
-        addresses->elf = addresses->made_elf;
+    return rcpsim_symbols_overlay(symbols, 0);
+}
+
+bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)
+{
+    *addresses = (addresses_t){.symbols = rcpsim_job_symbols(job)};
+    code_file_t *program = &addresses->files[0];
+    const rcpsim_overlay_t *overlay = main_text(job);
+    if (!overlay || !rcpsim_ucode_elf(overlay->ucode, &program->size)) {
+        program->elf = addresses->made_elf = label_elf_make(addresses->symbols, &program->size);
+        addresses->file_count = 1;
+        return program->elf != NULL;
     }
-    return addresses->elf != NULL;
+    uint32_t free_bank = 0;
+    add_file(addresses, overlay, &free_bank);
+    for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(addresses->symbols, i)); i++) {
+        if (!file_of(addresses, overlay->ucode)) {
+            add_file(addresses, overlay, &free_bank);
+        }
+    }
+    return true;
 }
 
 void addresses_close(addresses_t *addresses)
@@ -37,8 +82,12 @@ void addresses_close(addresses_t *addresses)
 
 static uint32_t overlay_address(const addresses_t *addresses, uint32_t index)
 {
-    return addresses->made_elf ? label_elf_address(addresses->symbols, index)
-                               : rcpsim_symbols_overlay(addresses->symbols, index)->address;
+    if (addresses->made_elf) {
+        return label_elf_address(addresses->symbols, index);
+    }
+    const rcpsim_overlay_t *overlay = rcpsim_symbols_overlay(addresses->symbols, index);
+    const code_file_t *file = file_of(addresses, overlay->ucode);
+    return overlay->address + (file ? file->shift : 0);
 }
 
 uint32_t addresses_of_code(const addresses_t *addresses, const rcpsim_console_t *console,

@@ -1,18 +1,28 @@
 /* The addresses by which GDB knows code and memory, and the ELF file that names them.
  *
  * Code has the address that its ELF file gives it, so overlays that share IMEM stay apart. For
- * microcode without such a file, one is made from the labels that are known. */
+ * microcode without such a file, one is made from the labels that are known. The files of further
+ * microcode are passed off as shared libraries, each moved to addresses of its own. */
 #pragma once
 
 #include <rcpsim/job.h>
 
 #define ADDRESS_NOWHERE UINT32_MAX
 
+#define ADDRESSES_FILES_MAX 128
+
+typedef struct {
+    const rcpsim_ucode_t *ucode;
+    const uint8_t *elf; /* NULL if it has none */
+    size_t size;
+    uint32_t shift; /* added to each of its addresses */
+} code_file_t;
+
 typedef struct {
     const rcpsim_symbols_t *symbols;
-    const uint8_t *elf;
-    size_t elf_size;
-    uint8_t *made_elf; /* `elf`, if it is not the microcode's own */
+    code_file_t files[ADDRESSES_FILES_MAX]; /* the first is the program to GDB */
+    uint32_t file_count;
+    uint8_t *made_elf; /* the only file, if the main microcode has none of its own */
 } addresses_t;
 
 /* False when out of memory. */

@@ -222,10 +222,11 @@ static const struct {
 } packets[] = {
     {"qSupported", NULL,
      "PacketSize=4000;QStartNoAckMode+;qXfer:features:read+;qXfer:exec-file:read+;swbreak+;"
-     "hwbreak+;ReverseStep+;ReverseContinue+"},
+     "qXfer:libraries:read+;hwbreak+;ReverseStep+;ReverseContinue+"},
     {"QStartNoAckMode", stop_acknowledging, NULL},
     {"qXfer:features:read:target.xml:", transfer_description, NULL},
     {"qXfer:exec-file:read:", transfer_file_name, NULL},
+    {"qXfer:libraries:read::", transfer_libraries, NULL},
     {"vFile:", transfer_file, NULL},
     {"qRcmd,", monitor_command, NULL},
     {"qAttached", NULL, "0"},

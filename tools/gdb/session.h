@@ -29,8 +29,9 @@ void registers_read_all(session_t *session, const char *arguments);
 void registers_read(session_t *session, const char *arguments);
 void registers_write(session_t *session, const char *arguments);
 
-/* transfer.c: the description of the registers, and the ELF file. */
+/* transfer.c: the description of the registers, and the ELF files. */
 void transfer_description(session_t *session, const char *arguments);
+void transfer_libraries(session_t *session, const char *arguments);
 void transfer_file_name(session_t *session, const char *arguments);
 void transfer_file(session_t *session, const char *arguments);
 
