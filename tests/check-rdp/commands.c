@@ -23,6 +23,7 @@ enum { B4, B8, B16, B32 };
 #define BLOCK(n, texels, dxt) (OP(LOAD_BLOCK) | AT(n, 24) | AT((texels) - 1, 12) | (dxt))
 #define TLUT(first, last) (OP(LOAD_TLUT) | AT(7, 24) | EDGES(first, 0, last, 0))
 #define PALETTE TILE(7, RGBA, B4, 0, 256), TLUT(0, 255)
+#define WRAPPING_TILE (TILE(0, CI, B8, 4, 511) | AT(10, 4) | AT(10, 14))
 #define FILL (OP(FILL_RECTANGLE) | EDGES(16, 16, 0, 0))
 #define STEPPED(n, dsdx) OP(TEXTURE_RECTANGLE) | AT(n, 24) | EDGES(15, 15, 0, 0), AT(dsdx, 16) | 0x400
 #define SPRITE(n) STEPPED(n, 0x400)
@@ -43,7 +44,7 @@ enum { B4, B8, B16, B32 };
 #define SHARPEN AT(1, 49)
 #define LOD AT(1, 48)
 #define LOOKUP AT(1, 47)
-enum { COMPARE_ALPHA = 1, PRIM_Z = 4, Z_TEST = 0x10, Z_WRITE = 0x20, READ = 0x40, FORCE = 0x4000 };
+enum { COMPARE_ALPHA = 1, PRIM_Z = 4, ANTIALIAS = 8, Z_TEST = 0x10, Z_WRITE = 0x20, READ = 0x40, FORCE = 0x4000 };
 enum { MIX_FIRST = 0x400000, MIX_SECOND = 0x100000, SHADE_FIRST = 0x08000000 };
 
 enum { COMBINED, TEXEL0, TEXEL1, PRIM, SHADE, ENVIRONMENT };
@@ -96,6 +97,7 @@ static const pair_t after_scene[] = {
     {"scissor-size", "empty", {SCISSOR(8, 8), SPRITE(0)}, {SCISSOR(8, 9), SPRITE(0)}},
     {"scissor-fill", "x = 2", {MODES(FILLING), SCISSOR(2, 64), FILL}, {MODES(FILLING), SCISSOR(4, 64), FILL}},
     {"draw-over-commands", "yet to fetch", {TARGET(RGBA, B16, LIST), SPRITE(0)}, {TARGET(RGBA, B16, LIST + 0x1000), SPRITE(0)}},
+    {"draw-over-commands", "own commands", {TARGET(RGBA, B16, LIST), MODES(FILLING), OP(FILL_RECTANGLE) | EDGES(3, 0, 0, 0)}, {TARGET(RGBA, B16, LIST - 64), MODES(FILLING), OP(FILL_RECTANGLE) | EDGES(31, 0, 0, 0)}},
     {"copy-misuse", "scale", {MODES(COPY), SPRITE(0)}, {MODES(COPY), COPIED}},
     {"copy-misuse", "perspective", {MODES(COPY | PERSPECTIVE), COPIED}, {MODES(COPY | COMPARE_ALPHA), COPIED}},
     {"copy-misuse", "depth", {MODES(COPY | Z_TEST), COPIED}, {MODES(COPY | PRIM_Z), COPIED}},
@@ -110,7 +112,7 @@ static const pair_t after_scene[] = {
     {"blender-misuse", "first cycle", {MODES(TWO | FORCE | READ | MIX_FIRST), ONLY(PRIM), FILL}, {MODES(TWO | FORCE | READ | MIX_SECOND), ONLY(PRIM), FILL}},
     {"blender-misuse", "no shade", {MODES(FORCE | READ | MIX_FIRST | SHADE_FIRST), ONLY(PRIM), TRIANGLE}, {MODES(FORCE | READ | MIX_FIRST | SHADE_FIRST), ONLY(PRIM), SHADED}},
     {"blender-dubious", "no effect", {MODES(READ | MIX_FIRST), SPRITE(0)}, {MODES(FORCE | READ | MIX_FIRST), SPRITE(0)}},
-    {"blender-dubious", "image read", {MODES(FORCE | MIX_FIRST), SPRITE(0)}, {MODES(FORCE), SPRITE(0)}},
+    {"blender-dubious", "image read", {MODES(FORCE | MIX_FIRST), SPRITE(0)}, {MODES(ANTIALIAS | MIX_FIRST), SPRITE(0)}},
     {"primitive-misuse", "per-pixel depth", {MODES(Z_WRITE), DEPTH, ONLY(PRIM), TRIANGLE}, {MODES(Z_WRITE), DEPTH, ONLY(PRIM), Z_TRIANGLE}},
     {"primitive-misuse", "no W", {MODES(PERSPECTIVE), SPRITE(0)}, {MODES(PERSPECTIVE), ONLY(PRIM), FILL}},
     {"primitive-misuse", "sharpen", {MODES(SHARPEN), SPRITE(0)}, {SPRITE(0)}},
@@ -119,6 +121,9 @@ static const pair_t after_scene[] = {
     {"tile-misuse", "lookup is off", {PALETTE, TILE(0, CI, B8, 4, 0), SPRITE(0)}, {PALETTE, MODES(LOOKUP), TILE(0, CI, B8, 4, 0), SPRITE(0)}},
     {"tile-misuse", "not YUV", {OP(SET_OTHER_MODES), SPRITE(0)}, {MODES(0), SPRITE(0)}},
     {"tile-misuse", "upper half", {PALETTE, MODES(LOOKUP), TILE(0, CI, B4, 4, 256), SPRITE(0)}, {PALETTE, MODES(LOOKUP), TILE(0, CI, B4, 4, 0), SPRITE(0)}},
+    {"tile-misuse", "upper half", {PALETTE, MODES(LOOKUP), TILE(0, CI, B8, 19, 0), SPRITE(0)}, {PALETTE, MODES(LOOKUP), TILE(0, CI, B8, 4, 0), SPRITE(0)}},
+    /* A tile that starts a word early, with its corner moved to match. */
+    {"tile-misuse", "upper half", {PALETTE, MODES(LOOKUP), WRAPPING_TILE, SIZE(0, 15), SPRITE(0)}, {PALETTE, MODES(LOOKUP), WRAPPING_TILE, SIZE(0, 15) | EDGES(1016, 0, 0, 0), SPRITE(0)}},
     {"tile-dubious", "ignored", {PALETTE, MODES(LOOKUP), TILE(0, CI, B8, 4, 0) | AT(1, 20), SPRITE(0)}, {PALETTE, MODES(LOOKUP), TILE(0, CI, B4, 4, 0) | AT(1, 20), SPRITE(0)}},
     {"load-misuse", "2049 texels", {TILE(7, RGBA, B16, 0, 0), BLOCK(7, 2049, 0)}, {TILE(7, RGBA, B16, 0, 0), BLOCK(7, 2048, 0)}},
     {"load-misuse", "0x800", {TILE(7, RGBA, B4, 0, 255), TLUT(0, 15)}, {TILE(7, RGBA, B4, 0, 256), TLUT(0, 15)}},

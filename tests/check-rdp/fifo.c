@@ -24,9 +24,11 @@
 #define END(address) WRITE(RCPSIM_DPC_END, address)
 #define STATUS(bits) WRITE(RCPSIM_DPC_STATUS, bits)
 #define SEND(address, size) WRITE(RCPSIM_SP_MEM_ADDR, 0), WRITE(RCPSIM_SP_DRAM_ADDR, address), WRITE(RCPSIM_SP_WR_LEN, (size) - 1)
+#define FETCH(address, size) WRITE(RCPSIM_SP_MEM_ADDR, 0), WRITE(RCPSIM_SP_DRAM_ADDR, address), WRITE(RCPSIM_SP_RD_LEN, (size) - 1)
 #define WAIT_DMA WAIT_WHILE(RCPSIM_SP_DMA_BUSY, 1)
 #define WAIT_FETCH WAIT_WHILE(RCPSIM_DPC_STATUS, 0x100)
 #define WAIT_PIPE WAIT_WHILE(RCPSIM_DPC_STATUS, 0x20)
+#define DELAY LOAD(3000), 0x1420ffffu, 0x2421ffffu
 #define WHOLE_FIFO START(FIFO), END(FIFO_END)
 enum { SET_XBUS = 2, THAW = 4, FREEZE = 8 };
 enum { FULL_SYNC_AT = FIFO + 0x3f8, HALF_COMMAND_AT = 0x90000 };
@@ -46,6 +48,14 @@ static const struct {
     {"fifo-bounds", "past the FIFO", {START(FIFO), END(FIFO_END + 8)}, {WHOLE_FIFO}},
     {"fifo-end-early", "still writing", {START(FIFO), SEND(FIFO, 0x400), END(FIFO_END), WAIT_DMA},
                                         {START(FIFO), SEND(FIFO, 0x400), WAIT_DMA, END(FIFO_END)}},
+    {"fifo-end-early", "DMEM", {STATUS(SET_XBUS), START(0), FETCH(FIFO, 0x100), END(0x100), WAIT_DMA},
+                               {STATUS(SET_XBUS), START(0), FETCH(FIFO, 0x100), WAIT_DMA, END(0x100)}},
+    {"fifo-bounds", "are outside", {SEND(FIFO_END, 8), WAIT_DMA, START(FIFO_END), END(FIFO_END + 8)},
+                                   {SEND(FIFO, 8), WAIT_DMA, START(FIFO_END), END(FIFO_END + 8)}},
+    {"fifo-unguarded", "slower DMA", {START(FIFO), SEND(FIFO, 8), DELAY, END(FIFO + 8)},
+                                     {START(FIFO), SEND(FIFO, 8), DELAY, WAIT_DMA, END(FIFO + 8)}},
+    {"fifo-unguarded", "slower RDP", {WHOLE_FIFO, DELAY, SEND(FIFO, 8), WAIT_DMA},
+                                     {WHOLE_FIFO, DELAY, WAIT_FETCH, SEND(FIFO, 8), WAIT_DMA}},
     {"fifo-end-backwards", "last value", {START(FIFO), END(FIFO + 16), END(FIFO + 8)},
                                          {START(FIFO), END(FIFO + 16), START(FIFO), END(FIFO + 8)}},
     {"fifo-start-ignored", "0x080008", {START(FIFO), START(FIFO + 8), END(FIFO + 16)},

@@ -81,6 +81,38 @@ Test(findings, are_bounded_and_all_counted)
         100 - RCPSIM_FINDINGS_PER_CHECK + 1);
 }
 
+Test(findings, many_warnings_do_not_hide_an_error)
+{
+    assemble("program",
+             ".rept 40; dma_in 0x100, 0x2004, 8; wait SP_DMA_BUSY; .endr; dma_in 0xFF8, 0, 16\n",
+             true, false);
+    test_run_t run = check_program("program", "");
+    cr_assert_eq(run.status, 1);
+    ASSERT_CONTAINS(run.out, "wraps");
+}
+
+Test(findings, none_for_commands_that_the_host_puts_in_dmem)
+{
+    const uint32_t dump[] = {0x52445044, 0x554D5032, 0x00008000, 0x00004000, /* little-endian */
+                             0x02000000, 0x29000000, 0x02000000, 0x00000029, 0, 0x06000000};
+    test_write_words("frame.rdp", dump, sizeof dump / sizeof *dump);
+    test_run_t run = test_shell("rcpsim check --json frame.rdp");
+    expect_no_findings(run);
+    cr_assert_eq(test_json_integer(run.json, "rdp.commands"), 1);
+}
+
+Test(checking, a_long_run_takes_the_same_cycles)
+{
+    assemble("program", "lui t0, 0x10; 1: bnez t0, 1b; addiu t0, t0, -1\n", true, false);
+    const char *const limits[] = {"", "--max-cycles 2500000"};
+    for (size_t i = 0; i < 2; i++) {
+        test_run_t run = test_shell("rcpsim run --json program.elf %s", limits[i]);
+        cr_assert_gt(test_json_integer(run.json, "cycles"), 2 * RCPSIM_FRAME_CYCLES);
+        cr_assert_eq(test_json_integer(check_program("program", limits[i]).json, "cycles"),
+                     test_json_integer(run.json, "cycles"));
+    }
+}
+
 Test(checking, changes_no_byte_and_no_cycle)
 {
     test_run_t run = test_shell("rcpsim run --json --sample sprites --png run.png");

@@ -110,6 +110,18 @@ PAIR(range, a_third_transfer, "dma-range", "A third transfer",
      "+wait SP_DMA_FULL\n"
      "dma_in 0x300, 0x2000, 0x100\n")
 
+Test(range, a_segmented_address)
+{
+    const char *source = "!dma_in 0x100, 0x06002000, 16\n"
+                         "+dma_in 0x100, 0xA0002000, 16\n";
+    assemble("faulty", source, true, false);
+    json_t *finding =
+        expect_finding(check_program("faulty", ""), "dma-range", "warning", "0x06002000");
+    ASSERT_CONTAINS(test_json_string(finding, "advice"), "segment");
+    assemble("twin", source, false, false);
+    expect_no_findings(check_program("twin", ""));
+}
+
 Test(range, dropped_address_bits_unless_the_code_allows_for_them)
 {
     const char *source = "dma_in 0x100, 0x2004, 16\n"

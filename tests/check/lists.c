@@ -88,6 +88,35 @@ Test(list, a_loop)
     expect_no_findings(CHECK_LIST("", NOOP, NOOP, BRANCH(LIST + 24), END));
 }
 
+Test(list, one_with_no_end_is_one_finding_and_cuts_the_run_short)
+{
+    test_run_t runs[] = {CHECK_LIST("", NOOP, BRANCH(LIST)), CHECK_LIST("", NOOP)};
+    for (size_t i = 0; i < 2; i++) {
+        expect_finding(runs[i], "list-never-ends", "error", "");
+        cr_assert_eq(json_array_size(test_json(runs[i].json, "findings")), 1);
+        cr_assert_lt(test_json_integer(runs[i].json, "cycles"), 5 * RCPSIM_FRAME_CYCLES);
+    }
+}
+
+Test(list, one_called_many_times_is_no_loop)
+{
+    enum { CALLS = 200, INNER = LIST + 8 * (CALLS + 1) };
+    uint32_t words[2 * CALLS + 10];
+    for (size_t i = 0; i < CALLS; i++) {
+        memcpy(&words[2 * i], (const uint32_t[]){CALL(INNER)}, 8);
+    }
+    memcpy(&words[2 * (size_t)CALLS], (const uint32_t[]){END, CALL(INNER + 16), END, NOOP, END}, 40);
+    expect_no_findings(check_list(words, sizeof words / 4, ""));
+}
+
+Test(list, only_its_own_syncs_are_needless)
+{
+#define PIPE_SYNC 0xE7000000, 0
+    expect_no_findings(CHECK_LIST("", PIPE_SYNC, 0xC1000017, LIST + 24, END, 0x1033, 0x2000, 0x0003,
+                                  0x08000000, 1, ~0u));
+    expect_finding(CHECK_LIST("", PIPE_SYNC, PIPE_SYNC, END), "needless-sync", "hint", "SYNC_PIPE");
+}
+
 Test(list, no_end_command)
 {
     json_t *finding = expect_finding(CHECK_LIST("--max-cycles 1000000", NOOP, NOOP),

@@ -7,6 +7,7 @@ suites += {
       'dma.c',
       'lists.c',
       'logs.c',
+      'stops.c',
       'stress.c',
       'unset.c',
       'unset_property.c',

@@ -155,6 +155,23 @@ Test(gdb, a_breakpoint_holds_for_its_own_overlay)
     EXPECT_IN_ORDER(out, "li\ts1,2", "Breakpoint 1, ", "program.s:8", "$1 = 1", "exited normally");
 }
 
+Test(gdb, has_lines_for_kseg_addresses)
+{
+    assemble("program", program, true, false);
+    test_run_t run = test_shell("mips-linux-gnu-ld -EB --nmagic -Tdata=0xA4000000 "
+                                "-Ttext=0xA4001000 -o high.elf program.o");
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    const char *out = debug("--ucode high.elf --pc _start", "break *store\ncontinue\n");
+    EXPECT_IN_ORDER(out, "Breakpoint 1 at 0xa4001", "program.s:13");
+}
+
+Test(gdb, knows_the_boot_code_apart_from_the_microcode)
+{
+    assemble("program", "nop\nsecond: nop\n", true, true);
+    const char *out = debug("--ucode program.elf --dl 0x1000", "break *_start\ncontinue\n");
+    EXPECT_IN_ORDER(out, "ucode/boot.s:", "Breakpoint 1, _start", "program.s:2");
+}
+
 Test(gdb, raw_code_needs_no_file)
 {
     test_write_words("code.bin", (const uint32_t[]){0x24081234, 0, 0x0D}, 3);

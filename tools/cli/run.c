@@ -93,7 +93,13 @@ static int report(const options_t *options, const rcpsim_job_t *job,
     }
     cli_print_report(job, console);
     cli_input_print(&options->input, job, console);
-    return cli_print_stop(job, console);
+    int status = cli_print_stop(job, console);
+    rcpsim_report_t outcome;
+    rcpsim_console_report(console, &outcome);
+    if (outcome.status != RCPSIM_DONE && outcome.status != RCPSIM_ASSERT) {
+        puts("`rcpsim check` with the same input looks for the mistake that led here.");
+    }
+    return status;
 }
 
 static int run_main(int argc, char **argv)

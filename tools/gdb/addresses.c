@@ -3,6 +3,7 @@
 #include "gdb/label_elf.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define PHYSICAL_MASK 0x1FFFFFFFu
 
@@ -20,7 +21,31 @@ static const code_file_t *file_of(const addresses_t *addresses, const rcpsim_uco
     return NULL;
 }
 
-static void add_file(addresses_t *addresses, const rcpsim_overlay_t *first, uint32_t *free_bank)
+/* `new_name` is as long as `name`. */
+static void rename_in(code_file_t *file, const char *name, const char *new_name)
+{
+    size_t size = strlen(name) + 1;
+    for (uint8_t *at; file->elf && (at = memmem(file->elf, file->size, name, size));) {
+        memcpy(at, new_name, size);
+    }
+}
+
+static void copy_elf(code_file_t *file, bool boot)
+{
+    const uint8_t *elf = rcpsim_ucode_elf(file->ucode, &file->size);
+    file->elf = elf ? malloc(file->size) : NULL;
+    if (file->elf) {
+        memcpy(file->elf, elf, file->size);
+    }
+    /* GDB 13 finds no lines for KSEG addresses, such as libdragon's, while it sees this index. */
+    rename_in(file, ".debug_aranges", ".debug_ignored");
+    if (boot) {
+        /* GDB prefers the current file's names, and a task begins in its boot code. */
+        rename_in(file, "_start", "_boot_");
+    }
+}
+
+static void add_file(addresses_t *addresses, const rcpsim_overlay_t *first, bool boot, uint32_t *free_bank)
 {
     uint32_t banks = 1;
     const rcpsim_overlay_t *overlay;
@@ -33,7 +58,7 @@ static void add_file(addresses_t *addresses, const rcpsim_overlay_t *first, uint
     }
     code_file_t *file = &addresses->files[addresses->file_count++];
     file->ucode = first->ucode;
-    file->elf = rcpsim_ucode_elf(first->ucode, &file->size);
+    copy_elf(file, boot);
     if (*free_bank) {
         file->shift = *free_bank * BANK_SIZE + (first->address < RCPSIM_DMEM ? RCPSIM_DMEM : 0);
     }
@@ -55,34 +80,43 @@ static const rcpsim_overlay_t *main_text(const rcpsim_job_t *job)
     return rcpsim_symbols_overlay(symbols, 0);
 }
 
+static bool is_boot_code(const rcpsim_job_t *job, const rcpsim_overlay_t *overlay)
+{
+    rcpsim_task_t task;
+    return rcpsim_job_task(job, NULL, &task) && overlay->origin == (task.ucode_boot & PHYSICAL_MASK);
+}
+
 bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)
 {
     *addresses = (addresses_t){.symbols = rcpsim_job_symbols(job)};
     code_file_t *program = &addresses->files[0];
     const rcpsim_overlay_t *overlay = main_text(job);
     if (!overlay || !rcpsim_ucode_elf(overlay->ucode, &program->size)) {
-        program->elf = addresses->made_elf = label_elf_make(addresses->symbols, &program->size);
+        addresses->labels_only = true;
+        program->elf = label_elf_make(addresses->symbols, &program->size);
         addresses->file_count = 1;
         return program->elf != NULL;
     }
     uint32_t free_bank = 0;
-    add_file(addresses, overlay, &free_bank);
+    add_file(addresses, overlay, false, &free_bank);
     for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(addresses->symbols, i)); i++) {
         if (!file_of(addresses, overlay->ucode)) {
-            add_file(addresses, overlay, &free_bank);
+            add_file(addresses, overlay, is_boot_code(job, overlay), &free_bank);
         }
     }
-    return true;
+    return program->elf != NULL;
 }
 
 void addresses_close(addresses_t *addresses)
 {
-    free(addresses->made_elf);
+    for (uint32_t i = 0; i < addresses->file_count; i++) {
+        free(addresses->files[i].elf);
+    }
 }
 
 static uint32_t overlay_address(const addresses_t *addresses, uint32_t index)
 {
-    if (addresses->made_elf) {
+    if (addresses->labels_only) {
         return label_elf_address(addresses->symbols, index);
     }
     const rcpsim_overlay_t *overlay = rcpsim_symbols_overlay(addresses->symbols, index);

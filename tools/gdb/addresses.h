@@ -13,7 +13,7 @@
 
 typedef struct {
     const rcpsim_ucode_t *ucode;
-    const uint8_t *elf; /* NULL if it has none */
+    uint8_t *elf; /* a copy; NULL if it has none */
     size_t size;
     uint32_t shift; /* added to each of its addresses */
 } code_file_t;
@@ -22,10 +22,10 @@ typedef struct {
     const rcpsim_symbols_t *symbols;
     code_file_t files[ADDRESSES_FILES_MAX]; /* the first is the program to GDB */
     uint32_t file_count;
-    uint8_t *made_elf; /* the only file, if the main microcode has none of its own */
+    bool labels_only; /* the main microcode has no file, so the only one is made */
 } addresses_t;
 
-/* False when out of memory. */
+/* False when out of memory. Close it even then. */
 bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job);
 void addresses_close(addresses_t *addresses);
 
