@@ -134,9 +134,10 @@ rcpsim_status_t rcpsim_disturbed_run(rcpsim_disturbed_t *run, rcpsim_console_t *
             rcpsim_console_run_rsp(console, cycles_until(console, due < until ? due : until));
         if (status == RCPSIM_DONE) {
             run->next_yield = run->disturbance.yield_count;
-        } else if (status != RCPSIM_CYCLE_LIMIT || due > until) {
+        } else if (status != RCPSIM_DEADLOCK && (status != RCPSIM_CYCLE_LIMIT || due > until)) {
             return status;
         } else {
+            /* Microcode that is stuck may be waiting for this very request. */
             rcpsim_task_request_yield(console);
             run->yielding = true;
         }

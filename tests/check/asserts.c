@@ -7,7 +7,7 @@
 
 static json_t *expect_task_assertion(const char *words, const char *source)
 {
-    const char *command = "rcpsim check --json --dl 0x1000 --ucode %s.elf";
+    const char *command = "rcpsim check --json --dl 0x1000 --set 0x1230=0xBF000000 --ucode %s.elf";
     assemble("twin", source, false, true);
     expect_no_findings(test_shell(command, "twin"));
     assemble("faulty", source, true, true);

@@ -11,7 +11,7 @@ Test(race, names_the_load_and_the_transfer)
                                   "lw t0, 0x104(zero)\n"
                                   "wait SP_DMA_BUSY\n");
     cr_assert_eq(test_json_integer(finding, "pc"), 7 * 4);
-    cr_assert_eq(test_json_integer(finding, "cycle"), 8);
+    cr_assert_eq(test_json_integer(finding, "cycle"), 9);
     ASSERT_CONTAINS(test_json_string(finding, "source"), "faulty.s:4");
     cr_assert_eq(test_json_integer(finding, "earlier.pc"), 6 * 4);
     ASSERT_CONTAINS(test_json_string(finding, "earlier.source"), "faulty.s:2");

@@ -105,7 +105,8 @@ Test(list, one_called_many_times_is_no_loop)
     for (size_t i = 0; i < CALLS; i++) {
         memcpy(&words[2 * i], (const uint32_t[]){CALL(INNER)}, 8);
     }
-    memcpy(&words[2 * (size_t)CALLS], (const uint32_t[]){END, CALL(INNER + 16), END, NOOP, END}, 40);
+    memcpy(&words[2 * (size_t)CALLS], (const uint32_t[]){END, CALL(INNER + 16), END, NOOP, END},
+           40);
     expect_no_findings(check_list(words, sizeof words / 4, ""));
 }
 

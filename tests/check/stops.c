@@ -11,9 +11,9 @@ static const char *stop_text(const char *input)
 Test(stop, an_assertion_with_its_command_calls_log_and_line)
 {
     const char *text = stop_text("--sample broken-sprite --ucode s2dex-debug");
-    const char *const parts[] = {"(bad-scale) failed: ", "ucode/s2dex/",  "assert  BAD_SCALE",
-                                 "Command at 0x",        "ObjRectangle",  "scale=(0, 1)",
-                                 "Called from",          "DisplayList",   "logged commands"};
+    const char *const parts[] = {"(bad-scale) failed: ", "ucode/s2dex/", "assert  BAD_SCALE",
+                                 "Command at 0x",        "ObjRectangle", "scale=(0, 1)",
+                                 "Called from",          "DisplayList",  "logged commands"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         ASSERT_CONTAINS(text, parts[i]);
         text = strstr(text, parts[i]);

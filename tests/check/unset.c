@@ -107,9 +107,8 @@ Test(unset, a_resumed_task_has_only_what_it_saved)
 {
     const char *source = "lw t0, TASK_FLAGS(zero); bnez t0, resumed; nop\n"
                          "sw zero, 0x100(zero); sw zero, 0xC00(zero)\n"
-                         "1: mfc0 t0, SP_STATUS; andi t0, t0, SP_SIGNAL0; bnez t0, 2f\n"
-                         "addiu t1, t1, 1; b 1b; nop\n"
-                         "2: lw t0, TASK_YIELD_DATA(zero); mtc0 t0, SP_DRAM_ADDR\n"
+                         "1: mfc0 t0, SP_STATUS; andi t0, t0, SP_SIGNAL0; beqz t0, 1b; nop\n"
+                         "lw t0, TASK_YIELD_DATA(zero); mtc0 t0, SP_DRAM_ADDR\n"
                          "mtc0 zero, SP_MEM_ADDR; li t0, 0xBFF; mtc0 t0, SP_WR_LEN\n"
                          "wait SP_DMA_BUSY; li t0, SP_SET_SIGNAL1; mtc0 t0, SP_STATUS; break\n"
                          "resumed:\n"

@@ -45,7 +45,8 @@ static void copy_elf(code_file_t *file, bool boot)
     }
 }
 
-static void add_file(addresses_t *addresses, const rcpsim_overlay_t *first, bool boot, uint32_t *free_bank)
+static void add_file(addresses_t *addresses, const rcpsim_overlay_t *first, bool boot,
+                     uint32_t *free_bank)
 {
     uint32_t banks = 1;
     const rcpsim_overlay_t *overlay;
@@ -83,7 +84,8 @@ static const rcpsim_overlay_t *main_text(const rcpsim_job_t *job)
 static bool is_boot_code(const rcpsim_job_t *job, const rcpsim_overlay_t *overlay)
 {
     rcpsim_task_t task;
-    return rcpsim_job_task(job, NULL, &task) && overlay->origin == (task.ucode_boot & PHYSICAL_MASK);
+    return rcpsim_job_task(job, NULL, &task) &&
+           overlay->origin == (task.ucode_boot & PHYSICAL_MASK);
 }
 
 bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)

@@ -94,7 +94,8 @@ static uint32_t program_counter(const session_t *session)
                          : addresses_of_code(&session->addresses, now->console, now->pc);
 }
 
-/* A link holds only 12 bits, and %lo(label) 13. `next`, `finish` and `backtrace` need the whole address. */
+/* A link holds only 12 bits, and %lo(label) 13. `next`, `finish` and `backtrace` need the whole
+ * address. */
 static uint32_t return_address(const session_t *session, uint32_t value)
 {
     const rcpsim_console_t *console = session->timeline.now.console;
@@ -102,7 +103,9 @@ static uint32_t return_address(const session_t *session, uint32_t value)
     rcpsim_rsp_decode(rcpsim_console_read32(console, RCPSIM_IMEM + value - 8), &call);
     bool is_link = value >= 8 && value < RCPSIM_SP_MEMORY_SIZE && value % 4 == 0 && call.links;
     bool is_label = value / RCPSIM_SP_MEMORY_SIZE == 1 && value % 4 == 0;
-    return is_link || is_label ? addresses_of_code(&session->addresses, console, value % RCPSIM_SP_MEMORY_SIZE) : value;
+    return is_link || is_label
+               ? addresses_of_code(&session->addresses, console, value % RCPSIM_SP_MEMORY_SIZE)
+               : value;
 }
 
 /* GDB finds no caller while $sp is 0. So if the code makes no use of it, it points at DMEM. */

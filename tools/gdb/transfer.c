@@ -154,8 +154,8 @@ void transfer_file(session_t *session, const char *arguments)
     const char *open = after(arguments, "open:"), *read = after(arguments, "pread:"),
                *stat = after(arguments, "fstat:");
     uint64_t fields[3] = {0};
-    bool parsed = (read && session_numbers(read, fields, 3)) ||
-                  (stat && session_numbers(stat, fields, 1));
+    bool parsed =
+        (read && session_numbers(read, fields, 3)) || (stat && session_numbers(stat, fields, 1));
     const code_file_t *file = parsed ? open_file(session, fields[0]) : NULL;
     uint32_t descriptor = open ? descriptor_for(session, open) : 0;
     if (after(arguments, "setfs:") || after(arguments, "close:")) {

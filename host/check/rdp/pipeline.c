@@ -62,7 +62,9 @@ static uint32_t check_blender(check_context_t *context, const primitive_t *primi
                 CHECK_BLENDER_DUBIOUS, modes,
                 "The blender's formula has no effect: force blend and antialiasing are both off");
     /* Without image read every pixel's coverage overflows, so antialiasing alone never blends. */
-    shadow_flag(context, has_mode(shadow, MODE_FORCE_BLEND) && weighs_memory(last) && !has_mode(shadow, MODE_IMAGE_READ),
+    shadow_flag(context,
+                has_mode(shadow, MODE_FORCE_BLEND) && weighs_memory(last) &&
+                    !has_mode(shadow, MODE_IMAGE_READ),
                 CHECK_BLENDER_DUBIOUS, modes,
                 "The blender uses memory colour, but image read is off");
     if (two_cycle) {
