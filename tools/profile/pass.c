@@ -54,9 +54,7 @@ static void start_reached(recorder_t *recorder, rcpsim_console_t *console)
 static void command_begins(recorder_t *recorder, rcpsim_console_t *console,
                            const rcpsim_list_command_t *command)
 {
-    /* A routine may itself start with the dispatch. */
-    if (recorder->command ||
-        (recorder->is_routine && recorder->current && recorder->current->count > 0)) {
+    if (recorder->command || recorder->is_routine) {
         end_pass(recorder, console, "takes up the next command");
     }
     if (recorder->command && strcmp(command->name, recorder->command) == 0) {
@@ -176,6 +174,20 @@ static const pass_t *commonest(const pass_t *passes, uint32_t count)
     return best;
 }
 
+/* The function that holds the dispatch is the main loop, and its pass goes all the way round. */
+static bool starts_routine(const rcpsim_profile_t *profile, uint32_t instruction)
+{
+    const rcpsim_profile_instruction_t *own = &profile->instructions[instruction];
+    const rcpsim_profile_function_t *function = &profile->functions[own->function];
+    for (uint32_t i = 0; i < profile->tracker.dispatch_count; i++) {
+        if (profile->tracker.dispatch[i] - own->place.pc < 4 * function->instruction_count) {
+            return false;
+        }
+    }
+    return function->first_instruction == instruction &&
+           (function->calls > 0 || profile->tracker.commands > 0);
+}
+
 rcpsim_result_t pass_record(const profile_run_t *run, const pass_start_t *start, uint64_t number,
                             pass_t *pass, rcpsim_error_t *error)
 {
@@ -187,10 +199,7 @@ rcpsim_result_t pass_record(const profile_run_t *run, const pass_start_t *start,
         recorder.command = start->command->name;
     } else {
         recorder.start = &run->profile->instructions[start->instruction];
-        const rcpsim_profile_function_t *function =
-            &run->profile->functions[recorder.start->function];
-        recorder.is_routine = function->first_instruction == start->instruction &&
-                              (function->calls > 0 || recorder.has_commands);
+        recorder.is_routine = starts_routine(run->profile, start->instruction);
     }
     recorder.passes = profile_allocate(recorder.wanted, sizeof(pass_t));
     rcpsim_console_t *console = NULL;
