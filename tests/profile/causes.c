@@ -62,7 +62,14 @@ Test(causes, the_timeline_goes_cycle_by_cycle)
     cr_assert_eq(test_json_integer(run.json, "timeline.cycles"),
                  test_json_integer(run.json, "rsp.cycles"));
 
-    const char *text = profile_stalls("--timeline vectors").out;
+    ASSERT_CONTAINS(run.out, "more turns like that");
+    int64_t cycles = 0;
+    for (size_t i = 0; i < json_array_size(test_json(run.json, "timeline.rows")); i++) {
+        cycles += test_json_integer(run.json, test_format("timeline.rows.%zu.cycles", i));
+    }
+    cr_assert_eq(cycles, test_json_integer(run.json, "rsp.cycles"));
+
+    const char *text = profile_stalls("--timeline stalls.s:22").out;
     ASSERT_CONTAINS(text,
                     "2      *  vadd waits for $v01 from the vadd at stalls.s:23\n      3      *\n");
     ASSERT_CONTAINS(text, "sqv waits for $v04");

@@ -3,7 +3,7 @@
 
 #include "profile/run.h"
 
-enum { PASS_STEPS_MAX = 1024 };
+enum { PASS_STEPS_MAX = 4096 };
 
 /* An instruction, or all the turns of a waiting loop. */
 typedef struct {

@@ -7,6 +7,7 @@
 
 /* No result takes longer than this many instructions to arrive. */
 enum { LOOK_BACK = 8 };
+enum { LEAST_TURNS_TO_FOLD = 3 };
 
 typedef struct {
     const profile_run_t *run;
@@ -22,6 +23,9 @@ static bool is_named(const profile_run_t *run, uint32_t index, const char *label
     const rcpsim_profile_instruction_t *own = &run->profile->instructions[index];
     if (found) {
         return own->place.overlay == found->overlay && own->place.pc == found->pc;
+    }
+    if (own->place.file && strcmp(label, profile_place_text(&own->place).text) == 0) {
+        return true;
     }
     uint64_t address = 0;
     if (cli_parse_number(label, &address)) {
@@ -59,7 +63,8 @@ static rcpsim_result_t find_start(const profile_run_t *run, const char *label, u
     } else if (!find_instruction(run, label, start)) {
         return rcpsim_fail(
             error, RCPSIM_ERROR_ARGUMENT,
-            "--timeline: \"%s\" is no label, function, IMEM offset or command that ran", label);
+            "--timeline: \"%s\" is no label, function, line, IMEM offset or command that ran",
+            label);
     }
     if (start->passes == 0) {
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--timeline: \"%s\" never ran", label);
@@ -188,15 +193,71 @@ static void add_loop(builder_t *builder, const pass_step_t *step)
     builder->waiting += step->cycles;
 }
 
+static void add_steps(builder_t *builder, uint32_t first, uint32_t end)
+{
+    for (uint32_t index = first; index < end; index++) {
+        if (builder->pass->steps[index].polled) {
+            add_loop(builder, &builder->pass->steps[index]);
+        } else {
+            add_instruction(builder, index);
+        }
+    }
+}
+
+static bool same_step(const pass_step_t *a, const pass_step_t *b)
+{
+    return a->issue.pc == b->issue.pc && a->origin == b->origin && a->cycles == b->cycles &&
+           a->issue.pairing == b->issue.pairing && a->polled == b->polled;
+}
+
+/* How many turns, each of `*length` steps, an inner loop makes in the same way from `first` on. */
+static uint32_t count_turns(const pass_t *pass, uint32_t first, uint32_t *length)
+{
+    const pass_step_t *steps = pass->steps;
+    if (!steps[first].issue.branch_bubble) {
+        return 0;
+    }
+    uint32_t end = first + 1;
+    while (end < pass->count && steps[end].issue.pc != steps[first].issue.pc) {
+        end++;
+    }
+    *length = end - first;
+    while (end < pass->count && same_step(&steps[end], &steps[end - *length])) {
+        end++;
+    }
+    return (end - first) / *length;
+}
+
+/* Lists the first turn, and only counts the rest. */
+static void add_turns(builder_t *builder, uint32_t first, uint32_t length, uint32_t turns)
+{
+    uint64_t start = builder->cycle;
+    add_steps(builder, first, first + length);
+    uint64_t each = builder->cycle - start;
+    json_t *rows = builder->rows;
+    builder->rows = json_array();
+    add_steps(builder, first + length, first + turns * length);
+    json_decref(builder->rows);
+    builder->rows = rows;
+    builder->cycle = start + each;
+    add_row(builder, "repeat", each * (turns - 1),
+            profile_format("%u more turns like that from %03x, of %s cycles each", turns - 1,
+                           builder->pass->steps[first].issue.pc, cli_count(each).text)
+                .text);
+}
+
 static json_t *build(const profile_run_t *run, const char *label, uint64_t passes,
                      const pass_t *pass)
 {
     builder_t builder = {.run = run, .pass = pass, .rows = json_array()};
-    for (uint32_t index = 0; index < pass->count; index++) {
-        if (pass->steps[index].polled) {
-            add_loop(&builder, &pass->steps[index]);
+    for (uint32_t index = 0, length = 0; index < pass->count;) {
+        uint32_t turns = count_turns(pass, index, &length);
+        if (turns >= LEAST_TURNS_TO_FOLD) {
+            add_turns(&builder, index, length, turns);
+            index += turns * length;
         } else {
-            add_instruction(&builder, index);
+            add_steps(&builder, index, index + 1);
+            index++;
         }
     }
     return json_pack("{so sI sI ss sI sI sI sI sI so}", "label", cli_json_text(label), "pass",
@@ -255,10 +316,10 @@ void profile_print_timeline(const json_t *timeline)
             print_instruction(row);
             continue;
         }
-        bool waiting = strcmp(kind, "waiting") == 0;
-        for (uint64_t i = 0; i < (waiting ? 1 : profile_integer(row, "cycles")); i++) {
+        bool folded = strcmp(kind, "waiting") == 0 || strcmp(kind, "repeat") == 0;
+        for (uint64_t i = 0; i < (folded ? 1 : profile_integer(row, "cycles")); i++) {
             printf("%7s      %c%s%s\n", cli_count(profile_integer(row, "cycle") + i).text,
-                   waiting ? '.' : '*', i ? "" : "  ",
+                   folded ? '.' : '*', i ? "" : "  ",
                    i ? "" : cli_safe(profile_string(row, "text")).text);
         }
     }
