@@ -96,6 +96,7 @@ static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *t
     replay_log(console, task, assertion->log_length, command);
     if (bundled) {
         command->depth = (uint32_t)bundled_call_chain(console, command->callers);
+        bundled_segments(console, command->segments);
     }
     command->index = assertion->log_length ? assertion->log_length - 1 : 0;
     command->address = entry.address;
@@ -105,7 +106,11 @@ static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *t
     command->family = running_family(console);
     command->name = rcpsim_list_command_name(command->family, entry.w0);
     command->name = command->name ? command->name : "unknown";
-    rcpsim_list_describe(console, command, assertion->command_text);
+    if (bundled || assertion->log_length) {
+        rcpsim_list_describe(console, command, assertion->command_text);
+    } else { /* without the segments, what it points at cannot be found */
+        rcpsim_list_disassemble(command->family, entry.w0, entry.w1, assertion->command_text);
+    }
     assertion->has_command = true;
 }
 

@@ -53,17 +53,16 @@ uObjSprite rcpsim_texture_sprite(const rcpsim_texture_t *texture, u16 tmem)
 {
     /* S2DEX itself halves the stride of 32-bit texels that it has loaded. */
     bool halved = texture->format == G_IM_FMT_YUV;
-    return (uObjSprite){
-        .s = {
-            .scaleW = UNIT_SCALE,
-            .scaleH = UNIT_SCALE,
-            .imageW = texture->width << 5,
-            .imageH = texture->height << 5,
-            .imageStride = GS_PIX2TMEM(texture->stride, texture->size) >> halved,
-            .imageAdrs = tmem,
-            .imageFmt = texture->format,
-            .imageSiz = texture->size,
-        }};
+    return (uObjSprite){.s = {
+                            .scaleW = UNIT_SCALE,
+                            .scaleH = UNIT_SCALE,
+                            .imageW = texture->width << 5,
+                            .imageH = texture->height << 5,
+                            .imageStride = GS_PIX2TMEM(texture->stride, texture->size) >> halved,
+                            .imageAdrs = tmem,
+                            .imageFmt = texture->format,
+                            .imageSiz = texture->size,
+                        }};
 }
 
 uObjBg rcpsim_texture_background(const rcpsim_texture_t *texture, uint32_t frame_width,

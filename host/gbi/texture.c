@@ -22,6 +22,7 @@ static bool format_exists(u8 format, u8 size)
     return format <= G_IM_FMT_I && size <= G_IM_SIZ_32b && (sizes[format] >> size & 1);
 }
 
+/* The caller frees the texture, even after a failure. */
 static rcpsim_result_t allocate(uint32_t width, uint32_t height, u8 format, u8 size,
                                 rcpsim_texture_t *texture, rcpsim_error_t *error)
 {
@@ -48,7 +49,6 @@ static rcpsim_result_t allocate(uint32_t width, uint32_t height, u8 format, u8 s
         .palette = format == G_IM_FMT_CI ? calloc(PALETTE_ENTRIES / 4, sizeof(u64)) : NULL,
     };
     if (!texture->texels || (format == G_IM_FMT_CI && !texture->palette)) {
-        rcpsim_texture_free(texture);
         return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory for a texture");
     }
     return RCPSIM_OK;
@@ -76,7 +76,7 @@ static void store_texel(rcpsim_texture_t *texture, uint32_t x, uint32_t y, uint3
 /* The nearest value of `bits` bits to an 8-bit one. */
 static uint32_t narrow(uint32_t value, uint32_t bits)
 {
-    return (value * ((1u << bits) - 1) + 127) / 255;
+    return (uint32_t)(value * ((UINT64_C(1) << bits) - 1) + 127) / 255;
 }
 
 static uint16_t rgba16(const uint8_t *p)
@@ -104,7 +104,7 @@ static uint32_t yuv16(const uint8_t *row, uint32_t x, uint32_t width)
 static uint32_t direct_texel(const rcpsim_texture_t *texture, const uint8_t *row, uint32_t x)
 {
     const uint8_t *p = row + 4 * x;
-    uint32_t bits = 4u << texture->size;
+    uint32_t bits = 4u << (texture->size & 3);
     switch (texture->format) {
     case G_IM_FMT_RGBA: return bits == 32 ? load_be32(p) : rgba16(p);
     case G_IM_FMT_YUV: return yuv16(row, x, texture->width);

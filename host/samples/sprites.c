@@ -9,8 +9,7 @@ typedef struct {
 
 static void draw_clouds(stage_t *stage)
 {
-    static const spot_t spots[] = {
-        {44, 66, 130}, {286, 52, 110}, {150, 96, 80}, {296, 100, 60}};
+    static const spot_t spots[] = {{44, 66, 130}, {286, 52, 110}, {150, 96, 80}, {296, 100, 60}};
     const rcpsim_texture_t *cloud = stage_texture(stage, &art_cloud, G_IM_FMT_IA, G_IM_SIZ_8b);
     stage_sprite_mode(stage, G_TF_BILERP, G_TT_NONE);
     stage_load(stage, cloud);

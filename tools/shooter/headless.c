@@ -129,7 +129,8 @@ static void print_json(const totals_t *totals)
 static int play(machine_t *machine, const options_t *options, totals_t *totals)
 {
     rcpsim_error_t error;
-    if (options->check && rcpsim_checker_open(machine->console, NULL, NULL, &totals->checker, &error)) {
+    if (options->check &&
+        rcpsim_checker_open(machine->console, NULL, NULL, &totals->checker, &error)) {
         return cli_unusable("%s", error.message);
     }
     clock_t start = clock();

@@ -25,3 +25,5 @@ shooter_exe = executable(
   dependencies: [shooter_dep, cli_dep, sdl_dep],
   install: true,
 )
+
+benchmark('shooter', shooter_exe, args: ['--headless', '10000'], timeout: 600, verbose: true)

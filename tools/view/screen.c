@@ -76,8 +76,7 @@ static void draw_heading(viewer_t *viewer)
     x = draw_cycles(viewer, x, y, "RSP", report->rsp.cycles, viewer->previous.rsp.cycles);
     x = draw_cycles(viewer, x, y, "RDP", report->rdp.cycles, viewer->previous.rdp.cycles);
     x = draw_cycles(viewer, x, y, "in all", report->cycles, viewer->previous.cycles);
-    canvas_print(canvas, x, y, COLOR_DIM,
-                 " RCP cycles, %.1f%% of 1/60 s (DMA, RDP modelled)",
+    canvas_print(canvas, x, y, COLOR_DIM, " RCP cycles, %.1f%% of 1/60 s (DMA, RDP modelled)",
                  cli_percent(report->cycles, RCPSIM_FRAME_CYCLES));
 }
 

@@ -247,9 +247,10 @@ uint32_t heat_color(float heat)
 
 uint32_t snapshot_pixel(const snapshot_t *snapshot, view_t view, size_t index)
 {
+    uint32_t color = snapshot->colors[index];
     const heat_map_t *map = snapshot_heat_map(snapshot, view);
     if (!map) {
-        return snapshot->colors[index];
+        return color;
     }
     if (map->values[index] < 0) {
         return NO_VALUE_COLOR;

@@ -33,10 +33,16 @@ static int whole_column(const viewer_t *viewer, uint64_t cycle)
     return (int)floor(fmax(-2, fmin(viewer->timeline.width + 1, column_of(viewer, cycle))));
 }
 
-/* The columns that a stretch of time touches, both ends included. */
-#define EACH_COLUMN(viewer, x, start, end)             \
-    for (int x = most(0, whole_column(viewer, start)); \
-         (x) <= least((viewer)->timeline.width - 1, whole_column(viewer, end)); (x)++)
+/* The first and last of the columns that a stretch of time touches. */
+static int first_column(const viewer_t *viewer, uint64_t start)
+{
+    return most(0, whole_column(viewer, start));
+}
+
+static int last_column(const viewer_t *viewer, uint64_t end)
+{
+    return least(viewer->timeline.width - 1, whole_column(viewer, end));
+}
 
 static float overlap(const viewer_t *viewer, int x, uint64_t start, uint64_t end)
 {
@@ -48,16 +54,16 @@ static void fill_columns(const viewer_t *viewer, column_t *columns)
     const recording_t *recording = viewer->recording;
     for (size_t i = 0; i < recording->intervals.count; i++) {
         const interval_t *interval = &recording->intervals.items[i];
-        EACH_COLUMN(viewer, x, interval->start, interval->end)
-        {
+        int last = last_column(viewer, interval->end);
+        for (int x = first_column(viewer, interval->start); x <= last; x++) {
             columns[x].activity[interval->activity] +=
                 overlap(viewer, x, interval->start, interval->end);
         }
     }
     for (size_t i = 0; i < recording->commands.count; i++) {
         const recorded_command_t *command = &recording->commands.items[i];
-        EACH_COLUMN(viewer, x, command->start, command->end)
-        {
+        int last = last_column(viewer, command->end);
+        for (int x = first_column(viewer, command->start); x <= last; x++) {
             float share = overlap(viewer, x, command->start, command->end) /
                           fmaxf(1, (float)(command->end - command->start));
             for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
@@ -68,8 +74,8 @@ static void fill_columns(const viewer_t *viewer, column_t *columns)
     for (size_t i = 0; i < recording->fill.count; i++) {
         const fill_level_t *level = &recording->fill.items[i];
         uint64_t until = i + 1 < recording->fill.count ? level[1].cycle : recording->report.cycles;
-        EACH_COLUMN(viewer, x, level->cycle, until)
-        {
+        int last = last_column(viewer, until);
+        for (int x = first_column(viewer, level->cycle); x <= last; x++) {
             columns[x].fill = level->bytes > columns[x].fill ? level->bytes : columns[x].fill;
         }
     }

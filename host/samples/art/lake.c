@@ -108,7 +108,7 @@ static void paint_lake(art_color_t *pixels)
     paint_banks(pixels);
     /* Ordered dither hides the steps of 5-bit colour. */
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        static const int8_t nudges[2][2] = {{-3, 1}, {3, -1}};
+        static const int nudges[2][2] = {{-3, 1}, {3, -1}};
         int nudge = nudges[i / WIDTH % 2][i % 2];
         art_color_t *p = &pixels[i];
         *p = (art_color_t){MIN(p->r + nudge, 255), MIN(p->g + nudge, 255), MIN(p->b + nudge, 255),

@@ -11,7 +11,7 @@
 #define RCPSIM_WORDS(texels, siz) ((((texels) << (siz)) + 15) / 16)
 /* A tile's line: 32-bit and YUV texels are split between the two halves of TMEM. */
 #define RCPSIM_TMEM_LINE(texels, fmt, siz) \
-    RCPSIM_WORDS(texels, (siz) - ((siz) == G_IM_SIZ_32b || (fmt) == G_IM_FMT_YUV))
+    RCPSIM_WORDS(texels, (fmt) == G_IM_FMT_YUV ? G_IM_SIZ_8b : (siz) - (siz) / G_IM_SIZ_32b)
 /* What LoadBlock adds for each word, to count rows. */
 #define RCPSIM_DXT(words) (2047 / (words) + 1)
 
