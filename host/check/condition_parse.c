@@ -168,7 +168,7 @@ static int32_t load_size(const char *name)
 static rcpsim_result_t parse_word(parser_t *parser)
 {
     condition_step_t step = {.start = position(parser)};
-    char name[CONDITION_TEXT_MAX + 8];
+    char name[CONDITION_TEXT_MAX + 8] = "";
     size_t length = 0;
     for (unsigned char c; (c = parser->next[length]); length++) {
         if (!isalnum(c) && !strchr("_.$@", c) && c < 0x80) {

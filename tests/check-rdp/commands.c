@@ -132,6 +132,7 @@ static const pair_t after_scene[] = {
     {"tmem-overflow", "at 0x800", {SOURCE(RGBA, B32, 0x200000), TILE(7, RGBA, B32, 4, 0), LOAD(7, 15, 64)}, {SOURCE(RGBA, B32, 0x200000), TILE(7, RGBA, B32, 4, 0), LOAD(7, 15, 63)}},
     {"tmem-unloaded", "0x200", {TILE(1, RGBA, B16, 4, 8), SIZE(1, 15), SPRITE(1)}, {TILE(1, RGBA, B16, 4, 8), SIZE(1, 13), SPRITE(1)}},
     {"tmem-unloaded", "palette", {MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), SPRITE(1)}, {PALETTE, MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), SPRITE(1)}},
+    {"tmem-unloaded", "a texture was loaded", {PALETTE, TILE(6, RGBA, B16, 4, 0), LOAD(6, 15, 67), MODES(LOOKUP), TILE(1, CI, B4, 4, 0), SIZE(1, 15), SPRITE(1)}, {PALETTE, TILE(6, RGBA, B16, 4, 0), LOAD(6, 15, 63), MODES(LOOKUP), TILE(1, CI, B4, 4, 0), SIZE(1, 15), SPRITE(1)}},
     {"unknown-rdp-command", "0x31", {AT(0x31, 56)}, {OP(NOP) | 1}},
 };
 /* clang-format on */

@@ -168,5 +168,7 @@ void check_load(check_context_t *context, uint64_t word, tmem_map_t *touched)
     }
     for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
         shadow->loaded.bits[i] |= touched->bits[i];
+        shadow->palettes.bits[i] &= ~touched->bits[i];
+        shadow->palettes.bits[i] |= load.opcode == RDP_OP_LOAD_TLUT ? touched->bits[i] : 0;
     }
 }

@@ -1,6 +1,8 @@
 /* Checks on the tiles that a primitive samples, and on the parts of TMEM that they lead to. */
 #include "host/check/rdp/shadow.h"
 
+#include <string.h>
+
 #define MASK_BITS_MOST 10u
 
 /* Whole texels from the corner of a tile, both ends included. */
@@ -119,22 +121,37 @@ static void mark_texels(const render_tile_t *tile, bool lower_half, extent_t s, 
     }
 }
 
-/* `exact` says that every marked word is read, and not just some of them. */
-static void check_loaded(check_context_t *context, uint32_t index, const tmem_map_t *read,
-                         bool exact, const char *what, tmem_map_t *sampled)
+/* The first word of `read` that is not `loaded`, or TMEM_WORDS. Unless `exact` says that every
+ * marked word is read, one that is loaded excuses the rest. */
+static uint32_t first_missing(const tmem_map_t *read, const tmem_map_t *loaded, bool exact)
 {
-    const shadow_t *shadow = context->state;
     bool any_loaded = false;
     uint32_t missing = TMEM_WORDS;
     for (uint32_t i = TMEM_WORDS / 64; i-- > 0;) {
-        uint64_t unloaded = read->bits[i] & ~shadow->loaded.bits[i];
+        uint64_t unloaded = read->bits[i] & ~loaded->bits[i];
         missing = unloaded ? 64 * i + (uint32_t)__builtin_ctzll(unloaded) : missing;
         any_loaded |= unloaded != read->bits[i];
-        sampled->bits[i] |= read->bits[i];
     }
-    shadow_flag(context, missing < TMEM_WORDS && (exact || !any_loaded), CHECK_TMEM_UNLOADED,
-                &shadow->tiles[index], "Tile %u reads %s at TMEM 0x%03X, where nothing was loaded",
-                index, what, 8 * missing);
+    return exact || !any_loaded ? missing : TMEM_WORDS;
+}
+
+static void check_palette(check_context_t *context, uint32_t index, const render_tile_t *tile,
+                          tmem_map_t *sampled)
+{
+    const shadow_t *shadow = context->state;
+    tmem_map_t palette = {0};
+    if (tile->size == RENDER_4BIT) {
+        uint32_t first = TMEM_HALF + 16 * tile->palette;
+        palette.bits[first / 64] = 0xffffull << first % 64;
+    } else {
+        memset(&palette.bits[TMEM_HALF / 64], 0xff, TMEM_HALF / 8);
+    }
+    uint32_t missing = first_missing(&palette, &shadow->palettes, false);
+    shadow_flag(context, missing < TMEM_WORDS, CHECK_TMEM_UNLOADED, &shadow->tiles[index],
+                "Tile %u reads its palette at TMEM 0x%03X, %s", index, 8 * missing,
+                tmem_marked(&shadow->loaded, missing) ? "where a texture was loaded last"
+                                                      : "where nothing was loaded");
+    tmem_add(sampled, &palette);
 }
 
 static void check_texels(check_context_t *context, const primitive_t *primitive, uint32_t index,
@@ -164,14 +181,13 @@ static void check_texels(check_context_t *context, const primitive_t *primitive,
 
     tmem_map_t texels = {0};
     mark_texels(tile, indexed, s, t, &texels);
-    check_loaded(context, index, &texels, exact, "texels", sampled);
+    uint32_t missing = first_missing(&texels, &shadow->loaded, exact);
+    shadow_flag(context, missing < TMEM_WORDS, CHECK_TMEM_UNLOADED, &shadow->tiles[index],
+                "Tile %u reads texels at TMEM 0x%03X, where nothing was loaded", index,
+                8 * missing);
+    tmem_add(sampled, &texels);
     if (indexed) {
-        bool small = tile->size == RENDER_4BIT;
-        tmem_map_t palette = {0};
-        for (uint32_t i = 0; i < (small ? 16 : TMEM_HALF); i++) {
-            tmem_mark(&palette, TMEM_HALF + (small ? 16 * tile->palette : 0) + i);
-        }
-        check_loaded(context, index, &palette, false, "its palette", sampled);
+        check_palette(context, index, tile, sampled);
     }
 }
 

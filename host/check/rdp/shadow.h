@@ -127,6 +127,7 @@ typedef struct {
     setting_t last_block; /* a LOAD_BLOCK whose rows no primitive has yet been checked against */
     uint32_t last_block_tmem, last_block_words;
     tmem_map_t loaded;
+    tmem_map_t palettes; /* the words whose latest load was a LOAD_TLUT */
     sync_state_t sync;
 } shadow_t;
 
@@ -156,6 +157,13 @@ static inline bool is_split(const render_tile_t *tile)
 static inline void tmem_mark(tmem_map_t *map, uint32_t word)
 {
     map->bits[word % TMEM_WORDS / 64] |= 1ull << word % 64;
+}
+
+static inline void tmem_add(tmem_map_t *map, const tmem_map_t *more)
+{
+    for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
+        map->bits[i] |= more->bits[i];
+    }
 }
 
 static inline bool tmem_marked(const tmem_map_t *map, uint32_t word)
