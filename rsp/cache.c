@@ -148,6 +148,9 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
     };
     memcpy(block->ops, ops, (count + 1) * sizeof *ops);
     rsp_thread_ops(rsp, block->ops, count);
+    if (rsp->filter) {
+        rsp_filter_prepare(rsp->filter, block, allocate(cache, count * sizeof(rsp_tags_t)));
+    }
     if (ending == RSP_JUMPS_IF_TAKEN || is_branch(&ops[count - 1])) {
         rsp_pipeline_take_branch(&pipeline);
         block->exit_phases[1] = intern_phase(cache, &pipeline);

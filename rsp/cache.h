@@ -15,7 +15,7 @@
 #define RSP_CACHE_REGIONS 64
 #define RSP_ARENA_SIZE (4u << 20)
 /* More than one step of the run loop can allocate, the dry run of a polling loop included. */
-#define RSP_ARENA_RESERVE (128u << 10)
+#define RSP_ARENA_RESERVE (256u << 10)
 
 typedef struct rsp_node rsp_node_t;
 
@@ -50,7 +50,12 @@ typedef struct rsp_block {
     rsp_usage_t first_usage;           /* of its first instruction */
     const rsp_issue_t *issues;
     const uint8_t *bytes; /* a copy of those words */
-    rsp_op_t ops[];       /* and the word after them */
+    /* Only under a filter: */
+    const rsp_tags_t *tags;
+    rsp_tags_t all_tags;
+    const rsp_op_t *branch; /* NULL if it has none */
+    bool branches_in_slot;
+    rsp_op_t ops[]; /* and the word after them */
 } rsp_block_t;
 
 typedef enum { RSP_WHOLE, RSP_SINGLE } rsp_extent_t;

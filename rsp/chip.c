@@ -39,9 +39,10 @@ rsp_t *rsp_create(const rsp_settings_t *settings)
     if (!rsp) {
         return NULL;
     }
+    rsp_choose_handlers(rsp, NULL);
 #ifdef RSP_X86_64
     if (settings->simd != RSP_SIMD_PORTABLE) {
-        rsp->simd_handlers = rsp_sse2_handlers;
+        rsp_choose_handlers(rsp, rsp_sse2_handlers);
         rsp->translates = settings->simd != RSP_SIMD_BASELINE && rsp_simd_available(RSP_SIMD_AVX2);
     }
 #endif
@@ -171,6 +172,11 @@ uint32_t rsp_scalar(const rsp_t *rsp, uint32_t index)
     return rsp->scalar[index % 32];
 }
 
+const uint16_t *rsp_vector(const rsp_t *rsp, uint32_t index)
+{
+    return rsp->vu.rows[index % 32];
+}
+
 void rsp_get_counters(const rsp_t *rsp, rsp_counters_t *counters)
 {
     *counters = (rsp_counters_t){
@@ -205,6 +211,14 @@ void rsp_observe(rsp_t *rsp, uint32_t kinds, rsp_observer_t *observer, void *use
     rsp->observed_kinds = observer ? kinds : 0;
     rsp->observer = observer;
     rsp->observer_user = user;
+}
+
+void rsp_set_filter(rsp_t *rsp, rsp_filter_t *filter)
+{
+    if (filter != rsp->filter) {
+        rsp->filter = filter;
+        rsp_cache_reset(rsp, rsp->node->pc, rsp->node->phase->pipeline);
+    }
 }
 
 void rsp_flush_blocks(rsp_t *rsp)

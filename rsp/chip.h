@@ -60,7 +60,7 @@ struct rsp {
     uint64_t port_cycle; /* the latest that the port has been given */
     uint64_t uncounted_cycles, uncounted_instructions;
     rsp_port_t port;
-    rsp_handler_t *const *simd_handlers; /* by opcode; NULL for none, or for any one */
+    rsp_handler_t *handlers[OP_COUNT];
     rsp_dma_t dma;
     rsp_poll_t poll;
     rsp_divide_tables_t divide_tables;
@@ -79,6 +79,8 @@ struct rsp {
     uint32_t observed_kinds;
     rsp_observer_t *observer;
     void *observer_user;
+    rsp_filter_t *filter;
+    const rsp_block_t *filtered_block; /* the one that is running */
     struct rsp_jit *jit;
     uint32_t watch_count;
     uint16_t watches[RSP_MEMORY_SIZE / 4];
@@ -134,6 +136,12 @@ static inline void rsp_end_slice(rsp_t *rsp)
 static inline bool rsp_observes(const rsp_t *rsp, rsp_event_kind_t kind)
 {
     return rsp->observed_kinds & RSP_EVENT_BIT(kind);
+}
+
+/* Whether an observer must see every instruction. */
+static inline bool rsp_is_stepping(const rsp_t *rsp)
+{
+    return rsp_observes(rsp, RSP_EVENT_INSTRUCTION) && !rsp->filter;
 }
 
 /* Sends the blocks that have run. */

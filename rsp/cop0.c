@@ -64,7 +64,7 @@ static void write_register(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc
     uint64_t cycle = rsp_cycle(rsp);
     rsp_catch_up(rsp, cycle);
     notify_access(rsp, RSP_EVENT_REGISTER_WRITE, reg, value, pc, by_host);
-    rsp->poll.epoch++;
+    rsp->poll.epoch += by_host || reg > SP_DRAM_ADDR;
     if (reg <= SP_WR_LEN) {
         rsp_dma_write(rsp, reg, value, pc, cycle);
     } else if (reg == SP_STATUS) {

@@ -9,6 +9,7 @@ enum {
     RDRAM_PAGE_SIZE = 0x800,
     RDRAM_BANK_SIZE = 0x100000,
     RDRAM_ADDRESS_MASK = 0xFFFFF8,
+    MEMORY_ADDRESS_MASK = 0x1FF8,
     ONE_CYCLE = 1 << 16,
 };
 
@@ -353,13 +354,20 @@ uint32_t rsp_dma_read(const rsp_dma_t *dma, uint32_t reg)
                        : dma->final_length;
 }
 
+bool rsp_dma_is_latched(const rsp_dma_t *dma, uint32_t reg, uint32_t value)
+{
+    return reg == SP_MEM_ADDR
+               ? (value & MEMORY_ADDRESS_MASK) == dma->memory_latch
+               : reg == SP_DRAM_ADDR && (value & RDRAM_ADDRESS_MASK) == dma->rdram_latch;
+}
+
 /* The registers hold the transfer that waits, so writing them while DMA_FULL is set spoils it. */
 void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64_t cycle)
 {
     rsp_dma_t *dma = &rsp->dma;
     bool full = rsp_dma_is_full(dma, cycle), starts = reg >= SP_RD_LEN;
     if (reg == SP_MEM_ADDR) {
-        dma->memory_latch = value & 0x1FF8;
+        dma->memory_latch = value & MEMORY_ADDRESS_MASK;
     } else if (reg == SP_DRAM_ADDR) {
         dma->rdram_latch = value & RDRAM_ADDRESS_MASK;
     }

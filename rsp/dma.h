@@ -43,6 +43,8 @@ void rsp_dma_advance(rsp_t *rsp, uint64_t cycle);
 /* These need the engine to have caught up with `cycle`. Registers are 0 to 3. */
 uint32_t rsp_dma_read(const rsp_dma_t *dma, uint32_t reg);
 void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64_t cycle);
+/* Whether `reg`, which can be any, is an address register that has been given `value` already. */
+bool rsp_dma_is_latched(const rsp_dma_t *dma, uint32_t reg, uint32_t value);
 bool rsp_dma_is_full(const rsp_dma_t *dma, uint64_t cycle);
 /* The first later cycle in which DMA_BUSY or DMA_FULL may change, or RSP_NEVER. */
 uint64_t rsp_dma_next_flag_change(const rsp_dma_t *dma, uint64_t cycle);

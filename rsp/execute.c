@@ -147,32 +147,25 @@ ALWAYS_INLINE void handle(rsp_t *rsp, const rsp_op_t *op, rsp_opcode_t opcode)
 
 EACH_COMMON_OPCODE(RSP_DEFINE_HANDLER)
 
-static void stop(rsp_t *rsp, const rsp_op_t *op)
+void rsp_handle_stop(rsp_t *rsp, const rsp_op_t *op)
 {
     (void)rsp;
     (void)op;
 }
 
-void rsp_thread_ops(const rsp_t *rsp, rsp_op_t *ops, uint32_t count)
+void rsp_choose_handlers(rsp_t *rsp, rsp_handler_t *const faster[OP_COUNT])
 {
     static rsp_handler_t *const handlers[OP_COUNT] = {EACH_COMMON_OPCODE(RSP_LIST_HANDLER)};
-    for (rsp_op_t *op = ops; op < ops + count; op++) {
-        rsp_handler_t *handler = rsp->simd_handlers ? rsp->simd_handlers[op->opcode] : NULL;
-        handler = handler ? handler : handlers[op->opcode];
-        op->handler = handler ? handler : rsp_handle_any;
+    for (uint32_t opcode = 0; opcode < OP_COUNT; opcode++) {
+        rsp_handler_t *handler = faster && faster[opcode] ? faster[opcode] : handlers[opcode];
+        rsp->handlers[opcode] = handler ? handler : rsp_handle_any;
     }
-    ops[count].handler = stop;
 }
 
-void rsp_execute(rsp_t *rsp, const rsp_op_t *op)
+void rsp_thread_ops(const rsp_t *rsp, rsp_op_t *ops, uint32_t count)
 {
-    rsp_op_t alone[2] = {*op, {.handler = stop}};
-    op->handler(rsp, alone);
-}
-
-void rsp_execute_untimed(rsp_t *rsp, const rsp_op_t *op)
-{
-    rsp_op_t alone[2] = {*op, {.handler = stop}};
-    alone->cycle = 0;
-    op->handler(rsp, alone);
+    for (uint32_t i = 0; i < count; i++) {
+        ops[i].handler = rsp->handlers[ops[i].opcode];
+    }
+    ops[count].handler = rsp_handle_stop;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rsp/chip.h"
+#include "rsp/filter.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -16,14 +17,14 @@
 /* Faster handlers for the common vector instructions, by opcode. */
 extern rsp_handler_t *const rsp_sse2_handlers[OP_COUNT];
 
+/* Fills rsp->handlers, preferring those in `faster`, which may be NULL. */
+void rsp_choose_handlers(rsp_t *rsp, rsp_handler_t *const faster[OP_COUNT]);
 /* Gives handlers to `count` instructions, and one that stops to the entry after them. */
 void rsp_thread_ops(const rsp_t *rsp, rsp_op_t *ops, uint32_t count);
 /* The portable handler for any instruction. */
 rsp_handler_t rsp_handle_any;
-/* One instruction of the block that started after rsp->clock. */
-void rsp_execute(rsp_t *rsp, const rsp_op_t *op);
-/* The same as if in cycle rsp->clock, for a dry run. */
-void rsp_execute_untimed(rsp_t *rsp, const rsp_op_t *op);
+/* Does nothing, and so ends a chain. */
+rsp_handler_t rsp_handle_stop;
 /* Brings DMA and the RDP up to a load or store. */
 void rsp_prepare_access(rsp_t *rsp, const rsp_op_t *op);
 
@@ -37,6 +38,15 @@ ALWAYS_INLINE bool rsp_may_meet_others(const rsp_t *rsp, const rsp_op_t *op)
 ALWAYS_INLINE void rsp_handle_next(rsp_t *rsp, const rsp_op_t *op)
 {
     op[1].handler(rsp, op + 1);
+}
+
+/* One instruction of the block that started after rsp->clock. */
+static inline void rsp_execute(rsp_t *rsp, const rsp_op_t *op)
+{
+    rsp_op_t alone[2];
+    alone[0] = *op;
+    alone[1].handler = rsp_handle_stop;
+    rsp->handlers[op->opcode](rsp, alone);
 }
 
 /* Where the program goes after `block`. `pending_target` is rsp->target from before it ran. */
@@ -56,7 +66,11 @@ ALWAYS_INLINE void rsp_execute_block(rsp_t *rsp, rsp_block_t *block)
 {
     uint32_t pending_target = rsp->target;
     rsp->taken = false;
-    block->ops->handler(rsp, block->ops);
+    if (rsp->filter) {
+        rsp_filter_execute(rsp, block);
+    } else {
+        block->ops->handler(rsp, block->ops);
+    }
     rsp->clock += block->cycles;
     rsp->instructions += block->count;
     rsp->node = rsp_next_node(rsp, block, pending_target);

@@ -5,6 +5,7 @@ rsp_sources = files(
   'disasm.c',
   'dma.c',
   'execute.c',
+  'filter.c',
   'pipeline.c',
   'poll.c',
   'run.c',

@@ -36,6 +36,14 @@ typedef struct {
 
 /* --- Dry runs: each function is false if the turn has a lasting effect, which it undoes --- */
 
+/* In the present cycle, so that DMA does not run ahead. */
+static void execute_now(rsp_t *rsp, const rsp_op_t *op)
+{
+    rsp_op_t now = *op;
+    now.cycle = 0;
+    rsp_execute(rsp, &now);
+}
+
 static bool try_store(rsp_t *rsp, const rsp_op_t *op)
 {
     uint8_t before[2 * STORE_REACH];
@@ -43,7 +51,7 @@ static bool try_store(rsp_t *rsp, const rsp_op_t *op)
     for (uint32_t i = 0; i < sizeof before; i++) {
         before[i] = rsp->dmem[(first + i) % RSP_MEMORY_SIZE];
     }
-    rsp_execute_untimed(rsp, op);
+    execute_now(rsp, op);
     bool same = true;
     for (uint32_t i = 0; i < sizeof before; i++) {
         uint8_t *byte = &rsp->dmem[(first + i) % RSP_MEMORY_SIZE];
@@ -56,7 +64,7 @@ static bool try_store(rsp_t *rsp, const rsp_op_t *op)
 static bool try_vector_op(rsp_t *rsp, const rsp_op_t *op)
 {
     rsp_vector_unit_t before = rsp->vu;
-    rsp_execute_untimed(rsp, op);
+    execute_now(rsp, op);
     bool same = memcmp(&before, &rsp->vu, sizeof before) == 0;
     rsp->vu = before;
     return same;
@@ -77,7 +85,9 @@ static uint32_t counter_of(const rsp_op_t *op)
 static bool try_op(rsp_t *rsp, const rsp_block_t *single, turn_t *turn)
 {
     const rsp_op_t *op = single->ops;
-    if (op->opcode == OP_MTC0 || op->opcode == OP_BREAK) {
+    if (op->opcode == OP_BREAK ||
+        (op->opcode == OP_MTC0 &&
+         !rsp_dma_is_latched(&rsp->dma, op->rd & 15, rsp->scalar[op->rt]))) {
         return false;
     }
     rsp_usage_t usage = single->first_usage;
@@ -97,8 +107,8 @@ static bool try_op(rsp_t *rsp, const rsp_block_t *single, turn_t *turn)
     if (op->opcode == OP_MFC0) {
         turn->registers |= 1u << (op->rd & 15);
         rsp->scalar[op->rt] = op->rt ? rsp->poll.last_values[op->rd & 15] : 0;
-    } else {
-        rsp_execute_untimed(rsp, op);
+    } else if (op->opcode != OP_MTC0) {
+        execute_now(rsp, op);
     }
     return true;
 }
@@ -283,7 +293,7 @@ static uint64_t horizon_of(rsp_t *rsp, const turn_t *turn)
 static bool skip_turns(rsp_t *rsp, const turn_t *turn, uint64_t cycle)
 {
     if (cycle <= rsp->clock + turn->cycles || turn->watched || rsp->paused ||
-        rsp_observes(rsp, RSP_EVENT_INSTRUCTION)) {
+        rsp_is_stepping(rsp)) {
         return false;
     }
     uint64_t turns = (cycle - 1 - rsp->clock) / turn->cycles;

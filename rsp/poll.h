@@ -1,10 +1,10 @@
 /* Loops that wait.
  *
- * A turn is the path from an MFC0 back to itself, with no MTC0 on the way. When one ends, the next
- * is tried out, with every register giving what it last gave, and then undone. If that changes
- * nothing, the loop is waiting: its turns are counted as such, and as many are skipped as fit
- * before a register that it reads can change. A short loop that only counts its turns waits too.
- * It is skipped likewise, unless it looks at its count.
+ * A turn is the path from an MFC0 back to itself, with no MTC0 on the way but to a DMA address.
+ * When one ends, the next is tried out, with every register giving what it last gave, and then
+ * undone. If that changes nothing, the loop is waiting: its turns are counted as such, and as many
+ * are skipped as fit before a register that it reads can change. A short loop that only counts its
+ * turns waits too. It is skipped likewise, unless it looks at its count.
  *
  * Only the program decides what counts as waiting. Skipping changes no figure. */
 #pragma once

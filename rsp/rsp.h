@@ -162,6 +162,7 @@ bool rsp_interrupt(const rsp_t *rsp);
 void rsp_get_registers(const rsp_t *rsp, rsp_registers_t *registers);
 void rsp_set_registers(rsp_t *rsp, const rsp_registers_t *registers);
 uint32_t rsp_scalar(const rsp_t *rsp, uint32_t index);
+const uint16_t *rsp_vector(const rsp_t *rsp, uint32_t index);
 
 void rsp_get_counters(const rsp_t *rsp, rsp_counters_t *counters);
 void rsp_reset_counters(rsp_t *rsp);
@@ -247,9 +248,24 @@ typedef struct {
 
 typedef void rsp_observer_t(void *user, const rsp_event_t *event);
 
+typedef struct {
+    uint64_t bits[2];
+} rsp_tags_t;
+
+typedef struct {
+    void (*tag)(uint32_t word, uint64_t tags[2]);
+    rsp_tags_t wanted;
+    uint8_t marked_data[RSP_MEMORY_SIZE / 8];
+    uint64_t marked_code[16], marked_targets[16];
+    uint64_t branch_cycle;
+    uint32_t branch_pc;
+} rsp_filter_t;
+
+/* Sends INSTRUCTION events only for what `filter` picks; NULL for all. Call it between runs. */
+void rsp_set_filter(rsp_t *rsp, rsp_filter_t *filter);
 /* Replaces the one observer; `kinds` is a mask of RSP_EVENT_BIT. Call it between runs. After each
  * call every block is defined afresh, so call it whenever a new listener joins. With INSTRUCTION
- * in the mask, port.sync is called before each instruction while the RDP is busy. */
+ * in the mask and no filter, port.sync is called before each instruction while the RDP is busy. */
 void rsp_observe(rsp_t *rsp, uint32_t kinds, rsp_observer_t *observer, void *user);
 /* Adds or removes one watch. Watches on the same word are counted. */
 void rsp_watch(rsp_t *rsp, uint32_t pc, bool watched);

@@ -32,7 +32,7 @@ static void run_single(rsp_t *rsp, rsp_block_t *block)
         rsp_dma_advance(rsp, rsp->clock + block->cycles);
         block = rsp_cache_block(rsp, rsp->node, RSP_SINGLE);
     }
-    if (rsp_observes(rsp, RSP_EVENT_INSTRUCTION) && rsp->announced != RSP_INSTRUCTION_SENT) {
+    if (rsp_is_stepping(rsp) && rsp->announced != RSP_INSTRUCTION_SENT) {
         rsp_event_t event;
         event.kind = RSP_EVENT_INSTRUCTION;
         event.cycle = rsp->clock + block->cycles;
@@ -56,7 +56,7 @@ static void run_single(rsp_t *rsp, rsp_block_t *block)
 static bool is_due_for_translation(const rsp_t *rsp, const rsp_block_t *block)
 {
     return rsp->warm_up_left <= 0 && rsp->translates && block->runs >= rsp->hot_runs &&
-           !block->untranslatable;
+           !block->untranslatable && !rsp->filter;
 }
 
 /* Goes from block to block for as long as the run loop has nothing to do in between. */
@@ -111,8 +111,7 @@ static bool step(rsp_t *rsp, uint64_t until)
     if (rsp->paused) {
         return true;
     }
-    rsp_block_t *whole =
-        rsp_observes(rsp, RSP_EVENT_INSTRUCTION) ? NULL : rsp_cache_block(rsp, node, RSP_WHOLE);
+    rsp_block_t *whole = rsp_is_stepping(rsp) ? NULL : rsp_cache_block(rsp, node, RSP_WHOLE);
     rsp_block_t *first = whole ? whole : rsp_cache_block(rsp, node, RSP_SINGLE);
     if (first->ops[0].opcode == OP_MFC0 && rsp->announced != RSP_INSTRUCTION_SENT &&
         rsp_poll_arrive(rsp, node->pc) && !rsp_poll_examine(rsp, until)) {

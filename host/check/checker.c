@@ -45,7 +45,12 @@ static rcpsim_result_t subscribe(rcpsim_checker_t *checker, rcpsim_error_t *erro
         }
         *listener = NULL;
     }
-    return rcpsim_console_observe(checker->console, kinds, observe, checker, error);
+    rcpsim_result_t result =
+        rcpsim_console_observe(checker->console, kinds, observe, checker, error);
+    check_context_t **steppers = checker->listeners[RCPSIM_EVENT_INSTRUCTION];
+    rcpsim_console_filter(checker->console, observe, checker,
+                          steppers[0] && !steppers[1] ? steppers[0]->filter : NULL);
+    return result;
 }
 
 static bool add_groups(rcpsim_checker_t *checker, const rcpsim_job_t *job)

@@ -14,6 +14,8 @@ typedef struct {
     rcpsim_console_t *console;
     const rcpsim_job_t *job;   /* may be NULL */
     const rcpsim_task_t *task; /* the latest OSTask, with physical pointers; NULL before one */
+    /* `start` may set it, in the one group that takes INSTRUCTION events. */
+    rcpsim_filter_t *filter;
 
     /* The checker's own: */
     rcpsim_checker_t *checker;

@@ -13,6 +13,7 @@ library_sources += files(
   'rsp/code.c',
   'rsp/dma_range.c',
   'rsp/group.c',
+  'rsp/marks.c',
   'rsp/op.c',
   'rsp/ownership.c',
   'rsp/shadow_memory.c',

@@ -138,6 +138,11 @@ void rcpsim_console_set_rsp(rcpsim_console_t *console, const rcpsim_rsp_register
     rsp_set_registers(console->rsp, &inner);
 }
 
+const uint16_t *rcpsim_console_vector(const rcpsim_console_t *console, uint32_t index)
+{
+    return rsp_vector(console->rsp, index);
+}
+
 uint32_t rcpsim_console_scalar(const rcpsim_console_t *console, uint32_t index)
 {
     return rsp_scalar(console->rsp, index % 32);

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t kinds;
     rcpsim_observer_t *function;
     void *user;
+    rcpsim_filter_t *filter;
 } console_observer_t;
 
 /* Everything that a clone takes over by plain copy. */

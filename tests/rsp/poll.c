@@ -22,6 +22,20 @@ Test(poll, waiting_for_dma_is_counted_as_such)
     }
 }
 
+Test(poll, a_loop_may_set_up_the_next_transfer_while_it_waits)
+{
+    EACH_PATH
+    {
+        rig_t *rig = rig_open(path, NULL);
+        rsp_counters_t counters =
+            rig_run(rig, WORDS(DMA(RD_LEN, 0, 0, 0x800), LI(2, 0x900), MFC0(1, DMA_BUSY),
+                               BNE(1, 0, -2), MTC0(2, MEM_ADDR), MTC0(0, RD_LEN)));
+        cr_expect_gt(counters.dma_wait_cycles, 370);
+        cr_expect_eq(rsp_peek(rig->rsp, MEM_ADDR), 0x900);
+        rig_close(rig);
+    }
+}
+
 Test(poll, a_long_wait_takes_few_reads)
 {
     EACH_PATH

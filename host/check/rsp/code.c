@@ -16,11 +16,14 @@ void code_arrives(rsp_checks_t *checks, const rcpsim_dma_t *dma)
                 dma->rdram_address - span.start;
         }
     }
+    if (memory) {
+        marks_follow_code(checks, span);
+    }
 }
 
 static rcpsim_site_t latest_branch(const rsp_checks_t *checks)
 {
-    return check_rsp_site(checks->context, checks->branch_cycle, checks->branch_pc);
+    return check_rsp_site(checks->context, checks->filter.branch_cycle, checks->filter.branch_pc);
 }
 
 void code_report_missing(rsp_checks_t *checks)
@@ -36,7 +39,7 @@ void code_report_missing(rsp_checks_t *checks)
         .key = first,
         .site = &site,
         .earlier_event = "latest branch or jump",
-        .earlier = checks->branch_cycle ? &branch : NULL,
+        .earlier = checks->filter.branch_cycle ? &branch : NULL,
     };
     check_report(checks->context, &occurrence,
                  "The RSP runs IMEM 0x%03X, where no code has been loaded", checks->pc);
@@ -103,7 +106,8 @@ void code_enter_overlay(rsp_checks_t *checks, uint32_t target)
     rcpsim_place_t source, loaded, meant;
     rcpsim_symbols_locate(symbols, checks->pc, rcpsim_console_code_origin(console, checks->pc),
                           &source);
-    if (!rcpsim_symbols_locate(symbols, target, rcpsim_console_code_origin(console, target), &loaded) ||
+    if (!rcpsim_symbols_locate(symbols, target, rcpsim_console_code_origin(console, target),
+                               &loaded) ||
         loaded.overlay == source.overlay || !loaded.label || loaded.label_offset == 0 ||
         !find_meant_label(symbols, &loaded, &meant) || is_return_address(checks, target)) {
         checks->sound_entry_of[target / 4] = ~checks->code_base[target / 4];

@@ -59,7 +59,7 @@ static void start(check_context_t *context)
 {
     rsp_checks_t *checks = context->state;
     checks->context = context;
-    checks->branch_instructions = UINT64_MAX;
+    context->filter = &checks->filter;
     ownership_start(checks);
     shadow_unset_all(&checks->shadow);
     note_host_loads(checks);
@@ -74,6 +74,7 @@ static void start(check_context_t *context)
     }
     checks->shadow.scalar_mask &= ~(uint32_t)given;
     checks->shadow.vector_mask &= ~(given >> 32);
+    marks_follow_all(checks);
 }
 
 /* Any other task may have run since the last one, so that one's leavings count as unset. */
@@ -91,6 +92,7 @@ static void start_task(rsp_checks_t *checks)
         checks->has_code[pc / 4] = true;
         checks->code_base[pc / 4] = 0;
     }
+    marks_follow_all(checks);
 }
 
 static inline uint32_t address_of(rsp_checks_t *checks, const op_t *op)
@@ -111,6 +113,9 @@ static inline void access_scalar(rsp_checks_t *checks, const op_t *op)
     }
     if (shadow_may_be_unset(shadow, span) || (shadow->scalar_mask >> op->second & 1)) {
         (load ? shadow_load : shadow_store)(checks, op, span.start);
+        if (!load) {
+            marks_follow_data(checks, span);
+        }
     }
 }
 
@@ -125,17 +130,19 @@ static inline void access_vector(rsp_checks_t *checks, const op_t *op)
     }
     if (shadow_may_be_unset(shadow, span) || (shadow->vector_mask & op->vector_reads)) {
         (load ? shadow_vector_load : shadow_vector_store)(checks, op, address);
+        if (!load) {
+            marks_follow_data(checks, span);
+        }
     }
 }
 
-static inline void branch(rsp_checks_t *checks, const op_t *op)
+static inline void branch(rsp_checks_t *checks, const op_t *op, bool in_slot)
 {
-    if (checks->branch_instructions + 1 == checks->instructions) {
+    if (in_slot) {
         code_report_slot(checks);
     }
-    checks->branch_instructions = checks->instructions;
-    checks->branch_cycle = checks->cycle;
-    checks->branch_pc = checks->pc;
+    checks->filter.branch_cycle = checks->cycle;
+    checks->filter.branch_pc = checks->pc;
     if (checks->shadow.scalar_mask & op->scalar_reads) {
         shadow_branch(checks, op);
     }
@@ -146,6 +153,8 @@ static inline void branch(rsp_checks_t *checks, const op_t *op)
         if (checks->sound_entry_of[target] != ~checks->code_base[target]) {
             code_enter_overlay(checks, target * 4);
         }
+        uint64_t is_sound = checks->sound_entry_of[target] == ~checks->code_base[target];
+        checks->filter.marked_targets[target / 64] &= ~(is_sound << target % 64);
     }
 }
 
@@ -156,7 +165,6 @@ static inline void step(rsp_checks_t *checks, const rcpsim_event_t *event)
     op_t *op = &checks->ops[pc / 4];
     checks->cycle = event->cycle;
     checks->pc = pc;
-    checks->instructions++;
     if (op->word != event->instruction.word) {
         op_decode(event->instruction.word, op);
     }
@@ -174,7 +182,9 @@ static inline void step(rsp_checks_t *checks, const rcpsim_event_t *event)
         (shadow->scalar_mask & op->scalar_reads) | (shadow->vector_mask & op->vector_reads);
     switch ((op_kind_t)op->kind) {
     case OP_BRANCH:
-    case OP_JUMP: branch(checks, op); return;
+    case OP_JUMP:
+        branch(checks, op, event->instruction.pairing == RCPSIM_UNPAIRED_DELAY_SLOT);
+        return;
     case OP_LOAD:
     case OP_STORE: access_scalar(checks, op); return;
     case OP_VECTOR_LOAD:
@@ -204,6 +214,7 @@ static void queue_transfer(rsp_checks_t *checks, const rcpsim_event_t *event)
      * their effects can be taken at once. */
     shadow_transfer(&checks->shadow, &event->dma);
     if (!event->dma.to_rdram) {
+        marks_follow_data(checks, transfer_span(&event->dma));
         code_arrives(checks, &event->dma);
     }
 }
@@ -213,6 +224,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     rsp_checks_t *checks = context->state;
     if (event->kind == RCPSIM_EVENT_INSTRUCTION) {
         step(checks, event);
+        marks_follow_registers(checks);
         return;
     }
     switch (event->kind) {
@@ -229,12 +241,13 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     case RCPSIM_EVENT_RDP_COMMAND_START: shadow_rdp_command(checks, event); break;
     case RCPSIM_EVENT_TASK_START: start_task(checks); break;
     case RCPSIM_EVENT_RSP_START:
-        checks->instructions++; /* a halt in a delay slot leaves no slot to come */
         ownership_start(checks);
         note_host_loads(checks);
+        marks_follow_all(checks);
         break;
     default: break;
     }
+    marks_follow_registers(checks);
 }
 
 const check_group_t check_rsp_group = {

@@ -10,28 +10,17 @@
 /* When DMA_FULL clears, no more than one burst of the transfer in front is still to come. */
 #define LAST_BURST_BYTES 128u
 
-void ownership_start(rsp_checks_t *checks)
-{
-    ownership_t *ownership = &checks->ownership;
-    ownership->count = 0;
-    ownership->probe_mask = 0;
-    ownership->into_imem = false;
-    rcpsim_timing_constant_t constant;
-    for (size_t i = 0; rcpsim_timing_constant(i, &constant); i++) {
-        if (!strcmp(constant.name, "dma.full_lead")) {
-            const rcpsim_settings_t *settings = rcpsim_console_settings(checks->context->console);
-            ownership->full_lead = (uint64_t)settings->timing.constants[i];
-        }
-    }
-}
-
 static bool is_into_imem(const transfer_t *transfer)
 {
     return (transfer->dma.memory_address & SP_IMEM_BIT) && !transfer->dma.to_rdram;
 }
 
-static void drop_oldest(ownership_t *ownership, uint32_t count)
+static void drop_oldest(rsp_checks_t *checks, uint32_t count)
 {
+    ownership_t *ownership = &checks->ownership;
+    for (uint32_t i = 0; i < count; i++) {
+        marks_count_owner(checks, &ownership->transfers[i].dma, -1);
+    }
     ownership->count -= count;
     memmove(ownership->transfers, ownership->transfers + count,
             ownership->count * sizeof *ownership->transfers);
@@ -41,23 +30,38 @@ static void drop_oldest(ownership_t *ownership, uint32_t count)
     }
 }
 
-static void drop_finished(ownership_t *ownership, uint64_t cycle)
+static void drop_finished(rsp_checks_t *checks, uint64_t cycle)
 {
+    const ownership_t *ownership = &checks->ownership;
     uint32_t count = 0;
     while (count < ownership->count && ownership->transfers[count].done_by <= cycle) {
         count++;
     }
     if (count) {
-        drop_oldest(ownership, count);
+        drop_oldest(checks, count);
+    }
+}
+
+void ownership_start(rsp_checks_t *checks)
+{
+    ownership_t *ownership = &checks->ownership;
+    drop_oldest(checks, ownership->count);
+    ownership->probe_mask = 0;
+    rcpsim_timing_constant_t constant;
+    for (size_t i = 0; rcpsim_timing_constant(i, &constant); i++) {
+        if (!strcmp(constant.name, "dma.full_lead")) {
+            const rcpsim_settings_t *settings = rcpsim_console_settings(checks->context->console);
+            ownership->full_lead = (uint64_t)settings->timing.constants[i];
+        }
     }
 }
 
 void ownership_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
     ownership_t *ownership = &checks->ownership;
-    drop_finished(ownership, event->cycle);
+    drop_finished(checks, event->cycle);
     if (ownership->count == TRANSFERS_MAX) {
-        drop_oldest(ownership, 1);
+        drop_oldest(checks, 1);
     }
     transfer_t *transfer = &ownership->transfers[ownership->count++];
     transfer->dma = event->dma;
@@ -66,6 +70,7 @@ void ownership_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
     transfer->done_by = NOT_WAITED_FOR;
     transfer->site = check_rsp_site(checks->context, event->cycle, event->dma.pc);
     ownership->into_imem |= is_into_imem(transfer);
+    marks_count_owner(checks, &event->dma, 1);
 }
 
 const transfer_t *ownership_waiting(const rsp_checks_t *checks)
@@ -118,7 +123,7 @@ static void wait_with(rsp_checks_t *checks, const probe_t *probe, uint32_t teste
             }
         }
     }
-    drop_finished(ownership, checks->cycle);
+    drop_finished(checks, checks->cycle);
 }
 
 /* Where the `bits` of register `source` end up in the result. */
@@ -203,7 +208,7 @@ static void report_race(rsp_checks_t *checks, const transfer_t *transfer, access
 void ownership_access(rsp_checks_t *checks, access_t access, span_t span)
 {
     ownership_t *ownership = &checks->ownership;
-    drop_finished(ownership, checks->cycle);
+    drop_finished(checks, checks->cycle);
     for (uint32_t i = 0; i < ownership->count; i++) {
         if (conflicts(&ownership->transfers[i], access, span)) {
             report_race(checks, &ownership->transfers[i], access, span);

@@ -43,7 +43,6 @@ typedef struct {
 
 typedef struct {
     u16x8_t s, t;
-    uint32_t vcc;
 } values_t;
 
 static const u16x8_t lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -65,19 +64,22 @@ static u16x8_t spread(u16x8_t v, uint32_t element)
 
 static values_t values_of(const operands_t *in)
 {
-    rcpsim_rsp_registers_t registers;
+    const rcpsim_console_t *console = in->checks->context->console;
     values_t values;
-    rcpsim_console_get_rsp(in->checks->context->console, &registers);
-    memcpy(&values.s, registers.vector[op_field(in->op, 11)], sizeof values.s);
-    memcpy(&values.t, registers.vector[op_field(in->op, 16)], sizeof values.t);
+    memcpy(&values.s, rcpsim_console_vector(console, op_field(in->op, 11)), sizeof values.s);
+    memcpy(&values.t, rcpsim_console_vector(console, op_field(in->op, 16)), sizeof values.t);
     values.t = spread(values.t, in->op->element);
-    values.vcc = registers.vcc;
     return values;
 }
 
 static u16x8_t nonzero(u16x8_t lanes)
 {
     return (u16x8_t)(lanes != 0);
+}
+
+static u16x8_t flag_lanes(uint16_t flags)
+{
+    return nonzero((u16x8_t){1, 2, 4, 8, 16, 32, 64, 128} & flags);
 }
 
 static unset_lanes_t only(unset_lanes_t value, u16x8_t mask)
@@ -167,9 +169,7 @@ static unset_lanes_t clip(const operands_t *in, uint32_t function)
         /* It keeps at least one of the two flags in each lane. */
         rcpsim_rsp_registers_t registers;
         rcpsim_console_get_rsp(in->checks->context->console, &registers);
-        u16x8_t lane_bits = ((u16x8_t){0} + 1) << lane_numbers;
-        u16x8_t carry = nonzero(lane_bits & registers.vco);
-        u16x8_t decided = nonzero(lane_bits & (uint16_t)(registers.vco >> 8));
+        u16x8_t carry = flag_lanes(registers.vco), decided = flag_lanes(registers.vco >> 8);
         low = mixed(low, only(shadow_vector(shadow, UNIT_EXTENSION), carry & ~decided));
         low = mixed(low, only(shadow_vector(shadow, UNIT_COMPARE_LOW), decided | ~carry));
         high = mixed(high, only(shadow_vector(shadow, UNIT_COMPARE_HIGH), decided | carry));
@@ -189,7 +189,12 @@ static unset_lanes_t clip(const operands_t *in, uint32_t function)
 static unset_lanes_t merge(const operands_t *in)
 {
     unset_lanes_t choice = only(shadow_vector(in->shadow, UNIT_COMPARE_LOW), ~in->same);
-    u16x8_t takes_s = nonzero(((u16x8_t){0} + 1) << lane_numbers & (uint16_t)values_of(in).vcc);
+    u16x8_t takes_s = {0};
+    if (lanes_any(in->s.bits | in->t.bits)) {
+        rcpsim_rsp_registers_t registers;
+        rcpsim_console_get_rsp(in->checks->context->console, &registers);
+        takes_s = flag_lanes(registers.vcc);
+    }
     in->shadow->vector_mask &= ~in->op->vector_writes;
     return either(choice, either(only(in->s, takes_s), only(in->t, ~takes_s)));
 }

@@ -53,10 +53,7 @@ typedef struct {
     uint64_t cycle;
     uint32_t pc;
 
-    /* The branch or jump that ran last. Its delay slot is next if `instructions` still equals
-     * `branch_instructions`. */
-    uint64_t instructions, branch_instructions, branch_cycle;
-    uint32_t branch_pc;
+    rcpsim_filter_t filter; /* which also holds the latest branch or jump */
 
     bool task_seen;
     uint32_t written_address[2]; /* SP_MEM_ADDR and SP_DRAM_ADDR, with the bits that they drop */
@@ -102,6 +99,22 @@ void ownership_follow_probe(rsp_checks_t *checks, const op_t *op);
 void ownership_access(rsp_checks_t *checks, access_t access, span_t span);
 /* The transfer that may still be waiting behind another, or NULL. */
 const transfer_t *ownership_waiting(const rsp_checks_t *checks);
+
+/* marks.c: each brings the filter up to date with a change of the state above. */
+#define TAG_ALWAYS ((uint64_t)1 << 32)
+#define TAG_ANY ((uint64_t)1 << 33)
+void marks_follow_all(rsp_checks_t *checks);
+void marks_follow_data(rsp_checks_t *checks, span_t span);
+void marks_follow_code(rsp_checks_t *checks, span_t span);
+/* `change` is 1 when a transfer takes its memory, and -1 when it lets go. */
+void marks_count_owner(rsp_checks_t *checks, const rcpsim_dma_t *dma, int change);
+
+static inline void marks_follow_registers(rsp_checks_t *checks)
+{
+    checks->filter.wanted[0] = checks->shadow.scalar_mask | checks->ownership.probe_mask |
+                               TAG_ALWAYS | (checks->ownership.into_imem ? TAG_ANY : 0);
+    checks->filter.wanted[1] = checks->shadow.vector_mask;
+}
 
 /* dma_range.c */
 void dma_range_write(rsp_checks_t *checks, const rcpsim_event_t *event);

@@ -196,6 +196,8 @@ RCPSIM_API void rcpsim_console_set_rsp(rcpsim_console_t *console,
                                        const rcpsim_rsp_registers_t *registers);
 /* One scalar register: cheap enough to call for every event. */
 RCPSIM_API uint32_t rcpsim_console_scalar(const rcpsim_console_t *console, uint32_t index);
+/* The eight lanes of one vector register, to read before the console runs on. */
+RCPSIM_API const uint16_t *rcpsim_console_vector(const rcpsim_console_t *console, uint32_t index);
 
 /* Lets the RSP run from IMEM offset `pc`. */
 RCPSIM_API void rcpsim_console_start_rsp(rcpsim_console_t *console, uint32_t pc);

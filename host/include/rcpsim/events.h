@@ -17,7 +17,8 @@ typedef enum {
     RCPSIM_EVENT_RSP_START,
     RCPSIM_EVENT_RSP_HALT,
     RCPSIM_EVENT_REGISTER_READ,  /* by the RSP; skipped turns of a polling loop send none */
-    RCPSIM_EVENT_REGISTER_WRITE, /* by the RSP or the host, just before it takes effect */
+    RCPSIM_EVENT_REGISTER_WRITE, /* by the RSP (likewise) or the host, just before it takes effect
+                                  */
     RCPSIM_EVENT_DMA_QUEUED,
     RCPSIM_EVENT_DMA_START,
     RCPSIM_EVENT_DMA_BURST, /* these bytes are about to land */
@@ -141,6 +142,30 @@ typedef void rcpsim_observer_t(void *user, rcpsim_console_t *console, const rcps
 RCPSIM_API rcpsim_result_t rcpsim_console_observe(rcpsim_console_t *console, uint32_t kinds,
                                                   rcpsim_observer_t *observer, void *user,
                                                   rcpsim_error_t *error);
+
+/* Picks the instructions that an observer needs to see, so that the others run many times faster.
+ * The observer may change all but `tag` at any time. An instruction is picked if it
+ * - has one of the `wanted` tags, or lies at a word in `marked_code`;
+ * - loads or stores in, or within 16 bytes of, 8 bytes of DMEM whose `marked_data` is not zero;
+ * - is a jump (not a branch) to a word in `marked_targets`; or
+ * - is a branch or jump in a delay slot. */
+typedef struct {
+    /* Gives an instruction its tags: 128 bits that mean whatever the observer likes. */
+    void (*tag)(uint32_t word, uint64_t tags[2]);
+    uint64_t wanted[2];
+    uint8_t marked_data[RCPSIM_SP_MEMORY_SIZE / 8];
+    uint64_t marked_code[16], marked_targets[16]; /* word n is bit n % 64 of entry n / 64 */
+    /* Set for each branch or jump that runs unseen. */
+    uint64_t branch_cycle;
+    uint32_t branch_pc;
+} rcpsim_filter_t;
+
+/* Lets an attached observer be spared the INSTRUCTION events that `filter` does not pick, until it
+ * detaches or gives NULL. It still gets them while another observer wants them. Otherwise waiting
+ * loops are skipped, the RDP does not catch up for each event, a pause takes effect a few
+ * instructions later, and only the event tells the PC. Call it between runs. */
+RCPSIM_API void rcpsim_console_filter(rcpsim_console_t *console, rcpsim_observer_t *observer,
+                                      void *user, rcpsim_filter_t *filter);
 
 /* Adds or removes one watch on IMEM offset `pc`, whichever overlay is there. */
 RCPSIM_API void rcpsim_console_watch(rcpsim_console_t *console, uint32_t pc, bool watched);
