@@ -12,7 +12,7 @@
 #define RSP_PC_MASK 0xFFCu
 /* The most bytes that translated code reads or writes at one address. */
 #define RSP_ACCESS_SIZE_MAX 16u
-#define RSP_BLOCK_LOG_SIZE 4096u
+#define RSP_BLOCK_LOG_SIZE 16384u
 
 enum {
     SP_MEM_ADDR,
@@ -154,6 +154,19 @@ static inline void rsp_notify(rsp_t *rsp, const rsp_event_t *event)
             rsp_flush_blocks(rsp);
         }
         rsp->observer(rsp->observer_user, event);
+    }
+}
+
+/* Unlike other events it may overtake the blocks that have run, which keeps it cheap. */
+static inline void rsp_announce_watch(rsp_t *rsp, uint32_t pc)
+{
+    rsp->announced = RSP_WATCH_SENT;
+    if (rsp_observes(rsp, RSP_EVENT_WATCH)) {
+        rsp_event_t event;
+        event.kind = RSP_EVENT_WATCH;
+        event.cycle = rsp->clock;
+        event.pc = pc;
+        rsp->observer(rsp->observer_user, &event);
     }
 }
 

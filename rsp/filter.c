@@ -47,7 +47,7 @@ static void announce(rsp_t *rsp, const rsp_op_t *op, const rsp_issue_t *issue)
     rsp_event_t event;
     event.kind = RSP_EVENT_INSTRUCTION;
     event.cycle = rsp->clock + op->cycle;
-    event.instruction = *issue;
+    memcpy(&event.instruction, issue, sizeof *issue); /* padding too, to make one store of it */
     rsp->into_block = op->cycle;
     rsp_catch_up(rsp, event.cycle);
     if (rsp->lockstep || (rsp->rdp_busy && op->opcode == OP_MTC0)) {

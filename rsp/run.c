@@ -104,9 +104,7 @@ static bool step(rsp_t *rsp, uint64_t until)
         rsp_catch_up(rsp, rsp->clock);
     }
     if (rsp->watches[node->pc / 4] && rsp->announced == RSP_UNANNOUNCED && !rsp->paused) {
-        rsp->announced = RSP_WATCH_SENT;
-        rsp_notify(rsp,
-                   &(rsp_event_t){.kind = RSP_EVENT_WATCH, .cycle = rsp->clock, .pc = node->pc});
+        rsp_announce_watch(rsp, node->pc);
     }
     if (rsp->paused) {
         return true;

@@ -37,7 +37,13 @@ static void pass_on_rsp_event(void *console, const rsp_event_t *chip_event)
     rcpsim_event_t event;
     event.kind = (rcpsim_event_kind_t)chip_event->kind;
     event.cycle = chip_event->cycle;
-    memcpy(&event.dma, &chip_event->dma, sizeof *chip_event - offsetof(rsp_event_t, dma));
+    if (chip_event->kind == RSP_EVENT_INSTRUCTION) {
+        memcpy(&event.instruction, &chip_event->instruction, sizeof event.instruction);
+    } else if (chip_event->kind == RSP_EVENT_WATCH) {
+        event.pc = chip_event->pc;
+    } else {
+        memcpy(&event.dma, &chip_event->dma, sizeof *chip_event - offsetof(rsp_event_t, dma));
+    }
     rcpsim_console_publish(console, &event);
 }
 

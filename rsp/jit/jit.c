@@ -59,11 +59,30 @@ static void write_entry_and_exit(rsp_jit_t *jit)
     EMIT(writer, RET, {0});
 }
 
+/* A profiler watches every command's dispatch, so a watch need not end translated code. */
+static const void *pass_watch(rsp_t *rsp, const rsp_node_t *node)
+{
+    const rsp_block_t *block = node->bound[RSP_WHOLE];
+    if (!block || !block->code || block->ops->opcode == OP_MFC0 || rsp->dma.code_transfers ||
+        rsp->clock + block->cycles >= rsp->deadline) {
+        return rsp->jit->leave;
+    }
+    rsp_announce_watch(rsp, node->pc);
+    if (!rsp->deadline || node->bound[RSP_WHOLE] != block) {
+        return rsp->jit->leave;
+    }
+    rsp->announced = RSP_UNANNOUNCED;
+    return block->body;
+}
+
 /* After an overlay swap every node is unbound, and going round by the run loop for each is slow. */
 static const void *rebind(rsp_t *rsp, rsp_node_t *node)
 {
     rsp->node = node;
-    if (!rsp->deadline || rsp->cache.full || rsp->watches[node->pc / 4]) {
+    if (rsp->watches[node->pc / 4]) {
+        return pass_watch(rsp, node);
+    }
+    if (!rsp->deadline || rsp->cache.full) {
         return rsp->jit->leave;
     }
     const rsp_block_t *block = rsp_cache_block(rsp, node, RSP_WHOLE);

@@ -4,6 +4,7 @@ suites += {
       'control.c',
       'disasm.c',
       'dma.c',
+      'filter.c',
       'poll.c',
       'programs.c',
       'properties.c',

@@ -86,7 +86,7 @@ typedef struct {
             const rcpsim_issue_t *instructions;
         } block;
         /* Each of `ids` ran in turn, all that `repeats` times, ending at `cycle`. Blocks that have
-         * run are sent before any other RSP or DMA event. */
+         * run are sent before any other RSP or DMA event but WATCH. */
         struct {
             const uint32_t *ids;
             uint32_t count;
