@@ -69,7 +69,7 @@ Test(textures, each_format_widens_to_eight_bits)
         cr_assert_eq(render_texel(render, 0, 0, 0), formats[i].texel, "format %zu", i);
     }
     set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_32BIT, 2, SOURCE);
-    memcpy(rdram + SOURCE + 4, "\x01\x02\x03\x04", 4);
+    memcpy(rdram + SOURCE + 4, (uint8_t[]){1, 2, 3, 4}, 4);
     set_tile(0, RENDER_RGBA, RENDER_32BIT, 1, 0, 0);
     command(RDP_OP_LOAD_TILE, corners(0, 0, 1, 0));
     cr_assert_eq(render_texel(render, 0, 1, 0), 0x01020304);
@@ -78,7 +78,7 @@ Test(textures, each_format_widens_to_eight_bits)
 Test(textures, a_palette_serves_drawing_and_copying)
 {
     load_row((uint8_t[32]){0x10});
-    memcpy(rdram + SOURCE, "\x00\x3e\xf8\x01", 4);
+    memcpy(rdram + SOURCE, (uint8_t[]){0x00, 0x3e, 0xf8, 0x01}, 4);
     set_tile(7, RENDER_RGBA, RENDER_4BIT, 0, 0x100, 0);
     command(RDP_OP_LOAD_TLUT, corners(0, 0, 1, 0) | 7 << 24);
     set_tile(0, RENDER_CI, RENDER_4BIT, 4, 0, 0);

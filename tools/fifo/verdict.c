@@ -145,7 +145,7 @@ static void print_own(const fifo_report_t *report, size_t task)
     case OWN_FIFO_NONE: puts("the task has no FIFO of its own."); break;
     case OWN_FIFO_FAILS:
     case OWN_FIFO_FAILS_AT_OTHER_SPEED:
-        while (rcpsim_fifo_trial_works(&own[speed])) {
+        while (speed + 1 < RCPSIM_FIFO_SPEEDS && rcpsim_fifo_trial_works(&own[speed])) {
             speed++;
         }
         printf("0x%x is NOT safe: %s, with the RDP at %s speed.\n", own->size,

@@ -90,8 +90,8 @@ ALWAYS_INLINE void merge(uint8_t *at, lanes_t mask, lanes_t value, uint32_t byte
     narrow(at, pick(mask, value, widen(at, bytes)), bytes);
 }
 
-/* A bit for each of the first `count` lanes, of which there is at least one. */
+/* A bit for each of the first `count` lanes. */
 ALWAYS_INLINE lane_bits_t lane_bits(uint32_t count)
 {
-    return ~(lane_bits_t)0 >> (BATCH_LANES - count);
+    return count < BATCH_LANES ? ((lane_bits_t)1 << count) - 1 : ~(lane_bits_t)0;
 }
