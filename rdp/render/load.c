@@ -35,15 +35,6 @@ static void read_step(const render_t *render, const load_t *load, uint32_t addre
     }
 }
 
-/* Odd rows have the two halves of each 64-bit word exchanged. */
-static void store_word(uint8_t *to, const uint8_t *from, bool odd_row)
-{
-    uint64_t word;
-    memcpy(&word, from, 8);
-    word = odd_row ? word << 32 | word >> 32 : word;
-    memcpy(to, &word, 8);
-}
-
 static void store_step(uint8_t *tmem, const load_t *load, int32_t s, int32_t t,
                        const uint8_t data[8])
 {
@@ -51,7 +42,7 @@ static void store_step(uint8_t *tmem, const load_t *load, int32_t s, int32_t t,
     uint32_t first = (4 * (uint32_t)(load->tile->tmem + load->tile->line * t) + along) & 0x7fd;
     uint32_t swap = t & 1 ? 2 : 0;
     if (load->split == SPLIT_NONE && first % 4 == 0) {
-        store_word(tmem + 2 * first, data, swap);
+        move_tmem_word(tmem + 2 * first, data, swap);
         return;
     }
     /* The four banks each take one of four consecutive halfwords. */
@@ -97,14 +88,14 @@ static bool load_plain_row(render_t *render, const load_t *load, uint32_t addres
     uint32_t word = (uint32_t)(tile->tmem + tile->line * row) & 0x1ff;
     if (load->t_step == 0 && word + steps <= 0x200) {
         for (size_t i = 0; i < steps; i++) {
-            store_word(tmem + 8 * (word + i), from + 8 * i, row & 1);
+            move_tmem_word(tmem + 8 * (word + i), from + 8 * i, row & 1);
         }
         return true;
     }
     for (uint32_t i = 0; i < steps; i++, t += load->t_step) {
         row = texel_of(load, t, &tile->t);
         word = ((uint32_t)(tile->tmem + tile->line * row) + i) & 0x1ff;
-        store_word(tmem + 8 * word, from + 8 * i, row & 1);
+        move_tmem_word(tmem + 8 * word, from + 8 * i, row & 1);
     }
     return true;
 }

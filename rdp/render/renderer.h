@@ -91,6 +91,15 @@ static inline void write_byte(render_t *render, uint32_t address, uint8_t value)
     }
 }
 
+/* Odd rows of TMEM have the two halves of each 64-bit word exchanged. */
+static inline void move_tmem_word(uint8_t *to, const uint8_t *from, bool odd_row)
+{
+    uint64_t word;
+    memcpy(&word, from, 8);
+    word = odd_row ? word << 32 | word >> 32 : word;
+    memcpy(to, &word, 8);
+}
+
 /* Notes that `count` pixels were written, from the span's pixel `first` on. */
 static inline void mark_written(render_t *render, uint32_t row, uint32_t first, uint32_t count)
 {

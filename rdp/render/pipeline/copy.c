@@ -191,6 +191,23 @@ static bool banks_are_free(const render_axis_t *axis, int32_t first, uint32_t co
     return !axis->mask || first >> bits == (first + (int32_t)count + STEP_TEXELS) >> bits;
 }
 
+/* A span's texels in order, with odd rows' halves put back: plain loads beat gathers by far. */
+typedef struct {
+    uint8_t bytes[2 * MOST_ROW_PIXELS + 16 + sizeof(lanes_t)];
+    uint32_t first;
+} line_t;
+
+static void read_line(line_t *line, const uint8_t *tmem, uint32_t mask, uint32_t address,
+                      bool odd_row, uint32_t bytes)
+{
+    line->first = address % 8;
+    uint32_t at = 0;
+    for (; at < line->first + bytes; at += 8) {
+        move_tmem_word(line->bytes + at, tmem + ((address + at) & mask & ~7u), odd_row);
+    }
+    memset(line->bytes + at, 0, sizeof(lanes_t));
+}
+
 ALWAYS_INLINE void copy_vectors(render_t *render, const render_tile_t *tile, uint32_t row,
                                 int32_t first, tmem_row_t source)
 {
@@ -199,17 +216,40 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const render_tile_t *tile, uin
     render_span_t *span = &render->spans[row];
     uint8_t *pixels = render->rdram + span->address;
     uint8_t *hidden = render->hidden + span->address / 2;
+
+    lanes_t columns = wrapped(&tile->s, first + lane_numbers());
+    bool in_order =
+        columns[1] > columns[0] && tile->size == (modes.tlut ? RENDER_8BIT : RENDER_16BIT);
+    line_t line;
+    if (in_order) {
+        read_line(&line, tmem, modes.tlut ? LOW_HALF_MASK : WHOLE_MASK,
+                  (uint32_t)(source.start[0] + tile->size * columns[0]), source.swap[0],
+                  tile->size * span->pixels);
+    }
+
     uint64_t color_mask = 0;
     for (uint32_t i = 0, count = span->pixels; i < count; i += LANES) {
-        lanes_t s = wrapped(&tile->s, first + (int32_t)i + lane_numbers());
-        lanes_t bytes = modes.tlut
-                            ? gather(tmem + TMEM_HALF, 8 * fetch_index(tmem, tile, source, s))
-                            : row_bytes(tmem, source, 2 * s, WHOLE_MASK);
+        lanes_t bytes;
+        if (in_order) {
+            bytes = modes.tlut ? widen(line.bytes + line.first + i, 1)
+                               : widen(line.bytes + line.first + 2 * i, 2);
+        } else {
+            lanes_t s = wrapped(&tile->s, first + (int32_t)i + lane_numbers());
+            bytes = modes.tlut ? fetch_index(tmem, tile, source, s)
+                               : row_bytes(tmem, source, 2 * s, WHOLE_MASK);
+        }
+        bytes = (modes.tlut ? gather(tmem + TMEM_HALF, 8 * bytes) : bytes) & 0xffff;
         lanes_t opaque = sign_extend(bytes >> 8, 1);
-        lanes_t written =
-            (opaque | mask_of(!modes.alpha_compare)) & (lane_numbers() < (int32_t)(count - i));
-        merge(pixels + 2 * i, written, bytes & 0xffff, 2);
-        merge(hidden + i, written, opaque & 3, 1);
+        lanes_t written = splat(-1);
+        if (modes.alpha_compare || count - i < LANES) {
+            written =
+                (opaque | mask_of(!modes.alpha_compare)) & (lane_numbers() < (int32_t)(count - i));
+            merge(pixels + 2 * i, written, bytes, 2);
+            merge(hidden + i, written, opaque & 3, 1);
+        } else {
+            narrow(pixels + 2 * i, bytes, 2);
+            narrow(hidden + i, opaque & 3, 1);
+        }
         color_mask |= (uint64_t)(mask_bits(written) != 0) << i / RENDER_MASK_PIXELS;
         if (render->observer) {
             render->written[row][i / 64] |= (uint64_t)mask_bits(written) << i % 64;
