@@ -123,7 +123,7 @@ static const pair_t after_scene[] = {
     {"tile-misuse", "upper half", {PALETTE, MODES(LOOKUP), TILE(0, CI, B4, 4, 256), SPRITE(0)}, {PALETTE, MODES(LOOKUP), TILE(0, CI, B4, 4, 0), SPRITE(0)}},
     {"tile-misuse", "upper half", {PALETTE, MODES(LOOKUP), TILE(0, CI, B8, 19, 0), SPRITE(0)}, {PALETTE, MODES(LOOKUP), TILE(0, CI, B8, 4, 0), SPRITE(0)}},
     /* A tile that starts a word early, with its corner moved to match. */
-    {"tile-misuse", "upper half", {PALETTE, MODES(LOOKUP), WRAPPING_TILE, SIZE(0, 15), SPRITE(0)}, {PALETTE, MODES(LOOKUP), WRAPPING_TILE, SIZE(0, 15) | EDGES(1016, 0, 0, 0), SPRITE(0)}},
+    {"tile-misuse", "upper half", {PALETTE, MODES(LOOKUP), WRAPPING_TILE, SIZE(0, 15), SPRITE(0)}, {PALETTE, MODES(LOOKUP), WRAPPING_TILE, SIZE(0, 15) | AT(1016, 46), SPRITE(0)}},
     {"tile-dubious", "ignored", {PALETTE, MODES(LOOKUP), TILE(0, CI, B8, 4, 0) | AT(1, 20), SPRITE(0)}, {PALETTE, MODES(LOOKUP), TILE(0, CI, B4, 4, 0) | AT(1, 20), SPRITE(0)}},
     {"load-misuse", "2049 texels", {TILE(7, RGBA, B16, 0, 0), BLOCK(7, 2049, 0)}, {TILE(7, RGBA, B16, 0, 0), BLOCK(7, 2048, 0)}},
     {"load-misuse", "0x800", {TILE(7, RGBA, B4, 0, 255), TLUT(0, 15)}, {TILE(7, RGBA, B4, 0, 256), TLUT(0, 15)}},
