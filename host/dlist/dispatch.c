@@ -1,6 +1,6 @@
 #include "host/dlist/dispatch.h"
 
-#include <rcpsim/disasm.h>
+#include "host/base/bytes.h"
 
 enum { PATH_LENGTH_MAX = 40, PATHS_MAX = 16, FIRST_BYTE_SHIFT = 24 };
 enum { OP_SPECIAL = 0x00, OP_J = 0x02, OP_BEQ = 0x04, OP_ANDI = 0x0C };
@@ -16,8 +16,36 @@ typedef struct {
 
 typedef struct {
     dependence_t registers[32];
+    uint32_t dependent; /* bit n if register n does */
     uint32_t index, length;
 } path_t;
+
+void dispatch_read_code(dispatch_code_t *code, const rcpsim_console_t *console)
+{
+    uint8_t bytes[RCPSIM_SP_MEMORY_SIZE];
+    rcpsim_console_read(console, RCPSIM_IMEM, bytes, sizeof bytes, NULL);
+    for (size_t index = 0; index < DISPATCH_IMEM_WORDS; index++) {
+        uint32_t word = load_be32(bytes + 4 * index);
+        if (code->words[index] != word) {
+            code->words[index] = word;
+            code->decoded[index].mnemonic = NULL;
+        }
+    }
+}
+
+static uint32_t word_at(const dispatch_code_t *code, uint32_t index)
+{
+    return code->words[index % DISPATCH_IMEM_WORDS];
+}
+
+static const rcpsim_instruction_t *decode(dispatch_code_t *code, uint32_t index)
+{
+    rcpsim_instruction_t *decoded = &code->decoded[index % DISPATCH_IMEM_WORDS];
+    if (!decoded->mnemonic) {
+        rcpsim_rsp_decode(word_at(code, index), decoded);
+    }
+    return decoded;
+}
 
 static uint32_t shift_left(uint32_t value, int32_t shift)
 {
@@ -61,17 +89,16 @@ static dependence_t result_of(const path_t *path, uint32_t word,
 }
 
 /* False when no register depends on the loaded word any more. */
-static bool execute(path_t *path, uint32_t word, const rcpsim_instruction_t *decoded)
+static bool execute(path_t *path, dispatch_code_t *code, uint32_t index)
 {
-    if (decoded->scalar_writes & ~1u) {
-        path->registers[__builtin_ctz(decoded->scalar_writes & ~1u)] =
-            result_of(path, word, decoded);
+    const rcpsim_instruction_t *decoded = decode(code, index);
+    uint32_t written = decoded->scalar_writes & ~1u;
+    if (written && ((written | decoded->scalar_reads) & path->dependent)) {
+        dependence_t result = result_of(path, word_at(code, index), decoded);
+        path->registers[__builtin_ctz(written)] = result;
+        path->dependent = result.bits ? path->dependent | written : path->dependent & ~written;
     }
-    uint32_t bits = 0;
-    for (uint32_t index = 1; index < 32; index++) {
-        bits |= path->registers[index].bits;
-    }
-    return bits != 0;
+    return path->dependent != 0;
 }
 
 static uint32_t branch_target(uint32_t word, uint32_t index)
@@ -85,27 +112,24 @@ static bool always_taken(uint32_t word)
 }
 
 /* Follows one path, leaving its forks in `paths`. Returns the bits that reach a computed jump. */
-static uint32_t follow(const uint32_t *imem, path_t path, path_t *paths, uint32_t *path_count)
+static uint32_t follow(dispatch_code_t *code, path_t path, path_t *paths, uint32_t *path_count)
 {
     for (; path.length < PATH_LENGTH_MAX; path.length++) {
-        uint32_t word = imem[path.index % DISPATCH_IMEM_WORDS];
-        rcpsim_instruction_t decoded;
-        rcpsim_rsp_decode(word, &decoded);
-        if (decoded.indirect) {
+        uint32_t word = word_at(code, path.index);
+        const rcpsim_instruction_t *decoded = decode(code, path.index);
+        if (decoded->indirect) {
             return path.registers[word >> 21 & 31].bits;
         }
-        if (!execute(&path, word, &decoded)) {
+        if (!execute(&path, code, path.index)) {
             return 0;
         }
         /* A call is taken to come back with the registers unharmed. */
-        if (!decoded.branch || decoded.links) {
+        if (!decoded->branch || decoded->links) {
             path.index++;
             continue;
         }
-        uint32_t slot = imem[(path.index + 1) % DISPATCH_IMEM_WORDS];
         uint32_t target = branch_target(word, path.index);
-        rcpsim_rsp_decode(slot, &decoded);
-        execute(&path, slot, &decoded);
+        execute(&path, code, path.index + 1);
         if (!always_taken(word) && *path_count < PATHS_MAX) {
             paths[*path_count] = path;
             paths[*path_count].length++;
@@ -136,32 +160,31 @@ bool dispatch_decode_load(uint32_t word, dispatch_load_t *load)
     return load_shift(word) >= 0 && load->base != 0 && (word >> 16 & 31) != 0;
 }
 
-bool dispatch_find(const uint32_t imem[DISPATCH_IMEM_WORDS], uint32_t index, dispatch_load_t *load)
+bool dispatch_find(dispatch_code_t *code, uint32_t index, dispatch_load_t *load)
 {
-    uint32_t word = imem[index];
+    uint32_t word = word_at(code, index);
     if (!dispatch_decode_load(word, load)) {
         return false;
     }
     path_t paths[PATHS_MAX];
-    paths[0] = (path_t){.index = index + 1};
+    paths[0] = (path_t){.dependent = 1u << (word >> 16 & 31), .index = index + 1};
     paths[0].registers[word >> 16 & 31] =
         (dependence_t){shift_left(UINT32_MAX, load_shift(word)), load_shift(word), true};
     uint32_t path_count = 1;
 
     /* In a delay slot, the load is also followed by the branch's target. */
-    uint32_t before = imem[(index - 1) % DISPATCH_IMEM_WORDS];
-    rcpsim_instruction_t decoded;
-    rcpsim_rsp_decode(before, &decoded);
-    if (decoded.branch && !decoded.indirect && !decoded.links) {
+    uint32_t before = word_at(code, index - 1);
+    const rcpsim_instruction_t *decoded = decode(code, index - 1);
+    if (decoded->branch && !decoded->indirect && !decoded->links) {
         paths[1] = paths[0];
         path_count += !always_taken(before);
         paths[path_count - 1].index = branch_target(before, index - 1);
-    } else if (decoded.indirect && !decoded.links) {
+    } else if (decoded->indirect && !decoded->links) {
         return false;
     }
 
     for (uint32_t next = 0; next < path_count; next++) {
-        uint32_t bits = follow(imem, paths[next], paths, &path_count);
+        uint32_t bits = follow(code, paths[next], paths, &path_count);
         /* A whole halfword or more is an address, not an opcode. */
         if (bits != 0 && __builtin_popcount(bits) < 16) {
             load->opcode_bits = bits;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <rcpsim/console.h>
+#include <rcpsim/disasm.h>
 
 enum { DISPATCH_IMEM_WORDS = RCPSIM_SP_MEMORY_SIZE / 4 };
 
@@ -12,8 +13,16 @@ typedef struct {
     uint32_t opcode_bits; /* those of the word at that address that pick the target */
 } dispatch_load_t;
 
+/* IMEM, with each word decoded when first needed. Start it zeroed. */
+typedef struct {
+    uint32_t words[DISPATCH_IMEM_WORDS];
+    rcpsim_instruction_t decoded[DISPATCH_IMEM_WORDS];
+} dispatch_code_t;
+
+void dispatch_read_code(dispatch_code_t *code, const rcpsim_console_t *console);
+
 /* False unless `word` loads a scalar register from DMEM through a pointer. The opcode is taken to
  * be the first byte. */
 bool dispatch_decode_load(uint32_t word, dispatch_load_t *load);
 /* False unless word `index` of IMEM is such a load, and soon leads to a computed jump. */
-bool dispatch_find(const uint32_t imem[DISPATCH_IMEM_WORDS], uint32_t index, dispatch_load_t *load);
+bool dispatch_find(dispatch_code_t *code, uint32_t index, dispatch_load_t *load);

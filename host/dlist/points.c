@@ -74,6 +74,11 @@ static void add(points_t *points, rcpsim_console_t *console, uint32_t index,
     uint32_t origin = rcpsim_console_code_origin(console, pc);
     point_t *known = find(points, pc, origin);
     if (known) {
+        if (known->load.base != load->base || known->load.offset != load->offset ||
+            known->load.opcode_bits != load->opcode_bits) {
+            /* Other code has come from the same place, so the old may need searching again. */
+            memset(points->contents, 0, sizeof points->contents);
+        }
         known->load = *load;
         return;
     }
@@ -91,8 +96,7 @@ static void add(points_t *points, rcpsim_console_t *console, uint32_t index,
     points->at[index] = (uint8_t)points->count;
 }
 
-static void add_given(points_t *points, rcpsim_console_t *console, const uint32_t *imem,
-                      const given_point_t *given)
+static void add_given(points_t *points, rcpsim_console_t *console, const given_point_t *given)
 {
     if (given->is_nowhere ||
         (!given->any_origin && rcpsim_console_code_origin(console, given->pc) != given->origin)) {
@@ -101,25 +105,43 @@ static void add_given(points_t *points, rcpsim_console_t *console, const uint32_
     for (uint32_t distance = 0; distance < GIVEN_REACH_WORDS; distance++) {
         uint32_t index = (given->pc / 4 + distance) % DISPATCH_IMEM_WORDS;
         dispatch_load_t load;
-        if (dispatch_find(imem, index, &load) || dispatch_decode_load(imem[index], &load)) {
+        if (dispatch_find(&points->code, index, &load) ||
+            dispatch_decode_load(points->code.words[index], &load)) {
             add(points, console, index, &load);
             return;
         }
     }
 }
 
+/* Each task brings the same code again. */
+static bool is_new_code(points_t *points, const rcpsim_console_t *console)
+{
+    uint64_t hash = 1;
+    for (uint32_t index = 0; index < DISPATCH_IMEM_WORDS; index++) {
+        uint64_t origin = rcpsim_console_code_origin(console, 4 * index);
+        hash = (hash ^ hash >> 32 ^ origin << 32 ^ points->code.words[index]) * 0x9E3779B97F4A7C15u;
+    }
+    for (uint32_t index = 0; index < POINTS_SCANS_KEPT; index++) {
+        if (points->contents[index] == hash) {
+            return false;
+        }
+    }
+    points->contents[points->content_count++ % POINTS_SCANS_KEPT] = hash;
+    return true;
+}
+
 static void scan(points_t *points, rcpsim_console_t *console)
 {
-    uint32_t imem[DISPATCH_IMEM_WORDS];
-    for (uint32_t index = 0; index < DISPATCH_IMEM_WORDS; index++) {
-        imem[index] = rcpsim_console_read32(console, RCPSIM_IMEM + 4 * index);
+    dispatch_read_code(&points->code, console);
+    if (!is_new_code(points, console)) {
+        return;
     }
     for (uint32_t index = 0; index < points->given_count; index++) {
-        add_given(points, console, imem, &points->given[index]);
+        add_given(points, console, &points->given[index]);
     }
     for (uint32_t index = 0; index < DISPATCH_IMEM_WORDS && points->given_count == 0; index++) {
         dispatch_load_t load;
-        if (dispatch_find(imem, index, &load)) {
+        if (dispatch_find(&points->code, index, &load)) {
             add(points, console, index, &load);
         }
     }

@@ -31,6 +31,9 @@ typedef struct {
     uint32_t given_count;
     uint64_t scans[POINTS_SCANS_KEPT]; /* the transfers whose code has been searched */
     uint32_t scan_count;
+    dispatch_code_t code;
+    uint64_t contents[POINTS_SCANS_KEPT]; /* hashes of IMEM as it has been searched, a ring */
+    uint32_t content_count;
 } points_t;
 
 /* Limits the search to labels or addresses, separated by commas. */

@@ -1,5 +1,6 @@
 #include "host/dlist/producers.h"
 
+#include "host/console/state.h"
 #include "host/dlist/pending.h"
 
 #include <stdlib.h>
@@ -97,18 +98,16 @@ static const writer_t *find_writer(const producers_t *producers, uint32_t number
 static bool claim_changes(producers_t *producers, const rcpsim_console_t *console, uint32_t first,
                           uint32_t count, uint32_t owner)
 {
-    uint64_t now[SLOTS];
-    rcpsim_console_read(console, RCPSIM_DMEM + 8 * first, now, 8 * (size_t)count, NULL);
-    if (memcmp(now, producers->dmem + first, 8 * (size_t)count) == 0) {
-        return false;
-    }
-    for (uint32_t slot = first; slot < first + count; slot++) {
-        if (producers->dmem[slot] != now[slot - first]) {
-            producers->dmem[slot] = now[slot - first];
+    const uint8_t *now = rsp_dmem(console->rsp);
+    bool changed = false;
+    for (size_t slot = first; slot < first + count; slot++) {
+        if (memcmp(&producers->dmem[slot], now + 8 * slot, 8) != 0) {
+            memcpy(&producers->dmem[slot], now + 8 * slot, 8);
             producers->owners[slot] = owner;
+            changed = true;
         }
     }
-    return true;
+    return changed;
 }
 
 static void claim(producers_t *producers, uint32_t first, uint32_t end, uint32_t owner)
