@@ -303,6 +303,9 @@ static bool skip_turns(rsp_t *rsp, const turn_t *turn, uint64_t cycle)
     }
     rsp->clock += turns * turn->cycles;
     rsp->instructions += turns * turn->length;
+    if (rsp->filter) {
+        rsp->filter->branch_cycle += turns * turn->cycles;
+    }
     rsp_notify(rsp, &(rsp_event_t){.kind = RSP_EVENT_BLOCKS,
                                    .cycle = rsp->clock,
                                    .blocks = {turn->ids, turn->length, turns}});

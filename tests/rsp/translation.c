@@ -1,6 +1,6 @@
 /* The translator's limits. The suite is linked so that the library's calls to mprotect come here.
  */
-#include "tests/rsp/rig.h"
+#include "tests/rsp/programs.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -72,4 +72,35 @@ Test(translation, endless_new_code_fits_in_fixed_memory)
     cr_expect_eq(rsp_scalar(rig->rsp, 1), sum);
     cr_expect(requests == 0 || highest - lowest <= 4 << 20);
     rig_close(rig);
+}
+
+/* With every register live at once, and an address that is not a constant. */
+static uint32_t crowded_word(uint32_t kind, uint32_t i)
+{
+    return kind < 64   ? VECTOR(kind, i % 32, (i + 7) % 32, (i + 19) % 32, 5)
+           : kind < 76 ? VLOAD(kind - 64, i % 32, i % 16, i, 1 + i % 31)
+                       : VSTORE(kind - 76, i % 32, i % 16, i, 1 + i % 31);
+}
+
+Test(translation, has_room_for_the_longest_block_of_any_instruction)
+{
+    rig_t *rigs[] = {rig_open(PORTABLE, NULL), rig_open(EAGER, NULL)};
+    for (uint32_t kind = 0; kind < 88; kind++) {
+        uint32_t words[130];
+        uint8_t dmem[2][RSP_MEMORY_SIZE];
+        rsp_registers_t registers[2];
+        for (uint32_t i = 0; i < COUNT(words); i++) {
+            words[i] = crowded_word(kind, i);
+        }
+        for (size_t i = 0; i < COUNT(rigs); i++) {
+            program_load_random(rigs[i], PLAIN_CODE, kind + 1);
+            rig_run(rigs[i], words, COUNT(words));
+            registers[i] = rig_registers(rigs[i]);
+            rsp_read_memory(rigs[i]->rsp, 0, dmem[i], RSP_MEMORY_SIZE);
+        }
+        cr_expect_arr_eq(&registers[0], &registers[1], offsetof(rsp_registers_t, vce) + 1, "%u", kind);
+        cr_expect_arr_eq(dmem[0], dmem[1], RSP_MEMORY_SIZE, "%u", kind);
+    }
+    rig_close(rigs[0]);
+    rig_close(rigs[1]);
 }
