@@ -25,15 +25,15 @@ ALWAYS_INLINE bool touches_marked_data(const rsp_t *rsp, const rsp_op_t *op)
 {
     uint32_t address = rsp->scalar[op->rs] + op->immediate;
     if (op->opcode < OP_LWC2) {
-        return is_marked(rsp, address) | is_marked(rsp, address + op->opcode % 4);
+        return is_marked(rsp, address) || is_marked(rsp, address + op->opcode % 4);
     }
     uint32_t form = OP_LWC2 + op->rd;
     if (form <= OP_LDV) {
-        return is_marked(rsp, address) | is_marked(rsp, address + (1 << op->rd) - 1);
+        return is_marked(rsp, address) || is_marked(rsp, address + (1 << op->rd) - 1);
     }
     /* The others keep to their 16-byte line, or to the 16 bytes from their granule on. */
     address &= form <= OP_LRV ? ~15u : ~0u;
-    return is_marked(rsp, address) | is_marked(rsp, address + GRANULE_SIZE);
+    return is_marked(rsp, address) || is_marked(rsp, address + GRANULE_SIZE);
 }
 
 ALWAYS_INLINE bool has_marked_target(const rsp_t *rsp, const rsp_op_t *op)

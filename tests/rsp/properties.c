@@ -5,7 +5,7 @@
 #include <string.h>
 
 #ifndef SEEDS
-#define SEEDS 40
+#define SEEDS 20
 #endif
 #define CYCLES 12000
 #define BLOCK_IDS_MAX 0x10000

@@ -92,13 +92,14 @@ Test(translation, has_room_for_the_longest_block_of_any_instruction)
         for (uint32_t i = 0; i < COUNT(words); i++) {
             words[i] = crowded_word(kind, i);
         }
-        for (size_t i = 0; i < COUNT(rigs); i++) {
+        for (size_t i = 0; i < 2; i++) {
             program_load_random(rigs[i], PLAIN_CODE, kind + 1);
             rig_run(rigs[i], words, COUNT(words));
             registers[i] = rig_registers(rigs[i]);
             rsp_read_memory(rigs[i]->rsp, 0, dmem[i], RSP_MEMORY_SIZE);
         }
-        cr_expect_arr_eq(&registers[0], &registers[1], offsetof(rsp_registers_t, vce) + 1, "%u", kind);
+        cr_expect_arr_eq(&registers[0], &registers[1], offsetof(rsp_registers_t, vce) + 1, "%u",
+                         kind);
         cr_expect_arr_eq(dmem[0], dmem[1], RSP_MEMORY_SIZE, "%u", kind);
     }
     rig_close(rigs[0]);

@@ -29,7 +29,7 @@ void shadow_load(rsp_checks_t *checks, const op_t *op, uint32_t address)
         value.bits = value.bits << 8 | byte.bits;
     }
     if (op_opcode(op) == OPCODE_LB || op_opcode(op) == OPCODE_LH) {
-        uint32_t sign = 1u << (8 * op->size - 1);
+        uint32_t sign = op_opcode(op) == OPCODE_LB ? 0x80 : 0x8000;
         value.bits = (value.bits ^ sign) - sign;
     }
     shadow_set_scalar(&checks->shadow, op->second, value);
