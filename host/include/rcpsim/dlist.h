@@ -21,7 +21,7 @@ typedef struct rcpsim_list_command {
     rcpsim_family_t family;
     bool folded;      /* the handler of the command before it consumed it too */
     const char *name; /* holds until the tracker is closed */
-    uint32_t list; /* the address at which its list was entered: by a call, or by the task */
+    uint32_t list;    /* the address at which its list was entered: by a call, or by the task */
     uint32_t depth;
     uint32_t callers[RCPSIM_LIST_DEPTH_MAX]; /* addresses of the calls, outermost first */
     uint32_t segments[RCPSIM_SEGMENT_COUNT]; /* before it runs */
