@@ -40,8 +40,7 @@ library_parts = [] # static libraries that need flags of their own, such as a SI
 library_deps = [jansson_dep, png_dep, zlib_dep, elf_dep, dw_dep, threads_dep, math_dep]
 
 subdir('ucode')
-subdir('ucode/mixer')
-subdir('ucode/transform')
+subdir('ucode/samples')
 subdir('rsp')
 subdir('rdp')
 subdir('rdp/render')

@@ -19,7 +19,6 @@ rsp_as = [
 rsp_linker = [find_program('mips-linux-gnu-ld'), '-EB', '--nmagic']
 rsp_ld = rsp_linker + ['-T', rsp_script]
 rsp_ld_bare = rsp_linker + ['--defsym=text_start=0', '-T', rsp_script]
-rsp_embed = [python, files('embed.py'), find_program('mips-linux-gnu-objcopy')]
 
 ucode_sources = files(
   'boot.s',

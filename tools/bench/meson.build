@@ -1,2 +1,2 @@
-cli_sources += [files('command.c', 'measure.c', 'workloads.c'), transform_code]
+cli_sources += files('command.c', 'measure.c', 'workloads.c')
 cli_commands += ['bench']

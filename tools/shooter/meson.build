@@ -14,7 +14,7 @@ shooter_dep = declare_dependency(
     'sound.c',
     c_args: strict_args,
     include_directories: tools_include,
-    dependencies: [rcpsim_dep, mixer_dep],
+    dependencies: [rcpsim_dep, sample_ucode_deps['mixer']],
   ),
 )
 

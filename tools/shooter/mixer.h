@@ -1,4 +1,4 @@
-/* The host side of ucode/mixer/mixer.s: an audio task that makes a sixtieth of a second. */
+/* The host side of ucode/samples/mixer.s: an audio task that makes a sixtieth of a second. */
 #pragma once
 
 #include <rcpsim/scene.h>
