@@ -49,7 +49,7 @@ static void expect(const char *wanted, const char *got, int line)
 #define EXPECT_OBJECT(name, change)                  \
     do {                                             \
         uObjTxSprite o = stage_object(0, 0, 16, 16); \
-        change;                                      \
+        (change);                                    \
         EXPECT(name, gsSPObjLoadTxRect(&o));         \
     } while (0)
 #define EXPECT_BACKGROUND(name, copying, change)              \
@@ -58,7 +58,7 @@ static void expect(const char *wanted, const char *got, int line)
         if (copying) {                                        \
             guS2DInitBg(&bg);                                 \
         }                                                     \
-        change;                                               \
+        (change);                                             \
         if (copying) {                                        \
             EXPECT_IN(G_CYC_COPY, name, gsSPBgRectCopy(&bg)); \
         } else {                                              \

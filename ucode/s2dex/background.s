@@ -13,6 +13,8 @@
         vector unscale_int, 14          # 2^26 / scale
         vector unscale_frac, 15
 
+        .set WORD_SHIFT, 9              # less the texel size: from a texture coordinate to a word
+
         scalar words, 4                 # to load from each row
         scalar line, 5                  # and to set aside for it, before 32-bit texels are split
         scalar size, 6                  # of a texel, as in the structure
@@ -38,7 +40,7 @@ routine copy_background
 
         lhu     rows, BG_TMEM_H(object)
         lhu     line, BG_TMEM_W(object)
-        li      t0, 9
+        li      t0, WORD_SHIFT
         subu    t0, t0, size
         addiu   words, across, -1
         srlv    words, words, t0
@@ -111,7 +113,7 @@ routine scale_background
         beqz    t0, 1f
         srl     filtered, filtered, 3
         move    words, t1
-1:      li      t0, 9
+1:      li      t0, WORD_SHIFT
         subu    t0, t0, size
         addiu   words, words, -1
         srav    words, words, t0
@@ -257,7 +259,7 @@ routine clip_frame
         move    row, t2
 
         # Whole words of the scroll go into the image's address, and the rest into S.
-        li      t1, 9
+        li      t1, WORD_SHIFT
         subu    t1, t1, size
         srlv    t2, t0, t1
         sh      t2, PLAN_FIRST_WORD(zero)

@@ -41,7 +41,6 @@
         .set BG_FRAME_W, 6
         .set BG_IMAGE_Y, 8
         .set BG_IMAGE_H, 10
-        .set BG_FRAME_H, 14
         .set BG_IMAGE, 16
         .set BG_LOAD, 21                        # the low byte of imageLoad
         .set BG_FORMAT, 22
@@ -53,7 +52,6 @@
         .set BG_ORIGIN, 32
         .set BG_TMEM_W, 28                      # BgRectCopy
         .set BG_TMEM_H, 30
-        .set BG_BLOCK_TEXELS, 32
         .set BG_BLOCK_STEP, 34
 
         .set MATRIX_C, 8
@@ -102,7 +100,6 @@
 
         .set CLAMP_BOTH, 0x80200                # SetTile's second word
         .set MIRROR_S, 0x00100
-        .set MIRROR_T, 0x40000
         .set WIDEST_MASK_S, 10 << 4
         .set WIDEST_MASK_T, 10 << 14
 

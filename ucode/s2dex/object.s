@@ -31,7 +31,7 @@ routine measure_object
         scalar stride, 12
         scalar image_w, 13
         scalar image_h, 14
-                                                        lsv     flipped.e0, SPRITE_PALETTE, object
+                                                        lsv     flipped.e0, SPRITE_FLAGS - 1, object
                                                         lbu     format, SPRITE_FORMAT(object)
                                                         lbu     size, SPRITE_SIZE(object)
         vrcp    inverse_frac.e2, place.e1
