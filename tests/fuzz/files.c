@@ -1,10 +1,13 @@
-/* Every loader. The first byte chooses one, and the rest is its file. */
+/* Every loader. The first byte chooses one and its variant, and the rest is its file. */
 #include "tests/fuzz/fuzz.h"
+
+#include <rcpsim/capture.h>
 
 #include <endian.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 /* seeds.py has the same list. */
@@ -65,6 +68,9 @@ static void try_input(rcpsim_input_t input, const char *inspect)
     }
     query_symbols(rcpsim_job_symbols(job), input.ucode.listing != NULL);
     fuzz_run(job);
+    if (input.fifo_size) {
+        rcpsim_capture_job(job, "capture", NULL);
+    }
     rcpsim_job_close(job);
 }
 
@@ -102,6 +108,13 @@ static void write_state(const uint8_t *bytes, size_t size)
     fclose(file);
 }
 
+static void write_dump(const uint8_t *bytes, size_t size)
+{
+    if (truncate(fuzz_write("input", bytes, size), STATE_RDRAM_BYTES) != 0) {
+        abort();
+    }
+}
+
 static void try_flag(const uint8_t *bytes, size_t size)
 {
     char *text = strndup((const char *)bytes, size);
@@ -119,8 +132,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (size == 0) {
         return 0;
     }
+    bool variant = *bytes / ROUTES % 2;
     int route = *bytes++ % ROUTES;
-    const char *path = fuzz_write("input", bytes, --size);
+    const char *path =
+        fuzz_write(route == COMMANDS && variant ? "input.bin" : "input", bytes, --size);
     rcpsim_strings_t file = {&path, 1};
     static const uint8_t CODE[0x1100] = {0};
     static const char QUEUE[] = "0x10000000 1\n0x11001000\nsleep\n0x01000000\n";
@@ -128,7 +143,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     switch (route) {
     case UCODE:
         try_input((rcpsim_input_t){.ucode.code = path, .call = "leave_marker"}, NULL);
-        try_input((rcpsim_input_t){.ucode.code = path, .dl = "0x1000"}, NULL);
+        try_input((rcpsim_input_t){.ucode = {path, variant ? path : NULL}, .dl = "0x1000"}, NULL);
         break;
     case SYMBOLS:
     case LISTING: {
@@ -151,10 +166,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     case PROGRAM: try_input((rcpsim_input_t){.files = file, .dl = "frame"}, NULL); break;
     case CAPTURE_BODY:
         write_capture(bytes, size);
-        try_input((rcpsim_input_t){.files = file, .fifo_size = size % 2 ? 0x800 : 0}, NULL);
+        try_input((rcpsim_input_t){.files = file,
+                                   .ucode.code = variant ? FIXTURE("painter.elf") : NULL,
+                                   .fifo_size = variant ? 0x800 : 0},
+                  NULL);
         break;
     case STATE:
-        write_state(bytes, size);
+        (variant ? write_dump : write_state)(bytes, size);
         try_input((rcpsim_input_t){.files = file}, NULL);
         break;
     default: try_input((rcpsim_input_t){.files = file}, NULL);

@@ -4,13 +4,15 @@ import gzip
 import io
 import json
 import struct
+import subprocess
 import sys
+import tempfile
 import zipfile
 import zlib
 from pathlib import Path
 
 # The routes of files.c and tools.c.
-ANY, UCODE, SYMBOLS, LISTING, COMMANDS, OVERLAY, CAPTURE_BODY, FLAG, PROGRAM, STATE = range(10)
+ANY, UCODE, SYMBOLS, LISTING, COMMANDS, OVERLAY, CAPTURE_BODY, FLAG, PROGRAM, STATE, VARIANT = range(11)
 ASSERTION, GDB_STREAM, GDB_PACKETS, TIMING, BASELINE, TEXTURE, TOOL_FLAG, TOOL_ROUTES = range(8)
 
 Seeds = list[tuple[int, bytes]]
@@ -41,6 +43,12 @@ def zipped(content: bytes) -> bytes:
     return file.getvalue()
 
 
+def altered(elf: Path, *options: str) -> bytes:
+    with tempfile.NamedTemporaryFile() as copy:
+        subprocess.run(["mips-linux-gnu-objcopy", *options, elf, copy.name], check=True)
+        return Path(copy.name).read_bytes()
+
+
 def file_seeds(fixtures: Path) -> Seeds:
     capture = (Path(__file__).parent / "../load/fixtures/version-1.rcpcap").read_bytes()
     painter = (fixtures / "painter.elf").read_bytes()
@@ -53,21 +61,26 @@ def file_seeds(fixtures: Path) -> Seeds:
     listing += b"00001080   nop ; input line 3\n00001090 .headersize -0x00000010 ; input line 4\n"
     listing += b"00001000 ovl_start: ; input line 5\n00001000  nop ; b line 6\n00001008 .close ; b line 7\n"
     task = little(1, 0, 0x80, 8, 0x80, 8, 0x80, 8, 0, 0, 0x1000, 0x2000, 0x80, 0, 0, 0)
+    edges = {"TextStart": 0, "DataStart": 8, "DataEnd": 16}
+    linked = [f"--add-symbol=gspMine{edge}=.data:{offset}" for edge, offset in edges.items()]
     flags = [b"v01=1,2,3,4,5,6,7,-8", b"marker+2:4h=0x10", b"$t0=scale", b"scale+4", b"paint:paint_end"]
     return [
         *[(ANY, file) for file in (capture, dump, gzip.compress(dump, mtime=0), zipped(capture))],
         (ANY, symbols),
         (UCODE, painter),
-        (UCODE, (fixtures / "painter.o").read_bytes()),
+        (UCODE, altered(fixtures / "painter.o", "--remove-relocations=*")),
+        (UCODE + VARIANT, big(0x03E00008, 0, 0xD) + b"RSP Gfx ucode F3DEX 2.08"),
         (SYMBOLS, symbols),
         (LISTING, listing),
         (COMMANDS, b"Cmd_Add 0, 5 # x\r\nsleep\n0x20000000\nCmd_Signal/0x21\nCmd_Store total+8\n"),
         (OVERLAY, (fixtures / "queue.elf").read_bytes()),
         (OVERLAY, (fixtures / "old-queue.elf").read_bytes()),
-        (CAPTURE_BODY, zlib.decompress(capture[16:])),
+        (COMMANDS + VARIANT, big(0x10000000, 7, 0x11001000)),
+        *[(CAPTURE_BODY + variant, zlib.decompress(capture[16:])) for variant in (0, VARIANT)],
         *[(FLAG, flag) for flag in flags],
         (PROGRAM, program),
-        (STATE, task + task + little(0xD, 0xD)),
+        (PROGRAM, altered(fixtures / "program.elf", *linked)),
+        *[(STATE + variant, task + task + little(0xD, 0xD)) for variant in (0, VARIANT)],
     ]
 
 
