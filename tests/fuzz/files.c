@@ -143,7 +143,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     switch (route) {
     case UCODE:
         try_input((rcpsim_input_t){.ucode.code = path, .call = "leave_marker"}, NULL);
-        try_input((rcpsim_input_t){.ucode = {path, variant ? path : NULL}, .dl = "0x1000"}, NULL);
+        try_input((rcpsim_input_t){.ucode = {.code = path, .data = variant ? path : NULL},
+                                   .dl = "0x1000"},
+                  NULL);
         break;
     case SYMBOLS:
     case LISTING: {

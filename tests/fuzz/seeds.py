@@ -101,7 +101,8 @@ def tool_seeds() -> Seeds:
     packets = [
         b"qSupported\n?\ng\np25\nP8=00000001\nm4001080,10\nM4000000,2:0102\ns\nbs\nk",
         b"Z0,40010a4,4\nZ2,4000038,4\nc\nc\nbc\nz0,40010a4,4\nc\nc\nD",
-        b"qXfer:features:read:target.xml:0,fff\nqXfer:exec-file:read::0,ff\nvFile:open:2f,0,0\nvFile:pread:1,20,0",
+        b"qXfer:features:read:target.xml:0,fff\nqXfer:exec-file:read::0,ff",
+        b"vFile:open:" + b"/microcode.elf".hex().encode() + b",0,0\nvFile:pread:1,20,0",
         b"!help\n!disasm scale 4\n!source\n!vectors\n!cycles\n!dpc\n!fifo",
     ]
     pictures = [png(6, bytes(range(16))), png(3, bytes([0, 1, 1, 0]), (b"PLTE", bytes(range(6))))]
