@@ -91,34 +91,57 @@ static rcpsim_result_t time_round(const rcpsim_job_t *job, rcpsim_simd_t simd, b
     return result;
 }
 
-static rcpsim_result_t time_rounds(const rcpsim_job_t *job, rcpsim_simd_t simd, bench_job_t kind,
-                                   double seconds, double *best, rcpsim_error_t *error)
+typedef struct {
+    rcpsim_simd_t simd;
+    bench_job_t kind;
+    double *best;
+    double seconds_spent;
+} measurement_t;
+
+static size_t list_measurements(rcpsim_simd_t chosen, bench_result_t *result, measurement_t *list)
 {
-    double end = cpu_seconds() + seconds;
-    rcpsim_result_t result;
-    do {
-        result = time_round(job, simd, kind, best, NULL, error);
-    } while (result == RCPSIM_OK && cpu_seconds() < end);
+    size_t count = 0;
+    for (rcpsim_simd_t simd = RCPSIM_SIMD_PORTABLE; simd < RCPSIM_SIMD_COUNT; simd++) {
+        if (rcpsim_simd_available(simd) && (chosen == RCPSIM_SIMD_BEST || chosen == simd)) {
+            list[count++] = (measurement_t){simd, BENCH_RUN, &result->by_path[simd], 0};
+        }
+    }
+    bool has_fifo = result->report.fifo.size && result->report.fifo.bytes;
+    for (bench_job_t kind = 0; kind < BENCH_JOB_COUNT; kind++) {
+        if (kind != BENCH_FIFO || has_fifo) {
+            list[count++] = (measurement_t){chosen, kind, &result->by_job[kind], 0};
+        }
+    }
+    return count;
+}
+
+/* Times at least one round, and more until the measurement has had `seconds` in all. */
+static rcpsim_result_t measure_until(const rcpsim_job_t *job, measurement_t *measurement,
+                                     double seconds, rcpsim_error_t *error)
+{
+    rcpsim_result_t result = RCPSIM_OK;
+    while (result == RCPSIM_OK && measurement->seconds_spent <= seconds) {
+        double start = cpu_seconds();
+        result =
+            time_round(job, measurement->simd, measurement->kind, measurement->best, NULL, error);
+        measurement->seconds_spent += cpu_seconds() - start;
+    }
     return result;
 }
 
 rcpsim_result_t bench_measure(const rcpsim_job_t *job, double seconds_each, bench_result_t *result,
                               rcpsim_error_t *error)
 {
+    /* The measurements take turns, so that a slow spell of the host does not fall on just one. */
+    enum { TURNS = 10 };
     rcpsim_simd_t chosen = rcpsim_job_settings(job)->simd;
     rcpsim_result_t outcome =
         time_round(job, chosen, BENCH_RUN, &result->by_job[BENCH_RUN], &result->report, error);
-    for (rcpsim_simd_t simd = RCPSIM_SIMD_PORTABLE; simd < RCPSIM_SIMD_COUNT; simd++) {
-        if (outcome == RCPSIM_OK && rcpsim_simd_available(simd) &&
-            (chosen == RCPSIM_SIMD_BEST || chosen == simd)) {
-            outcome =
-                time_rounds(job, simd, BENCH_RUN, seconds_each, &result->by_path[simd], error);
-        }
-    }
-    bool has_fifo = result->report.fifo.size && result->report.fifo.bytes;
-    for (bench_job_t kind = 0; kind < BENCH_JOB_COUNT; kind++) {
-        if (outcome == RCPSIM_OK && (kind != BENCH_FIFO || has_fifo)) {
-            outcome = time_rounds(job, chosen, kind, seconds_each, &result->by_job[kind], error);
+    measurement_t list[RCPSIM_SIMD_COUNT + BENCH_JOB_COUNT];
+    size_t count = list_measurements(chosen, result, list);
+    for (uint32_t turn = 1; turn <= TURNS; turn++) {
+        for (size_t i = 0; i < count && outcome == RCPSIM_OK; i++) {
+            outcome = measure_until(job, &list[i], seconds_each * turn / TURNS, error);
         }
     }
     return outcome;
