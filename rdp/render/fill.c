@@ -22,23 +22,9 @@ static void fill_words(render_t *render, uint32_t address, uint32_t words, uint3
     }
 }
 
-/* Not the colour's four bytes, as one would expect, but what the reference draws: five of its low
- * bits, from one bit further down for each byte. See docs/accuracy.md. */
-static uint32_t pattern_for_8bit_image(uint32_t color)
-{
-    uint32_t pattern = 0;
-    for (uint32_t byte = 0; byte < 4; byte++) {
-        pattern = pattern << 8 | (color << byte & 0xf8);
-    }
-    return pattern;
-}
-
 void render_fill(render_t *render)
 {
-    const render_state_t *state = &render->registers.state;
-    uint32_t color = state->color_image.size == RENDER_8BIT
-                         ? pattern_for_8bit_image(state->fill_color)
-                         : state->fill_color;
+    uint32_t color = render->registers.state.fill_color;
     for (uint32_t row = 0; row < render->work.span_count; row++) {
         const render_span_t *span = &render->spans[row];
         uint32_t address = span->address;

@@ -33,6 +33,16 @@ Test(pixels, a_16_bit_fill_alternates_halves_and_sets_ninth_bits)
     }
 }
 
+Test(pixels, an_8_bit_fill_writes_the_four_bytes_of_the_colour)
+{
+    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_8BIT, WIDTH, IMAGE);
+    set_modes(FILL);
+    command(RDP_OP_SET_FILL_COLOR, 0x12345678);
+    rectangle(1, 0, 10, 0);
+    const uint8_t expected[] = {0, 0x34, 0x56, 0x78, 0x12, 0x34, 0x56, 0x78, 0x12, 0x34, 0x56, 0};
+    cr_assert_arr_eq(rdram + IMAGE, expected, sizeof expected);
+}
+
 Test(pixels, interlace_keeps_one_field)
 {
     command(RDP_OP_SET_SCISSOR, corners(0, 0, WIDTH, 32) | 3u << 24);
