@@ -1,17 +1,4 @@
-foreach folder : [
-  'base',
-  'console',
-  'bundled',
-  'load',
-  'job',
-  'gbi',
-  'samples',
-  'dlist',
-  'profile',
-  'fifo',
-  'check',
-  'check/rdp',
-]
+foreach folder : ['base', 'machine', 'formats', 'job', 'analysis', 'gbi', 'samples']
   subdir(folder)
 endforeach
 

@@ -7,6 +7,8 @@
 
 #include "rdp/command.h"
 
+#include <sys/param.h>
+
 #define TICKS_PER_CLOCK 256u
 #define ROW_SHIFT 11
 #define BANK_SHIFT 20
@@ -37,7 +39,7 @@ typedef struct {
 
 static ticks_t longer(ticks_t a, ticks_t b)
 {
-    return a > b ? a : b;
+    return MAX(a, b);
 }
 
 static uint32_t words_in(uint32_t bytes)
@@ -125,7 +127,7 @@ static traffic_t move_pieces(cost_model_t *model, const render_state_t *state,
 
     for (uint32_t first = 0; first < span->pixels; first += pipeline->piece_pixels) {
         uint32_t left = span->pixels - first;
-        uint32_t pixels = left < pipeline->piece_pixels ? left : pipeline->piece_pixels;
+        uint32_t pixels = MIN(left, pipeline->piece_pixels);
         uint32_t color = span->address + first * pipeline->pixel_bytes;
         uint32_t depth = depth_start + first * DEPTH_BYTES;
         bool writes_color = any_written(span->color_mask, first, pixels);
@@ -291,7 +293,7 @@ static void settle(cost_model_t *model, const tally_t *tally, cost_t *cost)
         }
     }
     uint64_t assumed = (tally->assumed * model->time_percent + unit / 2) / unit;
-    cost->assumed = assumed < cost->total ? assumed : cost->total;
+    cost->assumed = MIN(assumed, cost->total);
     cost->tmem = tally->tmem * model->time_percent / unit;
 }
 
@@ -328,7 +330,7 @@ double cost_constant(const rdp_timing_t *timing, rdp_constant_index_t index)
     if (value > constant->most) {
         return constant->most;
     }
-    return value >= constant->least ? value : constant->least;
+    return MAX(value, constant->least);
 }
 
 void cost_init(cost_model_t *model, const rdp_timing_t *timing)

@@ -4,12 +4,13 @@
 
 #include <endian.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define DMEM_MASK 0xfffu
 
 static uint64_t earlier(uint64_t a, uint64_t b)
 {
-    return a < b ? a : b;
+    return MIN(a, b);
 }
 
 static const rdp_slot_t *buffered(const rdp_buffer_t *buffer, uint32_t index)
@@ -184,7 +185,7 @@ static uint64_t next_completion(const rdp_t *rdp)
 static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
 {
     rdp->pausing = false;
-    cycle = cycle < rdp->now ? rdp->now : cycle;
+    cycle = MAX(cycle, rdp->now);
     for (;;) {
         if (can_start_command(rdp)) {
             if (rdp->pausing && may_pause) {
@@ -250,5 +251,5 @@ rdp_activity_t rdp_activity(const rdp_t *rdp)
 uint64_t rdp_idle_since(const rdp_t *rdp)
 {
     uint64_t fetch_end = rdp->buffer.arriving ? rdp->buffer.arrival : rdp->last_arrival;
-    return fetch_end > rdp->command_end ? fetch_end : rdp->command_end;
+    return MAX(fetch_end, rdp->command_end);
 }

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Setting up the translator costs about as much as interpreting this many instructions, and
  * translating a block as much as interpreting it this many times. So short runs pay for neither. */
@@ -118,7 +119,7 @@ void rsp_write_memory(rsp_t *rsp, uint32_t offset, const void *bytes, size_t siz
             rsp->origins[(at - RSP_IMEM) / 4] = RSP_NO_ORIGIN;
         }
     }
-    uint32_t code_start = offset > RSP_IMEM ? offset : RSP_IMEM;
+    uint32_t code_start = MAX(offset, RSP_IMEM);
     if (end > code_start) {
         rsp_mirror_imem(rsp, code_start);
         rsp_cache_invalidate(&rsp->cache, code_start - RSP_IMEM, end - code_start);

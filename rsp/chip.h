@@ -8,6 +8,7 @@
 #include "rsp/vector/unit.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #define RSP_PC_MASK 0xFFCu
 /* The most bytes that translated code reads or writes at one address. */
@@ -118,7 +119,7 @@ static inline void rsp_catch_up(rsp_t *rsp, uint64_t cycle)
 /* DMA can be a few cycles ahead, when it has replaced an instruction that was waiting to issue. */
 static inline uint64_t rsp_port_cycle(rsp_t *rsp, uint64_t cycle)
 {
-    rsp->port_cycle = cycle > rsp->port_cycle ? cycle : rsp->port_cycle;
+    rsp->port_cycle = MAX(cycle, rsp->port_cycle);
     return rsp->port_cycle;
 }
 

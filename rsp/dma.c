@@ -3,6 +3,7 @@
 #include "rsp/chip.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     BURST_SIZE_MAX = 128,
@@ -72,18 +73,13 @@ void rsp_dma_init(rsp_dma_t *dma, const rsp_dma_timing_t *timing)
     };
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
 static void plan_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs, bool to_rdram)
 {
     uint32_t address = cursor->rdram_address;
     uint16_t page = address / RDRAM_PAGE_SIZE + 1;
     uint16_t *open_page = &cursor->open_pages[address / RDRAM_BANK_SIZE];
     cursor->burst_size =
-        least(least(cursor->row_left, BURST_SIZE_MAX), RDRAM_PAGE_SIZE - address % RDRAM_PAGE_SIZE);
+        MIN(MIN(cursor->row_left, BURST_SIZE_MAX), RDRAM_PAGE_SIZE - address % RDRAM_PAGE_SIZE);
     cursor->elapsed += cursor->burst_size / 8 * costs->per_8_bytes + costs->burst[to_rdram] +
                        (*open_page == page ? 0 : costs->page_miss[to_rdram]);
     *open_page = page;
@@ -172,7 +168,7 @@ uint64_t rsp_dma_next_flag_change(const rsp_dma_t *dma, uint64_t cycle)
 
 static uint32_t memory_extent(const rsp_transfer_t *transfer)
 {
-    return least(transfer->row_bytes * transfer->rows, RSP_MEMORY_SIZE);
+    return MIN(transfer->row_bytes * transfer->rows, RSP_MEMORY_SIZE);
 }
 
 static bool changes_code(const rsp_transfer_t *transfer)
@@ -207,8 +203,8 @@ static void set_guards(rsp_t *rsp, const rsp_transfer_t *transfer, bool guarded)
         return;
     }
     uint32_t first = (transfer->memory_address - RSP_ACCESS_SIZE_MAX) % RSP_MEMORY_SIZE;
-    uint32_t size = least(memory_extent(transfer) + RSP_ACCESS_SIZE_MAX, RSP_MEMORY_SIZE);
-    uint32_t before_end = least(size, RSP_MEMORY_SIZE - first);
+    uint32_t size = MIN(memory_extent(transfer) + RSP_ACCESS_SIZE_MAX, RSP_MEMORY_SIZE);
+    uint32_t before_end = MIN(size, RSP_MEMORY_SIZE - first);
     memset(rsp->guards + first, guarded ? UINT8_MAX : 0, before_end);
     if (size > before_end) {
         memset(rsp->guards, guarded ? UINT8_MAX : 0, size - before_end);
@@ -289,7 +285,7 @@ static void land_burst(rsp_t *rsp)
     }
     notify(rsp, RSP_EVENT_DMA_BURST, dma->next_cycle,
            &(rsp_transfer_t){offset, address, size, 1, 0, dma->queue[0].pc, to_rdram});
-    uint32_t before_end = least(size, RSP_MEMORY_SIZE - offset % RSP_MEMORY_SIZE);
+    uint32_t before_end = MIN(size, RSP_MEMORY_SIZE - offset % RSP_MEMORY_SIZE);
     copy(rsp, offset, address, before_end, to_rdram);
     if (size > before_end) {
         copy(rsp, offset & RSP_IMEM, address + before_end, size - before_end, to_rdram);

@@ -4,6 +4,7 @@
 #include "rsp/execute.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     TURN_LENGTH_MAX = 64,
@@ -127,8 +128,8 @@ static bool follow_turn(rsp_t *rsp, uint32_t length, turn_t *turn)
         }
         turn->ids[turn->length++] = block->id;
         turn->cycles += block->cycles;
-        turn->first_pc = node->pc < turn->first_pc ? node->pc : turn->first_pc;
-        turn->last_pc = node->pc > turn->last_pc ? node->pc : turn->last_pc;
+        turn->first_pc = MIN(node->pc, turn->first_pc);
+        turn->last_pc = MAX(node->pc, turn->last_pc);
         turn->watched |= rsp->watches[node->pc / 4] != 0;
         turn->uses_memory |= !node->bound[RSP_SINGLE]; /* DMA is about to change the code */
         node = rsp_next_node(rsp, block, pending_target);
@@ -261,7 +262,7 @@ static bool judge_turn(rsp_t *rsp, rsp_poll_site_t *site, turn_t *turn)
 
 static uint64_t earlier(uint64_t a, uint64_t b)
 {
-    return a < b ? a : b;
+    return MIN(a, b);
 }
 
 static bool read_as_before(rsp_t *rsp, uint32_t registers)

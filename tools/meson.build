@@ -1,9 +1,10 @@
 sdl_dep = dependency('sdl2', required: get_option('sdl'))
 
+cli_main = files('main.c')
 cli_sources = []
-cli_commands = [] # each NAME is a `const cli_command_t cli_NAME_command` in cli_sources
+cli_commands = ['run'] # each NAME is a `const cli_command_t cli_NAME_command` in cli_sources
 
-foreach folder : ['cli', 'profile', 'fifo', 'check', 'gdb', 'bench']
+foreach folder : ['cli', 'run', 'profile', 'fifo', 'check', 'gdb', 'bench']
   subdir(folder)
 endforeach
 

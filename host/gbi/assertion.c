@@ -1,11 +1,12 @@
 /* A debug microcode's log and failed assertion. */
 #include <rcpsim/debug.h>
 
-#include "host/bundled/bundled.h"
+#include "host/formats/bundled/bundled.h"
 
 #include <rcpsim/gbi.h>
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { ENTRY_SIZE = 8, ADDRESS_MASK = 0xFFFFFF, IMEM_MASK = 0xFFC };
 
@@ -145,7 +146,7 @@ bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t 
         place->file ? rcpsim_symbols_source(symbols, place->file, place->line) : NULL;
 
     size_t length = assertion->log_length = rcpsim_log_length(console, task);
-    size_t count = length < RCPSIM_ASSERTION_RECENT_MAX ? length : RCPSIM_ASSERTION_RECENT_MAX;
+    size_t count = MIN(length, RCPSIM_ASSERTION_RECENT_MAX);
     for (size_t i = 0; i < count; i++) {
         rcpsim_log_entry(console, task, length - count + i, &assertion->recent[i]);
     }

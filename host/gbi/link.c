@@ -1,6 +1,7 @@
 /* Follows a host display list's pointers, and lays all that they reach out in RDRAM. */
-#include "host/base/bytes.h"
 #include "host/gbi/scene.h"
+
+#include <rcpsim/util/bytes.h>
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,12 +1,12 @@
 #include <rcpsim/texture.h>
 
-#include "host/base/bytes.h"
-
 #include <rcpsim/file.h>
+#include <rcpsim/util/bytes.h>
 
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { PALETTE_ENTRIES = 256, LARGEST_PNG_FILE = 128 << 20 };
 
@@ -205,7 +205,7 @@ static rcpsim_result_t convert_indexed(uint8_t *pixels, const uint8_t *colors, u
         }
         return convert(pixels, texture, error);
     }
-    texture->colors = color_count < capacity ? color_count : capacity;
+    texture->colors = MIN(color_count, capacity);
     for (uint32_t i = 0; i < texture->colors; i++) {
         set_color(texture, i, rgba16(colors + 4 * i));
     }

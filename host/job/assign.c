@@ -1,10 +1,11 @@
 /* Registers and memory by name: set before a run, and inspected after it. */
-#include "host/base/bytes.h"
+#include "host/formats/text.h"
 #include "host/job/job.h"
 #include "host/job/queue.h"
-#include "host/load/text.h"
 
 #include <rcpsim/disasm.h>
+#include <rcpsim/util/array.h>
+#include <rcpsim/util/bytes.h>
 
 #include <ctype.h>
 #include <stddef.h>
@@ -76,7 +77,7 @@ static bool find_register(const char *text, target_t *target)
         {"vce", offsetof(rcpsim_rsp_registers_t, vce), 1, 1},
     };
     const char *name = text + (text[0] == '$');
-    for (size_t i = 0; i < sizeof OTHERS / sizeof *OTHERS; i++) {
+    for (size_t i = 0; i < COUNT_OF(OTHERS); i++) {
         if (strcasecmp(name, OTHERS[i].name) == 0) {
             *target = register_target(OTHERS[i].offset, OTHERS[i].width, OTHERS[i].count, 0);
             return true;

@@ -3,6 +3,7 @@
 #include "host/job/job.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { SEARCH_BYTES = 64, MOST_TEXT_BYTES = 64 << 10 };
 
@@ -23,7 +24,7 @@ static bool lies_at(const memory_t *memory, const rcpsim_ucode_t *ucode, uint32_
 
 static bool search_rdram(const memory_t *memory, const rcpsim_ucode_t *ucode, uint32_t *address)
 {
-    uint32_t size = least_of(ucode->text_size, SEARCH_BYTES);
+    uint32_t size = MIN(ucode->text_size, SEARCH_BYTES);
     for (*address = 0; *address <= RCPSIM_RDRAM_SIZE - size; *address += 8) {
         if (memory->page_has_data[*address / MEMORY_PAGE_BYTES] &&
             memcmp(memory->rdram + *address, ucode->text, size) == 0 &&
@@ -74,7 +75,7 @@ static rcpsim_result_t attach_armips_files(opener_t *opener)
         return BAD_ARGUMENT(opener->error, "%s: the task's microcode is outside RDRAM", files.code);
     }
     uint32_t size =
-        is_task ? least_of(MOST_TEXT_BYTES, RCPSIM_RDRAM_SIZE - text) & ~3U : RCPSIM_SP_MEMORY_SIZE;
+        is_task ? MIN(MOST_TEXT_BYTES, RCPSIM_RDRAM_SIZE - text) & ~3U : RCPSIM_SP_MEMORY_SIZE;
     const rcpsim_ucode_t *ucode;
     TRY(job_open_ucode(opener, &files,
                        &(file_t){files.code, memory_at(job->memory, text, size), size}, 0, &ucode));

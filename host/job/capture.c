@@ -4,6 +4,7 @@
 
 #include <rcpsim/capture.h>
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <string.h>
 
@@ -55,7 +56,7 @@ static rcpsim_result_t choose_memory(const source_t *source, memory_t *kept, foo
     }
     /* So does the rest of a word that was written only in part. */
     region_t *needed = &(*whole)->needed;
-    for (size_t i = 0; i < sizeof needed->bits / sizeof *needed->bits; i++) {
+    for (size_t i = 0; i < COUNT_OF(needed->bits); i++) {
         needed->bits[i] |= (*whole)->touched.bits[i] & ~(*whole)->written.bits[i];
     }
     keep(kept, source->memory, needed);

@@ -1,13 +1,14 @@
 /* The input's files: telling each one's kind from its content, and reading it. */
+#include "host/formats/archive.h"
+#include "host/formats/capture_file.h"
+#include "host/formats/image.h"
+#include "host/formats/kind.h"
+#include "host/formats/text.h"
 #include "host/job/job.h"
 #include "host/job/queue.h"
-#include "host/load/archive.h"
-#include "host/load/capture_file.h"
-#include "host/load/image.h"
-#include "host/load/kind.h"
-#include "host/load/text.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -47,7 +48,7 @@ rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *fil
     TRY(ucode_open(files, code, pc, &job->ucodes[job->ucode_count], opener->error));
     const rcpsim_ucode_t *opened = *ucode = job->ucodes[job->ucode_count++];
     TRY(job_note_file(job, code ? NULL : opened->path, opener->error));
-    for (size_t i = 0; i < sizeof opened->side_paths / sizeof *opened->side_paths; i++) {
+    for (size_t i = 0; i < COUNT_OF(opened->side_paths); i++) {
         TRY(job_note_file(job, opened->side_paths[i], opener->error));
     }
     return RCPSIM_OK;

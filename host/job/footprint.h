@@ -1,7 +1,7 @@
 /* Which RDRAM a task uses, found by running it. */
 #pragma once
 
-#include "host/load/capture_file.h"
+#include "host/formats/capture_file.h"
 
 typedef struct {
     region_t needed;  /* read before it was written */

@@ -1,9 +1,9 @@
 /* A job from the inside, and the steps that open one. */
 #pragma once
 
-#include "host/load/memory.h"
-#include "host/load/rdp_dump.h"
-#include "host/load/ucode.h"
+#include "host/formats/memory.h"
+#include "host/formats/rdp_dump.h"
+#include "host/formats/ucode.h"
 
 #include <rcpsim/job.h>
 

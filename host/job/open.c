@@ -1,8 +1,10 @@
 /* Opening a job: deciding what the input asks for, and handing it to the steps of that kind. */
+#include "host/formats/symbols.h"
+#include "host/formats/text.h"
 #include "host/job/job.h"
 #include "host/job/queue.h"
-#include "host/load/symbols.h"
-#include "host/load/text.h"
+
+#include <rcpsim/util/array.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -57,7 +59,7 @@ static rcpsim_result_t choose_kind(opener_t *opener)
         {"--call", input->call, RCPSIM_JOB_CALL}, {"an RDP dump", job->dump, RCPSIM_JOB_RDP},
     };
     const char *chosen = NULL;
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (starts[i].given && chosen) {
             return BAD_ARGUMENT(opener->error, "%s and %s both say what to run: give only one",
                                 chosen, starts[i].flag);

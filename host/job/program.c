@@ -1,8 +1,9 @@
 /* Jobs with no task: a program that the host puts in IMEM, or one routine of it. */
+#include "host/formats/symbols.h"
 #include "host/job/job.h"
-#include "host/load/symbols.h"
 
 #include <stdio.h>
+#include <sys/param.h>
 
 enum { BREAK_INSTRUCTION = 0x0000000D, RETURN_REGISTER = 31, LANES = 8 };
 
@@ -14,7 +15,7 @@ static rcpsim_result_t load_ucode(opener_t *opener)
     job->info = ucode->info;
     job->pc = ucode->entry;
     uint32_t pc = rcpsim_ucode_text_pc(ucode);
-    uint32_t size = least_of(ucode->text_size, RCPSIM_SP_MEMORY_SIZE - pc);
+    uint32_t size = MIN(ucode->text_size, RCPSIM_SP_MEMORY_SIZE - pc);
     memory_write(job->memory, RCPSIM_DMEM, ucode->data, ucode->data_size);
     memory_write(job->memory, RCPSIM_IMEM + pc, ucode->text, size);
 

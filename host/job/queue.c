@@ -3,12 +3,14 @@
  * puts the same facts in each overlay's header. */
 #include "host/job/queue.h"
 
-#include "host/base/bytes.h"
-#include "host/load/symbols.h"
-#include "host/load/text.h"
+#include "host/formats/symbols.h"
+#include "host/formats/text.h"
+
+#include <rcpsim/util/bytes.h>
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     COMMANDS_PER_ID = 16,
@@ -262,7 +264,7 @@ static rcpsim_result_t load_engine(rcpsim_job_t *job, rcpsim_error_t *error)
     TRY(need_symbol(engine, "RSPQ_INTERNAL_COMMAND_TABLE", &offset, error));
     uint32_t room = queue->overlay_data > offset ? (queue->overlay_data - offset) / 2 : 0;
     read_command_table(queue, engine, offset,
-                       count_commands(engine, offset, least_of(room, COMMANDS_PER_ID)), 0);
+                       count_commands(engine, offset, MIN(room, COMMANDS_PER_ID)), 0);
 
     /* The first switch saves the state of an overlay that is not there. */
     uint32_t unused_state;

@@ -1,9 +1,9 @@
 /* A file of commands for libdragon's queue: text, or the big-endian words themselves. */
-#include "host/base/bytes.h"
+#include "host/formats/text.h"
 #include "host/job/queue.h"
-#include "host/load/text.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/util/bytes.h>
 
 #include <string.h>
 #include <strings.h>

@@ -4,6 +4,7 @@
 #include "host/job/job.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     AMPLE_FIFO_PAGES = (512 << 10) / MEMORY_PAGE_BYTES,
@@ -19,7 +20,7 @@ static void mark(bool taken[MEMORY_PAGES], uint32_t address, uint32_t size)
 {
     if (address < RCPSIM_RDRAM_SIZE && size > 0) {
         uint32_t first = address / MEMORY_PAGE_BYTES;
-        uint32_t end = address + least_of(size, RCPSIM_RDRAM_SIZE - address);
+        uint32_t end = address + MIN(size, RCPSIM_RDRAM_SIZE - address);
         memset(taken + first, true, (end - 1) / MEMORY_PAGE_BYTES + 1 - first);
     }
 }
@@ -150,7 +151,7 @@ static pages_t best_run(const bool taken[MEMORY_PAGES], const bool *avoid)
     pages_t best = {0};
     for (pages_t run = {FIRST_FREE_PAGE, 0};
          (run = next_free(taken, avoid, run.first + run.count)).count;) {
-        if (run.count >= least_of(best.count, AMPLE_FIFO_PAGES)) {
+        if (run.count >= MIN(best.count, AMPLE_FIFO_PAGES)) {
             best = run;
         }
     }
@@ -177,7 +178,7 @@ static pages_t find_fifo_pages(const rcpsim_job_t *job)
     if (!finished && run.count) {
         task.output_buff_size = (run.first + run.count) * MEMORY_PAGE_BYTES;
         task.output_buff =
-            task.output_buff_size - least_of(TRIAL_FIFO_BYTES, run.count * MEMORY_PAGE_BYTES / 2);
+            task.output_buff_size - MIN(TRIAL_FIFO_BYTES, run.count * MEMORY_PAGE_BYTES / 2);
         mark_touched(job, &task, taken, &finished, NULL);
         run = best_fifo_run(job, taken);
     }

@@ -1,12 +1,13 @@
 /* Jobs that are tasks: found in memory, captured, built for a display list, or a sample. */
+#include "host/formats/task_search.h"
+#include "host/formats/text.h"
 #include "host/job/job.h"
-#include "host/load/task_search.h"
-#include "host/load/text.h"
 
 #include <rcpsim/sample.h>
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     SAMPLE_START = 0x100000,
@@ -237,7 +238,7 @@ static rcpsim_result_t check_task(const rcpsim_job_t *job, rcpsim_error_t *error
 
 static void identify(rcpsim_job_t *job, const rcpsim_ucode_t *replacement)
 {
-    uint32_t size = least_of(job->task.ucode_data_size, RCPSIM_SP_MEMORY_SIZE);
+    uint32_t size = MIN(job->task.ucode_data_size, RCPSIM_SP_MEMORY_SIZE);
     const uint8_t *data = memory_at(job->memory, physical_address(job->task.ucode_data), size);
     if (replacement) {
         job->info = replacement->info;

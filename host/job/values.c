@@ -1,8 +1,8 @@
 /* Numbers, addresses and code places as users write them: literally or by symbol. */
+#include "host/formats/symbols.h"
+#include "host/formats/text.h"
 #include "host/job/job.h"
 #include "host/job/queue.h"
-#include "host/load/symbols.h"
-#include "host/load/text.h"
 
 typedef struct {
     uint32_t address; /* physical */

@@ -1,4 +1,5 @@
 #include <rcpsim/sample.h>
+#include <rcpsim/util/array.h>
 
 #include "host/samples/stage.h"
 
@@ -30,7 +31,7 @@ static const struct {
     {{"broken-sprite", "broken on purpose: a scale of zero, two calls deep", true},
      sample_broken_sprite},
 };
-enum { SAMPLE_COUNT = sizeof samples / sizeof samples[0] };
+enum { SAMPLE_COUNT = COUNT_OF(samples) };
 
 const rcpsim_sample_t *rcpsim_sample_at(size_t index)
 {

@@ -1,7 +1,7 @@
 /* Samples of S2DEX's drawing commands. */
 #include "host/samples/stage.h"
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include <rcpsim/util/array.h>
 
 typedef struct {
     int x, y, percent;
@@ -13,7 +13,7 @@ static void draw_clouds(stage_t *stage)
     const rcpsim_texture_t *cloud = stage_texture(stage, &art_cloud, G_IM_FMT_IA, G_IM_SIZ_8b);
     stage_sprite_mode(stage, G_TF_BILERP, G_TT_NONE);
     stage_load(stage, cloud);
-    for (size_t i = 0; i < COUNT(spots); i++) {
+    for (size_t i = 0; i < COUNT_OF(spots); i++) {
         uObjSprite *sprite = stage_sprite(stage, cloud, spots[i].x, spots[i].y, spots[i].percent);
         sprite->s.scaleH = sprite->s.scaleH * 3 / 2;
         sprite->s.imageFlags = i % 2 ? G_OBJ_FLAG_FLIPS : 0;
@@ -27,7 +27,7 @@ static void draw_sails(stage_t *stage)
     const rcpsim_texture_t *sails = stage_texture(stage, &art_sails, G_IM_FMT_IA, G_IM_SIZ_8b);
     stage_load(stage, sails);
     gDPSetPrimColor(stage->gp++, 0, 0, 26, 18, 48, 255);
-    for (size_t i = 0; i < COUNT(art_windmills); i++) {
+    for (size_t i = 0; i < COUNT_OF(art_windmills); i++) {
         const art_windmill_t *mill = &art_windmills[i];
         gSPObjMatrix(stage->gp++, stage_turn(stage, mill->x, mill->y, 25 + 35 * (int)i));
         gSPObjSprite(stage->gp++, stage_sprite(stage, sails, 0, 0, mill->size * 5 / 2));
@@ -41,10 +41,10 @@ static void draw_balloons(stage_t *stage)
                                    {296, 124, 34}, {186, 74, 42}, {154, 54, 30}, {222, 50, 36},
                                    {40, 48, 56},   {268, 82, 86}, {104, 74, 116}};
     stage_load_balloons(stage);
-    for (size_t i = 0; i < COUNT(spots); i++) {
+    for (size_t i = 0; i < COUNT_OF(spots); i++) {
         uObjSprite *sprite =
             stage_sprite(stage, stage->balloon, spots[i].x, spots[i].y, spots[i].percent);
-        sprite->s.imagePal = (COUNT(spots) - 1 - i) % ART_PALETTES;
+        sprite->s.imagePal = (COUNT_OF(spots) - 1 - i) % ART_PALETTES;
         sprite->s.imageFlags = spots[i].x > 204 ? G_OBJ_FLAG_FLIPS : 0; /* lit by the sun */
         gDPSetPrimColor(stage->gp++, 0, 0, 255, 255, 255, spots[i].percent < 32 ? 200 : 255);
         gSPObjRectangle(stage->gp++, sprite);

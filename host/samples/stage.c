@@ -1,5 +1,7 @@
 #include "host/samples/stage.h"
 
+#include <rcpsim/util/array.h>
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,7 @@ void *stage_keep(stage_t *stage, const void *value, size_t size)
 
 rcpsim_texture_t *stage_texture(stage_t *stage, const art_picture_t *picture, u8 format, u8 size)
 {
-    assert(stage->texture_count < sizeof stage->textures / sizeof stage->textures[0]);
+    assert(stage->texture_count < COUNT_OF(stage->textures));
     rcpsim_texture_t *texture = &stage->textures[stage->texture_count++];
     art_color_t *pixels = calloc((size_t)picture->width * picture->height, sizeof *pixels);
     if (!pixels) {

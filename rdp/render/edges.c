@@ -3,6 +3,8 @@
 #include "rdp/command.h"
 #include "rdp/render/renderer.h"
 
+#include <sys/param.h>
+
 /* X in s15.16, and its change for each sub-row. */
 typedef struct {
     int32_t x, step;
@@ -35,24 +37,14 @@ static four_t all(int32_t value)
     return (four_t){value, value, value, value};
 }
 
-static int32_t lesser(int32_t a, int32_t b)
-{
-    return a < b ? a : b;
-}
-
-static int32_t greater(int32_t a, int32_t b)
-{
-    return a > b ? a : b;
-}
-
 static int32_t least(four_t four)
 {
-    return lesser(lesser(four[0], four[1]), lesser(four[2], four[3]));
+    return MIN(MIN(four[0], four[1]), MIN(four[2], four[3]));
 }
 
 static int32_t greatest(four_t four)
 {
-    return greater(greater(four[0], four[1]), greater(four[2], four[3]));
+    return MAX(MAX(four[0], four[1]), MAX(four[2], four[3]));
 }
 
 static edge_t edge_of(uint64_t word)
@@ -241,10 +233,9 @@ static void add_row(render_t *render, const shape_t *shape, int32_t y, const ext
 static void walk(render_t *render, const shape_t *shape, bool upright)
 {
     const render_scissor_t *scissor = &render->registers.state.scissor;
-    int32_t top = greater(shape->top, scissor->top);
-    int32_t bottom = lesser(shape->bottom, scissor->bottom);
-    render->work.rows_above =
-        (uint32_t)greater(0, (lesser(top, shape->bottom) >> 2) - (shape->top >> 2));
+    int32_t top = MAX(shape->top, scissor->top);
+    int32_t bottom = MIN(shape->bottom, scissor->bottom);
+    render->work.rows_above = (uint32_t)MAX(0, (MIN(top, shape->bottom) >> 2) - (shape->top >> 2));
     if (bottom <= top) {
         return;
     }

@@ -3,6 +3,8 @@
 #include "tests/check-rdp/rig.h"
 #include "tests/support/support.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -142,7 +144,7 @@ static rig_t run_list(const uint64_t *words, size_t skipped)
 {
     rig_t rig = rig_open();
     uint32_t end = rig_store(rig, rig_store(rig, LIST, scene), words);
-    if (skipped < sizeof scene / sizeof *scene) {
+    if (skipped < COUNT_OF(scene)) {
         rig_store(rig, LIST + 8 * skipped, (const uint64_t[]){1, 0});
     }
     /* No-ops, so that the RDP has not fetched all of the list when it draws. */
@@ -154,7 +156,7 @@ static rig_t run_list(const uint64_t *words, size_t skipped)
 
 Test(commands, each_fault_is_found_and_its_twin_is_clean)
 {
-    for (size_t i = 0; i < sizeof after_scene / sizeof *after_scene; i++) {
+    for (size_t i = 0; i < COUNT_OF(after_scene); i++) {
         const pair_t *pair = &after_scene[i];
         rig_t rig = run_list(pair->faulty, SIZE_MAX);
         const rcpsim_finding_t *finding = rig_finding(rig, pair->check);
@@ -174,7 +176,7 @@ Test(commands, each_setting_of_the_scene_is_missed)
                                         "combiner",      "fill colour", "primitive colour",
                                         "texture image", "tile 0"};
     static const uint64_t list[] = {ONLY(PRIM), FILL, PIPE, MODES(FILLING), FILL, 0};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         rig_t rig = run_list(list + (i == 3), i);
         const rcpsim_finding_t *finding = rig_finding(rig, i == 5 ? "unset-color" : "unset-state");
         cr_assert_not_null(finding, "%s", names[i]);

@@ -3,6 +3,7 @@
 #include "tests/support/support.h"
 
 #include <rcpsim/task.h>
+#include <rcpsim/util/array.h>
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -97,7 +98,7 @@ static rig_t run_task(const uint32_t *code)
 
 Test(fifo, each_fault_is_found_and_its_twin_is_clean)
 {
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         rig_t rig = run_task(pairs[i].faulty);
         const rcpsim_finding_t *finding = rig_finding(rig, pairs[i].check);
         cr_expect(finding && strstr(finding->message, pairs[i].words), "%zu, %s: %s", i,

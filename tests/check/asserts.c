@@ -1,9 +1,10 @@
 /* Assertions in microcode, and those given with --assert. */
 #include "tests/check/programs.h"
 
-#include "host/check/condition.h"
+#include "host/analysis/check/condition.h"
 
 #include <rcpsim/check.h>
+#include <rcpsim/util/array.h>
 
 static json_t *expect_task_assertion(const char *words, const char *source)
 {
@@ -87,7 +88,7 @@ Test(condition, bad_ones_are_refused_with_the_cause)
         {"loop: v01.e8", "'v01.e8' is"}, {"loop: 0x100000000", "32-bit number"},
     };
     assemble("program", counting, true, false);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_run_t run = check_program("program", test_format("--assert '%s'", cases[i][0]));
         cr_assert_eq(run.status, 2, "%s", cases[i][0]);
         ASSERT_CONTAINS(run.err, cases[i][1]);
@@ -117,7 +118,7 @@ Test(condition, the_language)
     rcpsim_console_set_rsp(console, &registers);
     rcpsim_console_write32(console, RCPSIM_DMEM + 0xFFC, 0x80);
     rcpsim_console_write32(console, RCPSIM_DMEM, 0x01000000);
-    for (size_t i = 0; i < sizeof truths / sizeof *truths; i++) {
+    for (size_t i = 0; i < COUNT_OF(truths); i++) {
         condition_t condition;
         ASSERT_OK(condition_parse(truths[i], NULL, &condition, &error));
         cr_assert(condition_holds(&condition, console, NULL, 0), "%s", truths[i]);
@@ -137,7 +138,7 @@ Test(condition, random_text_is_parsed_or_refused)
     uint32_t accepted = 0;
     for (uint32_t i = 0; i < 20000; i++) {
         char text[2048] = "", readings[64] = "";
-        uint32_t kinds = sizeof pieces / sizeof *pieces, repeated = test_random(&seed) % kinds;
+        uint32_t kinds = COUNT_OF(pieces), repeated = test_random(&seed) % kinds;
         size_t length = 0;
         for (uint32_t count = i % 50 ? 1 + i % 6 : i % 250; count--;) {
             const char *piece = pieces[count > 6 ? repeated : test_random(&seed) % kinds];

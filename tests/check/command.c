@@ -2,6 +2,7 @@
 #include "tests/check/programs.h"
 
 #include <rcpsim/check.h>
+#include <rcpsim/util/array.h>
 
 static const char reserved_in_a_loop[] = "li t0, 9; 1: .word 0x18; bnez t0, 1b; addiu t0, t0, -1\n";
 
@@ -95,7 +96,7 @@ Test(findings, none_for_commands_that_the_host_puts_in_dmem)
 {
     const uint32_t dump[] = {0x52445044, 0x554D5032, 0x00008000, 0x00004000, /* little-endian */
                              0x02000000, 0x29000000, 0x02000000, 0x00000029, 0, 0x06000000};
-    test_write_words("frame.rdp", dump, sizeof dump / sizeof *dump);
+    test_write_words("frame.rdp", dump, COUNT_OF(dump));
     test_run_t run = test_shell("rcpsim check --json frame.rdp");
     expect_no_findings(run);
     cr_assert_eq(test_json_integer(run.json, "rdp.commands"), 1);

@@ -1,6 +1,8 @@
 /* The instruction log, and emux. */
 #include "tests/check/programs.h"
 
+#include <rcpsim/util/array.h>
+
 static const char *run_log(const char *source, const char *flags)
 {
     assemble("program", source, true, false);
@@ -66,7 +68,7 @@ Test(emux, traces_between_start_and_stop)
         NEW "li t0, 1; emux 0x23, 0, 0, 0; li t1, 2; emux 0x24, 0, 0, 0; li t2, 3\n",
         NEW "li t0, 1; emux 0x23, 0, 0, 1; li t1, 2; li t2, 3\n",
     };
-    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
         const char *log = run_log(sources[i], "");
         ASSERT_CONTAINS(log, "t1=00000002");
         cr_assert(!strstr(log, "t0=") && !strstr(log, "t2="), "%s", log);

@@ -1,6 +1,8 @@
 /* What `rcpsim run` says of a run that does not finish. */
 #include "tests/check/programs.h"
 
+#include <rcpsim/util/array.h>
+
 static const char *stop_text(const char *input)
 {
     test_run_t run = test_shell("rcpsim run %s", input);
@@ -14,7 +16,7 @@ Test(stop, an_assertion_with_its_command_calls_log_and_line)
     const char *const parts[] = {"(bad-scale) failed: ", "ucode/s2dex/", "assert  BAD_SCALE",
                                  "Command at 0x",        "ObjRectangle", "scale=(0, 1)",
                                  "Called from",          "DisplayList",  "logged commands"};
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
         ASSERT_CONTAINS(text, parts[i]);
         text = strstr(text, parts[i]);
     }

@@ -1,6 +1,8 @@
 /* The command line as users meet it: text, JSON and exit statuses. */
 #include "tests/support/support.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -11,7 +13,7 @@ Test(run, the_demo_reports_both_chips_and_the_fifo)
     const char *const parts[] = {
         "RSP",          "RDP", "of a 60 Hz frame", "waiting on the FIFO", "high-water mark",
         "fitted models"};
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
         ASSERT_CONTAINS(run.out, parts[i]);
     }
     cr_assert_arr_eq(test_read(test_path("frame.png"), NULL) + 16, "\0\0\x01\x40\0\0\0\xF0", 8);
@@ -49,7 +51,7 @@ Test(run, unusable_arguments_give_status_2_and_the_cause)
         {"run --sample sprites >/dev/full", "standard output"},
         {"disasm", "name a file"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_run_t run = test_shell("rcpsim %s", cases[i][0]);
         cr_assert_eq(run.status, 2, "%s", cases[i][0]);
         ASSERT_CONTAINS(run.err, cases[i][1]);

@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 
 TestSuite(text, .init = cli_start);
@@ -23,7 +25,7 @@ Test(text, numbers_are_decimal_or_hex_and_nothing_else)
     cr_assert(cli_parse_number("010", &value) && value == 10);
     cr_assert(cli_parse_number("0XfF", &value) && value == 255);
     const char *const bad[] = {"", "-1", " 1", "0x", "12k", "0x-1", "18446744073709551616"};
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
         cr_assert_not(cli_parse_number(bad[i], &value), "%s", bad[i]);
     }
     cr_assert_str_eq(cli_count(999).text, "999");

@@ -2,6 +2,7 @@
 #include "tests/support/support.h"
 
 #include <rcpsim/dlist.h>
+#include <rcpsim/util/array.h>
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -37,7 +38,7 @@ Test(names, each_family_reads_the_same_words_its_own_way)
         {RCPSIM_FAMILY_F3DEX3, 0xFF10013F, 0,
          "SetColorImage address=0x00000000 format=RGBA16 width=320"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[RCPSIM_LIST_TEXT_SIZE];
         rcpsim_list_disassemble(cases[i].family, cases[i].w0, cases[i].w1, text);
         cr_expect_str_eq(text, cases[i].text);

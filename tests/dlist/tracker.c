@@ -2,6 +2,7 @@
 #include "tests/support/support.h"
 
 #include <rcpsim/rcpsim.h>
+#include <rcpsim/util/array.h>
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -263,7 +264,7 @@ Test(tracker, a_dispatch_point_must_name_something)
 {
     open_rig("fifo", (rcpsim_tracker_options_t){0});
     const char *const wrong[] = {"", "nowhere", "0x81", "0x80,", "0x3000"};
-    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         rcpsim_tracker_t *tracker = NULL;
         rcpsim_tracker_options_t options = {.dispatch = wrong[i]};
         cr_assert_eq(rcpsim_tracker_open(rig.console, NULL, &options, &tracker, NULL),

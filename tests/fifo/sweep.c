@@ -1,6 +1,8 @@
 /* `rcpsim fifo` on writer.s, whose limits follow from its batch size. */
 #include "tests/support/support.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -113,7 +115,7 @@ Test(sweep, unusable_requests_are_refused)
         {"--sample sprites --sizes 16:0x100000", "more than 4096"},
         {"--pc 0", "only a task has a FIFO"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_run_t run = test_shell("rcpsim fifo %s", cases[i][0]);
         cr_assert_eq(run.status, 2, "%s", cases[i][0]);
         ASSERT_CONTAINS(run.err, cases[i][1]);

@@ -1,5 +1,5 @@
 /* The rules of the verdict, on made-up runs at sizes 0x100, 0x200 and so on. */
-#include "host/fifo/verdict.h"
+#include "host/analysis/fifo/verdict.h"
 
 #include <criterion/criterion.h>
 

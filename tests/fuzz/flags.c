@@ -3,6 +3,8 @@
 
 #include "cli/cli.h"
 
+#include <rcpsim/util/array.h>
+
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +63,7 @@ void fuzz_flag(uint8_t choice, char *value)
         {&cli_check_command, "off", NULL},        {&cli_run_command, "print", NULL},
         {&cli_run_command, "save", "=out"},       {&cli_run_command, "load", "=input"},
     };
-    enum { COUNT = sizeof FLAGS / sizeof *FLAGS };
+    enum { COUNT = COUNT_OF(FLAGS) };
     choice %= COUNT;
     const char *path = FLAGS[choice].path;
     value[strcspn(value, path ? "=" : "")] = 0;

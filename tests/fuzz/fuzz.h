@@ -3,7 +3,7 @@
 
 #include <rcpsim/job.h>
 
-#define FIXTURE(name) FUZZ_BUILD_ROOT "/tests/load/fixtures/" name
+#define FIXTURE(name) FUZZ_BUILD_ROOT "/tests/formats/fixtures/" name
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,6 +1,7 @@
 #include "tests/gbi/rig.h"
 
 #include <rcpsim/gs2demu.h>
+#include <rcpsim/util/array.h>
 
 TestSuite(background, .init = rig_open, .fini = rig_close);
 
@@ -73,7 +74,7 @@ Test(background, emulation_draws_what_the_microcode_does)
     enum { TRIALS = 200 };
     static u16 expected[WIDTH * HEIGHT], black[WIDTH * HEIGHT];
     uint64_t seed = 4;
-    for (size_t i = 0; i < sizeof noise / sizeof noise[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(noise); i++) {
         noise[i] = (u16)test_random(&seed);
     }
     RCPSIM_SCENE_MAP(scene, noise);

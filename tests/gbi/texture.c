@@ -1,6 +1,7 @@
 #include "tests/gbi/rig.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <png.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static const struct {
     {G_IM_FMT_IA, G_IM_SIZ_4b, 0x5E900000, 3},    {G_IM_FMT_I, G_IM_SIZ_8b, 0x4DFF8000, 0},
     {G_IM_FMT_I, G_IM_SIZ_4b, 0x5F800000, 1},     {G_IM_FMT_YUV, G_IM_SIZ_16b, 0x6A4DC1FF, 1},
 };
-enum { FORMATS = sizeof formats / sizeof formats[0] };
+enum { FORMATS = COUNT_OF(formats) };
 
 static uint32_t first_word(const u64 *bytes)
 {

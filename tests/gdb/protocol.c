@@ -1,6 +1,8 @@
 /* The stub against packets that GDB would not send. */
 #include "tests/check/programs.h"
 
+#include <rcpsim/util/array.h>
+
 #include <stdio.h>
 
 static void put_packet(FILE *file, const char *body)
@@ -46,7 +48,7 @@ Test(protocol, bad_packets_get_errors)
     FILE *file = begin("");
     const char *expected = "-";
     fputs("$g#00", file);
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
         put_packet(file, bad[i]);
         expected = test_format("%s+$E01#a6", expected);
     }

@@ -1,5 +1,5 @@
 /* The mupen64plus plugin, driven through its interface as the emulator drives it. */
-#include "tests/load/frame.h"
+#include "tests/formats/frame.h"
 
 #include <mupen64plus/m64p_common.h>
 #include <mupen64plus/m64p_plugin.h>

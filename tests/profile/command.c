@@ -2,6 +2,7 @@
 #include "tests/profile/profiles.h"
 
 #include <rcpsim/sample.h>
+#include <rcpsim/util/array.h>
 
 static json_t *profile_sample(const char *name, const char *flags)
 {
@@ -178,7 +179,7 @@ Test(command, mistakes_are_named_and_leave_no_files)
         {"--html no/such/folder.html", "no/such/folder.html"},
         {"--callgrind /dev/full", "/dev/full"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_run_t run = profile_stalls(test_format("--chrome-trace trace.json %s", cases[i][0]));
         cr_assert_eq(run.status, 2, "%s", cases[i][0]);
         ASSERT_CONTAINS(run.err, cases[i][1]);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* The first number on the first line of `text` that holds `part`. */
 static int64_t number_beside(const char *text, const char *part)
@@ -76,7 +77,7 @@ Test(exports, the_trace_has_every_cycle_of_every_track)
             slices[thread]++;
         } else if (phase[0] == 'C') {
             last_fill = test_json_integer(event, "args.bytes");
-            fullest = last_fill > fullest ? last_fill : fullest;
+            fullest = MAX(last_fill, fullest);
         }
     }
     cr_assert_eq(busy[RSP], test_json_integer(report, "rsp.cycles"));

@@ -1,5 +1,7 @@
 #include "tests/profile/profiles.h"
 
+#include <rcpsim/util/array.h>
+
 test_run_t profile_stalls(const char *flags)
 {
     /* Line tables name the source from the project's root. */
@@ -47,7 +49,7 @@ void expect_exact_sums(json_t *report)
     int64_t cycles = test_json_integer(report, "rsp.cycles");
     const char *const tables[] = {"commands", "lists", "functions", "lines", "overlays"};
     json_t *causes = test_json(report, "profile.by_cause");
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
         cr_assert_eq(sum_of_rows(report, tables[i], "cycles"), cycles, "%s", tables[i]);
         cr_assert_eq(sum_of_rows(report, tables[i], "instructions"),
                      test_json_integer(report, "rsp.instructions"), "%s", tables[i]);

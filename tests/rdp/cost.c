@@ -2,6 +2,8 @@
 #include "rdp/constants.h"
 #include "tests/rdp/bench.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -53,7 +55,7 @@ Test(cost, follows_the_console)
         {EVERY_ACCESS, DEPTH_IMAGE, 280976},
         {EVERY_ACCESS, SAME_BANK, 360041},
     };
-    for (size_t i = 0; i < sizeof measured / sizeof *measured; i++) {
+    for (size_t i = 0; i < COUNT_OF(measured); i++) {
         spent_t spent = draw(NULL, MODES(measured[i].modes), measured[i].depth, SCREEN);
         assert_within(spent.cycles, measured[i].clocks, 3);
         cr_assert_eq(spent.assumed, 0);
@@ -130,7 +132,7 @@ Test(cost, settings_stretch_or_remove_time)
                  {RDP_MODEL_CONSOLE, 200, 214},
                  {RDP_MODEL_CONSOLE, 50, 53},
                  {RDP_MODEL_IDEAL, 100, 0}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rdp_timing_t timing = rdp_timing_default(cases[i].model);
         timing.time_percent = cases[i].percent;
         timing.constants[RDP_K_SYNC_PIPE] = 7;

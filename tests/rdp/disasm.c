@@ -1,6 +1,8 @@
 #include "rdp/disasm.h"
 #include "tests/support/support.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -30,7 +32,7 @@ Test(disasm, shows_fields_in_their_units)
          "TRIANGLE_TEX left_major tile=0 levels=1 yh=-1 ym=5 yl=10 xh=0 dxh=0 xm=0 dxm=0 xl=1.5 "
          "dxl=-1 stw=1.5,-0.5,3 stw_dx=0,0,0 stw_de=0,0,0 stw_dy=0,0,0"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[RDP_TEXT_SIZE];
         rdp_disassemble(cases[i].words, text);
         cr_expect_str_eq(text, cases[i].text, "%s", text);

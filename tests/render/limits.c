@@ -2,6 +2,8 @@
 #include "tests/render/canvas.h"
 #include "tests/support/support.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
@@ -11,7 +13,7 @@ Test(limits, hanging_commands_give_a_reason_and_draw_nothing)
 {
     const uint64_t modes[] = {FILL | IMAGE_READ, FILL | Z_COMPARE, FILL | Z_UPDATE, COPY};
     command(RDP_OP_SET_FILL_COLOR, 0xffffffff);
-    for (size_t i = 0; i < sizeof modes / sizeof modes[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
         set_modes(modes[i]);
         cr_assert_not_null(rectangle(0, 0, 1, 1)->hang);
     }

@@ -1,6 +1,8 @@
 /* Loads, texel formats, addressing, filters and copy mode, on values worked out on paper. */
 #include "tests/render/canvas.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 
 #define CLAMP 0x200
@@ -64,7 +66,7 @@ Test(textures, each_format_widens_to_eight_bits)
         {RENDER_I, RENDER_8BIT, 0xb5b5b5b5},     {RENDER_I, RENDER_4BIT, 0xbbbbbbbb},
     };
     load_row((uint8_t[32]){0xb5, 0x8d});
-    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         set_tile(0, formats[i].format, formats[i].size, 4, 0, 0);
         cr_assert_eq(render_texel(render, 0, 0, 0), formats[i].texel, "format %zu", i);
     }
@@ -106,7 +108,7 @@ Test(textures, clamp_mask_mirror_and_shift)
         {MASK(2) | MIRROR, {20, 10, 10, 20, 30, 40, 40, 30}},
         {MASK(2) | 1, {40, 40, 10, 10, 20, 20, 30, 30}},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         set_tile(0, RENDER_I, RENDER_8BIT, 4, 0, cases[i].bits);
         texture_row(8, -64, 1024);
         assert_reds(cases[i].reds, 8);
@@ -161,7 +163,7 @@ Test(textures, the_level_of_detail_picks_the_tile)
     }
     set_modes(LOD);
     const uint32_t levels[][2] = {{16, 1}, {63, 1}, {64, 2}, {128, 3}, {2000, 3}};
-    for (size_t i = 0; i < sizeof levels / sizeof levels[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
         texture_triangle(0, levels[i][0], 0);
         cr_assert_eq(pixel32(0, 0) >> 24, levels[i][1], "step %u", levels[i][0]);
     }

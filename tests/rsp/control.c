@@ -1,6 +1,8 @@
 /* Status, halting, stopping and watches. */
 #include "tests/rsp/rig.h"
 
+#include <rcpsim/util/array.h>
+
 enum { HALTED = 1, BROKE = 2, INTERRUPT_ON_BREAK = 0x40, SIGNAL_0 = 0x80 };
 enum { CLEAR_HALT = 1, SET_HALT = 2, SET_INTERRUPT = 0x10, SET_INTERRUPT_ON_BREAK = 0x100 };
 
@@ -51,7 +53,7 @@ Test(control, signals_set_and_clear_but_both_at_once_change_nothing)
     rig_t *rig = rig_open(BEST, NULL);
     for (uint32_t signal = 0; signal < 8; signal++) {
         static const uint32_t pairs[] = {3, 2, 3, 1}, is_set[] = {0, 1, 1, 0};
-        for (size_t i = 0; i < COUNT(pairs); i++) {
+        for (size_t i = 0; i < COUNT_OF(pairs); i++) {
             rsp_poke(rig->rsp, STATUS, pairs[i] << (9 + 2 * signal));
             cr_expect_eq(rsp_peek(rig->rsp, STATUS), HALTED | is_set[i] * SIGNAL_0 << signal);
         }

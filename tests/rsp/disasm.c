@@ -1,6 +1,8 @@
 #include "tests/rsp/rig.h"
 #include "tests/support/support.h"
 
+#include <rcpsim/util/array.h>
+
 #include <string.h>
 
 Test(disasm, each_kind_of_operand)
@@ -31,7 +33,7 @@ Test(disasm, each_kind_of_operand)
         {0x4B232870, "vrcp $v01.e5, $v03.e1"},
         {0xFC000000, ".word 0xfc000000"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[RSP_TEXT_SIZE];
         rsp_disassemble(cases[i].word, 0, text);
         cr_expect_str_eq(text, cases[i].text);

@@ -1,6 +1,8 @@
 /* DMA: what it moves, when, and what its registers say. */
 #include "tests/rsp/rig.h"
 
+#include <rcpsim/util/array.h>
+
 static rig_t *open_with_numbered_rdram(path_t path, const rsp_dma_timing_t *timing)
 {
     rig_t *rig = rig_open(path, timing);
@@ -111,7 +113,7 @@ Test(dma, a_load_sees_data_from_the_cycle_in_which_it_lands)
         uint32_t words[32] = {DMA(RD_LEN, 0x40, 0x80, 8)};
         words[5 + 19] = LW(2, 0x40, 0);
         words[5 + 20] = LW(3, 0x40, 0);
-        rig_run(rig, words, COUNT(words));
+        rig_run(rig, words, COUNT_OF(words));
         cr_expect_eq(rsp_scalar(rig->rsp, 2), 0);
         cr_expect_eq(rsp_scalar(rig->rsp, 3), 0xA0080);
         rig_close(rig);

@@ -2,6 +2,8 @@
 #include "tests/rsp/programs.h"
 #include "tests/support/support.h"
 
+#include <rcpsim/util/array.h>
+
 #include <string.h>
 
 #ifndef SEEDS
@@ -145,7 +147,7 @@ static void run(program_kind_t kind, uint64_t seed, path_t path, manner_t manner
     end->cycle = rsp_cycle(rig->rsp);
     rig_advance_rdp(rig, RSP_NEVER - 1);
     end->rdp_digest = rig->rdp.digest;
-    for (uint32_t reg = 0; reg < COUNT(end->cop0); reg++) {
+    for (uint32_t reg = 0; reg < COUNT_OF(end->cop0); reg++) {
         end->cop0[reg] = rsp_peek(rig->rsp, reg);
     }
     rsp_read_memory(rig->rsp, 0, end->memories, sizeof end->memories);

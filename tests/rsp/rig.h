@@ -4,11 +4,12 @@
 #include "rsp/rsp.h"
 #include "tests/rsp/encode.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 /* Two arguments: the words and their number. */
-#define WORDS(...) (const uint32_t[]){__VA_ARGS__}, COUNT(((const uint32_t[]){__VA_ARGS__}))
+#define WORDS(...) (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__}))
 
 /* The ways to run code. The last is the best that the host has, translating at first sight. */
 typedef enum { PORTABLE, BASELINE, BEST, EAGER, PATH_COUNT } path_t;

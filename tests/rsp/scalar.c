@@ -1,6 +1,8 @@
 /* The scalar unit, on every path. */
 #include "tests/rsp/rig.h"
 
+#include <rcpsim/util/array.h>
+
 /* Runs the words with `s` in register 1 and `t` in register 2, and expects `result` in 3. */
 static void expect_result(uint32_t s, uint32_t t, uint32_t result, const uint32_t *words,
                           size_t count)
@@ -33,7 +35,7 @@ Test(scalar, register_forms)
         {38, 0xFF00, 0xF0F0, 0x0FF0},    {39, 0xFF00, 0xF0F0, 0xFFFF000F},
         {42, 0xFFFFFFFF, 1, 1},          {43, 0xFFFFFFFF, 1, 0},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect_result(cases[i].s, cases[i].t, cases[i].result,
                       WORDS(SPECIAL(cases[i].function, 3, 1, 2, 4)));
     }
@@ -43,7 +45,7 @@ Test(scalar, arithmetic_immediates_are_signed_and_logical_ones_are_not)
 {
     static const uint32_t results[] = {0x000100FF, 0x000100FF, 0,          1,
                                        0x00008000, 0x000180FF, 0x000100FF, 0x80000000};
-    for (uint32_t i = 0; i < COUNT(results); i++) {
+    for (uint32_t i = 0; i < COUNT_OF(results); i++) {
         expect_result(0x180FF, 0, results[i], WORDS(IMMEDIATE(8 + i, 3, 1, 0x8000)));
     }
 }
@@ -80,7 +82,7 @@ Test(scalar, branches_run_their_slot_whether_taken_or_not)
         {IMMEDIATE(6, 0, 1, 2), {1, 1, 0}}, {IMMEDIATE(7, 0, 1, 2), {0, 0, 1}},
         {IMMEDIATE(1, 0, 1, 2), {1, 0, 0}}, {IMMEDIATE(1, 1, 1, 2), {0, 1, 1}},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         for (uint32_t value = 0; value < 3; value++) {
             expect_result(value - 1, 0, cases[i].taken[value] ? 1 : 3,
                           WORDS(cases[i].word, LI(3, 1), ORI(3, 3, 2)));

@@ -2,6 +2,8 @@
  */
 #include "tests/rsp/programs.h"
 
+#include <rcpsim/util/array.h>
+
 #include <errno.h>
 #include <sys/mman.h>
 
@@ -67,7 +69,7 @@ Test(translation, endless_new_code_fits_in_fixed_memory)
             words[2 * i + 1] = VSTORE(QUAD, 1, 0, i, 1);
             sum += program + i;
         }
-        rig_run(rig, words, COUNT(words));
+        rig_run(rig, words, COUNT_OF(words));
     }
     cr_expect_eq(rsp_scalar(rig->rsp, 1), sum);
     cr_expect(requests == 0 || highest - lowest <= 4 << 20);
@@ -89,12 +91,12 @@ Test(translation, has_room_for_the_longest_block_of_any_instruction)
         uint32_t words[130];
         uint8_t dmem[2][RSP_MEMORY_SIZE];
         rsp_registers_t registers[2];
-        for (uint32_t i = 0; i < COUNT(words); i++) {
+        for (uint32_t i = 0; i < COUNT_OF(words); i++) {
             words[i] = crowded_word(kind, i);
         }
         for (size_t i = 0; i < 2; i++) {
             program_load_random(rigs[i], PLAIN_CODE, kind + 1);
-            rig_run(rigs[i], words, COUNT(words));
+            rig_run(rigs[i], words, COUNT_OF(words));
             registers[i] = rig_registers(rigs[i]);
             rsp_read_memory(rigs[i]->rsp, 0, dmem[i], RSP_MEMORY_SIZE);
         }

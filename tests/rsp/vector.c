@@ -1,6 +1,8 @@
 /* The vector unit's arithmetic, on every path. Each case has the same value in all eight lanes. */
 #include "tests/rsp/rig.h"
 
+#include <rcpsim/util/array.h>
+
 #include <string.h>
 
 /* A lane's flags. */
@@ -73,7 +75,7 @@ Test(vector, multiplying)
         {VMUDH, 0x0100, 0xFF00, 7, 0, 0x8000, 0xFFFF00000000, 0},
         {VMULQ, 0xFFFF, 0x0100, 7, 0, 0xFF80, 0xFFFFFF1F0000, 0},
     };
-    expect_cases(cases, COUNT(cases));
+    expect_cases(cases, COUNT_OF(cases));
 }
 
 Test(vector, accumulating)
@@ -91,7 +93,7 @@ Test(vector, accumulating)
         {VRNDP, 0, 2, 0x000000010000, 0, 0x0003, 0x000000030000, 0},
         {VRNDN, 0, 2, 0x000000010000, 0, 0x0001, 0x000000010000, 0},
     };
-    expect_cases(cases, COUNT(cases));
+    expect_cases(cases, COUNT_OF(cases));
 }
 
 Test(vector, adding)
@@ -109,7 +111,7 @@ Test(vector, adding)
         {0x12, 3, 4, 0, 0, 0, 7, 0}, /* reserved */
         {VNOP, 3, 4, 9, CARRY, 0xDEAD, 9, CARRY},
     };
-    expect_cases(cases, COUNT(cases));
+    expect_cases(cases, COUNT_OF(cases));
 }
 
 Test(vector, selecting)
@@ -128,13 +130,13 @@ Test(vector, selecting)
         {VCL, 0xFFFF, 1, 0, 0, 1, 1, HIGH},
         {VCL, 0xFFFF, 1, 0, NOT_EQUAL, 0xFFFF, 0xFFFF, 0},
     };
-    expect_cases(cases, COUNT(cases));
+    expect_cases(cases, COUNT_OF(cases));
 }
 
 Test(vector, logic)
 {
     static const uint16_t results[] = {0xF000, 0x0FFF, 0xFFF0, 0x000F, 0x0FF0, 0xF00F};
-    for (uint32_t i = 0; i < COUNT(results); i++) {
+    for (uint32_t i = 0; i < COUNT_OF(results); i++) {
         expect_cases(&(case_t){VAND + i, 0xFF00, 0xF0F0, 0, 0, results[i], results[i], 0}, 1);
     }
 }
@@ -189,7 +191,7 @@ Test(vector, the_divider)
         {VRCP, 9, 0xFFFF, 0x80003FFF}, {VRCP, 9, 0x8000, 0xFFFF0000}, {VRCPL, 1, 0, 0x00007FFF},
         {VRSQ, 9, 2, 0x5A824000},      {VRSQ, 9, 4, 0x3FFFE000},      {VRSQL, 1, 0, 0x007FFFC0},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect_lanes(LANES(cases[i].high, cases[i].low),
                      LANES(cases[i].result >> 16, cases[i].result & 0xFFFF),
                      WORDS(VECTOR(VRCPH, 3, 0, 1, 8), VECTOR(cases[i].function, 2, 1, 1, 9),

@@ -1,6 +1,7 @@
 #include "shooter/game.h"
 
 #include <criterion/criterion.h>
+#include <sys/param.h>
 
 static game_t game;
 static const controls_t idle = {0}, firing = {.fire = true};
@@ -130,7 +131,7 @@ Test(rules, enemies_keep_coming_and_shots_stay_within_their_limit)
     int most = 0;
     for (int i = 0; i < 600; i++) {
         ticks(1, idle);
-        most = game.shot_count > most ? game.shot_count : most;
+        most = MAX(game.shot_count, most);
     }
     cr_expect(most > MOST_SHOTS * 9 / 10 && most <= MOST_SHOTS, "%d", most);
 }

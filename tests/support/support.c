@@ -1,8 +1,7 @@
 #include "tests/support/support.h"
 
-#include "host/base/bytes.h"
-
 #include <rcpsim/file.h>
+#include <rcpsim/util/bytes.h>
 
 #include <criterion/criterion.h>
 #include <ftw.h>

@@ -2,6 +2,7 @@
 #include "tests/ucode/stage.h"
 
 #include <rcpsim/debug.h>
+#include <rcpsim/util/array.h>
 
 static void open_debug(void)
 {
@@ -69,7 +70,7 @@ static void expect(const char *wanted, const char *got, int line)
 Test(assertions, on_commands)
 {
     static const uint32_t unknown[] = {0x07, 0xAE, 0xB5, 0xB7, 0xBB, 0xBD, 0xBF, 0xC5, 0xE3, 0xF1};
-    for (size_t i = 0; i < sizeof unknown / sizeof *unknown; i++) {
+    for (size_t i = 0; i < COUNT_OF(unknown); i++) {
         EXPECT("bad-opcode", gsWords(unknown[i] << 24, 0));
     }
     EXPECT("bad-moveword-index", gsWords(0xBC000004, 0));

@@ -2,6 +2,8 @@
  * prints the table in docs/microcode.md. */
 #include "tests/ucode/stage.h"
 
+#include <rcpsim/util/array.h>
+
 static void open_ideal(void)
 {
     stage_open();
@@ -34,10 +36,10 @@ static void measure(const char *name, unsigned original, unsigned most, const Gf
     cr_expect_leq(each, most, "%s takes %u cycles, and the original %u", name, each, original);
 }
 
-#define MEASURE_SLOWER(name, original, most, ...)                                    \
-    do {                                                                             \
-        const Gfx commands[] = {__VA_ARGS__};                                        \
-        measure(name, original, most, commands, sizeof commands / sizeof *commands); \
+#define MEASURE_SLOWER(name, original, most, ...)                    \
+    do {                                                             \
+        const Gfx commands[] = {__VA_ARGS__};                        \
+        measure(name, original, most, commands, COUNT_OF(commands)); \
     } while (0)
 #define MEASURE(name, original, ...) MEASURE_SLOWER(name, original, original, __VA_ARGS__)
 

@@ -3,6 +3,8 @@
 #include "tests/view/scene.h"
 #include "view/screen.h"
 
+#include <rcpsim/util/array.h>
+
 #include <criterion/criterion.h>
 #include <string.h>
 #include <unistd.h>
@@ -169,7 +171,7 @@ Test(viewer, any_clicks_and_keys_keep_the_selection_in_range)
                                          "--pc 0 --max-cycles 999"};
     write_scene(8);
     uint64_t seed = 9;
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         close_viewer();
         input = (cli_input_t){0};
         memset(&viewer, 0, sizeof viewer);

@@ -3,8 +3,10 @@
 
 #include "transform_code.h"
 
+#include <rcpsim/util/array.h>
+
 static const char *const samples[] = {"sprites", "backgrounds", "matrices", "tiles-slow"};
-#define SAMPLE_COUNT (sizeof samples / sizeof samples[0])
+#define SAMPLE_COUNT (COUNT_OF(samples))
 
 /* As --set takes it. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* rcpsim check */
 #include "check/findings.h"
-#include "check/runner.h"
 #include "cli/cli.h"
 #include "cli/input.h"
 #include "cli/report.h"
+#include "run/runner.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,2 +1,2 @@
-cli_sources += files('check.c', 'emux_log.c', 'findings.c', 'runner.c', 'trace.c')
+cli_sources += files('check.c', 'findings.c')
 cli_commands += ['check']

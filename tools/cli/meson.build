@@ -1,4 +1,3 @@
-cli_main = files('main.c')
-cli_sources += files('cli.c', 'disasm.c', 'report.c', 'run.c', 'stop.c', 'timing.c', 'view.c')
-cli_commands += ['run', 'disasm', 'timing']
+cli_sources += files('cli.c', 'disasm.c', 'report.c', 'stop.c', 'timing.c', 'view.c')
+cli_commands += ['disasm', 'timing']
 subdir('input')

@@ -1,6 +1,8 @@
 /* `rcpsim view` hands over to rcpsim-view, so that no other command needs SDL. */
 #include "cli/cli.h"
 
+#include <rcpsim/util/array.h>
+
 #include <libgen.h>
 #include <limits.h>
 #include <unistd.h>
@@ -13,7 +15,7 @@ static int view_main(int argc, char **argv)
         const char *folder = dirname(self);
         /* As installed, then as built. */
         const char *const places[] = {"rcpsim-view", "tools/view/rcpsim-view"};
-        for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
             char path[PATH_MAX + 32];
             snprintf(path, sizeof path, "%s/%s", folder, places[i]);
             execv(path, argv);

@@ -1,10 +1,10 @@
 /* rcpsim debug: a GDB remote stub. It has no way to tell one client from another, so it listens on
  * the loopback address alone. */
-#include "check/runner.h"
 #include "cli/cli.h"
 #include "cli/input.h"
 #include "cli/report.h"
 #include "gdb/session.h"
+#include "run/runner.h"
 
 #include <errno.h>
 #include <netinet/in.h>

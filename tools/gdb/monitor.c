@@ -1,11 +1,12 @@
 /* `monitor` commands: what GDB itself does not know about the RCP. */
 #include "gdb/session.h"
 
-#include "check/emux_log.h"
 #include "cli/cli.h"
+#include "run/emux_log.h"
 
 #include <rcpsim/debug.h>
 #include <rcpsim/disasm.h>
+#include <rcpsim/util/array.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,8 +114,7 @@ static void show_dpc(const request_t *request)
     for (rcpsim_register_t index = RCPSIM_DPC_START; index < RCPSIM_REGISTER_COUNT; index++) {
         uint32_t value = rcpsim_console_peek(request->now->console, index);
         fprintf(request->out, "%-13s 0x%06x", rcpsim_register_name(index), value);
-        for (size_t bit = 0; index == RCPSIM_DPC_STATUS && bit < sizeof flags / sizeof *flags;
-             bit++) {
+        for (size_t bit = 0; index == RCPSIM_DPC_STATUS && bit < COUNT_OF(flags); bit++) {
             if (value >> bit & 1) {
                 fprintf(request->out, " %s", flags[bit]);
             }
@@ -150,7 +150,7 @@ static const struct {
 
 static void carry_out(const request_t *request)
 {
-    const size_t count = sizeof commands / sizeof *commands;
+    const size_t count = COUNT_OF(commands);
     for (size_t i = 0; i < count && request->words[0]; i++) {
         if (!strcmp(request->words[0], commands[i].name)) {
             commands[i].run(request);

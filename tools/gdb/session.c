@@ -2,6 +2,8 @@
 
 #include "cli/report.h"
 
+#include <rcpsim/util/array.h>
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -257,7 +259,7 @@ void session_serve(session_t *session, int in, int out)
     session->link.in = in;
     session->link.out = out;
     while (!session->over && link_receive(&session->link, packet)) {
-        for (size_t i = 0; i < sizeof packets / sizeof *packets; i++) {
+        for (size_t i = 0; i < COUNT_OF(packets); i++) {
             size_t length = strlen(packets[i].name);
             if (strncmp(packet, packets[i].name, length) != 0) {
                 continue;

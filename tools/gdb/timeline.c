@@ -1,8 +1,10 @@
 #include "gdb/timeline.h"
 
-#include "check/emux_log.h"
+#include "run/emux_log.h"
 
 #include <rcpsim/check.h>
+
+#include <sys/param.h>
 
 #define FIRST_SPACING 0x40000u
 #define NEARBY_DISTANCE 0x1000u
@@ -51,7 +53,7 @@ static void touch_sp_memory(leg_t *leg, uint64_t position, uint32_t offset, uint
                             bool write)
 {
     uint32_t room = RCPSIM_SP_MEMORY_SIZE - offset % RCPSIM_SP_MEMORY_SIZE;
-    touch(leg, position, RCPSIM_DMEM + offset, size < room ? size : room, write);
+    touch(leg, position, RCPSIM_DMEM + offset, MIN(size, room), write);
     if (size > room) {
         touch(leg, position, RCPSIM_DMEM + (offset & RCPSIM_SP_MEMORY_SIZE), size - room, write);
     }

@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define FIRST_DESCRIPTOR 3u
 
@@ -30,7 +31,7 @@ static void send_piece(link_t *link, const char *arguments, const char *bytes, s
     size_t left = size - range[0],
            count = range[1] < LINK_PACKET_MAX / 2 ? range[1] : LINK_PACKET_MAX / 2;
     link_add(link, count < left ? "m" : "l");
-    link_add_binary(link, bytes + range[0], count < left ? count : left);
+    link_add_binary(link, bytes + range[0], MIN(count, left));
 }
 
 void transfer_description(session_t *session, const char *arguments)
@@ -126,7 +127,7 @@ static uint32_t descriptor_for(const session_t *session, const char *arguments)
 
 static void read_file(link_t *link, const code_file_t *file, uint64_t count, uint64_t offset)
 {
-    offset = offset < file->size ? offset : file->size;
+    offset = MIN(offset, file->size);
     count = count < LINK_PACKET_MAX / 2 ? count : LINK_PACKET_MAX / 2;
     count = count < file->size - offset ? count : file->size - offset;
     link_add(link, "F%x;", (uint32_t)count);

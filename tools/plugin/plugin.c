@@ -6,6 +6,7 @@
 #include <mupen64plus/m64p_plugin.h>
 
 #include <rcpsim/capture.h>
+#include <rcpsim/util/array.h>
 
 #include <endian.h>
 #include <limits.h>
@@ -254,7 +255,7 @@ EXPORT m64p_error CALL PluginStartup(m64p_dynlib_handle core, void *context,
     plugin.graphics = (task_kind_t){"graphics", "RCPSIM_CAPTURE", 0};
     plugin.audio = (task_kind_t){"audio", "RCPSIM_CAPTURE_AUDIO", 0};
     const char *variables[] = {plugin.graphics.variable, plugin.audio.variable};
-    for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
         bool found;
         if (!search_list(getenv(variables[i]), 0, &found)) {
             say(M64MSG_ERROR, "%s must list task numbers from 1, such as 3,10-12", variables[i]);

@@ -3,6 +3,7 @@
 #include "profile/run.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { STEPS = 2048 };
 /* The RSP's lane counts its waiting too. */
@@ -44,7 +45,7 @@ static void cast_vote(vote_t *vote, const char *name, uint64_t weight)
 
 static void note_fifo(step_t *step, uint64_t most, uint64_t last)
 {
-    step->fifo_most = most > step->fifo_most ? most : step->fifo_most;
+    step->fifo_most = MAX(most, step->fifo_most);
     step->fifo_last = last;
     step->fifo_changed = true;
 }
@@ -95,7 +96,7 @@ void profile_activity_add(profile_activity_t *activity, const rcpsim_slice_t *sl
     for (uint64_t from = slice->start, to = 0; from < slice->end; from = to) {
         uint64_t index = from >> activity->shift;
         to = (index + 1) << activity->shift;
-        to = to < slice->end ? to : slice->end;
+        to = MIN(to, slice->end);
         step_t *step = &activity->steps[index];
         step->cycles[lane] += to - from;
         if (lane == LANE_RSP) {
@@ -128,8 +129,7 @@ json_t *profile_activity_json(const profile_activity_t *activity, uint64_t cycle
         }
         append(object, "rsp_command", cli_json_text(step->rsp.name));
         append(object, "rdp_command", cli_json_text(step->rdp.name));
-        append(object, "fifo",
-               json_integer((json_int_t)(step->fifo_most > fifo ? step->fifo_most : fifo)));
+        append(object, "fifo", json_integer((json_int_t)(MAX(step->fifo_most, fifo))));
         fifo = step->fifo_changed ? step->fifo_last : fifo;
     }
     return object;

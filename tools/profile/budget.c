@@ -1,5 +1,7 @@
 #include "profile/budget.h"
 
+#include <rcpsim/util/array.h>
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +74,7 @@ static bool measure_total(const rcpsim_report_t *report, const char *name, uint6
 {
     const char *const names[] = {"total", "rsp", "rdp"};
     const uint64_t totals[] = {report->cycles, report->rsp.cycles, report->rdp.cycles};
-    for (size_t i = 0; i < sizeof totals / sizeof *totals; i++) {
+    for (size_t i = 0; i < COUNT_OF(totals); i++) {
         if (strcasecmp(name, names[i]) == 0) {
             *cycles = totals[i];
             return true;

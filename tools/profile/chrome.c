@@ -1,6 +1,8 @@
 /* Chrome trace JSON. Each unit is a thread, and the FIFO's fill a counter. */
 #include "profile/exports.h"
 
+#include <rcpsim/util/array.h>
+
 #include <inttypes.h>
 
 enum { NANOSECONDS_A_CYCLE = 1000000000 / RCPSIM_CLOCK_HZ };
@@ -27,7 +29,7 @@ void profile_begin_trace(FILE *stream, const char *title)
           stream);
     write_string(stream, title);
     fputs("}}", stream);
-    for (size_t track = 0; track < sizeof threads / sizeof *threads; track++) {
+    for (size_t track = 0; track < COUNT_OF(threads); track++) {
         fprintf(stream,
                 ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%zu,\"name\":\"thread_name\",\"args\":{"
                 "\"name\":\"%s\"}}",

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 profile_text_t profile_format(const char *format, ...)
 {
@@ -282,8 +283,8 @@ uint64_t profile_missed_pairs(const rcpsim_profile_t *profile, uint32_t instruct
     /* Nothing is lost if either found another partner. */
     uint64_t alone = own->cost.by_cause[RCPSIM_CAUSE_ALONE];
     uint64_t alone_above = own[-1].cost.by_cause[RCPSIM_CAUSE_ALONE];
-    runs = alone < runs ? alone : runs;
-    return alone_above < runs ? alone_above : runs;
+    runs = MIN(alone, runs);
+    return MIN(alone_above, runs);
 }
 
 bool profile_next_unrun(const rcpsim_profile_t *profile, uint32_t *first, uint32_t *count)

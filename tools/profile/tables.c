@@ -2,6 +2,7 @@
 #include "profile/text.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct {
     const char *name;
@@ -234,7 +235,7 @@ void profile_print_table(const profile_run_t *run, profile_table_t table, size_t
     while (count > 0 && ranks[count - 1].weight == 0) {
         count--;
     }
-    size_t shown = count < most ? count : most;
+    size_t shown = MIN(count, most);
     if (shown > 0) {
         printf("\n%s", own->heading);
         if (shown < count) {

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* No result takes longer than this many instructions to arrive. */
 enum { LOOK_BACK = 8 };
@@ -104,7 +105,7 @@ static const rcpsim_profile_instruction_t *waited_for(const builder_t *builder, 
     uint32_t pc = step->issue.wait_pc;
     uint32_t origin =
         step->origin == RCPSIM_NO_ORIGIN ? step->origin : step->origin - step->issue.pc + pc;
-    for (uint32_t back = index < LOOK_BACK ? index : LOOK_BACK; back > 0; back--) {
+    for (uint32_t back = MIN(index, LOOK_BACK); back > 0; back--) {
         const pass_step_t *earlier = step - back;
         origin = earlier->issue.pc == pc ? earlier->origin : origin;
     }

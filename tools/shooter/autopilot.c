@@ -2,6 +2,7 @@
 #include "shooter/game.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 static float danger(const body_t *bodies, int count, float x, float y, float ticks, float reach)
 {
@@ -10,7 +11,7 @@ static float danger(const body_t *bodies, int count, float x, float y, float tic
         float dx = bodies[i].x + ticks * bodies[i].dx - x,
               dy = bodies[i].y + ticks * bodies[i].dy - y;
         float clearance = reach * reach - dx * dx - dy * dy;
-        sum += clearance > 0 ? clearance : 0;
+        sum += MAX(clearance, 0);
     }
     return sum;
 }

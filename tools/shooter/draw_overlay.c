@@ -1,6 +1,8 @@
 /* Text over the field, and the panel with the frame's budget. */
 #include "shooter/canvas.h"
 
+#include <rcpsim/util/array.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -26,7 +28,7 @@ static const struct {
     const char *name;
     uint32_t color;
 } bars[] = {{"RSP", CYAN}, {"RDP", GREEN}, {"FIFO WAIT", GOLD}};
-enum { BARS = sizeof bars / sizeof bars[0] };
+enum { BARS = COUNT_OF(bars) };
 
 static uint64_t bar_cycles(const meter_t *meter, int bar)
 {

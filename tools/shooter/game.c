@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { MARGIN = 24, SHIP_MARGIN = 12, RELOAD_TICKS = 8, FLASH_TICKS = 3, LARGEST_RING = 48 };
 enum { SHIP_RADIUS = 2, SHOT_RADIUS = 2, BOLT_RADIUS = 5, CATCH_RADIUS = 18 };
@@ -205,7 +206,7 @@ static bool update_medal(game_t *game, body_t *medal)
         return false;
     }
     if (!in_field) {
-        game->medal_value -= game->medal_value < MEDAL_STEP ? game->medal_value : MEDAL_STEP;
+        game->medal_value -= MIN(game->medal_value, MEDAL_STEP);
         game->events |= 1u << EVENT_MISS;
     }
     return in_field;

@@ -6,6 +6,7 @@
 #include <rcpsim/capture.h>
 #include <rcpsim/check.h>
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static const struct {
     const char *key;
     uint64_t percentile;
 } marks[] = {{"least", 0}, {"median", 50}, {"p99", 99}, {"most", 100}};
-enum { SERIES = sizeof series / sizeof series[0], MARKS = sizeof marks / sizeof marks[0] };
+enum { SERIES = COUNT_OF(series), MARKS = COUNT_OF(marks) };
 
 typedef struct {
     uint64_t frames, slowed, yields, games, best_score;

@@ -2,6 +2,8 @@
 
 #include "shooter/game.h"
 
+#include <rcpsim/util/array.h>
+
 #include <math.h>
 
 /* A note fades out over its length, as its pitch slides or leaps from one end to the other. */
@@ -29,7 +31,7 @@ static const struct note notes[] = {
 
 void sound_trigger(sound_t *sound, uint32_t events)
 {
-    for (size_t i = 0; i < sizeof notes / sizeof notes[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(notes); i++) {
         if (events >> notes[i].event & 1) {
             sound->voices[notes[i].voice].note = &notes[i];
             sound->voices[notes[i].voice].age = 0;

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 uint32_t color_mix(uint32_t under, uint32_t over, uint32_t share)
 {
@@ -18,10 +19,10 @@ uint32_t color_mix(uint32_t under, uint32_t over, uint32_t share)
 
 static box_t intersect(box_t a, box_t b)
 {
-    int x = most(a.x, b.x);
-    int y = most(a.y, b.y);
-    return (box_t){x, y, least(a.x + a.width, b.x + b.width) - x,
-                   least(a.y + a.height, b.y + b.height) - y};
+    int x = MAX(a.x, b.x);
+    int y = MAX(a.y, b.y);
+    return (box_t){x, y, MIN(a.x + a.width, b.x + b.width) - x,
+                   MIN(a.y + a.height, b.y + b.height) - y};
 }
 
 bool canvas_resize(canvas_t *canvas, int width, int height)
@@ -103,7 +104,7 @@ int canvas_print(canvas_t *canvas, int x, int y, uint32_t color, const char *for
 
 int canvas_paragraph(canvas_t *canvas, int x, int y, int width, uint32_t color, const char *text)
 {
-    size_t columns = (size_t)most(1, width / FONT_WIDTH);
+    size_t columns = (size_t)MAX(1, width / FONT_WIDTH);
     for (; *text; y += FONT_HEIGHT) {
         size_t length = strcspn(text, "\n");
         if (length > columns) {

@@ -35,16 +35,6 @@ typedef struct {
     font_t font;
 } canvas_t;
 
-static inline int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static inline int most(int a, int b)
-{
-    return a > b ? a : b;
-}
-
 static inline bool box_holds(box_t box, int x, int y)
 {
     return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;

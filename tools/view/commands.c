@@ -7,11 +7,12 @@
 #include <rcpsim/disasm.h>
 
 #include <string.h>
+#include <sys/param.h>
 
 /* The first of `rows` rows out of `count`, with `selected` in the middle if it can be. */
 static int32_t first_row(int32_t selected, int rows, size_t count)
 {
-    return most(0, least(selected - rows / 2, (int)count - rows));
+    return MAX(0, MIN(selected - rows / 2, (int)count - rows));
 }
 
 /* Returns the row's y. */
@@ -46,7 +47,7 @@ static void draw_display_list(viewer_t *viewer, box_t box)
                          ACTION_SELECT_LIST, index);
         int x = canvas_print(&viewer->canvas, list.x, y, COLOR_DIM, "%5d ", index + 1);
         canvas_print(&viewer->canvas, x, y, index <= viewer->list_command ? COLOR_TEXT : COLOR_DIM,
-                     "%*s%s", least(6, (int)command->depth), "", command->name);
+                     "%*s%s", MIN(6, (int)command->depth), "", command->name);
     }
 }
 
@@ -202,7 +203,7 @@ static void draw_findings(viewer_t *viewer, box_t box)
                      "Click a pixel to list the commands that wrote it.");
     }
     int row = 0;
-    for (int32_t i = most(0, viewer->finding);
+    for (int32_t i = MAX(0, viewer->finding);
          i < (int32_t)recording->findings.count && row < list.height / ROW; i++) {
         const rcpsim_finding_t *finding = &recording->findings.items[i].finding;
         int y =
@@ -218,7 +219,7 @@ static void draw_findings(viewer_t *viewer, box_t box)
                    list.y) /
                   ROW;
         } else {
-            int room = most(3, (list.x + list.width - x) / FONT_WIDTH);
+            int room = MAX(3, (list.x + list.width - x) / FONT_WIDTH);
             bool fits = (int)strlen(finding->message) <= room;
             canvas_print(canvas, x, y, COLOR_TEXT, "%.*s%s", fits ? room : room - 3,
                          finding->message, fits ? "" : "...");

@@ -3,6 +3,8 @@
 #include "view/screen.h"
 #include "view/window.h"
 
+#include <rcpsim/util/try.h>
+
 #include <string.h>
 
 enum { OPTION_SHOW = 0x2000, OPTION_COMMAND, OPTION_PIXEL, OPTION_SCREENSHOT };
@@ -67,9 +69,9 @@ static error_t parse(int key, char *text, struct argp_state *state)
 
 static rcpsim_result_t start(viewer_t *viewer, const options_t *options, rcpsim_error_t *error)
 {
-    RETURN_ON_FAILURE(viewer_open(viewer, &options->input, error));
-    RETURN_ON_FAILURE(cli_input_write_outputs(&options->input, viewer->recording->job,
-                                              viewer->recording->console, error));
+    TRY(viewer_open(viewer, &options->input, error));
+    TRY(cli_input_write_outputs(&options->input, viewer->recording->job, viewer->recording->console,
+                                error));
     viewer_act(viewer, ACTION_SET_VIEW, options->view);
     viewer_act(viewer, ACTION_SELECT_COMMAND, options->command - 1);
     viewer_refresh(viewer);

@@ -1,6 +1,8 @@
 /* The picture: the frame in one of its views, or the tiles of TMEM. */
 #include "view/screen.h"
 
+#include <sys/param.h>
+
 #define TAB_HEIGHT 22
 #define SCALE_WIDTH 140
 #define THUMBNAIL_HEIGHT 64
@@ -27,7 +29,7 @@ static void draw_tabs(viewer_t *viewer, int x, int y)
 /* Where `length` starts so as to be centred in `room`, or if too long to have `focus` in view. */
 static int place(int length, int room, int focus)
 {
-    return length <= room ? (room - length) / 2 : most(room - length, least(0, room / 2 - focus));
+    return length <= room ? (room - length) / 2 : MAX(room - length, MIN(0, room / 2 - focus));
 }
 
 /* Zoomed in, it follows the selected primitive, or else the picked pixel. */
@@ -36,7 +38,7 @@ static box_t place_frame(viewer_t *viewer, box_t area)
     const recording_t *recording = viewer->recording;
     int width = (int)viewer->snapshot->image.width;
     int height = (int)viewer->snapshot->image.height;
-    int fits = most(1, least(area.width / width, area.height / height));
+    int fits = MAX(1, MIN(area.width / width, area.height / height));
     int zoom = viewer->shown_zoom = viewer->zoom ? viewer->zoom : fits;
     int x = viewer->pixel == NONE ? width / 2 : viewer->pixel % width;
     int y = viewer->pixel == NONE ? height / 2 : viewer->pixel / width;
@@ -62,8 +64,8 @@ static void draw_edge(viewer_t *viewer, const recorded_span_t *span,
     int zoom = viewer->shown_zoom;
     int left = span->x;
     int right = left + span->pixels;
-    int from = neighbour ? least(right, most(left, neighbour->x)) : right;
-    int to = neighbour ? least(right, most(left, neighbour->x + neighbour->pixels)) : right;
+    int from = neighbour ? MIN(right, MAX(left, neighbour->x)) : right;
+    int to = neighbour ? MIN(right, MAX(left, neighbour->x + neighbour->pixels)) : right;
     canvas_fill(&viewer->canvas,
                 (box_t){viewer->picture.x + left * zoom, y, (from - left) * zoom, 1}, color);
     canvas_fill(&viewer->canvas, (box_t){viewer->picture.x + to * zoom, y, (right - to) * zoom, 1},
@@ -158,11 +160,11 @@ static void draw_texels(viewer_t *viewer, const tile_picture_t *tile, box_t area
 {
     int width = (int)tile->width;
     int height = (int)tile->height;
-    int zoom = most(1, least(12, least(area.width / width, area.height / height)));
+    int zoom = MAX(1, MIN(12, MIN(area.width / width, area.height / height)));
     int left = area.x + place(width * zoom, area.width, 0);
     int top = area.y + place(height * zoom, area.height, 0);
-    for (int t = 0; t < least(height, area.height); t++) {
-        for (int s = 0; s < least(width, area.width); s++) {
+    for (int t = 0; t < MIN(height, area.height); t++) {
+        for (int s = 0; s < MIN(width, area.width); s++) {
             canvas_fill(&viewer->canvas, (box_t){left + s * zoom, top + t * zoom, zoom, zoom},
                         tile->texels[t * width + s]);
         }

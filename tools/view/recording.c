@@ -1,5 +1,7 @@
 #include "view/recording.h"
 
+#include <rcpsim/util/try.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -168,11 +170,10 @@ static rcpsim_result_t record(recording_t *recording, rcpsim_error_t *error)
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCK_DEFINED) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCKS) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ);
     const uint32_t kinds = (RCPSIM_EVENT_BIT(RCPSIM_EVENT_KIND_COUNT) - 1) & ~unwanted;
-    RETURN_ON_FAILURE(rcpsim_job_prepare(recording->job, NULL, &recording->console, error));
-    RETURN_ON_FAILURE(
-        rcpsim_tracker_open(recording->console, recording->job, NULL, &recording->tracker, error));
-    RETURN_ON_FAILURE(rcpsim_console_observe(recording->console, kinds, observe, recording, error));
-    RETURN_ON_FAILURE(rcpsim_job_start(recording->job, NULL, recording->console, error));
+    TRY(rcpsim_job_prepare(recording->job, NULL, &recording->console, error));
+    TRY(rcpsim_tracker_open(recording->console, recording->job, NULL, &recording->tracker, error));
+    TRY(rcpsim_console_observe(recording->console, kinds, observe, recording, error));
+    TRY(rcpsim_job_start(recording->job, NULL, recording->console, error));
     rcpsim_console_run(recording->console, rcpsim_job_cycle_limit(recording->job));
     rcpsim_console_report(recording->console, &recording->report);
     if (recording->rsp_running) {
@@ -204,7 +205,7 @@ static rcpsim_result_t find_mistakes(recording_t *recording, rcpsim_error_t *err
 {
     rcpsim_console_t *console;
     rcpsim_checker_t *checker = NULL;
-    RETURN_ON_FAILURE(rcpsim_job_prepare(recording->job, NULL, &console, error));
+    TRY(rcpsim_job_prepare(recording->job, NULL, &console, error));
     rcpsim_result_t result = rcpsim_checker_open(console, recording->job, NULL, &checker, error);
     if (result == RCPSIM_OK) {
         result = rcpsim_job_start(recording->job, NULL, console, error);

@@ -7,14 +7,6 @@
 /* For an index that names nothing. */
 #define NONE (-1)
 
-#define RETURN_ON_FAILURE(call)           \
-    do {                                  \
-        rcpsim_result_t outcome = (call); \
-        if (outcome != RCPSIM_OK) {       \
-            return outcome;               \
-        }                                 \
-    } while (0)
-
 #define ARRAY(type)             \
     struct {                    \
         type *items;            \

@@ -3,7 +3,10 @@
 
 #include "cli/cli.h"
 
+#include <rcpsim/util/array.h>
+
 #include <string.h>
+#include <sys/param.h>
 
 #define HEADING_HEIGHT 34
 #define TIMELINE_HEIGHT 156
@@ -101,7 +104,7 @@ static void draw_keys(viewer_t *viewer, int top)
     };
     canvas_t *canvas = &viewer->canvas;
     int x = GAP + PADDING;
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (x + (int)(strlen(keys[i][0]) + strlen(keys[i][1]) + 3) * FONT_WIDTH > canvas->width) {
             x = GAP + PADDING;
             top += ROW;
@@ -118,7 +121,7 @@ static void draw_notice(viewer_t *viewer, box_t over)
     int length = (int)strlen(viewer->notice);
     int rows = length <= columns ? 1 : length / columns + 2;
     box_t box = {over.x + PADDING, over.y + 4 * PADDING,
-                 least(length, columns) * FONT_WIDTH + 2 * PADDING, rows * ROW + PADDING};
+                 MIN(length, columns) * FONT_WIDTH + 2 * PADDING, rows * ROW + PADDING};
     uint32_t color = viewer->notice_is_error ? COLOR_RED : COLOR_GREEN;
     canvas_fill(canvas, box, COLOR_BACKGROUND);
     canvas_outline(canvas, box, color);
@@ -130,7 +133,7 @@ void screen_draw(viewer_t *viewer)
 {
     canvas_t *canvas = &viewer->canvas;
     box_t whole = {0, 0, canvas->width, canvas->height};
-    int side_width = most(500, whole.width * 9 / 20);
+    int side_width = MAX(500, whole.width * 9 / 20);
     int timeline_top = whole.height - KEYS_HEIGHT - TIMELINE_HEIGHT;
     box_t picture = {GAP, HEADING_HEIGHT, whole.width - side_width - 3 * GAP,
                      timeline_top - GAP - HEADING_HEIGHT};

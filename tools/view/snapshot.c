@@ -3,7 +3,10 @@
 
 #include "view/canvas.h"
 
+#include <rcpsim/util/try.h>
+
 #include <math.h>
+#include <sys/param.h>
 
 #define NO_VALUE (-1.0f)
 #define NO_VALUE_COLOR 0x4a5160u
@@ -39,7 +42,7 @@ static size_t pixel_count(const snapshot_t *snapshot)
 static uint32_t tile_side(uint64_t word, unsigned high_at)
 {
     uint32_t side = ((bits(word, high_at + 2, 10) - bits(word, high_at + 34, 10)) & 0x3ff) + 1;
-    return side < TILE_SIDE_MOST ? side : TILE_SIDE_MOST;
+    return MIN(side, TILE_SIDE_MOST);
 }
 
 static void follow_command(replay_t *replay, uint64_t word)
@@ -74,9 +77,9 @@ static void copy_tile(tile_picture_t *tile, const rcpsim_console_t *console, uin
 {
     if (!tile->width || (tile->width == TILE_SIDE_MOST && tile->height == TILE_SIDE_MOST)) {
         uint32_t line = tile->line ? tile->line : 8;
-        uint32_t texels = line * 16 >> least((int)tile->size, SIZE_16);
-        tile->width = (uint32_t)least((int)texels, TILE_SIDE_MOST);
-        tile->height = (uint32_t)most(1, (int)((512 - tile->tmem) / line));
+        uint32_t texels = line * 16 >> MIN((int)tile->size, SIZE_16);
+        tile->width = (uint32_t)MIN((int)texels, TILE_SIDE_MOST);
+        tile->height = (uint32_t)MAX(1, (int)((512 - tile->tmem) / line));
     }
     for (uint32_t t = 0; t < tile->height; t++) {
         for (uint32_t s = 0; s < tile->width; s++) {
@@ -94,7 +97,7 @@ static float depth_of(uint32_t stored)
 {
     uint32_t exponent = stored >> 13;
     uint32_t depth =
-        0x40000 - (0x40000 >> exponent) + (bits(stored, 2, 11) << most(0, 6 - (int)exponent));
+        0x40000 - (0x40000 >> exponent) + (bits(stored, 2, 11) << MAX(0, 6 - (int)exponent));
     return depth == FARTHEST_DEPTH ? NO_VALUE : (float)depth;
 }
 
@@ -156,7 +159,7 @@ static void add_up_drawing(snapshot_t *snapshot, const recording_t *recording, i
     }
     for (int32_t index = 0; index <= last; index++) {
         const recorded_command_t *command = &recording->commands.items[index];
-        float cost = (float)(command->end - command->start) / (float)most(1, (int)command->pixels);
+        float cost = (float)(command->end - command->start) / (float)MAX(1, (int)command->pixels);
         for (uint32_t i = 0; i < command->span_count; i++) {
             const recorded_span_t *span = &recording->spans.items[command->first_span + i];
             size_t first =
@@ -178,16 +181,16 @@ static void find_range(heat_map_t *map, size_t count, float low, float high)
     for (size_t i = 0; i < count; i++) {
         float value = map->values[i];
         low = value >= 0 && value < low ? value : low;
-        high = value > high ? value : high;
+        high = MAX(value, high);
     }
-    map->least = low < high ? low : high;
+    map->least = MIN(low, high);
     map->most = high;
 }
 
 rcpsim_result_t snapshot_take(snapshot_t *snapshot, const recording_t *recording, int32_t command,
                               rcpsim_error_t *error)
 {
-    snapshot->image = recording->commands.count ? recording->commands.items[most(0, command)].image
+    snapshot->image = recording->commands.count ? recording->commands.items[MAX(0, command)].image
                                                 : (rcpsim_image_t){0};
     snapshot->has_depth = false;
     for (size_t i = 0; i < TILE_COUNT; i++) {
@@ -200,7 +203,7 @@ rcpsim_result_t snapshot_take(snapshot_t *snapshot, const recording_t *recording
 
     rcpsim_console_t *console;
     replay_t replay = {.snapshot = snapshot, .commands_left = command + 1};
-    RETURN_ON_FAILURE(rcpsim_job_prepare(recording->job, NULL, &console, error));
+    TRY(rcpsim_job_prepare(recording->job, NULL, &console, error));
     rcpsim_result_t result =
         rcpsim_console_observe(console,
                                RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
@@ -241,7 +244,7 @@ uint32_t heat_color(float heat)
 {
     static const uint32_t stops[] = {0x0b0d2a, 0x3b2a8c, 0xa3308c, 0xee6a45, 0xfdc43f, 0xfffbe0};
     float place = fminf(1, fmaxf(0, heat)) * 5;
-    int stop = least(4, (int)place);
+    int stop = MIN(4, (int)place);
     return color_mix(stops[stop], stops[stop + 1], (uint32_t)((place - (float)stop) * 255));
 }
 

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define TRACK_HEIGHT 24
 #define TRACK_PITCH 28
@@ -36,12 +37,12 @@ static int whole_column(const viewer_t *viewer, uint64_t cycle)
 /* The first and last of the columns that a stretch of time touches. */
 static int first_column(const viewer_t *viewer, uint64_t start)
 {
-    return most(0, whole_column(viewer, start));
+    return MAX(0, whole_column(viewer, start));
 }
 
 static int last_column(const viewer_t *viewer, uint64_t end)
 {
-    return least(viewer->timeline.width - 1, whole_column(viewer, end));
+    return MIN(viewer->timeline.width - 1, whole_column(viewer, end));
 }
 
 static float overlap(const viewer_t *viewer, int x, uint64_t start, uint64_t end)

@@ -2,8 +2,11 @@
 
 #include "cli/cli.h"
 
+#include <rcpsim/util/try.h>
+
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,7 +31,7 @@ __attribute__((format(printf, 3, 4))) static void notify(viewer_t *viewer, bool 
 
 static int32_t within(int64_t index, int64_t first, size_t count)
 {
-    index = index < first ? first : index;
+    index = MAX(index, first);
     return (int32_t)(index < (int64_t)count ? index : (int64_t)count - 1);
 }
 
@@ -98,9 +101,9 @@ static rcpsim_result_t load(viewer_t *viewer, rcpsim_error_t *error)
 {
     rcpsim_job_t *job;
     recording_t *recording;
-    RETURN_ON_FAILURE(cli_input_open(viewer->input, &job, error));
+    TRY(cli_input_open(viewer->input, &job, error));
     viewer->loaded_stamp = viewer->seen_stamp = stamp_files(job);
-    RETURN_ON_FAILURE(recording_open(job, &recording, error));
+    TRY(recording_open(job, &recording, error));
 
     recording_t *old = viewer->recording;
     bool at_end = !old || viewer->command + 1 == (int32_t)old->commands.count;

@@ -3,7 +3,10 @@
 #include "cli/cli.h"
 #include "view/screen.h"
 
+#include <rcpsim/util/array.h>
+
 #include <SDL.h>
+#include <sys/param.h>
 
 #define POLL_MILLISECONDS 10
 #define WATCH_MILLISECONDS 200
@@ -40,7 +43,7 @@ static void press(viewer_t *viewer, SDL_Keysym key)
     if (key.sym >= SDLK_1 && key.sym < SDLK_1 + VIEW_COUNT) {
         viewer_act(viewer, ACTION_SET_VIEW, key.sym - SDLK_1);
     }
-    for (size_t i = 0; i < sizeof bindings / sizeof *bindings; i++) {
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         if (bindings[i].key == key.sym) {
             bool strides = key.mod & KMOD_SHIFT && bindings[i].action <= ACTION_STEP_PRIMITIVE;
             for (int repeats = strides ? 10 : 1; repeats > 0; repeats--) {
@@ -96,13 +99,13 @@ static bool present(viewer_t *viewer, SDL_Window *window)
     if (!surface) {
         return false;
     }
-    int width = most(surface->w, VIEWER_LEAST_WIDTH);
-    int height = most(surface->h, VIEWER_LEAST_HEIGHT);
+    int width = MAX(surface->w, VIEWER_LEAST_WIDTH);
+    int height = MAX(surface->h, VIEWER_LEAST_HEIGHT);
     if (width != canvas->width || height != canvas->height) {
         canvas_resize(canvas, width, height);
     }
     screen_draw(viewer);
-    SDL_ConvertPixels(least(surface->w, canvas->width), least(surface->h, canvas->height),
+    SDL_ConvertPixels(MIN(surface->w, canvas->width), MIN(surface->h, canvas->height),
                       SDL_PIXELFORMAT_RGB888, canvas->pixels,
                       canvas->width * (int)sizeof *canvas->pixels, surface->format->format,
                       surface->pixels, surface->pitch);

@@ -2,7 +2,7 @@
 
         .data
 
-# ---- State. The library reads the calls and the segments: see host/bundled/bundled.c.
+# ---- State. The library reads the calls and the segments: see host/formats/bundled/bundled.c.
 
 CALL_STACK:     .space 4 * CALL_DEPTH           # return addresses
                 .org 0x48

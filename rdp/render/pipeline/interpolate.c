@@ -2,6 +2,8 @@
  */
 #include "rdp/render/pipeline/stages.h"
 
+#include <sys/param.h>
+
 /* A span takes at least this many clocks, so what follows a shorter one is not yet the next. */
 #define LEAST_SPAN_CLOCKS 9
 
@@ -101,7 +103,7 @@ static void turn_corner_1cycle(render_t *render, const run_t *run, stretch_t str
     const row_t *row = &render->primitive.rows[run->row];
     int32_t direction = render->primitive.direction;
     int32_t length = row->skipped + span->pixels;
-    int32_t clocks = length < LEAST_SPAN_CLOCKS ? LEAST_SPAN_CLOCKS : length;
+    int32_t clocks = MAX(length, LEAST_SPAN_CLOCKS);
     int32_t major_x = stretch.x - stretch.steps;
     for (int32_t clocks_left = 1; clocks_left >= -1; clocks_left--) {
         int32_t steps = clocks - 1 - clocks_left;

@@ -5,6 +5,8 @@
 
 #include "rdp/render/pipeline/stages.h"
 
+#include <sys/param.h>
+
 #define LOW_HALF_MASK (TMEM_HALF - 1)
 #define WHOLE_MASK (RENDER_TMEM_SIZE - 1)
 #define TEXEL_KIND(format, size) ((format) << 2 | (size))
@@ -150,7 +152,7 @@ ALWAYS_INLINE lanes_t shifted(const render_axis_t *axis, lanes_t coordinate)
 
 ALWAYS_INLINE uint32_t wrap_bits(const render_axis_t *axis)
 {
-    return axis->mask < 10 ? axis->mask : 10;
+    return MIN(axis->mask, 10);
 }
 
 /* Whole texels, mirrored and masked. */

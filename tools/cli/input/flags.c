@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 #include "cli/input.h"
 
+#include <rcpsim/util/array.h>
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -144,7 +146,7 @@ static const char **text_slot(cli_input_t *flags, int key)
         {KEY_PNG, &flags->png},
         {KEY_CAPTURE, &flags->capture},
     };
-    for (size_t i = 0; i < sizeof slots / sizeof *slots; i++) {
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
         if (slots[i].key == key) {
             return slots[i].slot;
         }
@@ -163,7 +165,7 @@ static cli_strings_t *list_slot(cli_input_t *flags, int key)
         {KEY_OVERLAY, &flags->overlay}, {KEY_SYMBOLS, &flags->symbols}, {KEY_LOAD, &flags->load},
         {KEY_SET, &flags->set},         {KEY_SAVE, &flags->save},
     };
-    for (size_t i = 0; i < sizeof slots / sizeof *slots; i++) {
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
         if (slots[i].key == key) {
             return slots[i].slot;
         }

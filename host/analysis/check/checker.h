@@ -1,0 +1,34 @@
+/* The checker's insides, shared by the files that make up the framework. */
+#pragma once
+
+#include "host/analysis/check/group.h"
+
+#define CHECK_GROUPS_MAX 24
+
+/* One check of one checker. */
+typedef struct check_slot {
+    rcpsim_severity_t severity;
+    bool chosen; /* by the user */
+    uint32_t count;
+    uint64_t keys[RCPSIM_FINDINGS_PER_CHECK];
+    rcpsim_finding_t *findings[RCPSIM_FINDINGS_PER_CHECK];
+} check_slot_t;
+
+struct rcpsim_checker {
+    rcpsim_console_t *console;
+    rcpsim_tracker_t *tracker;
+    rcpsim_task_t task;
+    check_context_t contexts[CHECK_GROUPS_MAX];
+    size_t group_count;
+    /* For each kind of event, the contexts that want it, ending in NULL. */
+    check_context_t *listeners[RCPSIM_EVENT_KIND_COUNT][CHECK_GROUPS_MAX + 1];
+    check_slot_t *slots;
+    /* Room for every finding there can be. Pages that are never written cost nothing. */
+    rcpsim_finding_t *findings;
+    rcpsim_finding_t **in_order;
+    size_t finding_count;
+    bool given_up;
+};
+
+/* Group `index` of the catalogue, or NULL past the last. */
+const check_group_t *check_group_at(size_t index);

@@ -1,0 +1,101 @@
+/* Recording and folding findings. */
+#include "host/analysis/check/checker.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool check_enabled(const check_context_t *context, uint32_t check)
+{
+    return context->slots[check].severity != RCPSIM_SEVERITY_OFF;
+}
+
+void check_give_up(check_context_t *context, uint32_t check)
+{
+    context->checker->given_up |= context->slots[check].severity == RCPSIM_SEVERITY_ERROR;
+}
+
+bool rcpsim_checker_has_given_up(const rcpsim_checker_t *checker)
+{
+    return checker->given_up;
+}
+
+/* The last place is kept for a finding of full severity, which milder ones must not hide. */
+static rcpsim_finding_t *finding_to_fold_into(const check_slot_t *slot, uint64_t key, bool mild)
+{
+    for (uint32_t i = 0; i < slot->count; i++) {
+        if (slot->keys[i] == key) {
+            return slot->findings[i];
+        }
+    }
+    return slot->count + mild >= RCPSIM_FINDINGS_PER_CHECK ? slot->findings[slot->count - 1] : NULL;
+}
+
+/* The RDP's events can arrive late, so a new finding is not always the last. */
+static void insert_in_order(rcpsim_checker_t *checker, rcpsim_finding_t *finding)
+{
+    size_t place = checker->finding_count++;
+    for (; place > 0 && checker->in_order[place - 1]->site.cycle > finding->site.cycle; place--) {
+        checker->in_order[place] = checker->in_order[place - 1];
+    }
+    checker->in_order[place] = finding;
+}
+
+static void locate(const check_context_t *context, const rcpsim_site_t *site, rcpsim_place_t *place)
+{
+    if (site->has_pc) {
+        rcpsim_symbols_locate(check_symbols(context), site->pc, site->code_origin, place);
+    }
+}
+
+void check_report(check_context_t *context, const check_occurrence_t *occurrence,
+                  const char *format, ...)
+{
+    check_slot_t *slot = &context->slots[occurrence->check];
+    if (slot->severity == RCPSIM_SEVERITY_OFF || context->checker->given_up) {
+        return;
+    }
+    uint64_t cycle =
+        occurrence->site ? occurrence->site->cycle : rcpsim_console_cycle(context->console);
+    bool mild = occurrence->milder && !slot->chosen;
+    rcpsim_finding_t *finding = finding_to_fold_into(slot, occurrence->key, mild);
+    if (!finding) {
+        finding = &context->checker->findings[context->checker->finding_count];
+        slot->keys[slot->count] = occurrence->key;
+        slot->findings[slot->count++] = finding;
+        finding->check = &context->group->checks[occurrence->check];
+        finding->severity = mild ? occurrence->milder : slot->severity;
+        finding->advice = occurrence->advice ? occurrence->advice : finding->check->advice;
+        finding->site = occurrence->site ? *occurrence->site : (rcpsim_site_t){.cycle = cycle};
+        if (occurrence->earlier && occurrence->earlier_event) {
+            finding->earlier_event = occurrence->earlier_event;
+            finding->earlier = *occurrence->earlier;
+        }
+        locate(context, &finding->site, &finding->place);
+        locate(context, &finding->earlier, &finding->earlier_place);
+        if (occurrence->reproduce) {
+            snprintf(finding->reproduce, sizeof finding->reproduce, "%s", occurrence->reproduce);
+        }
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(finding->message, sizeof finding->message, format, arguments);
+        va_end(arguments);
+        insert_in_order(context->checker, finding);
+    }
+    finding->count++;
+    finding->last_cycle = cycle;
+    finding->wasted_cycles += occurrence->wasted_cycles;
+}
+
+const rcpsim_finding_t *rcpsim_checker_finding(const rcpsim_checker_t *checker, size_t index)
+{
+    return index < checker->finding_count ? checker->in_order[index] : NULL;
+}
+
+size_t rcpsim_checker_count(const rcpsim_checker_t *checker, rcpsim_severity_t severity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < checker->finding_count; i++) {
+        count += checker->findings[i].severity == severity;
+    }
+    return count;
+}

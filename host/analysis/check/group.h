@@ -1,0 +1,94 @@
+/* How a group of checks plugs into the checker: a table of checks, some state and an observer. */
+#pragma once
+
+#include <rcpsim/check.h>
+#include <rcpsim/events.h>
+#include <rcpsim/task.h>
+
+struct check_group;
+struct check_slot;
+
+/* One group attached to one console. */
+typedef struct {
+    void *state; /* the group's state_size bytes, zero at first */
+    rcpsim_console_t *console;
+    const rcpsim_job_t *job;   /* may be NULL */
+    const rcpsim_task_t *task; /* the latest OSTask, with physical pointers; NULL before one */
+    /* `start` may set it, in the one group that takes INSTRUCTION events. */
+    rcpsim_filter_t *filter;
+
+    /* The checker's own: */
+    rcpsim_checker_t *checker;
+    const struct check_group *group;
+    struct check_slot *slots;
+} check_context_t;
+
+typedef struct check_group {
+    const rcpsim_check_t *checks; /* `check` below is an index into these */
+    size_t check_count;
+    size_t state_size;
+    uint32_t events; /* RCPSIM_EVENT_BIT mask; none is sent while all its checks are off */
+    /* Each may be NULL. */
+    void (*start)(check_context_t *context);
+    void (*observe)(check_context_t *context, const rcpsim_event_t *event);
+    void (*finish)(check_context_t *context, rcpsim_status_t status);
+    void (*release)(check_context_t *context);
+} check_group_t;
+
+/* The groups in host/analysis/check/rdp, ending in NULL. */
+extern const check_group_t *const check_rdp_groups[];
+
+/* One occurrence of a mistake. */
+typedef struct {
+    uint32_t check;
+    uint64_t key;              /* occurrences of a check with equal keys fold into one finding */
+    const rcpsim_site_t *site; /* NULL for now, with no place */
+    const char *earlier_event; /* static, such as "combiner set"; needs `earlier` */
+    const rcpsim_site_t *earlier;
+    uint64_t wasted_cycles;
+    const char *reproduce; /* flags, or NULL */
+    const char *advice;    /* static; NULL for the check's own */
+    /* If not OFF, the severity of this form of the mistake, unless the user chose one. */
+    rcpsim_severity_t milder;
+} check_occurrence_t;
+
+/* Records an occurrence. The message is a sentence without its full stop, and is formatted only for
+ * a new finding, so repeats are cheap. */
+void check_report(check_context_t *context, const check_occurrence_t *occurrence,
+                  const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+bool check_enabled(const check_context_t *context, uint32_t check);
+
+/* If `check`, just reported, is an error: nothing more is reported, since it would only follow from
+ * that, and the run may be cut short. */
+void check_give_up(check_context_t *context, uint32_t check);
+
+/* The RSP instruction at `pc`, with the display-list command that the microcode is working on. */
+rcpsim_site_t check_rsp_site(const check_context_t *context, uint64_t cycle, uint32_t pc);
+/* The command of an RDP_COMMAND_START or _END event, with the display-list command that made it. */
+rcpsim_site_t check_rdp_site(const check_context_t *context, const rcpsim_event_t *event);
+
+/* Whether the tracker has understood every call and return of the list so far. */
+bool check_calls_are_known(const check_context_t *context);
+
+/* A display-list command by itself. */
+rcpsim_site_t check_list_site(const rcpsim_list_command_t *command);
+
+typedef struct {
+    char text[96];
+} check_text_t;
+
+/* An offset in DMEM, or 0x1000 + one in IMEM, as "DMEM 0x120 (table+0x20)". */
+check_text_t check_sp_address(const check_context_t *context, uint32_t offset);
+
+/* NULL without a job, which every query of symbols accepts. */
+static inline const rcpsim_symbols_t *check_symbols(const check_context_t *context)
+{
+    return context->job ? rcpsim_job_symbols(context->job) : NULL;
+}
+
+/* A key that folds by instruction. */
+static inline uint64_t check_code_key(const rcpsim_site_t *site)
+{
+    return (uint64_t)site->code_origin << 32 | site->pc;
+}

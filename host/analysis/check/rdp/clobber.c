@@ -1,0 +1,168 @@
+/* Finds the RDP drawing over the commands, list or microcode that drive it. */
+#include "host/analysis/check/rdp/groups.h"
+
+#include <rcpsim/dlist.h>
+#include <rcpsim/util/array.h>
+
+#include <string.h>
+
+/* RDRAM is mapped with a bit for each 8 bytes. */
+#define WORD_BYTES (8u * 64)
+#define MAP_WORDS (RCPSIM_RDRAM_SIZE / WORD_BYTES)
+
+static const rcpsim_check_t checks[] = {
+    {"draw-over-commands", RCPSIM_SEVERITY_ERROR,
+     "Pixels written over the display list, the FIFO, RDP commands or the microcode",
+     "Move the image, or set a scissor that keeps drawing inside it."},
+};
+
+typedef struct {
+    rcpsim_site_t command; /* the RDP's latest */
+    bool reported;         /* for that command */
+    uint64_t listed[MAP_WORDS], fetched[MAP_WORDS], drawn[MAP_WORDS];
+} clobber_t;
+
+static uint64_t *map_word(uint64_t *map, uint32_t address)
+{
+    return &map[address / WORD_BYTES % MAP_WORDS];
+}
+
+static uint64_t map_bit(uint32_t address)
+{
+    return 1ull << (address / 8 % 64);
+}
+
+static check_range_t sized(uint32_t pointer, uint32_t size)
+{
+    return (check_range_t){pointer & 0xffffff, (pointer & 0xffffff) + size};
+}
+
+/* The bits of the map's word for `address` that stand for bytes from there up to `end`. */
+static uint64_t map_bits(uint32_t address, uint32_t end)
+{
+    uint64_t from_start = ~(map_bit(address) - 1);
+    bool ends_here = (end - 1) / WORD_BYTES == address / WORD_BYTES;
+    return ends_here ? from_start & (2 * map_bit(end - 1) - 1) : from_start;
+}
+
+static void mark(uint64_t *map, check_range_t run)
+{
+    for (uint32_t at = run.start; at < run.end && at < RCPSIM_RDRAM_SIZE;
+         at += WORD_BYTES - at % WORD_BYTES) {
+        *map_word(map, at) |= map_bits(at, run.end);
+    }
+}
+
+static bool is_any_marked(uint64_t *map, check_range_t run)
+{
+    uint64_t marked = 0;
+    for (uint32_t at = run.start; at < run.end && at < RCPSIM_RDRAM_SIZE;
+         at += WORD_BYTES - at % WORD_BYTES) {
+        marked |= *map_word(map, at) & map_bits(at, run.end);
+    }
+    return marked != 0;
+}
+
+static const char *find_victim(check_context_t *context, check_range_t run)
+{
+    const rcpsim_console_t *console = context->console;
+    clobber_t *clobber = context->state;
+    if (is_any_marked(clobber->listed, run)) {
+        return "the display list";
+    }
+    if (check_ranges_overlap(run, check_task_fifo(context))) {
+        return "the FIFO";
+    }
+    check_range_t unfetched = {rcpsim_console_peek(console, RCPSIM_DPC_CURRENT),
+                               rcpsim_console_peek(console, RCPSIM_DPC_END)};
+    if (check_ranges_overlap(run, unfetched) && !(rcpsim_console_peek(console, RCPSIM_DPC_STATUS) &
+                                                  (RCPSIM_DPC_XBUS | RCPSIM_DPC_END_VALID))) {
+        return "commands that the RDP has yet to fetch";
+    }
+    if (is_any_marked(clobber->fetched, run)) {
+        return "the RDP's own commands";
+    }
+    const rcpsim_task_t *task = context->task;
+    if (task && (check_ranges_overlap(run, sized(task->ucode, task->ucode_size)) ||
+                 check_ranges_overlap(run, sized(task->ucode_data, task->ucode_data_size)))) {
+        return "the microcode";
+    }
+    return NULL;
+}
+
+/* Looks at each run of a span's pixels that have `bit` set. */
+static void check_image(check_context_t *context, const rcpsim_event_t *event, uint8_t bit,
+                        check_range_t row, const char *image)
+{
+    clobber_t *clobber = context->state;
+    uint32_t pixels = event->span.pixels;
+    uint32_t bytes = row.end - row.start;
+    for (uint32_t x = 0; x < pixels && bytes; x++) {
+        uint32_t first = x;
+        while (x < pixels && event->span.written[x] & bit) {
+            x++;
+        }
+        if (x == first) {
+            continue;
+        }
+        check_range_t run = {row.start + first * bytes / pixels, row.start + x * bytes / pixels};
+        mark(clobber->drawn, run);
+        const char *victim = find_victim(context, run);
+        if (victim && !clobber->reported) {
+            clobber->reported = true;
+            check_report(context,
+                         &(check_occurrence_t){.key = (uintptr_t)victim, .site = &clobber->command},
+                         "Row %u of the %s image, at 0x%06X, is drawn over %s", event->span.y,
+                         image, run.start, victim);
+        }
+    }
+}
+
+static void list_command_taken(check_context_t *context, const rcpsim_event_t *event)
+{
+    clobber_t *clobber = context->state;
+    uint32_t address = event->list_command->address;
+    if (address >= RCPSIM_RDRAM_SIZE) {
+        return;
+    }
+    *map_word(clobber->listed, address) |= map_bit(address);
+    if (*map_word(clobber->drawn, address) & map_bit(address)) {
+        rcpsim_site_t site = check_rsp_site(context, event->cycle, 0);
+        site.has_pc = false;
+        check_report(context, &(check_occurrence_t){.site = &site},
+                     "The display list runs on into 0x%06X, which the RDP has drawn over", address);
+    }
+}
+
+static void observe(check_context_t *context, const rcpsim_event_t *event)
+{
+    clobber_t *clobber = context->state;
+    if (event->kind == RCPSIM_EVENT_TASK_START) {
+        memset(clobber->listed, 0, sizeof clobber->listed);
+        memset(clobber->fetched, 0, sizeof clobber->fetched);
+        memset(clobber->drawn, 0, sizeof clobber->drawn);
+    } else if (event->kind == RCPSIM_EVENT_LIST_COMMAND) {
+        list_command_taken(context, event);
+    } else if (event->kind == RCPSIM_EVENT_RDP_FETCH) {
+        mark(clobber->fetched,
+             sized(event->fetch.address, event->fetch.from_dmem ? 0 : event->fetch.size));
+    } else if (event->kind == RCPSIM_EVENT_RDP_COMMAND_START) {
+        clobber->command = check_rdp_site(context, event);
+        clobber->reported = false;
+    } else if (event->span.written) {
+        check_image(context, event, 1, sized(event->span.address, event->span.size), "colour");
+        check_image(context, event, 2, sized(event->span.depth_address, event->span.depth_size),
+                    "depth");
+    }
+}
+
+const check_group_t check_clobber_group = {
+    .checks = checks,
+    .check_count = COUNT_OF(checks),
+    .state_size = sizeof(clobber_t),
+    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_SPAN) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH),
+    .observe = observe,
+};

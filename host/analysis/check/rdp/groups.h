@@ -1,0 +1,44 @@
+#pragma once
+
+#include "host/analysis/check/group.h"
+
+#define DPC_ADDRESS_MASK 0xfffff8u
+
+extern const check_group_t check_fifo_group;
+extern const check_group_t check_guard_group;
+extern const check_group_t check_command_group;
+extern const check_group_t check_clobber_group;
+
+/* The stretch of RDRAM from `start` up to `end`. */
+typedef struct {
+    uint32_t start, end;
+} check_range_t;
+
+static inline bool check_ranges_overlap(check_range_t a, check_range_t b)
+{
+    return a.start < a.end && b.start < b.end && a.start < b.end && b.start < a.end;
+}
+
+/* The running task's FIFO; empty if it has none. */
+static inline check_range_t check_task_fifo(const check_context_t *context)
+{
+    const rcpsim_task_t *task = context->task;
+    if (!task || task->type != RCPSIM_TASK_GRAPHICS || !task->output_buff) {
+        return (check_range_t){0};
+    }
+    return (check_range_t){task->output_buff & 0xffffff, task->output_buff_size & 0xffffff};
+}
+
+/* Whether a write to DPC_END now would begin a transfer, and not extend one. */
+static inline bool check_end_begins_transfer(const check_context_t *context)
+{
+    uint32_t status = rcpsim_console_peek(context->console, RCPSIM_DPC_STATUS);
+    return (status & RCPSIM_DPC_START_VALID) && !(status & RCPSIM_DPC_END_VALID);
+}
+
+/* The commands that writing `value` to DPC_END would hand over. */
+static inline check_range_t check_handed_range(const check_context_t *context, uint32_t value)
+{
+    rcpsim_register_t from = check_end_begins_transfer(context) ? RCPSIM_DPC_START : RCPSIM_DPC_END;
+    return (check_range_t){rcpsim_console_peek(context->console, from), value & DPC_ADDRESS_MASK};
+}

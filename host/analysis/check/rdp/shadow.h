@@ -1,0 +1,196 @@
+/* The checks on RDP commands share a shadow of the RDP's state, which remembers for every setting
+ * the command that made it. */
+#pragma once
+
+#include "host/analysis/check/group.h"
+#include "rdp/command.h"
+#include "rdp/render/render.h"
+
+#define TILE_COUNT 8u
+#define TMEM_WORDS 512u
+#define TMEM_HALF (TMEM_WORDS / 2)
+
+typedef enum {
+    CHECK_HANG,
+    CHECK_POSSIBLE_HANG,
+    CHECK_FILL_TRIANGLE,
+    CHECK_MISSING_SYNC,
+    CHECK_NEEDLESS_SYNC,
+    CHECK_UNSET_STATE,
+    CHECK_UNSET_COLOR,
+    CHECK_IMAGE_ALIGNMENT,
+    CHECK_IMAGE_MISUSE,
+    CHECK_IMAGE_DUBIOUS,
+    CHECK_SCISSOR_SIZE,
+    CHECK_SCISSOR_FILL,
+    CHECK_COPY_MISUSE,
+    CHECK_COPY_DUBIOUS,
+    CHECK_COMBINER_MISUSE,
+    CHECK_COMBINER_DUBIOUS,
+    CHECK_BLENDER_MISUSE,
+    CHECK_BLENDER_DUBIOUS,
+    CHECK_PRIMITIVE_MISUSE,
+    CHECK_PRIMITIVE_DUBIOUS,
+    CHECK_TILE_MISUSE,
+    CHECK_TILE_DUBIOUS,
+    CHECK_LOAD_MISUSE,
+    CHECK_LOAD_DUBIOUS,
+    CHECK_TMEM_OVERFLOW,
+    CHECK_TMEM_UNLOADED,
+    CHECK_UNKNOWN_COMMAND,
+} command_check_t;
+
+/* Bits of SET_OTHER_MODES. */
+#define MODE_ALPHA_COMPARE (1ull << 0)
+#define MODE_DITHER_ALPHA (1ull << 1)
+#define MODE_Z_FROM_PRIMITIVE (1ull << 2)
+#define MODE_ANTIALIAS (1ull << 3)
+#define MODE_Z_COMPARE (1ull << 4)
+#define MODE_Z_UPDATE (1ull << 5)
+#define MODE_IMAGE_READ (1ull << 6)
+#define MODE_COVERAGE_TIMES_ALPHA (1ull << 12)
+#define MODE_ALPHA_FROM_COVERAGE (1ull << 13)
+#define MODE_FORCE_BLEND (1ull << 14)
+#define MODE_KEY (1ull << 40)
+#define MODE_CONVERT_ONE (1ull << 41)
+#define MODE_FILTER_0 (1ull << 43)
+#define MODE_BILINEAR (1ull << 45)
+#define MODE_TLUT (1ull << 47)
+#define MODE_LOD (1ull << 48)
+#define MODE_SHARPEN (1ull << 49)
+#define MODE_DETAIL (1ull << 50)
+#define MODE_PERSPECTIVE (1ull << 51)
+
+/* The latest command of one kind. Its word is site.rdp_command, which is 0 until there is one. */
+typedef rcpsim_site_t setting_t;
+
+/* What a primitive's pixels depend on. */
+enum {
+    USES_TEXEL0 = 1 << 0,
+    USES_TEXEL1 = 1 << 1,
+    USES_SHADE = 1 << 2,
+    USES_PRIMITIVE = 1 << 3,
+    USES_ENVIRONMENT = 1 << 4,
+    USES_BLEND_COLOR = 1 << 5,
+    USES_FOG_COLOR = 1 << 6,
+    USES_LOD_FRACTION = 1 << 7,
+    USES_KEY = 1 << 8,
+    USES_CONVERT = 1 << 9,
+    USES_COMBINED = 1 << 10,
+    USES_COMBINED_ALPHA = 1 << 11,
+    USES_PIXEL_ALPHA = 1 << 12, /* the combiner's alpha reaches the picture */
+};
+
+typedef struct {
+    rdp_opcode_t opcode;
+    const uint64_t *words;
+    render_cycle_t cycle;
+    bool triangle, textured, shaded, has_depth;
+    uint32_t tile;
+    uint32_t uses; /* USES_ bits */
+    uint8_t tiles; /* bit n if it samples tile n */
+} primitive_t;
+
+/* A bit for each 64-bit word. */
+typedef struct {
+    uint64_t bits[TMEM_WORDS / 64];
+} tmem_map_t;
+
+/* A primitive or load that may still be in the pipeline. */
+typedef struct {
+    rcpsim_site_t site;
+    uint64_t settings; /* bit n if it reads what opcode n sets */
+    uint8_t tiles;
+    tmem_map_t tmem;
+    bool two_cycle;
+    uint64_t clocks; /* the least that have passed since its last pixel went in */
+} in_flight_t;
+
+typedef struct {
+    in_flight_t primitive, load;
+    /* What the command under way will read, if it draws or loads anything. */
+    in_flight_t next;
+
+    uint32_t settled_clocks; /* the longest sync since the last primitive or load */
+    bool after_load;
+    /* The latest sync, while nothing has followed that it could be there for. */
+    bool sync_unused;
+    rcpsim_site_t sync_site;
+    uint64_t sync_cycles;
+} sync_state_t;
+
+typedef struct {
+    rcpsim_site_t command; /* the one under way */
+    bool hang_reported;    /* for that command */
+    setting_t settings[RDP_OP_COUNT];
+    setting_t tiles[TILE_COUNT], tile_sizes[TILE_COUNT];
+    setting_t last_block; /* a LOAD_BLOCK whose rows no primitive has yet been checked against */
+    uint32_t last_block_tmem, last_block_words;
+    tmem_map_t loaded;
+    tmem_map_t palettes; /* the words whose latest load was a LOAD_TLUT */
+    sync_state_t sync;
+} shadow_t;
+
+static inline bool is_set(const setting_t *setting)
+{
+    return setting->has_rdp_command;
+}
+
+static inline uint32_t field_of(const setting_t *setting, unsigned low_bit, unsigned width)
+{
+    return rdp_field(setting->rdp_command, low_bit, width);
+}
+
+/* Whether any of the bits is set. */
+static inline bool has_mode(const shadow_t *shadow, uint64_t bits)
+{
+    return shadow->settings[RDP_OP_SET_OTHER_MODES].rdp_command & bits;
+}
+
+/* 32-bit and YUV textures put half of each texel in each half of TMEM. */
+static inline bool is_split(const render_tile_t *tile)
+{
+    return tile->format == RENDER_YUV ||
+           (tile->format == RENDER_RGBA && tile->size == RENDER_32BIT);
+}
+
+static inline void tmem_mark(tmem_map_t *map, uint32_t word)
+{
+    map->bits[word % TMEM_WORDS / 64] |= 1ull << word % 64;
+}
+
+static inline void tmem_add(tmem_map_t *map, const tmem_map_t *more)
+{
+    for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
+        map->bits[i] |= more->bits[i];
+    }
+}
+
+static inline bool tmem_marked(const tmem_map_t *map, uint32_t word)
+{
+    return map->bits[word % TMEM_WORDS / 64] >> word % 64 & 1;
+}
+
+render_image_t shadow_image(const shadow_t *shadow, rdp_opcode_t opcode);
+render_tile_t shadow_tile(const shadow_t *shadow, uint32_t index);
+
+/* Reports the command under way if `faulty`, and returns `faulty`. `cause` is the setting to blame,
+ * or NULL. Occurrences with one message and an equal setting fold together. */
+bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
+                 const setting_t *cause, const char *format, ...)
+    __attribute__((format(printf, 5, 6)));
+
+/* Each is called before the command has any effect. */
+void check_images(check_context_t *context, const primitive_t *primitive);
+void check_modes(check_context_t *context, const primitive_t *primitive);
+/* Returns the USES_ bits of a 1- or 2-cycle primitive. */
+uint32_t check_pixel_pipeline(check_context_t *context, const primitive_t *primitive);
+/* These two also mark the TMEM that the command reads or writes in `touched`. */
+void check_sampling(check_context_t *context, const primitive_t *primitive, tmem_map_t *touched);
+void check_load(check_context_t *context, uint64_t word, tmem_map_t *touched);
+
+void sync_before_setting(check_context_t *context, uint64_t word);
+void sync_before_primitive(check_context_t *context, const primitive_t *primitive,
+                           const tmem_map_t *sampled);
+void sync_before_load(check_context_t *context, uint32_t tile, const tmem_map_t *written);
+void sync_after_command(check_context_t *context, const rcpsim_event_t *event);

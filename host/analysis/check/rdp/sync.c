@@ -1,0 +1,240 @@
+/* Missing and needless syncs.
+ *
+ * A command starts when the last pixel of the one before has entered the pipeline, so a setting
+ * reaches that pixel unless enough clocks lie between. A sync is only a way to spend them: other
+ * commands do as well. Clocks are counted at the least that a console can take, whatever the
+ * timing settings, and waits for commands to arrive are luck and count for nothing. */
+#include "host/analysis/check/rdp/shadow.h"
+
+#include "rdp/disasm.h"
+
+#include <rcpsim/util/array.h>
+
+#include <sys/param.h>
+
+#define BIT(opcode) (1ull << (opcode))
+
+enum {
+    SYNC_LOAD_CLOCKS = 25,
+    SYNC_TILE_CLOCKS = 33,
+    SYNC_PIPE_CLOCKS = 50,
+    SYNC_FULL_CLOCKS = 1000,
+    PRIMITIVE_CLOCKS = 14,
+};
+
+/* How deep in the pipeline each setting is read, in clocks, in 1- and in 2-cycle mode. Where no
+ * figure is published, or libdragon asks for a sync in spite of it, the shortest sync stands in. */
+static const uint8_t depths[RDP_OP_COUNT][2] = {
+    [RDP_OP_SET_TILE] = {13, 10},
+    [RDP_OP_SET_COMBINE] = {24, 22},
+    [RDP_OP_SET_ENV_COLOR] = {24, 22},
+    [RDP_OP_SET_KEY_R] = {24, 22},
+    [RDP_OP_SET_KEY_GB] = {24, 22},
+    [RDP_OP_SET_CONVERT] = {24, 22},
+    [RDP_OP_SET_BLEND_COLOR] = {26, 24},
+    [RDP_OP_SET_FOG_COLOR] = {26, 24},
+    [RDP_OP_SET_OTHER_MODES] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
+    [RDP_OP_SET_FILL_COLOR] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
+    [RDP_OP_SET_COLOR_IMAGE] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
+    [RDP_OP_SET_DEPTH_IMAGE] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
+};
+
+static uint32_t depth_of_modes(uint64_t changed, bool two_cycle)
+{
+    static const struct {
+        uint64_t bits;
+        uint8_t depth[2];
+    } stages[] = {
+        {0x000000f000000003, {29, 28}},                             /* dither, alpha compare */
+        {0x0000000000000380, {28, 28}},                             /* coverage destination */
+        {0x0000000000000c04, {27, 26}},                             /* depth mode */
+        {0x00000100ffff7008, {26, 24}},                             /* blender */
+        {0x00b0000000000070, {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS}}, /* cycle type, memory enables */
+        {0x0000c00000000000, {18, 16}},                             /* palette */
+        {0x00003e0000000000, {17, 14}},                             /* sampling */
+        {0x0007000000000000, {13, 12}},                             /* LOD */
+        {MODE_PERSPECTIVE, {7, 4}},
+    };
+    uint32_t deepest = 0;
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        uint32_t depth = changed & stages[i].bits ? stages[i].depth[two_cycle] : 0;
+        deepest = MAX(depth, deepest);
+    }
+    return deepest;
+}
+
+static void report_missing(check_context_t *context, const in_flight_t *earlier, const char *what,
+                           rdp_opcode_t sync)
+{
+    const shadow_t *shadow = context->state;
+    uint64_t word = shadow->command.rdp_command;
+    bool is_load = earlier == &shadow->sync.load;
+    check_occurrence_t occurrence = {
+        .check = CHECK_MISSING_SYNC,
+        .key = rdp_opcode(word) << 8 | rdp_opcode(earlier->site.rdp_command),
+        .site = &shadow->command,
+        .earlier_event = is_load ? "texture loaded" : "primitive drawn",
+        .earlier = &earlier->site,
+    };
+    check_report(context, &occurrence,
+                 "%s changes %s that the %s before it still needs: %s is missing",
+                 rdp_command_name(word), what, rdp_command_name(earlier->site.rdp_command),
+                 rdp_command_name((uint64_t)sync << 56));
+}
+
+static void report_needless(check_context_t *context, const rcpsim_site_t *site, uint64_t cycles,
+                            const char *why)
+{
+    /* Users cannot leave out a sync that the bundled microcode adds to a command of theirs. */
+    bool added = site->has_command && rdp_opcode(site->command) != rdp_opcode(site->rdp_command);
+    if (added && context->job && rcpsim_job_ucode_info(context->job)->bundled) {
+        return;
+    }
+    check_occurrence_t occurrence = {.check = CHECK_NEEDLESS_SYNC,
+                                     .key = (uintptr_t)why << 6 | rdp_opcode(site->rdp_command),
+                                     .site = site,
+                                     .wasted_cycles = cycles};
+    check_report(context, &occurrence, "%s is not needed: %s", rdp_command_name(site->rdp_command),
+                 why);
+}
+
+void sync_before_setting(check_context_t *context, uint64_t word)
+{
+    shadow_t *shadow = context->state;
+    sync_state_t *sync = &shadow->sync;
+    const in_flight_t *primitive = &sync->primitive;
+    rdp_opcode_t opcode = rdp_opcode(word);
+    uint32_t depth = depths[opcode][primitive->two_cycle];
+    uint32_t tile = rdp_field(word, 24, 3);
+    const setting_t *old =
+        opcode == RDP_OP_SET_TILE ? &shadow->tiles[tile] : &shadow->settings[opcode];
+    uint64_t changed = (old->rdp_command ^ word) << 8 >> 8;
+    sync->sync_unused &= depth == 0;
+    if (!changed) {
+        return;
+    }
+    if (opcode == RDP_OP_SET_TILE) {
+        if (primitive->tiles >> tile & 1 && primitive->clocks < depth) {
+            report_missing(context, primitive, "a tile", RDP_OP_SYNC_TILE);
+        } else if (sync->load.tiles >> tile & 1 && sync->load.clocks < depth) {
+            report_missing(context, &sync->load, "a tile", RDP_OP_SYNC_TILE);
+        }
+        return;
+    }
+    depth =
+        opcode == RDP_OP_SET_OTHER_MODES ? depth_of_modes(changed, primitive->two_cycle) : depth;
+    if (primitive->settings & BIT(opcode) && primitive->clocks < depth) {
+        report_missing(context, primitive, "state", RDP_OP_SYNC_PIPE);
+    }
+}
+
+static uint64_t settings_read(const shadow_t *shadow, const primitive_t *primitive)
+{
+    uint64_t read = BIT(RDP_OP_SET_OTHER_MODES) | BIT(RDP_OP_SET_COLOR_IMAGE);
+    if (primitive->cycle == RENDER_FILL) {
+        return read | BIT(RDP_OP_SET_FILL_COLOR);
+    }
+    if (primitive->cycle == RENDER_COPY) {
+        return read;
+    }
+    uint32_t uses = primitive->uses;
+    bool converts = primitive->tiles &&
+                    (!has_mode(shadow, MODE_FILTER_0) || has_mode(shadow, MODE_CONVERT_ONE));
+    return read | BIT(RDP_OP_SET_COMBINE) |
+           (has_mode(shadow, MODE_Z_COMPARE | MODE_Z_UPDATE) ? BIT(RDP_OP_SET_DEPTH_IMAGE) : 0) |
+           (uses & USES_ENVIRONMENT ? BIT(RDP_OP_SET_ENV_COLOR) : 0) |
+           (uses & USES_BLEND_COLOR ? BIT(RDP_OP_SET_BLEND_COLOR) : 0) |
+           (uses & USES_FOG_COLOR ? BIT(RDP_OP_SET_FOG_COLOR) : 0) |
+           (uses & USES_KEY ? BIT(RDP_OP_SET_KEY_R) | BIT(RDP_OP_SET_KEY_GB) : 0) |
+           (uses & USES_CONVERT || converts ? BIT(RDP_OP_SET_CONVERT) : 0);
+}
+
+void sync_before_primitive(check_context_t *context, const primitive_t *primitive,
+                           const tmem_map_t *sampled)
+{
+    shadow_t *shadow = context->state;
+    sync_state_t *sync = &shadow->sync;
+    if (sync->sync_unused) {
+        report_needless(context, &sync->sync_site, sync->sync_cycles,
+                        "nothing that needs a sync changes before the next primitive");
+        sync->sync_unused = false;
+    }
+    sync->next = (in_flight_t){.site = shadow->command,
+                               .settings = settings_read(shadow, primitive),
+                               .tiles = primitive->tiles,
+                               .tmem = *sampled,
+                               .two_cycle = primitive->cycle == RENDER_2CYCLE};
+}
+
+void sync_before_load(check_context_t *context, uint32_t tile, const tmem_map_t *written)
+{
+    shadow_t *shadow = context->state;
+    sync_state_t *sync = &shadow->sync;
+    uint64_t shared = 0;
+    for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
+        shared |= written->bits[i] & sync->primitive.tmem.bits[i];
+    }
+    if (shared && sync->primitive.clocks < SYNC_LOAD_CLOCKS) {
+        report_missing(context, &sync->primitive, "texels", RDP_OP_SYNC_LOAD);
+    }
+    sync->sync_unused = false;
+    sync->next = (in_flight_t){.site = shadow->command, .tiles = 1u << tile, .tmem = *written};
+}
+
+static void after_sync(check_context_t *context, uint32_t clocks, uint64_t cycles)
+{
+    shadow_t *shadow = context->state;
+    sync_state_t *sync = &shadow->sync;
+    if (clocks == SYNC_FULL_CLOCKS) {
+        sync->sync_unused = false;
+    } else if (clocks <= sync->settled_clocks) {
+        report_needless(context, &shadow->command, cycles,
+                        "nothing was drawn or loaded since an earlier sync as long");
+    } else {
+        /* Manuals ask for a sync between a load and the primitive that uses it. */
+        sync->sync_unused = !sync->after_load;
+        sync->sync_site = shadow->command;
+        sync->sync_cycles = cycles;
+    }
+    sync->settled_clocks = MAX(clocks, sync->settled_clocks);
+}
+
+static uint32_t sync_clocks(rdp_opcode_t opcode)
+{
+    switch (opcode) {
+    case RDP_OP_SYNC_LOAD: return SYNC_LOAD_CLOCKS;
+    case RDP_OP_SYNC_TILE: return SYNC_TILE_CLOCKS;
+    case RDP_OP_SYNC_PIPE: return SYNC_PIPE_CLOCKS;
+    case RDP_OP_SYNC_FULL: return SYNC_FULL_CLOCKS;
+    default: return 0;
+    }
+}
+
+void sync_after_command(check_context_t *context, const rcpsim_event_t *event)
+{
+    sync_state_t *sync = &((shadow_t *)context->state)->sync;
+    rdp_opcode_t opcode = rdp_opcode(event->command.words[0]);
+    uint64_t clocks = 1;
+    if (sync_clocks(opcode)) {
+        clocks = sync_clocks(opcode);
+        after_sync(context, sync_clocks(opcode), event->command.cycles);
+    } else if (rdp_draws(opcode)) {
+        clocks = PRIMITIVE_CLOCKS + event->command.pixels / 8;
+    } else if (rdp_loads(opcode)) {
+        for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
+            clocks += (uint64_t)__builtin_popcountll(sync->next.tmem.bits[i]);
+        }
+    }
+    sync->primitive.clocks += clocks;
+    sync->load.clocks += clocks;
+
+    if (rdp_draws(opcode) || rdp_loads(opcode)) {
+        sync->settled_clocks = 0;
+        sync->after_load = rdp_loads(opcode);
+        if (sync->after_load) {
+            sync->load = sync->next;
+        } else if (event->command.pixels) {
+            sync->primitive = sync->next;
+        }
+    }
+}

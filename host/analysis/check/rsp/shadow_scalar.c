@@ -1,0 +1,167 @@
+/* Unset bits in the scalar unit, and the findings that they lead to. */
+#include "host/analysis/check/rsp/state.h"
+
+#include <rcpsim/disasm.h>
+
+#include <stdio.h>
+#include <string.h>
+
+void shadow_unset_all(shadow_t *shadow)
+{
+    for (uint32_t i = 0; i < 32; i++) {
+        shadow_set_scalar(shadow, i, (unset_word_t){UINT32_MAX, i});
+    }
+    for (uint32_t unit = 0; unit < UNIT_COUNT; unit++) {
+        u16x8_t zero = {0};
+        shadow_set_vector(shadow, unit,
+                          (unset_lanes_t){~zero, zero + (uint16_t)(ORIGIN_UNIT + unit)});
+    }
+    /* Whether the divider's input latch counts cannot be told from outside. */
+    shadow->vector_mask &= ~UNIT_BIT(UNIT_DIVIDE_IN);
+    memset(shadow->dmem.bits, 0xFF, sizeof shadow->dmem.bits);
+    memset(shadow->readers, 0, sizeof shadow->readers);
+    for (uint32_t offset = 0; offset < RCPSIM_SP_MEMORY_SIZE; offset++) {
+        shadow->dmem.origin[offset] = ORIGIN_DMEM + offset;
+    }
+}
+
+static const char *register_origin_name(uint16_t origin)
+{
+    static const char *const units[] = {
+        "the accumulator", "the accumulator", "VCO", "VCO", "VCC", "VCC", "VCE",
+        "the divider",     "the divider"};
+    return origin < 64 ? rcpsim_rsp_register_name(origin) : units[origin - 64];
+}
+
+void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *site,
+                   const char *what)
+{
+    check_occurrence_t occurrence = {
+        .check = origin < ORIGIN_DMEM ? CHECK_UNINIT_REGISTER : CHECK_UNINIT_DMEM,
+        .key = site->has_pc ? check_code_key(site) : site->rdp_command >> 56 << 16 | 0xFFFF,
+        .site = site,
+    };
+    if (origin < ORIGIN_DMEM) {
+        check_report(checks->context, &occurrence, "%s depends on %s, which nothing has set", what,
+                     register_origin_name(origin));
+        return;
+    }
+    const unset_reader_t *reader = &checks->shadow.readers[origin - ORIGIN_DMEM];
+    rcpsim_site_t load = {.cycle = reader->cycle,
+                          .has_pc = true,
+                          .pc = reader->pc,
+                          .code_origin = reader->code_origin};
+    if (reader->cycle) {
+        occurrence.earlier_event = "loaded";
+        occurrence.earlier = &load;
+    }
+    check_report(checks->context, &occurrence, "%s depends on %s, which nothing had set", what,
+                 check_sp_address(checks->context, origin - ORIGIN_DMEM).text);
+}
+
+/* Reports any unset `bits` of a register, which from then on counts as set: one cause, one
+ * finding. */
+static void require(rsp_checks_t *checks, uint32_t index, uint32_t bits, const char *what)
+{
+    unset_word_t value = shadow_scalar(&checks->shadow, index);
+    if (value.bits & bits) {
+        rcpsim_site_t site = rsp_checks_here(checks);
+        shadow_report(checks, value.origin, &site, what);
+        checks->shadow.scalar_mask &= ~(1u << index);
+    }
+}
+
+void shadow_address(rsp_checks_t *checks, const op_t *op)
+{
+    bool load = op->kind == OP_LOAD || op->kind == OP_VECTOR_LOAD;
+    require(checks, op->first, SP_OFFSET_MASK, load ? "A load's address" : "A store's address");
+}
+
+void shadow_branch(rsp_checks_t *checks, const op_t *op)
+{
+    const uint32_t sign = 1u << 31;
+    uint32_t unset = shadow_scalar(&checks->shadow, op->first).bits;
+    uint32_t value = rsp_checks_scalar(checks, op->first);
+    switch (op_opcode(op)) {
+    case OPCODE_SPECIAL: require(checks, op->first, 0xFFC, "A jump's target"); break;
+    case OPCODE_REGIMM: require(checks, op->first, sign, "A branch"); break;
+    case OPCODE_BEQ:
+    case OPCODE_BNE:
+        /* One difference between bits that are set settles it. */
+        unset |= shadow_scalar(&checks->shadow, op->second).bits;
+        if (op->first != op->second &&
+            !((value ^ rsp_checks_scalar(checks, op->second)) & ~unset)) {
+            require(checks, op->first, UINT32_MAX, "A branch");
+            require(checks, op->second, UINT32_MAX, "A branch");
+        }
+        break;
+    default: require(checks, op->first, value & ~unset ? sign : UINT32_MAX, "A branch"); break;
+    }
+}
+
+static void write_cop0(rsp_checks_t *checks, const op_t *op)
+{
+    static const uint32_t kept_bits[RCPSIM_REGISTER_COUNT] = {
+        [RCPSIM_SP_MEM_ADDR] = 0x1FF8,   [RCPSIM_SP_DRAM_ADDR] = 0xFFFFF8,
+        [RCPSIM_SP_RD_LEN] = 0xFFFFFFF8, [RCPSIM_SP_WR_LEN] = 0xFFFFFFF8,
+        [RCPSIM_SP_STATUS] = 0x1FFFFFF,  [RCPSIM_DPC_START] = 0xFFFFF8,
+        [RCPSIM_DPC_END] = 0xFFFFF8,     [RCPSIM_DPC_STATUS] = 0x3FF,
+    };
+    const uint32_t rows = 0xFF000, skip = 0xFFF00000;
+    rcpsim_register_t index = op_field(op, 11) % RCPSIM_REGISTER_COUNT;
+    uint32_t bits = kept_bits[index];
+    bool length = index == RCPSIM_SP_RD_LEN || index == RCPSIM_SP_WR_LEN;
+    if (length && !(rsp_checks_scalar(checks, op->second) & rows)) {
+        bits &= ~skip;
+    }
+    if (shadow_scalar(&checks->shadow, op->second).bits & bits) {
+        char what[64];
+        snprintf(what, sizeof what, "The value written to %s", rcpsim_register_name(index));
+        require(checks, op->second, bits, what);
+    }
+}
+
+/* The unset bits of a result, from the operands' values and unset bits. */
+static uint32_t unset_result(op_alu_t alu, uint32_t a, uint32_t unset_a, uint32_t b,
+                             uint32_t unset_b)
+{
+    uint32_t either = unset_a | unset_b;
+    uint32_t least_a = a & ~unset_a, most_a = a | unset_a;
+    uint32_t least_b = b & ~unset_b, most_b = b | unset_b;
+    if (alu >= ALU_SHIFT_LEFT && (unset_b & 31)) {
+        return UINT32_MAX;
+    }
+    switch (alu) {
+    case ALU_ADD: return either | ((least_a + least_b) ^ (most_a + most_b));
+    case ALU_SUBTRACT: return either | ((least_a - most_b) ^ (most_a - least_b));
+    case ALU_AND: return either & most_a & most_b;
+    case ALU_OR: return either & ~least_a & ~least_b;
+    case ALU_XOR: return either;
+    case ALU_COMPARE: return (either >> 31) || !(most_a < least_b || least_a >= most_b);
+    case ALU_SHIFT_LEFT: return unset_a << (b & 31);
+    case ALU_SHIFT_RIGHT: return unset_a >> (b & 31);
+    case ALU_SHIFT_SIGNED: return (uint32_t)((int32_t)unset_a >> (b & 31));
+    default: return 0;
+    }
+}
+
+void shadow_compute(rsp_checks_t *checks, const op_t *op)
+{
+    shadow_t *shadow = &checks->shadow;
+    if (op->alu == ALU_TO_COP0) {
+        write_cop0(checks, op);
+    }
+    if (!op->scalar_writes) {
+        return;
+    }
+    unset_word_t a = shadow_scalar(shadow, op->first);
+    unset_word_t b = op->has_constant ? (unset_word_t){0} : shadow_scalar(shadow, op->second);
+    unset_word_t result = {.origin = a.bits ? a.origin : b.origin};
+    bool cancels = !op->has_constant && op->first == op->second &&
+                   (op->alu == ALU_XOR || op->alu == ALU_SUBTRACT || op->alu == ALU_COMPARE);
+    if (!cancels) {
+        result.bits = unset_result(op->alu, rsp_checks_scalar(checks, op->first), a.bits,
+                                   rsp_checks_operand(checks, op), b.bits);
+    }
+    shadow_set_scalar(shadow, __builtin_ctz(op->scalar_writes), result);
+}

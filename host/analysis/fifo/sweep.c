@@ -1,0 +1,300 @@
+/* Chooses the sizes to try, and shares the runs among threads. */
+#include "host/analysis/fifo/trial.h"
+#include "host/analysis/fifo/verdict.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    SIZE_STEP = 16,
+    FINE_STEP = 0x80, /* up to FINE_LIMIT, where microcode's minimums lie; then 4 to a doubling */
+    FINE_LIMIT = 0x800,
+    REFERENCE_SIZE = 0x100000,
+
+    ROWS_MAX = RCPSIM_FIFO_SIZES_MAX + 1, /* and the own size */
+    THREADS_MAX = 256,
+};
+
+static const uint32_t time_percents[RCPSIM_FIFO_SPEEDS] = {100, 200, 50};
+
+typedef struct {
+    const rcpsim_job_t *const *jobs;
+    size_t job_count;
+    rcpsim_fifo_options_t options;
+    fifo_reference_t *references;
+    fifo_row_t rows[ROWS_MAX];
+    size_t row_count;
+
+    pthread_mutex_t lock; /* guards the rest */
+    size_t runs_taken, runs_done;
+    rcpsim_result_t result;
+    rcpsim_error_t error;
+} sweeper_t;
+
+static void fail_for_memory(sweeper_t *sweeper)
+{
+    sweeper->result =
+        rcpsim_fail(&sweeper->error, RCPSIM_ERROR_MEMORY, "out of memory for a sweep");
+}
+
+/* Size 0 stands for each task's own FIFO. */
+static void add_size(sweeper_t *sweeper, uint32_t size)
+{
+    for (size_t i = 0; i < sweeper->row_count; i++) {
+        if (sweeper->rows[i].size == size) {
+            return;
+        }
+    }
+    fifo_row_t row = {size, calloc(sweeper->job_count, sizeof *row.runs)};
+    if (!row.runs) {
+        fail_for_memory(sweeper);
+        return;
+    }
+    sweeper->rows[sweeper->row_count++] = row;
+}
+
+static uint32_t own_size(const rcpsim_job_t *job)
+{
+    rcpsim_task_t task = {0};
+    rcpsim_job_task(job, &(rcpsim_variation_t){.allow_small_fifo = true}, &task);
+    uint32_t start = task.output_buff & 0x1FFFFFFF;
+    uint32_t end = task.output_buff_size & 0x1FFFFFFF;
+    return start != 0 && end > start ? end - start : 0;
+}
+
+static void *work(void *context)
+{
+    sweeper_t *sweeper = context;
+    size_t runs_a_row = sweeper->job_count * RCPSIM_FIFO_SPEEDS;
+    size_t total = sweeper->row_count * runs_a_row;
+    pthread_mutex_lock(&sweeper->lock);
+    while (sweeper->runs_taken < total && sweeper->result == RCPSIM_OK) {
+        size_t run = sweeper->runs_taken++;
+        pthread_mutex_unlock(&sweeper->lock);
+
+        const fifo_row_t *row = &sweeper->rows[run / runs_a_row];
+        size_t task = run % runs_a_row / RCPSIM_FIFO_SPEEDS;
+        size_t speed = run % RCPSIM_FIFO_SPEEDS;
+        rcpsim_error_t error;
+        rcpsim_result_t result = RCPSIM_OK;
+        if (row->size != 0 || own_size(sweeper->jobs[task]) != 0) {
+            result = fifo_run_trial(sweeper->jobs[task], &sweeper->references[task], row->size,
+                                    time_percents[speed], &row->runs[task][speed], &error);
+        }
+
+        pthread_mutex_lock(&sweeper->lock);
+        if (result != RCPSIM_OK) {
+            sweeper->result = result;
+            sweeper->error = error;
+        }
+        sweeper->runs_done++;
+        if (sweeper->options.progress) {
+            sweeper->options.progress(sweeper->options.user, sweeper->runs_done, total);
+        }
+    }
+    pthread_mutex_unlock(&sweeper->lock);
+    return NULL;
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    uint32_t a = ((const fifo_row_t *)left)->size;
+    uint32_t b = ((const fifo_row_t *)right)->size;
+    return (a > b) - (a < b);
+}
+
+/* Runs the rows added since the last call, and judges all but the first, which is the own size. */
+static void run_new_rows(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
+{
+    uint32_t wanted = sweeper->options.threads;
+    cpu_set_t cores;
+    if (wanted == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0) {
+        wanted = (uint32_t)CPU_COUNT(&cores);
+    }
+    pthread_t threads[THREADS_MAX];
+    uint32_t started = 0;
+    while (started + 1 < wanted && started < THREADS_MAX &&
+           pthread_create(&threads[started], NULL, work, sweeper) == 0) {
+        started++;
+    }
+    work(sweeper);
+    while (started > 0) {
+        pthread_join(threads[--started], NULL);
+    }
+    if (sweeper->result == RCPSIM_OK) {
+        qsort(sweeper->rows, sweeper->row_count, sizeof *sweeper->rows, compare_rows);
+        fifo_draw_verdict(sweeper->rows + 1, sweeper->row_count - 1, sweeper->job_count, result);
+    }
+}
+
+/* Halves the gap between the last size that fails and the least size. */
+static void close_in_on_least_size(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
+{
+    while (sweeper->result == RCPSIM_OK && sweeper->row_count < ROWS_MAX) {
+        uint32_t works = result->sweeps[0].least_size;
+        uint32_t fails = 0;
+        for (size_t i = 0; i < sweeper->row_count && sweeper->rows[i].size < works; i++) {
+            fails = sweeper->rows[i].size;
+        }
+        if (fails == 0 || works - fails <= SIZE_STEP) {
+            return;
+        }
+        add_size(sweeper, (fails + works) / 2 / SIZE_STEP * SIZE_STEP);
+        run_new_rows(sweeper, result);
+    }
+}
+
+static void add_default_sizes(sweeper_t *sweeper, uint32_t largest, uint32_t documented_minimum)
+{
+    /* Room for all of the output, and for the batch that a writer keeps free ahead of it. */
+    uint64_t enough = 2 * FINE_LIMIT;
+    for (size_t task = 0; task < sweeper->job_count; task++) {
+        uint64_t need = sweeper->references[task].bytes + FINE_LIMIT;
+        enough = MAX(need, enough);
+    }
+    add_size(sweeper, FINE_STEP / 2);
+    uint32_t size = FINE_STEP;
+    while (size < enough && size < largest) {
+        add_size(sweeper, size);
+        size += size < FINE_LIMIT ? FINE_STEP : 1U << (31 - __builtin_clz(size)) >> 2;
+    }
+    add_size(sweeper, MIN(size, largest));
+    if (documented_minimum != 0 && documented_minimum <= largest) {
+        add_size(sweeper, documented_minimum);
+    }
+}
+
+/* Returns the largest size to try, or 0 after a failure. */
+static uint32_t check_request(sweeper_t *sweeper)
+{
+    const rcpsim_fifo_options_t *options = &sweeper->options;
+    if (sweeper->job_count == 0 || options->size_count > RCPSIM_FIFO_SIZES_MAX) {
+        sweeper->result =
+            rcpsim_fail(&sweeper->error, RCPSIM_ERROR_ARGUMENT,
+                        "a sweep needs a task, and takes at most %d sizes", RCPSIM_FIFO_SIZES_MAX);
+        return 0;
+    }
+    uint32_t room = UINT32_MAX;
+    for (size_t task = 0; task < sweeper->job_count; task++) {
+        const rcpsim_job_t *job = sweeper->jobs[task];
+        uint32_t most = rcpsim_job_largest_fifo(job);
+        if (most < FINE_STEP) {
+            sweeper->result = rcpsim_fail(
+                &sweeper->error, RCPSIM_ERROR_ARGUMENT, "%s: %s", rcpsim_job_name(job),
+                rcpsim_job_kind(job) == RCPSIM_JOB_TASK ? "no RDRAM is free for a FIFO"
+                                                        : "only a task has a FIFO to size");
+            return 0;
+        }
+        room = MIN(most, room);
+    }
+    uint32_t largest = options->size_count ? 0 : room < REFERENCE_SIZE ? room : REFERENCE_SIZE;
+    for (size_t i = 0; i < options->size_count; i++) {
+        uint32_t size = options->sizes[i];
+        if (size == 0 || size % SIZE_STEP != 0 || size > room) {
+            sweeper->result = rcpsim_fail(
+                &sweeper->error, RCPSIM_ERROR_ARGUMENT,
+                "FIFO size 0x%x: sizes are multiples of 16, and 0x%x fits at most", size, room);
+            return 0;
+        }
+        largest = MAX(size, largest);
+    }
+    return largest;
+}
+
+static void record_references(sweeper_t *sweeper, uint32_t size, rcpsim_fifo_result_t *result)
+{
+    for (size_t task = 0; task < sweeper->job_count && sweeper->result == RCPSIM_OK; task++) {
+        const rcpsim_job_t *job = sweeper->jobs[task];
+        fifo_reference_t *reference = &sweeper->references[task];
+        sweeper->result = fifo_record_reference(job, size, reference, &sweeper->error);
+        if (sweeper->result == RCPSIM_OK && reference->finished && !reference->used_fifo) {
+            sweeper->result =
+                rcpsim_fail(&sweeper->error, RCPSIM_ERROR_ARGUMENT,
+                            "%s: sends the RDP nothing through its FIFO", rcpsim_job_name(job));
+        }
+        if (reference->documented_minimum > result->documented_minimum) {
+            result->documented_minimum = reference->documented_minimum;
+        }
+    }
+}
+
+static bool every_reference_finished(const sweeper_t *sweeper)
+{
+    bool finished = true;
+    for (size_t task = 0; task < sweeper->job_count; task++) {
+        finished &= sweeper->references[task].finished;
+    }
+    return finished;
+}
+
+static void sweep(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
+{
+    uint32_t largest = check_request(sweeper);
+    record_references(sweeper, largest, result);
+    if (sweeper->result != RCPSIM_OK) {
+        return;
+    }
+    add_size(sweeper, 0);
+    for (size_t i = 0; i < sweeper->options.size_count; i++) {
+        add_size(sweeper, sweeper->options.sizes[i]);
+    }
+    if (sweeper->options.size_count > 0) {
+        run_new_rows(sweeper, result);
+    } else if (!every_reference_finished(sweeper)) {
+        /* The FIFO is not the trouble, and each further run could take the whole cycle limit. */
+        add_size(sweeper, largest);
+        run_new_rows(sweeper, result);
+    } else {
+        add_default_sizes(sweeper, largest, result->documented_minimum);
+        run_new_rows(sweeper, result);
+        close_in_on_least_size(sweeper, result);
+    }
+    result->own = sweeper->rows[0].runs;
+    sweeper->rows[0].runs = NULL;
+}
+
+rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_count,
+                                  const rcpsim_fifo_options_t *options,
+                                  rcpsim_fifo_result_t *result, rcpsim_error_t *error)
+{
+    *result = (rcpsim_fifo_result_t){0};
+    sweeper_t sweeper = {.jobs = jobs,
+                         .job_count = job_count,
+                         .options = options ? *options : (rcpsim_fifo_options_t){0},
+                         .references = calloc(job_count + 1, sizeof *sweeper.references),
+                         .lock = PTHREAD_MUTEX_INITIALIZER};
+    bool allocated = sweeper.references != NULL;
+    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
+        result->sweeps[speed].rdp_time_percent = time_percents[speed];
+        result->sweeps[speed].trials = calloc(ROWS_MAX, sizeof(rcpsim_fifo_trial_t));
+        allocated &= result->sweeps[speed].trials != NULL;
+    }
+    if (allocated) {
+        sweep(&sweeper, result);
+    } else {
+        fail_for_memory(&sweeper);
+    }
+
+    for (size_t i = 0; i < sweeper.row_count; i++) {
+        free(sweeper.rows[i].runs);
+    }
+    for (size_t task = 0; sweeper.references && task < job_count; task++) {
+        free(sweeper.references[task].prefixes);
+    }
+    free(sweeper.references);
+    if (sweeper.result != RCPSIM_OK && error) {
+        *error = sweeper.error;
+    }
+    return sweeper.result;
+}
+
+void rcpsim_fifo_result_free(rcpsim_fifo_result_t *result)
+{
+    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
+        free(result->sweeps[speed].trials);
+    }
+    free(result->own);
+    *result = (rcpsim_fifo_result_t){0};
+}

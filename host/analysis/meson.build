@@ -1,0 +1,4 @@
+subdir('dlist')
+subdir('profile')
+subdir('fifo')
+subdir('check')

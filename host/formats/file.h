@@ -1,0 +1,42 @@
+/* What the readers of files share. */
+#pragma once
+
+#include <rcpsim/util/array.h>
+#include <rcpsim/util/try.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* docs/inputs.md lists these. */
+enum {
+    LIMIT_FILE_BYTES = 256 << 20,
+    LIMIT_UNPACKED_BYTES = 64 << 20,
+    LIMIT_TEXT_FILE_BYTES = 16 << 20,
+    LIMIT_UCODE_TEXT_BYTES = 512 << 10,
+    LIMIT_ELF_SECTIONS = 16384,
+    LIMIT_SYMBOLS = 1000000,
+    LIMIT_NAME_BYTES = 255,
+    LIMIT_OVERLAYS = 64,
+    LIMIT_SOURCE_FILES = 1024,
+    LIMIT_DUMP_FLUSHES = 20000,
+};
+
+/* A whole file in memory, which someone else owns. */
+typedef struct {
+    const char *path;
+    const uint8_t *bytes;
+    size_t size;
+} file_t;
+
+static inline uint32_t round_up(uint32_t value, uint32_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
+/* Strips the segment from a KSEG0 or KSEG1 address. */
+static inline uint32_t physical_address(uint32_t address)
+{
+    return address >> 30 == 2 ? address & 0x1FFFFFFF : address;
+}

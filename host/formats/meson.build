@@ -1,0 +1,25 @@
+library_deps += dependency('minizip')
+
+library_sources += files(
+  'archive.c',
+  'armips.c',
+  'capture_file.c',
+  'elf_file.c',
+  'identify.c',
+  'image.c',
+  'kind.c',
+  'memory.c',
+  'names.c',
+  'program.c',
+  'rdp_dump.c',
+  'sources.c',
+  'symbols.c',
+  'task_search.c',
+  'text.c',
+  'ucode.c',
+  'ucode_dwarf.c',
+  'ucode_elf.c',
+  'ucode_open.c',
+  'ucode_tables.c',
+)
+subdir('bundled')

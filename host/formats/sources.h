@@ -1,0 +1,14 @@
+/* The text of source files, read when first asked for. Threads may share it. */
+#pragma once
+
+#include "host/formats/ucode.h"
+
+typedef struct sources sources_t;
+
+/* NULL when memory runs out. */
+sources_t *sources_open(void);
+void sources_close(sources_t *sources);
+
+/* Line `line`, from 1, of one of the microcode's source files; NULL if it cannot be had. */
+const char *sources_line(sources_t *sources, const rcpsim_ucode_t *ucode,
+                         const ucode_source_t *source, uint32_t line);

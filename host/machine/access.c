@@ -1,0 +1,150 @@
+/* The host's view of memory and registers. */
+#include "host/machine/state.h"
+
+#include <rcpsim/util/bytes.h>
+
+#include <string.h>
+
+_Static_assert(sizeof(rcpsim_rsp_registers_t) == sizeof(rsp_registers_t), "copied whole");
+
+enum { SP_MEMORY_BYTES = 2 * RCPSIM_SP_MEMORY_SIZE };
+
+static bool lies_within(uint32_t address, size_t size, uint32_t base, uint32_t limit)
+{
+    return address - base <= limit && size <= limit - (address - base);
+}
+
+static rcpsim_result_t check_range(uint32_t address, size_t size, rcpsim_error_t *error)
+{
+    if (lies_within(address, size, 0, RCPSIM_RDRAM_SIZE) ||
+        lies_within(address, size, RCPSIM_DMEM, SP_MEMORY_BYTES)) {
+        return RCPSIM_OK;
+    }
+    return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                       "%zu bytes at 0x%x do not fit in RDRAM (0 to 0x7fffff) or in DMEM and IMEM "
+                       "(0x4000000 to 0x4001fff)",
+                       size, address);
+}
+
+rcpsim_result_t rcpsim_console_read(const rcpsim_console_t *console, uint32_t address, void *bytes,
+                                    size_t size, rcpsim_error_t *error)
+{
+    rcpsim_result_t result = check_range(address, size, error);
+    if (result != RCPSIM_OK || size == 0) {
+        return result;
+    }
+    if (address < RCPSIM_DMEM) {
+        memcpy(bytes, console->rdram + address, size);
+    } else {
+        rsp_read_memory(console->rsp, address - RCPSIM_DMEM, bytes, size);
+    }
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_console_write(rcpsim_console_t *console, uint32_t address, const void *bytes,
+                                     size_t size, rcpsim_error_t *error)
+{
+    rcpsim_result_t result = check_range(address, size, error);
+    if (result != RCPSIM_OK || size == 0) {
+        return result;
+    }
+    if (address < RCPSIM_DMEM) {
+        memmove(console->rdram + address, bytes, size);
+    } else {
+        rsp_write_memory(console->rsp, address - RCPSIM_DMEM, bytes, size);
+    }
+    return RCPSIM_OK;
+}
+
+uint32_t rcpsim_console_read32(const rcpsim_console_t *console, uint32_t address)
+{
+    uint8_t bytes[4] = {0};
+    rcpsim_console_read(console, address, bytes, sizeof bytes, NULL);
+    return load_be32(bytes);
+}
+
+void rcpsim_console_write32(rcpsim_console_t *console, uint32_t address, uint32_t value)
+{
+    uint8_t bytes[4];
+    store_be32(bytes, value);
+    rcpsim_console_write(console, address, bytes, sizeof bytes, NULL);
+}
+
+uint8_t *rcpsim_console_rdram(rcpsim_console_t *console)
+{
+    return console->rdram;
+}
+
+uint8_t *rcpsim_console_hidden_bits(rcpsim_console_t *console)
+{
+    return console->hidden;
+}
+
+bool rcpsim_console_was_loaded(const rcpsim_console_t *console, uint32_t address)
+{
+    return lies_within(address, 1, RCPSIM_DMEM, SP_MEMORY_BYTES) &&
+           rsp_was_loaded(console->rsp, address - RCPSIM_DMEM);
+}
+
+uint32_t rcpsim_console_code_origin(const rcpsim_console_t *console, uint32_t pc)
+{
+    return rsp_code_origin(console->rsp, pc & 0xFFC);
+}
+
+uint32_t rcpsim_console_peek(const rcpsim_console_t *console, rcpsim_register_t index)
+{
+    if ((uint32_t)index >= RCPSIM_REGISTER_COUNT) {
+        return 0;
+    }
+    return index < RCPSIM_DPC_START
+               ? rsp_peek(console->rsp, index)
+               : rdp_peek(console->rdp, (rdp_register_t)(index - RCPSIM_DPC_START));
+}
+
+void rcpsim_console_poke(rcpsim_console_t *console, rcpsim_register_t index, uint32_t value)
+{
+    if ((uint32_t)index >= RCPSIM_REGISTER_COUNT) {
+        return;
+    }
+    if (index < RCPSIM_DPC_START) {
+        if (index == RCPSIM_SP_STATUS && (value & RCPSIM_SP_SET_SIGNAL(7))) {
+            console->state.signal_7_asserts = false;
+        }
+        rsp_poke(console->rsp, index, value);
+        return;
+    }
+    rcpsim_event_t event = {.kind = RCPSIM_EVENT_REGISTER_WRITE,
+                            .cycle = rsp_cycle(console->rsp),
+                            .access = {.index = index, .value = value, .by_host = true}};
+    rcpsim_console_publish(console, &event);
+    console_write_dpc(console, index, value, event.cycle);
+}
+
+bool rcpsim_console_interrupt(const rcpsim_console_t *console)
+{
+    return rsp_interrupt(console->rsp);
+}
+
+void rcpsim_console_get_rsp(const rcpsim_console_t *console, rcpsim_rsp_registers_t *registers)
+{
+    rsp_registers_t inner;
+    rsp_get_registers(console->rsp, &inner);
+    memcpy(registers, &inner, sizeof inner);
+}
+
+void rcpsim_console_set_rsp(rcpsim_console_t *console, const rcpsim_rsp_registers_t *registers)
+{
+    rsp_registers_t inner;
+    memcpy(&inner, registers, sizeof inner);
+    rsp_set_registers(console->rsp, &inner);
+}
+
+const uint16_t *rcpsim_console_vector(const rcpsim_console_t *console, uint32_t index)
+{
+    return rsp_vector(console->rsp, index);
+}
+
+uint32_t rcpsim_console_scalar(const rcpsim_console_t *console, uint32_t index)
+{
+    return rsp_scalar(console->rsp, index % 32);
+}

@@ -1,0 +1,63 @@
+/* What the RDP has drawn and loaded, as pictures. */
+#include "host/machine/state.h"
+
+#include <rcpsim/util/bytes.h>
+
+enum { FORMAT_IA = 3 };
+enum { SIZE_4_BITS, SIZE_8_BITS, SIZE_16_BITS, SIZE_32_BITS };
+
+bool rcpsim_console_color_image(const rcpsim_console_t *console, rcpsim_image_t *image)
+{
+    rdp_image_t drawn;
+    if (!rdp_color_image(console->rdp, &drawn)) {
+        return false;
+    }
+    *image = (rcpsim_image_t){drawn.address, drawn.width, drawn.height, drawn.format, drawn.size};
+    return true;
+}
+
+static uint32_t widen_5_bits(uint32_t value)
+{
+    return (value & 31) << 3 | (value & 31) >> 2;
+}
+
+/* As 0xRRGGBB. Indexed images show their indices as grey. */
+static uint32_t pixel_color(const rcpsim_console_t *console, const rcpsim_image_t *image,
+                            uint64_t index)
+{
+    const uint32_t grey = 0x010101;
+    uint32_t size = image->size & 3U;
+    uint64_t address = image->address + (index << size >> 1);
+    if (address + (size == SIZE_4_BITS ? 1 : 1U << size >> 1) > RCPSIM_RDRAM_SIZE) {
+        return 0;
+    }
+    const uint8_t *bytes = console->rdram + address;
+    if (size == SIZE_32_BITS) {
+        return load_be32(bytes) >> 8;
+    }
+    if (size == SIZE_16_BITS && image->format != FORMAT_IA) {
+        uint32_t packed = load_be16(bytes);
+        return widen_5_bits(packed >> 11) << 16 | widen_5_bits(packed >> 6) << 8 |
+               widen_5_bits(packed >> 1);
+    }
+    return grey * (size == SIZE_4_BITS ? (bytes[0] >> (index & 1 ? 0 : 4) & 15) * 17 : bytes[0]);
+}
+
+void rcpsim_console_read_image(const rcpsim_console_t *console, const rcpsim_image_t *image,
+                               uint8_t *rgba)
+{
+    for (uint64_t i = 0; i < (uint64_t)image->width * image->height; i++) {
+        store_be32(rgba + i * 4, pixel_color(console, image, i) << 8 | 0xFF);
+    }
+}
+
+void rcpsim_console_read_tmem(const rcpsim_console_t *console, uint8_t tmem[RCPSIM_TMEM_SIZE])
+{
+    rdp_read_tmem(console->rdp, tmem);
+}
+
+uint32_t rcpsim_console_texel(const rcpsim_console_t *console, uint32_t tile, uint32_t s,
+                              uint32_t t)
+{
+    return rdp_texel(console->rdp, tile % 8, s, t);
+}

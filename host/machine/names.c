@@ -1,0 +1,39 @@
+/* The names of enumerations, as reports and flags spell them. */
+#include <rcpsim/console.h>
+#include <rcpsim/util/array.h>
+
+#define NAME_OF(value, ...)                           \
+    static const char *const names[] = {__VA_ARGS__}; \
+    return (size_t)(value) < COUNT_OF(names) ? names[value] : "unknown"
+
+const char *rcpsim_simd_name(rcpsim_simd_t simd)
+{
+    NAME_OF(simd, "best", "portable", "baseline", "avx2", "avx512");
+}
+
+const char *rcpsim_status_name(rcpsim_status_t status)
+{
+    NAME_OF(status, "done", "assert", "deadlock", "rdp-hang", "cycle-limit", "paused");
+}
+
+const char *rcpsim_register_name(rcpsim_register_t index)
+{
+    NAME_OF(index, "SP_MEM_ADDR", "SP_DRAM_ADDR", "SP_RD_LEN", "SP_WR_LEN", "SP_STATUS",
+            "SP_DMA_FULL", "SP_DMA_BUSY", "SP_SEMAPHORE", "DPC_START", "DPC_END", "DPC_CURRENT",
+            "DPC_STATUS", "DPC_CLOCK", "DPC_BUFBUSY", "DPC_PIPEBUSY", "DPC_TMEM");
+}
+
+const char *rcpsim_rdp_cause_name(rcpsim_rdp_cause_t cause)
+{
+    NAME_OF(cause, "pixels", "memory", "loads", "syncs", "setup");
+}
+
+const char *rcpsim_timing_model_name(rcpsim_timing_model_t model)
+{
+    NAME_OF(model, "console", "ideal", "video");
+}
+
+const char *rcpsim_evidence_name(rcpsim_evidence_t evidence)
+{
+    NAME_OF(evidence, "measured", "documented", "assumed");
+}

@@ -1,0 +1,159 @@
+/* One list of constants for users: the DMA's, then the RDP's. */
+#include "host/machine/state.h"
+
+#include <rcpsim/file.h>
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    DMA_CONSTANTS = sizeof(rsp_dma_constants_t) / sizeof(double),
+    TIMING_FILE_LIMIT = 1 << 20,
+};
+_Static_assert(DMA_CONSTANTS + RDP_CONSTANTS_MAX <= RCPSIM_TIMING_CONSTANTS_MAX, "room for all");
+
+static double *dma_value(rsp_dma_timing_t *dma, size_t index)
+{
+    return (double *)((char *)&dma->constants + rsp_dma_constant(index)->offset);
+}
+
+rcpsim_timing_t rcpsim_timing_default(rcpsim_timing_model_t model)
+{
+    rcpsim_timing_t timing = {.model = model, .dma_time_percent = 100, .rdp_time_percent = 100};
+    rsp_dma_timing_t dma = rsp_dma_timing_default();
+    for (size_t i = 0; i < DMA_CONSTANTS; i++) {
+        timing.constants[i] = *dma_value(&dma, i);
+    }
+    rdp_timing_t rdp = rdp_timing_default((rdp_model_t)model);
+    memcpy(timing.constants + DMA_CONSTANTS, rdp.constants, sizeof rdp.constants);
+    return timing;
+}
+
+rsp_dma_timing_t console_dma_timing(const rcpsim_timing_t *timing)
+{
+    rsp_dma_timing_t dma = {.ideal = timing->model == RCPSIM_TIMING_IDEAL,
+                            .time_percent = timing->dma_time_percent};
+    for (size_t i = 0; i < DMA_CONSTANTS; i++) {
+        *dma_value(&dma, i) = timing->constants[i];
+    }
+    return dma;
+}
+
+rdp_timing_t console_rdp_timing(const rcpsim_timing_t *timing)
+{
+    rdp_timing_t rdp = {.model = (rdp_model_t)timing->model,
+                        .time_percent = timing->rdp_time_percent};
+    memcpy(rdp.constants, timing->constants + DMA_CONSTANTS, sizeof rdp.constants);
+    return rdp;
+}
+
+bool rcpsim_timing_constant(size_t index, rcpsim_timing_constant_t *constant)
+{
+    if (index < DMA_CONSTANTS) {
+        const rsp_dma_constant_t *dma = rsp_dma_constant(index);
+        *constant = (rcpsim_timing_constant_t){
+            dma->name, dma->meaning, (rcpsim_evidence_t)dma->evidence, dma->least, dma->most};
+        return true;
+    }
+    if (index - DMA_CONSTANTS < rdp_constant_count()) {
+        const rdp_constant_t *rdp = rdp_constant(index - DMA_CONSTANTS);
+        *constant = (rcpsim_timing_constant_t){
+            rdp->name, rdp->meaning, (rcpsim_evidence_t)rdp->evidence, rdp->least, rdp->most};
+        return true;
+    }
+    return false;
+}
+
+static rcpsim_result_t check_constant(const rcpsim_timing_constant_t *constant, double value,
+                                      rcpsim_error_t *error)
+{
+    if (value >= constant->least && value <= constant->most) {
+        return RCPSIM_OK;
+    }
+    return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "%s is %g, and must be from %g to %g",
+                       constant->name, value, constant->least, constant->most);
+}
+
+rcpsim_result_t console_check_timing(const rcpsim_timing_t *timing, rcpsim_error_t *error)
+{
+    if ((uint32_t)timing->model > RCPSIM_TIMING_VIDEO) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "there is no timing model %u",
+                           (uint32_t)timing->model);
+    }
+    if (timing->dma_time_percent - 1 >= RCPSIM_TIME_PERCENT_MAX ||
+        timing->rdp_time_percent - 1 >= RCPSIM_TIME_PERCENT_MAX) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                           "DMA and RDP time percentages must be from 1 to %d",
+                           RCPSIM_TIME_PERCENT_MAX);
+    }
+    rcpsim_result_t result = RCPSIM_OK;
+    rcpsim_timing_constant_t constant;
+    for (size_t i = 0; result == RCPSIM_OK && rcpsim_timing_constant(i, &constant); i++) {
+        result = check_constant(&constant, timing->constants[i], error);
+    }
+    return result;
+}
+
+rcpsim_result_t rcpsim_timing_set(rcpsim_timing_t *timing, const char *name, double value,
+                                  rcpsim_error_t *error)
+{
+    rcpsim_timing_constant_t constant;
+    for (size_t i = 0; rcpsim_timing_constant(i, &constant); i++) {
+        if (strcasecmp(name, constant.name) == 0) {
+            rcpsim_result_t result = check_constant(&constant, value, error);
+            timing->constants[i] = result == RCPSIM_OK ? value : timing->constants[i];
+            return result;
+        }
+    }
+    return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                       "there is no timing constant '%s' (`rcpsim timing` lists them)", name);
+}
+
+static rcpsim_result_t apply_object(rcpsim_timing_t *timing, json_t *object, rcpsim_error_t *error)
+{
+    if (!json_is_object(object)) {
+        return rcpsim_fail(error, RCPSIM_ERROR_FORMAT, "not an object of names and numbers");
+    }
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (object, name, value) {
+        if (!json_is_number(value)) {
+            return rcpsim_fail(error, RCPSIM_ERROR_FORMAT, "'%s' is not given a number", name);
+        }
+        rcpsim_result_t result = rcpsim_timing_set(timing, name, json_number_value(value), error);
+        if (result != RCPSIM_OK) {
+            return result;
+        }
+    }
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_timing_load(rcpsim_timing_t *timing, const char *path, rcpsim_error_t *error)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    rcpsim_result_t result = rcpsim_file_read(path, TIMING_FILE_LIMIT, &bytes, &size, error);
+    if (result != RCPSIM_OK) {
+        return result;
+    }
+    size_t mark = strncmp((char *)bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    json_error_t problem;
+    json_t *object =
+        json_loadb((char *)bytes + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
+    free(bytes);
+    if (!object) {
+        return rcpsim_fail(error, RCPSIM_ERROR_FORMAT, "%s:%d: not JSON: %s", path, problem.line,
+                           problem.text);
+    }
+    rcpsim_timing_t changed = *timing;
+    rcpsim_error_t cause;
+    result = apply_object(&changed, object, &cause);
+    json_decref(object);
+    if (result != RCPSIM_OK) {
+        return rcpsim_fail(error, RCPSIM_ERROR_FORMAT, "%s: %s", path, cause.message);
+    }
+    *timing = changed;
+    return RCPSIM_OK;
+}

@@ -1,1 +1,0 @@
-suites += {'console': {'sources': files('console.c', 'file.c', 'timing.c', 'whole_frame.c')}}

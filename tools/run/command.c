@@ -1,0 +1,129 @@
+#include "cli/cli.h"
+#include "cli/input.h"
+#include "cli/report.h"
+#include "run/runner.h"
+
+#include <rcpsim/disasm.h>
+#include <rcpsim/events.h>
+#include <rcpsim/file.h>
+
+#include <inttypes.h>
+
+typedef struct {
+    cli_input_t input;
+    runner_options_t runner;
+    bool json;
+    const char *rdp_trace;
+} options_t;
+
+enum { OPTION_JSON = 0x100, OPTION_RDP_TRACE };
+
+static const struct argp_option option_list[] = {
+    {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
+    {"rdp-trace", OPTION_RDP_TRACE, "FILE", 0, "List each RDP command with its cycles", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    options_t *options = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->runner;
+        state->child_inputs[1] = &options->input;
+        break;
+    case OPTION_JSON: options->json = true; break;
+    case OPTION_RDP_TRACE: options->rdp_trace = argument; break;
+    default: return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static void trace_rdp_command(void *stream, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    (void)console;
+    char text[RCPSIM_RDP_TEXT_SIZE];
+    rcpsim_rdp_disassemble(event->command.words, text);
+    fprintf(stream, "%10" PRIu64 " %7" PRIu64 "  %08x  %s\n", event->cycle - event->command.cycles,
+            event->command.cycles,
+            event->command.address + (event->command.from_dmem ? RCPSIM_DMEM : 0), text);
+}
+
+static rcpsim_result_t start_rdp_trace(rcpsim_output_t *output, const char *path,
+                                       rcpsim_console_t *console, rcpsim_error_t *error)
+{
+    rcpsim_result_t result = rcpsim_output_open(output, path, error);
+    if (result != RCPSIM_OK) {
+        return result;
+    }
+    fputs("     start  cycles  address   command\n", output->stream);
+    return rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
+                                  trace_rdp_command, output->stream, error);
+}
+
+static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *job,
+                                rcpsim_console_t *console, rcpsim_error_t *error)
+{
+    rcpsim_output_t rdp_trace = {0};
+    rcpsim_result_t result = RCPSIM_OK;
+    if (options->rdp_trace) {
+        result = start_rdp_trace(&rdp_trace, options->rdp_trace, console, error);
+    }
+    if (result == RCPSIM_OK) {
+        result = runner_run(&options->runner, options->json, job, console, NULL, error);
+    }
+    if (result == RCPSIM_OK) {
+        result = cli_input_write_outputs(&options->input, job, console, error);
+    }
+    if (result == RCPSIM_OK && rdp_trace.stream) {
+        result = rcpsim_output_commit(&rdp_trace, error);
+    }
+    rcpsim_output_discard(&rdp_trace);
+    return result;
+}
+
+static int report(const options_t *options, const rcpsim_job_t *job,
+                  const rcpsim_console_t *console)
+{
+    if (options->json) {
+        json_t *object = cli_report_json(job, console);
+        cli_input_add_json(&options->input, job, console, object);
+        cli_print_json(object);
+        return cli_run_exit_status(console);
+    }
+    cli_print_report(job, console);
+    cli_input_print(&options->input, job, console);
+    int status = cli_print_stop(job, console);
+    rcpsim_report_t outcome;
+    rcpsim_console_report(console, &outcome);
+    if (outcome.status != RCPSIM_DONE && outcome.status != RCPSIM_ASSERT) {
+        puts("`rcpsim check` with the same input looks for the mistake that led here.");
+    }
+    return status;
+}
+
+static int run_main(int argc, char **argv)
+{
+    const struct argp_child children[] = {{.argp = &runner_argp}, {.argp = &cli_input_argp}, {0}};
+    const struct argp parser = {.options = option_list,
+                                .parser = parse_option,
+                                .doc = "Runs the input, and reports the cycles that it took.",
+                                .children = children};
+    options_t options = {0};
+    argp_parse(&parser, argc, argv, 0, NULL, &options);
+
+    rcpsim_error_t error;
+    rcpsim_job_t *job = NULL;
+    rcpsim_console_t *console = NULL;
+    bool ran = cli_input_open(&options.input, &job, &error) == RCPSIM_OK &&
+               rcpsim_job_prepare(job, NULL, &console, &error) == RCPSIM_OK &&
+               simulate(&options, job, console, &error) == RCPSIM_OK;
+    int status = ran ? report(&options, job, console) : cli_unusable("%s", error.message);
+    rcpsim_console_close(console);
+    rcpsim_job_close(job);
+    cli_input_free(&options.input);
+    return status;
+}
+
+const cli_command_t cli_run_command = {"run", "run a task or program, and report its cycles",
+                                       run_main};
