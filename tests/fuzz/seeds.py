@@ -50,7 +50,7 @@ def altered(elf: Path, *options: str) -> bytes:
 
 
 def file_seeds(fixtures: Path) -> Seeds:
-    capture = (Path(__file__).parent / "../load/fixtures/version-1.rcpcap").read_bytes()
+    capture = (Path(__file__).parent / "../formats/fixtures/version-1.rcpcap").read_bytes()
     painter = (fixtures / "painter.elf").read_bytes()
     program = (fixtures / "program.elf").read_bytes()
     dump = b"RDPDUMP2" + little(8 << 20, 4 << 20, 1, 16, 4, 5, 8, 0, 4, 3, 7, 9)

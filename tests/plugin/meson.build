@@ -1,7 +1,7 @@
 if has_plugin
   suites += {
     'plugin': {
-      'sources': files('../load/frame.c', 'plugin.c'),
+      'sources': files('../formats/frame.c', 'plugin.c'),
       'dependencies': [cc.find_library('dl')],
       'depends': [plugin_module] + load_fixtures,
     },
