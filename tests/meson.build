@@ -25,6 +25,7 @@ if criterion_dep.found()
     'view',
     'shooter',
     'plugin',
+    'golden',
     'install',
   ]
     subdir(folder)

@@ -1,0 +1,1 @@
+suites += {'golden': {'sources': files('golden.c', 'rdp.c')}}
