@@ -51,13 +51,13 @@ struct rdp {
 
     rdp_observer_t *observer;
     void *observer_user;
-    uint32_t observed_kinds;
+    rcpsim_event_mask_t observed_kinds;
     bool pausing;
 };
 
-static inline bool rdp_is_observed(const rdp_t *rdp, rdp_event_kind_t kind)
+static inline bool rdp_is_observed(const rdp_t *rdp, rcpsim_event_kind_t kind)
 {
-    return rdp->observed_kinds & RDP_EVENT_BIT(kind);
+    return rdp->observed_kinds & RCPSIM_EVENT_BIT(kind);
 }
 
 /* Makes the waiting START and END the transfer under way. */

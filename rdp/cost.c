@@ -20,7 +20,7 @@
 
 /* The running total of one command. */
 typedef struct {
-    ticks_t by_cause[RDP_CAUSE_COUNT];
+    ticks_t by_cause[RCPSIM_RDP_CAUSE_COUNT];
     ticks_t assumed, tmem;
 } tally_t;
 
@@ -52,7 +52,7 @@ static uint32_t bank_of(uint32_t address)
     return address >> BANK_SHIFT & (COST_BANKS - 1);
 }
 
-static void charge(tally_t *tally, rdp_cause_t cause, ticks_t ticks, bool assumed)
+static void charge(tally_t *tally, rcpsim_rdp_cause_t cause, ticks_t ticks, bool assumed)
 {
     tally->by_cause[cause] += ticks;
     tally->assumed += assumed ? ticks : 0;
@@ -203,10 +203,10 @@ static void time_pipeline_spans(cost_model_t *model, const render_state_t *state
         ticks_t total = longer(stalled + grace, traffic.bus) - grace;
         grace -= longer(total, traffic.bus) - total;
         bool is_short = span->pixels < LEAST_MEASURED_SPAN;
-        charge(tally, RDP_CAUSE_SETUP, span_ticks, is_short);
-        charge(tally, RDP_CAUSE_MEMORY, total - unstalled, is_short || !measured_size);
+        charge(tally, RCPSIM_RDP_SETUP, span_ticks, is_short);
+        charge(tally, RCPSIM_RDP_MEMORY, total - unstalled, is_short || !measured_size);
     }
-    charge(tally, RDP_CAUSE_PIXELS, work->pixels * pixel_ticks, false);
+    charge(tally, RCPSIM_RDP_PIXELS, work->pixels * pixel_ticks, false);
 }
 
 /* Fill and copy mode make 64 bits a clock, which is more than the bus can take. */
@@ -223,9 +223,9 @@ static void time_wide_spans(cost_model_t *model, const render_state_t *state,
         pixels += made;
         waits += longer(made, bus) - made;
     }
-    charge(tally, RDP_CAUSE_PIXELS, pixels, false);
-    charge(tally, RDP_CAUSE_MEMORY, waits, true);
-    charge(tally, RDP_CAUSE_SETUP, work->span_count * model->ticks[RDP_K_SPAN_WIDE], true);
+    charge(tally, RCPSIM_RDP_PIXELS, pixels, false);
+    charge(tally, RCPSIM_RDP_MEMORY, waits, true);
+    charge(tally, RCPSIM_RDP_SETUP, work->span_count * model->ticks[RDP_K_SPAN_WIDE], true);
 }
 
 static void time_primitive(cost_model_t *model, rdp_opcode_t opcode, const render_state_t *state,
@@ -234,14 +234,14 @@ static void time_primitive(cost_model_t *model, rdp_opcode_t opcode, const rende
     const ticks_t *k = model->ticks;
     if (rdp_is_triangle(opcode)) {
         ticks_t words = rdp_opcode_length(opcode) * k[RDP_K_TRIANGLE_WORD];
-        charge(tally, RDP_CAUSE_SETUP, k[RDP_K_TRIANGLE] + words, true);
+        charge(tally, RCPSIM_RDP_SETUP, k[RDP_K_TRIANGLE] + words, true);
     } else {
-        charge(tally, RDP_CAUSE_SETUP, k[RDP_K_RECTANGLE], false);
+        charge(tally, RCPSIM_RDP_SETUP, k[RDP_K_RECTANGLE], false);
     }
     uint64_t empty_rows =
         work->rows_above + longer(work->rows_walked, work->span_count) - work->span_count;
-    charge(tally, RDP_CAUSE_SETUP, empty_rows * k[RDP_K_EMPTY_ROW], false);
-    charge(tally, RDP_CAUSE_SYNCS, state->modes.atomic ? k[RDP_K_ATOMIC] : 0, false);
+    charge(tally, RCPSIM_RDP_SETUP, empty_rows * k[RDP_K_EMPTY_ROW], false);
+    charge(tally, RCPSIM_RDP_SYNCS, state->modes.atomic ? k[RDP_K_ATOMIC] : 0, false);
 
     if (state->modes.cycle_type >= RENDER_COPY) {
         time_wide_spans(model, state, work, tally);
@@ -265,18 +265,18 @@ static void time_load(cost_model_t *model, rdp_opcode_t opcode, const render_sta
         total += k[RDP_K_LOAD_ROW] + longer(stores, bus);
         tally->tmem += stores;
     }
-    charge(tally, RDP_CAUSE_LOADS, total, true);
+    charge(tally, RCPSIM_RDP_LOADS, total, true);
 }
 
 static void time_other(const cost_model_t *model, rdp_opcode_t opcode, tally_t *tally)
 {
     const ticks_t *k = model->ticks;
     switch (opcode) {
-    case RDP_OP_SYNC_LOAD: charge(tally, RDP_CAUSE_SYNCS, k[RDP_K_SYNC_LOAD], false); break;
-    case RDP_OP_SYNC_TILE: charge(tally, RDP_CAUSE_SYNCS, k[RDP_K_SYNC_TILE], false); break;
-    case RDP_OP_SYNC_PIPE: charge(tally, RDP_CAUSE_SYNCS, k[RDP_K_SYNC_PIPE], false); break;
-    case RDP_OP_SYNC_FULL: charge(tally, RDP_CAUSE_SYNCS, k[RDP_K_SYNC_FULL], true); break;
-    default: charge(tally, RDP_CAUSE_SETUP, k[RDP_K_SETTING], false); break;
+    case RDP_OP_SYNC_LOAD: charge(tally, RCPSIM_RDP_SYNCS, k[RDP_K_SYNC_LOAD], false); break;
+    case RDP_OP_SYNC_TILE: charge(tally, RCPSIM_RDP_SYNCS, k[RDP_K_SYNC_TILE], false); break;
+    case RDP_OP_SYNC_PIPE: charge(tally, RCPSIM_RDP_SYNCS, k[RDP_K_SYNC_PIPE], false); break;
+    case RDP_OP_SYNC_FULL: charge(tally, RCPSIM_RDP_SYNCS, k[RDP_K_SYNC_FULL], true); break;
+    default: charge(tally, RCPSIM_RDP_SETUP, k[RDP_K_SETTING], false); break;
     }
 }
 
@@ -284,7 +284,7 @@ static void time_other(const cost_model_t *model, rdp_opcode_t opcode, tally_t *
 static void settle(cost_model_t *model, const tally_t *tally, cost_t *cost)
 {
     const uint64_t unit = 100 * TICKS_PER_CLOCK;
-    for (size_t cause = 0; cause < RDP_CAUSE_COUNT; cause++) {
+    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
         if (tally->by_cause[cause]) {
             uint64_t owed = tally->by_cause[cause] * model->time_percent + model->remainder[cause];
             model->remainder[cause] = owed % unit;

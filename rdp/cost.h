@@ -5,6 +5,8 @@
 #include "rdp/render/render.h"
 #include "rdp/timing.h"
 
+#include <rcpsim/types.h>
+
 #define COST_BANKS 8
 
 /* Time in 1/256 of a clock, so that fitted constants need no floating point. */
@@ -19,12 +21,13 @@ typedef struct {
 
     uint32_t open_rows[COST_BANKS];
     ticks_t since_video_read;
-    uint64_t remainder[RDP_CAUSE_COUNT]; /* fractions of a clock, carried to the next command */
+    uint64_t
+        remainder[RCPSIM_RDP_CAUSE_COUNT]; /* fractions of a clock, carried to the next command */
 } cost_model_t;
 
 /* In clocks. */
 typedef struct {
-    uint64_t by_cause[RDP_CAUSE_COUNT];
+    uint64_t by_cause[RCPSIM_RDP_CAUSE_COUNT];
     uint64_t total;
     uint64_t assumed; /* the part of the total that no measurement or document supports */
     uint64_t tmem;    /* spent storing to TMEM */

@@ -3,20 +3,9 @@
 
 #include <stdlib.h>
 
-static render_simd_t render_level(rdp_simd_t simd)
+bool rdp_simd_available(rcpsim_simd_t simd)
 {
-    static const render_simd_t levels[RDP_SIMD_COUNT] = {
-        [RDP_SIMD_PORTABLE] = RENDER_SIMD_PORTABLE,
-        [RDP_SIMD_BASELINE] = RENDER_SIMD_BASELINE,
-        [RDP_SIMD_AVX2] = RENDER_SIMD_AVX2,
-        [RDP_SIMD_AVX512] = RENDER_SIMD_AVX512,
-    };
-    return levels[simd];
-}
-
-bool rdp_simd_available(rdp_simd_t simd)
-{
-    return simd < RDP_SIMD_COUNT && render_simd_available(render_level(simd));
+    return render_simd_available(simd);
 }
 
 rdp_t *rdp_create(const rdp_settings_t *settings)
@@ -26,8 +15,8 @@ rdp_t *rdp_create(const rdp_settings_t *settings)
         return NULL;
     }
     rdp->port = settings->port;
-    rdp->render = render_create(rdp->port.rdram, rdp->port.hidden, render_level(settings->simd),
-                                settings->noise_seed);
+    rdp->render =
+        render_create(rdp->port.rdram, rdp->port.hidden, settings->simd, settings->noise_seed);
     if (!rdp->render) {
         free(rdp);
         return NULL;
@@ -84,8 +73,8 @@ static void send_span(void *user, const render_span_t *span, const uint8_t *writ
     const rdp_t *rdp = user;
     const render_state_t *state = render_state(rdp->render);
     const render_modes_t *modes = &state->modes;
-    rdp_event_t event = {
-        .kind = RDP_EVENT_SPAN,
+    rcpsim_event_t event = {
+        .kind = RCPSIM_EVENT_RDP_SPAN,
         .cycle = rdp->now,
         .span = {span->x, span->y, span->pixels, written, span->address, span->bytes, 0, 0},
     };
@@ -94,31 +83,32 @@ static void send_span(void *user, const render_span_t *span, const uint8_t *writ
         event.span.depth_address = state->depth_address + 2 * pixel;
         event.span.depth_size = 2u * span->pixels;
     }
-    if (rdp_is_observed(rdp, RDP_EVENT_SPAN)) {
+    if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_SPAN)) {
         rdp->observer(rdp->observer_user, &event);
     }
 }
 
-void rdp_observe(rdp_t *rdp, uint32_t kinds, rdp_observer_t *observer, void *user)
+void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer, void *user)
 {
     rdp->observer = observer;
     rdp->observer_user = user;
     rdp->observed_kinds = observer ? kinds : 0;
-    render_observe_spans(rdp->render, rdp_is_observed(rdp, RDP_EVENT_SPAN) ? send_span : NULL, rdp);
+    render_observe_spans(rdp->render,
+                         rdp_is_observed(rdp, RCPSIM_EVENT_RDP_SPAN) ? send_span : NULL, rdp);
 }
 
-bool rdp_color_image(const rdp_t *rdp, rdp_image_t *image)
+bool rdp_color_image(const rdp_t *rdp, rcpsim_image_t *image)
 {
     render_image_t last;
     uint32_t height;
     if (!render_last_image(rdp->render, &last, &height)) {
         return false;
     }
-    *image = (rdp_image_t){last.address, last.width, height, last.format, last.size};
+    *image = (rcpsim_image_t){last.address, last.width, height, last.format, last.size};
     return true;
 }
 
-void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RDP_TMEM_SIZE])
+void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RCPSIM_TMEM_SIZE])
 {
     render_read_tmem(rdp->render, tmem);
 }

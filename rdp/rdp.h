@@ -7,67 +7,19 @@
 
 #include "rdp/timing.h"
 
+#include <rcpsim/types.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define RDP_NEVER UINT64_MAX
-#define RDP_RDRAM_SIZE 0x800000u
-#define RDP_TMEM_SIZE 0x1000u
 
 typedef struct rdp rdp_t;
 
-typedef enum {
-    RDP_SIMD_PORTABLE,
-    RDP_SIMD_BASELINE,
-    RDP_SIMD_AVX2,
-    RDP_SIMD_AVX512,
-    RDP_SIMD_COUNT,
-} rdp_simd_t;
-
-typedef enum {
-    RDP_REG_START,
-    RDP_REG_END,
-    RDP_REG_CURRENT,
-    RDP_REG_STATUS,
-    RDP_REG_CLOCK,
-    RDP_REG_BUFBUSY,
-    RDP_REG_PIPEBUSY,
-    RDP_REG_TMEM,
-} rdp_register_t;
-
-/* STATUS as read. */
-enum {
-    RDP_STATUS_XBUS = 1 << 0,
-    RDP_STATUS_FREEZE = 1 << 1,
-    RDP_STATUS_FLUSH = 1 << 2,
-    RDP_STATUS_GCLK = 1 << 3,
-    RDP_STATUS_TMEM_BUSY = 1 << 4,
-    RDP_STATUS_PIPE_BUSY = 1 << 5,
-    RDP_STATUS_CMD_BUSY = 1 << 6,
-    RDP_STATUS_CBUF_READY = 1 << 7,
-    RDP_STATUS_DMA_BUSY = 1 << 8,
-    RDP_STATUS_END_VALID = 1 << 9,
-    RDP_STATUS_START_VALID = 1 << 10,
-};
-
-/* STATUS as written. */
-enum {
-    RDP_CLEAR_XBUS = 1 << 0,
-    RDP_SET_XBUS = 1 << 1,
-    RDP_CLEAR_FREEZE = 1 << 2,
-    RDP_SET_FREEZE = 1 << 3,
-    RDP_CLEAR_FLUSH = 1 << 4,
-    RDP_SET_FLUSH = 1 << 5,
-    RDP_CLEAR_TMEM = 1 << 6,
-    RDP_CLEAR_PIPEBUSY = 1 << 7,
-    RDP_CLEAR_BUFBUSY = 1 << 8,
-    RDP_CLEAR_CLOCK = 1 << 9,
-};
-
 /* The host's memory, which must outlive the chip. */
 typedef struct {
-    uint8_t *rdram;  /* RDP_RDRAM_SIZE bytes, big-endian */
+    uint8_t *rdram;  /* RCPSIM_RDRAM_SIZE bytes, big-endian */
     uint8_t *hidden; /* a byte for each 16-bit word */
     /* The 8 bytes at DMEM offset `address` (aligned, below 0x1000), the first in the top bits. */
     uint64_t (*read_dmem)(void *user, uint32_t address);
@@ -76,7 +28,7 @@ typedef struct {
 
 typedef struct {
     rdp_port_t port;
-    rdp_simd_t simd;
+    rcpsim_simd_t simd;
     uint32_t noise_seed;
     rdp_timing_t timing;
 } rdp_settings_t;
@@ -96,57 +48,15 @@ typedef struct {
 
 /* A command counts, whole, when it starts. */
 typedef struct {
-    uint64_t by_cause[RDP_CAUSE_COUNT];
+    uint64_t by_cause[RCPSIM_RDP_CAUSE_COUNT];
     uint64_t starved_cycles; /* idle between the first command and the last */
     uint64_t assumed_cycles; /* the part of by_cause that rests on assumed constants */
     uint64_t commands, pixels, full_syncs;
 } rdp_counters_t;
 
-typedef struct {
-    uint32_t address, width, height; /* the height is the scissor's bottom edge */
-    uint8_t format, size;
-} rdp_image_t;
+typedef void rdp_observer_t(void *user, const rcpsim_event_t *event);
 
-typedef enum {
-    RDP_EVENT_FETCH,
-    RDP_EVENT_COMMAND_START, /* before it has any effect */
-    RDP_EVENT_SPAN,
-    RDP_EVENT_COMMAND_END, /* sent once it has drawn; `cycle` is when it will end */
-} rdp_event_kind_t;
-
-#define RDP_EVENT_BIT(kind) (1u << (kind))
-
-/* Pointers hold only until the observer returns. */
-typedef struct {
-    rdp_event_kind_t kind;
-    uint64_t cycle;
-    union {
-        struct {
-            uint32_t address, size;
-            bool from_dmem;
-        } fetch;
-        struct {
-            const uint64_t *words;
-            uint32_t word_count;
-            uint32_t address;
-            bool from_dmem;
-            uint64_t index, offset; /* commands, and their bytes, before it */
-            /* Only at the end: */
-            uint64_t cycles, pixels;
-            uint64_t by_cause[RDP_CAUSE_COUNT];
-        } command;
-        struct {
-            uint32_t x, y, pixels;
-            const uint8_t *written; /* per pixel: bit 0 colour, bit 1 depth; NULL for a load */
-            uint32_t address, size;
-            uint32_t depth_address, depth_size;
-        } span;
-    };
-} rdp_event_t;
-
-typedef void rdp_observer_t(void *user, const rdp_event_t *event);
-
-bool rdp_simd_available(rdp_simd_t simd);
+bool rdp_simd_available(rcpsim_simd_t simd);
 
 /* NULL when out of memory. The SIMD level must be available. */
 rdp_t *rdp_create(const rdp_settings_t *settings);
@@ -162,11 +72,11 @@ bool rdp_advance(rdp_t *rdp, uint64_t cycle);
 void rdp_pause(rdp_t *rdp);
 
 /* Both first advance to `cycle`, and cannot be paused. */
-uint32_t rdp_read(rdp_t *rdp, rdp_register_t index, uint64_t cycle);
-void rdp_write(rdp_t *rdp, rdp_register_t index, uint32_t value, uint64_t cycle);
+uint32_t rdp_read(rdp_t *rdp, rcpsim_register_t index, uint64_t cycle);
+void rdp_write(rdp_t *rdp, rcpsim_register_t index, uint32_t value, uint64_t cycle);
 
 /* The rest describe the chip as far as it has been advanced. */
-uint32_t rdp_peek(const rdp_t *rdp, rdp_register_t index);
+uint32_t rdp_peek(const rdp_t *rdp, rcpsim_register_t index);
 /* Until this cycle the chip does nothing: it touches no memory, and no register changes but the
  * four counters. RDP_NEVER if it will not act again unless a register is written. */
 uint64_t rdp_next_change(const rdp_t *rdp);
@@ -177,17 +87,15 @@ rdp_hang_t rdp_hang(const rdp_t *rdp);
 /* Whether it has commands still to fetch from DMEM, so that it must catch up before DMEM changes.
  */
 bool rdp_reads_dmem(const rdp_t *rdp);
-/* Bytes handed over and not yet fetched, those of a waiting START and END included. */
-uint32_t rdp_pending_bytes(const rdp_t *rdp);
 
 const rdp_counters_t *rdp_counters(const rdp_t *rdp);
 void rdp_reset_counters(rdp_t *rdp);
 
-/* Sets the one observer. `kinds` is a mask of RDP_EVENT_BIT; 0 detaches. */
-void rdp_observe(rdp_t *rdp, uint32_t kinds, rdp_observer_t *observer, void *user);
+/* Sets the one observer. `kinds` is a mask of RCPSIM_EVENT_BIT; 0 detaches. */
+void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer, void *user);
 
 /* The image last drawn to. False if nothing has been drawn. */
-bool rdp_color_image(const rdp_t *rdp, rdp_image_t *image);
-void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RDP_TMEM_SIZE]);
+bool rdp_color_image(const rdp_t *rdp, rcpsim_image_t *image);
+void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RCPSIM_TMEM_SIZE]);
 /* The texel at whole coordinates from the corner of a tile, as 0xRRGGBBAA. */
 uint32_t rdp_texel(const rdp_t *rdp, uint32_t tile, uint32_t s, uint32_t t);

@@ -51,7 +51,7 @@ static uint64_t read_command_word(const rdp_t *rdp, uint32_t address)
         return rdp->port.read_dmem(rdp->port.user, address);
     }
     uint64_t word = 0;
-    if (address < RDP_RDRAM_SIZE) {
+    if (address < RCPSIM_RDRAM_SIZE) {
         memcpy(&word, rdp->port.rdram + address, sizeof word);
     }
     return be64toh(word);
@@ -78,10 +78,10 @@ static void finish_fetch(rdp_t *rdp)
     if (transfer->end_valid && rdp_bytes_to_fetch(transfer) == 0) {
         rdp_take_next_transfer(transfer);
     }
-    if (words && rdp_is_observed(rdp, RDP_EVENT_FETCH)) {
-        rdp_event_t event = {.kind = RDP_EVENT_FETCH,
-                             .cycle = rdp->now,
-                             .fetch = {first & mask, 8 * words, rdp->xbus}};
+    if (words && rdp_is_observed(rdp, RCPSIM_EVENT_RDP_FETCH)) {
+        rcpsim_event_t event = {.kind = RCPSIM_EVENT_RDP_FETCH,
+                                .cycle = rdp->now,
+                                .fetch = {first & mask, 8 * words, rdp->xbus}};
         rdp->observer(rdp->observer_user, &event);
     }
 }
@@ -92,7 +92,7 @@ static void count_command(rdp_t *rdp, const cost_t *cost, uint64_t pixels)
     if (counters->commands++ > 0) {
         counters->starved_cycles += rdp->now - rdp->command_end;
     }
-    for (size_t cause = 0; cause < RDP_CAUSE_COUNT; cause++) {
+    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
         counters->by_cause[cause] += cost->by_cause[cause];
     }
     counters->assumed_cycles += cost->assumed;
@@ -106,8 +106,8 @@ static void send_command(const rdp_t *rdp, const uint64_t *words, const cost_t *
                          uint64_t pixels)
 {
     const rdp_slot_t *first = buffered(&rdp->buffer, 0);
-    rdp_event_t event = {
-        .kind = cost ? RDP_EVENT_COMMAND_END : RDP_EVENT_COMMAND_START,
+    rcpsim_event_t event = {
+        .kind = cost ? RCPSIM_EVENT_RDP_COMMAND_END : RCPSIM_EVENT_RDP_COMMAND_START,
         .cycle = cost ? rdp->command_end : rdp->now,
         .command = {.words = words,
                     .word_count = rdp_opcode_length(rdp_opcode(words[0])),
@@ -134,7 +134,7 @@ static void start_command(rdp_t *rdp)
         words[i] = buffered(buffer, i)->word;
     }
     rdp->pipe_busy = true;
-    if (rdp_is_observed(rdp, RDP_EVENT_COMMAND_START)) {
+    if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_START)) {
         send_command(rdp, words, NULL, 0);
     }
 
@@ -151,7 +151,7 @@ static void start_command(rdp_t *rdp)
     rdp->syncing = rdp_opcode(words[0]) == RDP_OP_SYNC_FULL;
     count_command(rdp, &cost, pixels);
     rdp->command_end = rdp->now + cost.total;
-    if (rdp_is_observed(rdp, RDP_EVENT_COMMAND_END)) {
+    if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_END)) {
         send_command(rdp, words, &cost, pixels);
     }
 

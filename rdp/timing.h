@@ -10,15 +10,6 @@
 typedef enum { RDP_MODEL_CONSOLE, RDP_MODEL_IDEAL, RDP_MODEL_VIDEO } rdp_model_t;
 typedef enum { RDP_MEASURED, RDP_DOCUMENTED, RDP_ASSUMED } rdp_evidence_t;
 
-typedef enum {
-    RDP_CAUSE_PIXELS,
-    RDP_CAUSE_MEMORY,
-    RDP_CAUSE_LOADS,
-    RDP_CAUSE_SYNCS,
-    RDP_CAUSE_SETUP,
-    RDP_CAUSE_COUNT,
-} rdp_cause_t;
-
 typedef struct {
     rdp_model_t model;
     uint32_t time_percent;               /* stretches every command: 100 as modelled */

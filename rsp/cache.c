@@ -102,7 +102,7 @@ static bool is_branch(const rsp_op_t *op)
 static bool must_be_last(const rsp_op_t *op)
 {
     uint32_t reg = op->rd & 15;
-    return op->opcode == OP_BREAK || (op->opcode == OP_MTC0 && reg <= SP_STATUS);
+    return op->opcode == OP_BREAK || (op->opcode == OP_MTC0 && reg <= RCPSIM_SP_STATUS);
 }
 
 static bool can_follow(const rsp_t *rsp, const rsp_op_t *op, const rsp_op_t *next)
@@ -115,7 +115,7 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
 {
     rsp_cache_t *cache = &rsp->cache;
     rsp_op_t ops[RSP_BLOCK_OPS_MAX + 1];
-    rsp_issue_t issues[RSP_BLOCK_OPS_MAX];
+    rcpsim_issue_t issues[RSP_BLOCK_OPS_MAX];
     rsp_pipeline_t pipeline = node->phase->pipeline;
     rsp_ending_t ending = pipeline.slot == RSP_TAKEN_SLOT ? RSP_JUMPS : RSP_FALLS_THROUGH;
     uint32_t most = extent == RSP_SINGLE ? 1 : RSP_BLOCK_OPS_MAX, count = 0, cycles = 0, words = 0;
@@ -155,9 +155,9 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
         rsp_pipeline_take_branch(&pipeline);
         block->exit_phases[1] = intern_phase(cache, &pipeline);
     }
-    rsp_notify(rsp, &(rsp_event_t){.kind = RSP_EVENT_BLOCK_DEFINED,
-                                   .cycle = rsp->clock,
-                                   .block = {block->id, count, block->issues}});
+    rsp_notify(rsp, &(rcpsim_event_t){.kind = RCPSIM_EVENT_BLOCK_DEFINED,
+                                      .cycle = rsp->clock,
+                                      .block = {block->id, count, block->issues}});
     return block;
 }
 

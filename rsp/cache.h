@@ -17,6 +17,11 @@
 /* More than one step of the run loop can allocate, the dry run of a polling loop included. */
 #define RSP_ARENA_RESERVE (256u << 10)
 
+/* What a filter says of an instruction. */
+typedef struct {
+    uint64_t bits[2];
+} rsp_tags_t;
+
 typedef struct rsp_node rsp_node_t;
 
 /* A pipeline state that is stored only once, so that its id stands for it. */
@@ -48,7 +53,7 @@ typedef struct rsp_block {
     rsp_node_t *successors[2];         /* likewise; the latest, if the target can vary */
     struct rsp_block *next_variant;    /* a ring */
     rsp_usage_t first_usage;           /* of its first instruction */
-    const rsp_issue_t *issues;
+    const rcpsim_issue_t *issues;
     const uint8_t *bytes; /* a copy of those words */
     /* Only under a filter: */
     const rsp_tags_t *tags;

@@ -12,15 +12,15 @@
  * translating a block as much as interpreting it this many times. So short runs pay for neither. */
 enum { WARM_UP_INSTRUCTIONS = 400000, HOT_RUNS = 256 };
 
-bool rsp_simd_available(rsp_simd_t simd)
+bool rsp_simd_available(rcpsim_simd_t simd)
 {
     switch (simd) {
 #ifdef RSP_X86_64
-    case RSP_SIMD_BASELINE: return true;
-    case RSP_SIMD_AVX2: return __builtin_cpu_supports("avx2"); /* every such CPU has MOVBE too */
-    case RSP_SIMD_AVX512: return __builtin_cpu_supports("avx512f");
+    case RCPSIM_SIMD_BASELINE: return true;
+    case RCPSIM_SIMD_AVX2: return __builtin_cpu_supports("avx2"); /* every such CPU has MOVBE too */
+    case RCPSIM_SIMD_AVX512: return __builtin_cpu_supports("avx512f");
 #endif
-    default: return simd == RSP_SIMD_BEST || simd == RSP_SIMD_PORTABLE;
+    default: return simd == RCPSIM_SIMD_BEST || simd == RCPSIM_SIMD_PORTABLE;
     }
 }
 
@@ -42,15 +42,16 @@ rsp_t *rsp_create(const rsp_settings_t *settings)
     }
     rsp_choose_handlers(rsp, NULL);
 #ifdef RSP_X86_64
-    if (settings->simd != RSP_SIMD_PORTABLE) {
+    if (settings->simd != RCPSIM_SIMD_PORTABLE) {
         rsp_choose_handlers(rsp, rsp_sse2_handlers);
-        rsp->translates = settings->simd != RSP_SIMD_BASELINE && rsp_simd_available(RSP_SIMD_AVX2);
+        rsp->translates =
+            settings->simd != RCPSIM_SIMD_BASELINE && rsp_simd_available(RCPSIM_SIMD_AVX2);
     }
 #endif
     rsp->hot_runs = settings->eager ? 0 : HOT_RUNS;
     rsp->warm_up_left = settings->eager ? 0 : WARM_UP_INSTRUCTIONS;
     rsp->port = settings->port;
-    rsp->status = STATUS_HALTED;
+    rsp->status = RCPSIM_SP_HALTED;
     rsp->poll.epoch = 1;
     memset(rsp->origins, 0xFF, sizeof rsp->origins);
     rsp_dma_init(&rsp->dma, &settings->dma);
@@ -85,7 +86,7 @@ uint64_t rsp_cycle(const rsp_t *rsp)
 
 bool rsp_halted(const rsp_t *rsp)
 {
-    return rsp->status & STATUS_HALTED;
+    return rsp->status & RCPSIM_SP_HALTED;
 }
 
 void rsp_set_rdp_busy(rsp_t *rsp, bool busy)
@@ -116,7 +117,7 @@ void rsp_write_memory(rsp_t *rsp, uint32_t offset, const void *bytes, size_t siz
         *rsp_memory_at(rsp, at) = *byte++;
         rsp->loaded[at / 8] |= 1 << at % 8;
         if (at & RSP_IMEM) {
-            rsp->origins[(at - RSP_IMEM) / 4] = RSP_NO_ORIGIN;
+            rsp->origins[(at - RSP_IMEM) / 4] = RCPSIM_NO_ORIGIN;
         }
     }
     uint32_t code_start = MAX(offset, RSP_IMEM);
@@ -141,7 +142,7 @@ uint32_t rsp_code_origin(const rsp_t *rsp, uint32_t pc)
     return rsp->origins[(pc & RSP_PC_MASK) / 4];
 }
 
-void rsp_get_registers(const rsp_t *rsp, rsp_registers_t *registers)
+void rsp_get_registers(const rsp_t *rsp, rcpsim_rsp_registers_t *registers)
 {
     memcpy(registers->scalar, rsp->scalar, sizeof registers->scalar);
     memcpy(registers->vector, rsp->vu.rows, sizeof registers->vector);
@@ -150,9 +151,10 @@ void rsp_get_registers(const rsp_t *rsp, rsp_registers_t *registers)
     registers->vcc = rsp_vector_get_flags(&rsp->vu, 1);
     registers->vce = rsp_vector_get_flags(&rsp->vu, 2);
     registers->pc = rsp->node->pc;
+    memset(registers->reserved, 0, sizeof registers->reserved);
 }
 
-void rsp_set_registers(rsp_t *rsp, const rsp_registers_t *registers)
+void rsp_set_registers(rsp_t *rsp, const rcpsim_rsp_registers_t *registers)
 {
     memcpy(rsp->scalar, registers->scalar, sizeof registers->scalar);
     rsp->scalar[0] = 0;
@@ -202,11 +204,12 @@ void rsp_reset_counters(rsp_t *rsp)
     rsp->dma.transfers = rsp->dma.bytes = 0;
 }
 
-void rsp_observe(rsp_t *rsp, uint32_t kinds, rsp_observer_t *observer, void *user)
+void rsp_observe(rsp_t *rsp, rcpsim_event_mask_t kinds, rsp_observer_t *observer, void *user)
 {
     /* Blocks are defined as they are built, and translations log them only if asked to. */
-    if (kinds & (RSP_EVENT_BIT(RSP_EVENT_BLOCK_DEFINED) | RSP_EVENT_BIT(RSP_EVENT_BLOCKS)) ||
-        rsp_observes(rsp, RSP_EVENT_BLOCKS)) {
+    if (kinds & (RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCK_DEFINED) |
+                 RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCKS)) ||
+        rsp_observes(rsp, RCPSIM_EVENT_BLOCKS)) {
         rsp_cache_reset(rsp, rsp->node->pc, rsp->node->phase->pipeline);
     }
     rsp->observed_kinds = observer ? kinds : 0;
@@ -214,7 +217,7 @@ void rsp_observe(rsp_t *rsp, uint32_t kinds, rsp_observer_t *observer, void *use
     rsp->observer_user = user;
 }
 
-void rsp_set_filter(rsp_t *rsp, rsp_filter_t *filter)
+void rsp_set_filter(rsp_t *rsp, rcpsim_filter_t *filter)
 {
     if (filter != rsp->filter) {
         rsp->filter = filter;
@@ -224,9 +227,9 @@ void rsp_set_filter(rsp_t *rsp, rsp_filter_t *filter)
 
 void rsp_flush_blocks(rsp_t *rsp)
 {
-    rsp_event_t event = {.kind = RSP_EVENT_BLOCKS,
-                         .cycle = rsp->clock,
-                         .blocks = {rsp->block_log, rsp->logged_blocks, 1}};
+    rcpsim_event_t event = {.kind = RCPSIM_EVENT_BLOCKS,
+                            .cycle = rsp->clock,
+                            .blocks = {rsp->block_log, rsp->logged_blocks, 1}};
     if (rsp->logged_blocks) {
         rsp->logged_blocks = 0;
         rsp->observer(rsp->observer_user, &event);

@@ -15,27 +15,6 @@
 #define RSP_ACCESS_SIZE_MAX 16u
 #define RSP_BLOCK_LOG_SIZE 16384u
 
-enum {
-    SP_MEM_ADDR,
-    SP_DRAM_ADDR,
-    SP_RD_LEN,
-    SP_WR_LEN,
-    SP_STATUS,
-    SP_DMA_FULL,
-    SP_DMA_BUSY,
-    SP_SEMAPHORE,
-    DPC_FIRST_REGISTER,
-};
-
-enum {
-    STATUS_HALTED = 1 << 0,
-    STATUS_BROKE = 1 << 1,
-    STATUS_DMA_BUSY = 1 << 2,
-    STATUS_DMA_FULL = 1 << 3,
-    STATUS_SINGLE_STEP = 1 << 5,
-    STATUS_INTERRUPT_ON_BREAK = 1 << 6,
-};
-
 /* Which events the next instruction has already sent, so that a paused run sends none twice. */
 typedef enum { RSP_UNANNOUNCED, RSP_WATCH_SENT, RSP_INSTRUCTION_SENT } rsp_announced_t;
 
@@ -77,10 +56,10 @@ struct rsp {
     uint32_t origins[RSP_MEMORY_SIZE / 4];
 
     /* A copy of the chip has nothing from here on. */
-    uint32_t observed_kinds;
+    rcpsim_event_mask_t observed_kinds;
     rsp_observer_t *observer;
     void *observer_user;
-    rsp_filter_t *filter;
+    rcpsim_filter_t *filter;
     const rsp_block_t *filtered_block; /* the one that is running */
     struct rsp_jit *jit;
     uint32_t watch_count;
@@ -134,21 +113,21 @@ static inline void rsp_end_slice(rsp_t *rsp)
     rsp->deadline = 0;
 }
 
-static inline bool rsp_observes(const rsp_t *rsp, rsp_event_kind_t kind)
+static inline bool rsp_observes(const rsp_t *rsp, rcpsim_event_kind_t kind)
 {
-    return rsp->observed_kinds & RSP_EVENT_BIT(kind);
+    return rsp->observed_kinds & RCPSIM_EVENT_BIT(kind);
 }
 
 /* Whether an observer must see every instruction. */
 static inline bool rsp_is_stepping(const rsp_t *rsp)
 {
-    return rsp_observes(rsp, RSP_EVENT_INSTRUCTION) && !rsp->filter;
+    return rsp_observes(rsp, RCPSIM_EVENT_INSTRUCTION) && !rsp->filter;
 }
 
 /* Sends the blocks that have run. */
 void rsp_flush_blocks(rsp_t *rsp);
 
-static inline void rsp_notify(rsp_t *rsp, const rsp_event_t *event)
+static inline void rsp_notify(rsp_t *rsp, const rcpsim_event_t *event)
 {
     if (rsp_observes(rsp, event->kind)) {
         if (rsp->logged_blocks) {
@@ -162,9 +141,9 @@ static inline void rsp_notify(rsp_t *rsp, const rsp_event_t *event)
 static inline void rsp_announce_watch(rsp_t *rsp, uint32_t pc)
 {
     rsp->announced = RSP_WATCH_SENT;
-    if (rsp_observes(rsp, RSP_EVENT_WATCH)) {
-        rsp_event_t event;
-        event.kind = RSP_EVENT_WATCH;
+    if (rsp_observes(rsp, RCPSIM_EVENT_WATCH)) {
+        rcpsim_event_t event;
+        event.kind = RCPSIM_EVENT_WATCH;
         event.cycle = rsp->clock;
         event.pc = pc;
         rsp->observer(rsp->observer_user, &event);

@@ -3,25 +3,24 @@
 
 /* In a write to SP_STATUS each of these is a bit that clears, with one above it that sets. */
 enum { WRITE_HALT = 0, WRITE_INTERRUPT = 3, WRITE_SINGLE_STEP = 5, WRITE_LAST_SIGNAL = 23 };
-enum { WRITE_CLEAR_BROKE = 1 << 2 };
 
 static uint32_t own_register(const rsp_t *rsp, uint32_t reg, uint64_t cycle)
 {
     const rsp_dma_t *dma = &rsp->dma;
     switch (reg) {
-    case SP_STATUS:
-        return rsp->status | (dma->queued ? STATUS_DMA_BUSY : 0) |
-               (rsp_dma_is_full(dma, cycle) ? STATUS_DMA_FULL : 0);
-    case SP_DMA_FULL: return rsp_dma_is_full(dma, cycle);
-    case SP_DMA_BUSY: return dma->queued > 0;
-    case SP_SEMAPHORE: return rsp->semaphore;
+    case RCPSIM_SP_STATUS:
+        return rsp->status | (dma->queued ? RCPSIM_SP_STATUS_DMA_BUSY : 0) |
+               (rsp_dma_is_full(dma, cycle) ? RCPSIM_SP_STATUS_DMA_FULL : 0);
+    case RCPSIM_SP_DMA_FULL: return rsp_dma_is_full(dma, cycle);
+    case RCPSIM_SP_DMA_BUSY: return dma->queued > 0;
+    case RCPSIM_SP_SEMAPHORE: return rsp->semaphore;
     default: return rsp_dma_read(dma, reg);
     }
 }
 
 uint32_t rsp_cop0_value(rsp_t *rsp, uint32_t reg, uint64_t cycle)
 {
-    return reg < DPC_FIRST_REGISTER
+    return reg < RCPSIM_DPC_START
                ? own_register(rsp, reg, cycle)
                : rsp->port.dpc_read(rsp->port.context, reg, rsp_port_cycle(rsp, cycle));
 }
@@ -38,24 +37,24 @@ static uint32_t apply_pair(uint32_t bits, uint32_t mask, uint32_t pair)
 
 static void write_status(rsp_t *rsp, uint32_t value)
 {
-    rsp->status = apply_pair(rsp->status, STATUS_HALTED, value >> WRITE_HALT);
-    if (value & WRITE_CLEAR_BROKE) {
-        rsp->status &= ~STATUS_BROKE;
+    rsp->status = apply_pair(rsp->status, RCPSIM_SP_HALTED, value >> WRITE_HALT);
+    if (value & RCPSIM_SP_CLEAR_BROKE) {
+        rsp->status &= ~RCPSIM_SP_BROKE;
     }
     rsp->interrupt = apply_pair(rsp->interrupt, 1, value >> WRITE_INTERRUPT);
-    uint32_t mask = STATUS_SINGLE_STEP;
+    uint32_t mask = RCPSIM_SP_SINGLE_STEP;
     for (uint32_t bit = WRITE_SINGLE_STEP; bit <= WRITE_LAST_SIGNAL; bit += 2, mask <<= 1) {
         rsp->status = apply_pair(rsp->status, mask, value >> bit);
     }
 }
 
-static void notify_access(rsp_t *rsp, rsp_event_kind_t kind, uint32_t reg, uint32_t value,
+static void notify_access(rsp_t *rsp, rcpsim_event_kind_t kind, uint32_t reg, uint32_t value,
                           uint32_t pc, bool by_host)
 {
     if (rsp_observes(rsp, kind)) {
-        rsp_notify(rsp, &(rsp_event_t){.kind = kind,
-                                       .cycle = rsp_cycle(rsp),
-                                       .access = {reg, value, pc, by_host}});
+        rsp_notify(rsp, &(rcpsim_event_t){.kind = kind,
+                                          .cycle = rsp_cycle(rsp),
+                                          .access = {reg, value, pc, by_host}});
     }
 }
 
@@ -63,15 +62,15 @@ static void write_register(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc
 {
     uint64_t cycle = rsp_cycle(rsp);
     rsp_catch_up(rsp, cycle);
-    notify_access(rsp, RSP_EVENT_REGISTER_WRITE, reg, value, pc, by_host);
-    rsp->poll.epoch += by_host || reg > SP_DRAM_ADDR;
-    if (reg <= SP_WR_LEN) {
+    notify_access(rsp, RCPSIM_EVENT_REGISTER_WRITE, reg, value, pc, by_host);
+    rsp->poll.epoch += by_host || reg > RCPSIM_SP_DRAM_ADDR;
+    if (reg <= RCPSIM_SP_WR_LEN) {
         rsp_dma_write(rsp, reg, value, pc, cycle);
-    } else if (reg == SP_STATUS) {
+    } else if (reg == RCPSIM_SP_STATUS) {
         write_status(rsp, value);
-    } else if (reg == SP_SEMAPHORE) {
+    } else if (reg == RCPSIM_SP_SEMAPHORE) {
         rsp->semaphore = false;
-    } else if (reg >= DPC_FIRST_REGISTER) {
+    } else if (reg >= RCPSIM_DPC_START) {
         rsp->port.dpc_write(rsp->port.context, reg, value, rsp_port_cycle(rsp, cycle));
     }
 }
@@ -90,10 +89,10 @@ void rsp_cop0_read(rsp_t *rsp, const rsp_op_t *op)
     rsp->into_block = op->cycle;
     rsp_catch_up(rsp, cycle);
     uint32_t value = rsp_cop0_value(rsp, reg, cycle);
-    rsp->semaphore |= reg == SP_SEMAPHORE;
+    rsp->semaphore |= reg == RCPSIM_SP_SEMAPHORE;
     rsp->poll.last_values[reg] = value;
     rsp->scalar[op->rt] = op->rt ? value : 0;
-    notify_access(rsp, RSP_EVENT_REGISTER_READ, reg, value, op->pc, false);
+    notify_access(rsp, RCPSIM_EVENT_REGISTER_READ, reg, value, op->pc, false);
     rsp->into_block = 0;
 }
 
@@ -102,15 +101,15 @@ void rsp_cop0_write(rsp_t *rsp, const rsp_op_t *op)
     rsp->into_block = op->cycle;
     write_register(rsp, op->rd & 15, rsp->scalar[op->rt], op->pc, false);
     rsp->into_block = 0;
-    if (rsp->status & STATUS_HALTED) {
+    if (rsp->status & RCPSIM_SP_HALTED) {
         note_halt(rsp, op);
     }
 }
 
 void rsp_break(rsp_t *rsp, const rsp_op_t *op)
 {
-    rsp->status |= STATUS_HALTED | STATUS_BROKE;
-    rsp->interrupt |= (rsp->status & STATUS_INTERRUPT_ON_BREAK) != 0;
+    rsp->status |= RCPSIM_SP_HALTED | RCPSIM_SP_BROKE;
+    rsp->interrupt |= (rsp->status & RCPSIM_SP_INTERRUPT_ON_BREAK) != 0;
     note_halt(rsp, op);
 }
 
@@ -119,20 +118,21 @@ void rsp_finish_halting(rsp_t *rsp)
     uint32_t pc = rsp->halt_word ? rsp->halt_pc : rsp->node->pc;
     rsp_cache_move_to(rsp, rsp->node->pc, rsp_pipeline_empty(rsp->node->phase->pipeline.slot));
     rsp->poll.epoch++;
-    rsp_notify(rsp, &(rsp_event_t){.kind = RSP_EVENT_HALT, .cycle = rsp->clock, .pc = pc});
+    rsp_notify(rsp,
+               &(rcpsim_event_t){.kind = RCPSIM_EVENT_RSP_HALT, .cycle = rsp->clock, .pc = pc});
 }
 
 static void finish_waking(rsp_t *rsp)
 {
     rsp->halt_word = 0;
-    rsp_notify(rsp,
-               &(rsp_event_t){.kind = RSP_EVENT_START, .cycle = rsp->clock, .pc = rsp->node->pc});
+    rsp_notify(rsp, &(rcpsim_event_t){
+                        .kind = RCPSIM_EVENT_RSP_START, .cycle = rsp->clock, .pc = rsp->node->pc});
 }
 
 void rsp_start(rsp_t *rsp, uint32_t pc)
 {
     rsp_cache_move_to(rsp, pc & RSP_PC_MASK, rsp_pipeline_empty(RSP_NO_SLOT));
-    rsp->status &= ~(STATUS_HALTED | STATUS_BROKE);
+    rsp->status &= ~(RCPSIM_SP_HALTED | RCPSIM_SP_BROKE);
     rsp->announced = RSP_UNANNOUNCED;
     rsp->poll.epoch++;
     finish_waking(rsp);

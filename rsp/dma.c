@@ -92,7 +92,7 @@ static uint64_t landing_cycle(const rsp_dma_cursor_t *cursor)
 }
 
 static void begin_cursor(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
-                         const rsp_transfer_t *transfer, uint64_t cycle)
+                         const rcpsim_dma_t *transfer, uint64_t cycle)
 {
     cursor->memory_address = transfer->memory_address;
     cursor->rdram_address = transfer->rdram_address;
@@ -109,7 +109,7 @@ static uint32_t wrapped_in_memory(uint32_t address, uint32_t distance)
 }
 
 static void pass_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
-                       const rsp_transfer_t *transfer)
+                       const rcpsim_dma_t *transfer)
 {
     cursor->memory_address = wrapped_in_memory(cursor->memory_address, cursor->burst_size);
     cursor->rdram_address += cursor->burst_size;
@@ -128,7 +128,7 @@ static void pass_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
 
 /* Takes a cursor to the end of its transfer, moving no data, and returns that cycle. */
 static uint64_t finish_cursor(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
-                              const rsp_transfer_t *transfer)
+                              const rcpsim_dma_t *transfer)
 {
     while (cursor->burst_size) {
         pass_burst(cursor, costs, transfer);
@@ -166,12 +166,12 @@ uint64_t rsp_dma_next_flag_change(const rsp_dma_t *dma, uint64_t cycle)
 
 /* --- What the processor must keep clear of --- */
 
-static uint32_t memory_extent(const rsp_transfer_t *transfer)
+static uint32_t memory_extent(const rcpsim_dma_t *transfer)
 {
     return MIN(transfer->row_bytes * transfer->rows, RSP_MEMORY_SIZE);
 }
 
-static bool changes_code(const rsp_transfer_t *transfer)
+static bool changes_code(const rcpsim_dma_t *transfer)
 {
     return (transfer->memory_address & RSP_IMEM) && !transfer->to_rdram;
 }
@@ -179,7 +179,7 @@ static bool changes_code(const rsp_transfer_t *transfer)
 bool rsp_dma_will_change_code(const rsp_dma_t *dma, uint32_t offset, uint32_t size)
 {
     for (uint32_t i = 0; dma->code_transfers && i < dma->queued; i++) {
-        const rsp_transfer_t *transfer = &dma->queue[i];
+        const rcpsim_dma_t *transfer = &dma->queue[i];
         if (changes_code(transfer) &&
             rsp_ranges_overlap(offset, size, transfer->memory_address, memory_extent(transfer))) {
             return true;
@@ -197,7 +197,7 @@ static void guard_end_of_dmem(rsp_t *rsp)
 }
 
 /* Covers each address at which an access would reach into the transfer. */
-static void set_guards(rsp_t *rsp, const rsp_transfer_t *transfer, bool guarded)
+static void set_guards(rsp_t *rsp, const rcpsim_dma_t *transfer, bool guarded)
 {
     if (!rsp->jit || rsp->lockstep || (transfer->memory_address & RSP_IMEM)) {
         return;
@@ -234,11 +234,11 @@ void rsp_dma_reset_guards(rsp_t *rsp)
 
 /* --- Moving data --- */
 
-static void notify(rsp_t *rsp, rsp_event_kind_t kind, uint64_t cycle,
-                   const rsp_transfer_t *transfer)
+static void notify(rsp_t *rsp, rcpsim_event_kind_t kind, uint64_t cycle,
+                   const rcpsim_dma_t *transfer)
 {
     if (rsp_observes(rsp, kind)) {
-        rsp_notify(rsp, &(rsp_event_t){.kind = kind, .cycle = cycle, .dma = *transfer});
+        rsp_notify(rsp, &(rcpsim_event_t){.kind = kind, .cycle = cycle, .dma = *transfer});
     }
 }
 
@@ -246,7 +246,7 @@ static void notify(rsp_t *rsp, rsp_event_kind_t kind, uint64_t cycle,
 static void copy(rsp_t *rsp, uint32_t offset, uint32_t address, uint32_t size, bool to_rdram)
 {
     uint8_t *memory = rsp_memory_at(rsp, offset);
-    bool present = address < RSP_RDRAM_SIZE;
+    bool present = address < RCPSIM_RDRAM_SIZE;
     if (to_rdram) {
         if (present) {
             memcpy(rsp->port.rdram + address, memory, size);
@@ -283,8 +283,8 @@ static void land_burst(rsp_t *rsp)
     if (rsp->rdp_busy || rsp->lockstep) {
         rsp_sync_rdp(rsp, dma->next_cycle);
     }
-    notify(rsp, RSP_EVENT_DMA_BURST, dma->next_cycle,
-           &(rsp_transfer_t){offset, address, size, 1, 0, dma->queue[0].pc, to_rdram});
+    notify(rsp, RCPSIM_EVENT_DMA_BURST, dma->next_cycle,
+           &(rcpsim_dma_t){offset, address, size, 1, 0, dma->queue[0].pc, to_rdram});
     uint32_t before_end = MIN(size, RSP_MEMORY_SIZE - offset % RSP_MEMORY_SIZE);
     copy(rsp, offset, address, before_end, to_rdram);
     if (size > before_end) {
@@ -295,7 +295,7 @@ static void land_burst(rsp_t *rsp)
 static void start_transfer(rsp_t *rsp, uint64_t cycle)
 {
     rsp_dma_t *dma = &rsp->dma;
-    const rsp_transfer_t *transfer = &dma->queue[0];
+    const rcpsim_dma_t *transfer = &dma->queue[0];
     begin_cursor(&dma->cursor, &dma->costs, transfer, cycle);
     dma->end_cycle = dma->next_cycle = landing_cycle(&dma->cursor);
     uint32_t bytes = transfer->row_bytes * transfer->rows;
@@ -305,20 +305,20 @@ static void start_transfer(rsp_t *rsp, uint64_t cycle)
     }
     dma->transfers++;
     dma->bytes += bytes;
-    notify(rsp, RSP_EVENT_DMA_START, cycle, transfer);
+    notify(rsp, RCPSIM_EVENT_DMA_START, cycle, transfer);
 }
 
 static void end_transfer(rsp_t *rsp)
 {
     rsp_dma_t *dma = &rsp->dma;
-    rsp_transfer_t ended = dma->queue[0];
+    rcpsim_dma_t ended = dma->queue[0];
     memmove(dma->queue, dma->queue + 1, sizeof dma->queue - sizeof *dma->queue);
     dma->queued--;
     dma->next_cycle = RSP_NEVER;
     dma->final_length = ended.skip << 20 | 0xFF8;
     set_guards(rsp, &ended, false);
     guard_queue(rsp);
-    notify(rsp, RSP_EVENT_DMA_END, dma->end_cycle, &ended);
+    notify(rsp, RCPSIM_EVENT_DMA_END, dma->end_cycle, &ended);
     if (dma->queued) {
         start_transfer(rsp, dma->end_cycle);
     }
@@ -343,8 +343,8 @@ void rsp_dma_advance(rsp_t *rsp, uint64_t cycle)
 uint32_t rsp_dma_read(const rsp_dma_t *dma, uint32_t reg)
 {
     const rsp_dma_cursor_t *cursor = &dma->cursor;
-    if (reg == SP_MEM_ADDR || reg == SP_DRAM_ADDR) {
-        return reg == SP_MEM_ADDR ? cursor->memory_address : cursor->rdram_address;
+    if (reg == RCPSIM_SP_MEM_ADDR || reg == RCPSIM_SP_DRAM_ADDR) {
+        return reg == RCPSIM_SP_MEM_ADDR ? cursor->memory_address : cursor->rdram_address;
     }
     return dma->queued ? dma->queue[0].skip << 20 | cursor->rows_left << 12 | (cursor->row_left - 8)
                        : dma->final_length;
@@ -352,25 +352,25 @@ uint32_t rsp_dma_read(const rsp_dma_t *dma, uint32_t reg)
 
 bool rsp_dma_is_latched(const rsp_dma_t *dma, uint32_t reg, uint32_t value)
 {
-    return reg == SP_MEM_ADDR
+    return reg == RCPSIM_SP_MEM_ADDR
                ? (value & MEMORY_ADDRESS_MASK) == dma->memory_latch
-               : reg == SP_DRAM_ADDR && (value & RDRAM_ADDRESS_MASK) == dma->rdram_latch;
+               : reg == RCPSIM_SP_DRAM_ADDR && (value & RDRAM_ADDRESS_MASK) == dma->rdram_latch;
 }
 
 /* The registers hold the transfer that waits, so writing them while DMA_FULL is set spoils it. */
 void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64_t cycle)
 {
     rsp_dma_t *dma = &rsp->dma;
-    bool full = rsp_dma_is_full(dma, cycle), starts = reg >= SP_RD_LEN;
-    if (reg == SP_MEM_ADDR) {
+    bool full = rsp_dma_is_full(dma, cycle), starts = reg >= RCPSIM_SP_RD_LEN;
+    if (reg == RCPSIM_SP_MEM_ADDR) {
         dma->memory_latch = value & MEMORY_ADDRESS_MASK;
-    } else if (reg == SP_DRAM_ADDR) {
+    } else if (reg == RCPSIM_SP_DRAM_ADDR) {
         dma->rdram_latch = value & RDRAM_ADDRESS_MASK;
     }
     if (!full && !starts) {
         return;
     }
-    rsp_transfer_t *transfer = &dma->queue[full ? dma->queued - 1 : dma->queued++];
+    rcpsim_dma_t *transfer = &dma->queue[full ? dma->queued - 1 : dma->queued++];
     if (full) {
         set_guards(rsp, transfer, false);
     }
@@ -381,8 +381,8 @@ void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64
         transfer->rows = (value >> 12 & 0xFF) + 1;
         transfer->skip = value >> 20 & 0xFF8;
         transfer->pc = pc;
-        transfer->to_rdram = reg == SP_WR_LEN;
-        notify(rsp, RSP_EVENT_DMA_QUEUED, cycle, transfer);
+        transfer->to_rdram = reg == RCPSIM_SP_WR_LEN;
+        notify(rsp, RCPSIM_EVENT_DMA_QUEUED, cycle, transfer);
     }
     guard_queue(rsp);
     if (changes_code(transfer)) {

@@ -26,10 +26,10 @@ typedef struct {
     uint64_t next_cycle; /* when the next burst lands, or RSP_NEVER */
     uint64_t end_cycle;  /* of the running transfer */
     uint32_t queued;
-    uint32_t code_transfers;                  /* how many of those go to IMEM */
-    uint32_t memory_latch, rdram_latch;       /* as last written */
-    uint32_t final_length;                    /* what the length registers read when idle */
-    rsp_transfer_t queue[RSP_DMA_QUEUE_SIZE]; /* the running one first */
+    uint32_t code_transfers;                /* how many of those go to IMEM */
+    uint32_t memory_latch, rdram_latch;     /* as last written */
+    uint32_t final_length;                  /* what the length registers read when idle */
+    rcpsim_dma_t queue[RSP_DMA_QUEUE_SIZE]; /* the running one first */
     rsp_dma_cursor_t cursor;
     rsp_dma_costs_t costs;
     uint64_t full_lead;

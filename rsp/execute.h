@@ -74,7 +74,7 @@ ALWAYS_INLINE void rsp_execute_block(rsp_t *rsp, rsp_block_t *block)
     rsp->clock += block->cycles;
     rsp->instructions += block->count;
     rsp->node = rsp_next_node(rsp, block, pending_target);
-    if (rsp_observes(rsp, RSP_EVENT_BLOCKS)) {
+    if (rsp_observes(rsp, RCPSIM_EVENT_BLOCKS)) {
         rsp->block_log[rsp->logged_blocks++] = block->id;
     }
 }

@@ -4,9 +4,9 @@
 
 enum { GRANULE_SIZE = 8, GRANULES = RSP_MEMORY_SIZE / GRANULE_SIZE, CODE_MARK_WORDS = 16 };
 
-ALWAYS_INLINE bool is_wanted(const rsp_filter_t *filter, const rsp_tags_t *tags)
+ALWAYS_INLINE bool is_wanted(const rcpsim_filter_t *filter, const rsp_tags_t *tags)
 {
-    return (filter->wanted.bits[0] & tags->bits[0]) | (filter->wanted.bits[1] & tags->bits[1]);
+    return (filter->wanted[0] & tags->bits[0]) | (filter->wanted[1] & tags->bits[1]);
 }
 
 /* The marks of the 64 words from `pc` on. */
@@ -42,10 +42,10 @@ ALWAYS_INLINE bool has_marked_target(const rsp_t *rsp, const rsp_op_t *op)
     return marks_from(rsp->filter->marked_targets, target & RSP_PC_MASK) & 1;
 }
 
-static void announce(rsp_t *rsp, const rsp_op_t *op, const rsp_issue_t *issue)
+static void announce(rsp_t *rsp, const rsp_op_t *op, const rcpsim_issue_t *issue)
 {
-    rsp_event_t event;
-    event.kind = RSP_EVENT_INSTRUCTION;
+    rcpsim_event_t event;
+    event.kind = RCPSIM_EVENT_INSTRUCTION;
     event.cycle = rsp->clock + op->cycle;
     memcpy(&event.instruction, issue, sizeof *issue); /* padding too, to make one store of it */
     rsp->into_block = op->cycle;
@@ -78,7 +78,7 @@ static void note_branch(rsp_t *rsp, const rsp_op_t *branch)
 /* To the end of the block. */
 static void run_one_by_one(rsp_t *rsp, const rsp_op_t *op)
 {
-    const rsp_filter_t *filter = rsp->filter;
+    const rcpsim_filter_t *filter = rsp->filter;
     const rsp_block_t *block = rsp->filtered_block;
     for (uint32_t i = op - block->ops; i < block->count; i++, op++) {
         if (is_wanted(filter, &block->tags[i]) || (marks_from(filter->marked_code, op->pc) & 1) ||
@@ -108,7 +108,7 @@ void rsp_filter_execute(rsp_t *rsp, const rsp_block_t *block)
     }
 }
 
-void rsp_filter_prepare(const rsp_filter_t *filter, rsp_block_t *block, rsp_tags_t *tags)
+void rsp_filter_prepare(const rcpsim_filter_t *filter, rsp_block_t *block, rsp_tags_t *tags)
 {
     _Static_assert(RSP_BLOCK_OPS_MAX <= 64, "marks_from covers a block");
     block->tags = tags;
@@ -125,7 +125,7 @@ void rsp_filter_prepare(const rsp_filter_t *filter, rsp_block_t *block, rsp_tags
         if (traits & IS_BRANCH) {
             block->branch = op;
             block->branches_in_slot =
-                block->issues[op - block->ops].pairing == RSP_UNPAIRED_DELAY_SLOT;
+                block->issues[op - block->ops].pairing == RCPSIM_UNPAIRED_DELAY_SLOT;
         }
     }
 }

@@ -7,6 +7,6 @@
 #include "rsp/cache.h"
 
 /* Prepares a new block: `tags` is room for one entry for each instruction. */
-void rsp_filter_prepare(const rsp_filter_t *filter, rsp_block_t *block, rsp_tags_t *tags);
+void rsp_filter_prepare(const rcpsim_filter_t *filter, rsp_block_t *block, rsp_tags_t *tags);
 /* Executes the block's instructions. */
 void rsp_filter_execute(rsp_t *rsp, const rsp_block_t *block);

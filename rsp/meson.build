@@ -39,7 +39,7 @@ library_parts += static_library(
   'rsp',
   rsp_sources,
   c_args: strict_args + rsp_args,
-  include_directories: root_include,
+  include_directories: [root_include, public_include],
   dependencies: rsp_deps,
   gnu_symbol_visibility: 'hidden',
   pic: true,

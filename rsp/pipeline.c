@@ -8,7 +8,7 @@ enum { LOAD_STORE_CLASH = 2 };
 rsp_pipeline_t rsp_pipeline_empty(rsp_slot_t slot)
 {
     return (rsp_pipeline_t){
-        .pairing = slot == RSP_NO_SLOT ? RSP_UNPAIRED_AFTER_SLOT : RSP_UNPAIRED_DELAY_SLOT,
+        .pairing = slot == RSP_NO_SLOT ? RCPSIM_UNPAIRED_AFTER_SLOT : RCPSIM_UNPAIRED_DELAY_SLOT,
         .slot = slot,
     };
 }
@@ -37,37 +37,38 @@ static bool has_false_conflict(const rsp_op_t *first, uint32_t written, const rs
 
 bool rsp_pipeline_looks_ahead(const rsp_pipeline_t *pipeline, const rsp_op_t *op)
 {
-    return pipeline->pairing != RSP_PAIRED && pipeline->slot == RSP_NO_SLOT &&
+    return pipeline->pairing != RCPSIM_PAIRED && pipeline->slot == RSP_NO_SLOT &&
            op->opcode != OP_BREAK && !(rsp_op_definition(op)->traits & IS_BRANCH);
 }
 
-static rsp_pairing_t pairing_of_next(const rsp_pipeline_t *pipeline, const rsp_op_t *op,
-                                     const rsp_usage_t *usage, const rsp_op_t *next)
+static rcpsim_pairing_t pairing_of_next(const rsp_pipeline_t *pipeline, const rsp_op_t *op,
+                                        const rsp_usage_t *usage, const rsp_op_t *next)
 {
     if (usage->traits & IS_BRANCH) {
-        return RSP_UNPAIRED_DELAY_SLOT;
+        return RCPSIM_UNPAIRED_DELAY_SLOT;
     }
     if (!rsp_pipeline_looks_ahead(pipeline, op)) {
-        return pipeline->pairing == RSP_PAIRED ? RSP_UNPAIRED_PAIR_FULL : RSP_UNPAIRED_AFTER_SLOT;
+        return pipeline->pairing == RCPSIM_PAIRED ? RCPSIM_UNPAIRED_PAIR_FULL
+                                                  : RCPSIM_UNPAIRED_AFTER_SLOT;
     }
     if (rsp_op_on_vector_unit(op) == rsp_op_on_vector_unit(next)) {
-        return RSP_UNPAIRED_SAME_UNIT;
+        return RCPSIM_UNPAIRED_SAME_UNIT;
     }
     if (pipeline->bubble && (op->pc & 4)) {
-        return RSP_UNPAIRED_ODD_TARGET;
+        return RCPSIM_UNPAIRED_ODD_TARGET;
     }
     rsp_usage_t second = hazards_of(next);
     if (usage->vector_writes & (second.vector_reads | second.vector_writes)) {
-        return RSP_UNPAIRED_VECTOR_REGISTER;
+        return RCPSIM_UNPAIRED_VECTOR_REGISTER;
     }
     if (usage->flag_writes & (second.flag_reads | second.flag_writes)) {
-        return RSP_UNPAIRED_FLAG_REGISTER;
+        return RCPSIM_UNPAIRED_FLAG_REGISTER;
     }
-    return has_false_conflict(op, usage->vector_writes, next) ? RSP_UNPAIRED_FALSE_CONFLICT
-                                                              : RSP_PAIRED;
+    return has_false_conflict(op, usage->vector_writes, next) ? RCPSIM_UNPAIRED_FALSE_CONFLICT
+                                                              : RCPSIM_PAIRED;
 }
 
-static void blame(rsp_issue_t *issue, uint32_t wait_register, uint32_t pc, uint32_t member)
+static void blame(rcpsim_issue_t *issue, uint32_t wait_register, uint32_t pc, uint32_t member)
 {
     issue->wait_register = wait_register;
     issue->wait_pc = pc;
@@ -76,7 +77,7 @@ static void blame(rsp_issue_t *issue, uint32_t wait_register, uint32_t pc, uint3
 
 /* Fills in the waits of a group of one or two instructions. */
 static void wait_for_operands(const rsp_pipeline_t *pipeline, const rsp_usage_t members[2],
-                              rsp_issue_t *issue)
+                              rcpsim_issue_t *issue)
 {
     const rsp_stage_t *stages = pipeline->stages;
     uint32_t delay = 1 + pipeline->bubble; /* from the latest cycle to that of issue */
@@ -140,13 +141,14 @@ static void enter_stage(rsp_stage_t *stage, const rsp_op_t *op, const rsp_usage_
     }
 }
 
-rsp_issue_t rsp_pipeline_issue(rsp_pipeline_t *pipeline, const rsp_op_t *op, const rsp_op_t *next)
+rcpsim_issue_t rsp_pipeline_issue(rsp_pipeline_t *pipeline, const rsp_op_t *op,
+                                  const rsp_op_t *next)
 {
-    rsp_issue_t issue = {.word = op->word, .pc = op->pc, .pairing = pipeline->pairing};
+    rcpsim_issue_t issue = {.word = op->word, .pc = op->pc, .pairing = pipeline->pairing};
     rsp_usage_t members[2] = {hazards_of(op)};
-    rsp_pairing_t next_pairing = pairing_of_next(pipeline, op, &members[0], next);
-    if (issue.pairing != RSP_PAIRED) {
-        if (next_pairing == RSP_PAIRED) {
+    rcpsim_pairing_t next_pairing = pairing_of_next(pipeline, op, &members[0], next);
+    if (issue.pairing != RCPSIM_PAIRED) {
+        if (next_pairing == RCPSIM_PAIRED) {
             members[1] = hazards_of(next);
         }
         issue.branch_bubble = pipeline->bubble;

@@ -22,7 +22,7 @@ typedef enum { RSP_NO_SLOT, RSP_UNTAKEN_SLOT, RSP_TAKEN_SLOT } rsp_slot_t;
  * alike compare equal as bytes. */
 typedef struct {
     rsp_stage_t stages[RSP_PIPELINE_DEPTH]; /* the latest cycle first */
-    uint8_t pairing;                        /* of the next instruction, an rsp_pairing_t */
+    uint8_t pairing;                        /* of the next instruction, an rcpsim_pairing_t */
     uint8_t slot;                           /* likewise, an rsp_slot_t */
     uint16_t bubble;                        /* 1 when the next is the target of a taken branch */
 } rsp_pipeline_t;
@@ -34,13 +34,14 @@ rsp_pipeline_t rsp_pipeline_empty(rsp_slot_t slot);
 bool rsp_pipeline_looks_ahead(const rsp_pipeline_t *pipeline, const rsp_op_t *op);
 
 /* Issues `op`, which `next` follows in IMEM. A branch is taken to fall through. */
-rsp_issue_t rsp_pipeline_issue(rsp_pipeline_t *pipeline, const rsp_op_t *op, const rsp_op_t *next);
+rcpsim_issue_t rsp_pipeline_issue(rsp_pipeline_t *pipeline, const rsp_op_t *op,
+                                  const rsp_op_t *next);
 
 /* Corrects the state after a branch, or after its delay slot, when the branch was taken. */
 void rsp_pipeline_take_branch(rsp_pipeline_t *pipeline);
 
-static inline uint32_t rsp_issue_cycles(const rsp_issue_t *issue)
+static inline uint32_t rsp_issue_cycles(const rcpsim_issue_t *issue)
 {
-    return (issue->pairing != RSP_PAIRED) + issue->branch_bubble + issue->load_wait +
+    return (issue->pairing != RCPSIM_PAIRED) + issue->branch_bubble + issue->load_wait +
            issue->vector_wait + issue->store_wait;
 }

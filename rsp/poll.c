@@ -12,7 +12,7 @@ enum {
     BACK_OFF_SHIFT_MAX = 7,
     COUNTING_RETRY_CYCLES = 4096,
     DMA_ADDRESS_REGISTERS = 0x000F,
-    DMA_FLAG_REGISTERS = 1 << SP_DMA_FULL | 1 << SP_DMA_BUSY,
+    DMA_FLAG_REGISTERS = 1 << RCPSIM_SP_DMA_FULL | 1 << RCPSIM_SP_DMA_BUSY,
     DPC_REGISTERS = 0x0F00,
     DPC_COUNTERS = 0xF000,
     /* No store reaches further than this from its address. */
@@ -188,8 +188,8 @@ static void count_waiting(rsp_t *rsp, rsp_poll_site_t *site)
 {
     rsp_poll_t *poll = &rsp->poll;
     uint64_t cycles = rsp->clock - site->cycle;
-    bool status_shows_dma =
-        (site->registers & 1 << SP_STATUS) && (poll->last_values[SP_STATUS] & STATUS_DMA_BUSY);
+    bool status_shows_dma = (site->registers & 1 << RCPSIM_SP_STATUS) &&
+                            (poll->last_values[RCPSIM_SP_STATUS] & RCPSIM_SP_STATUS_DMA_BUSY);
     if (site->registers & DPC_REGISTERS) {
         poll->dpc_wait_cycles += cycles;
     } else if ((site->registers & DMA_FLAG_REGISTERS) || status_shows_dma) {
@@ -197,9 +197,9 @@ static void count_waiting(rsp_t *rsp, rsp_poll_site_t *site)
     }
     poll->epoch++;
     begin_turn(rsp, site);
-    if (rsp_observes(rsp, RSP_EVENT_POLL)) {
-        rsp_notify(rsp, &(rsp_event_t){
-                            .kind = RSP_EVENT_POLL,
+    if (rsp_observes(rsp, RCPSIM_EVENT_POLL)) {
+        rsp_notify(rsp, &(rcpsim_event_t){
+                            .kind = RCPSIM_EVENT_POLL,
                             .cycle = rsp->clock,
                             .poll = {site->first_pc, site->last_pc, site->registers, cycles},
                         });
@@ -269,7 +269,7 @@ static bool read_as_before(rsp_t *rsp, uint32_t registers)
 {
     for (; registers; registers &= registers - 1) {
         uint32_t reg = __builtin_ctz(registers), value = rsp_cop0_value(rsp, reg, rsp->clock);
-        if (value != rsp->poll.last_values[reg] || (reg == SP_SEMAPHORE && !value)) {
+        if (value != rsp->poll.last_values[reg] || (reg == RCPSIM_SP_SEMAPHORE && !value)) {
             return false;
         }
     }
@@ -307,9 +307,9 @@ static bool skip_turns(rsp_t *rsp, const turn_t *turn, uint64_t cycle)
     if (rsp->filter) {
         rsp->filter->branch_cycle += turns * turn->cycles;
     }
-    rsp_notify(rsp, &(rsp_event_t){.kind = RSP_EVENT_BLOCKS,
-                                   .cycle = rsp->clock,
-                                   .blocks = {turn->ids, turn->length, turns}});
+    rsp_notify(rsp, &(rcpsim_event_t){.kind = RCPSIM_EVENT_BLOCKS,
+                                      .cycle = rsp->clock,
+                                      .blocks = {turn->ids, turn->length, turns}});
     return true;
 }
 

@@ -4,33 +4,24 @@
  *          <------------- rsp_observer_t -------------- +-----+
  *
  * Time is absolute, in RCP cycles. The chip's clock is the last cycle spent, so the first
- * instruction after a start at cycle n issues in cycle n + 1. Enumerations and event records mirror
- * those of the public headers, value for value and field for field. */
+ * instruction after a start at cycle n issues in cycle n + 1. */
 #pragma once
 
 #include "rsp/isa.h"
+
+#include <rcpsim/types.h>
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#define RSP_MEMORY_SIZE 0x1000u
+#define RSP_MEMORY_SIZE RCPSIM_SP_MEMORY_SIZE
 #define RSP_IMEM 0x1000u /* DMEM and IMEM share one range of offsets, DMEM first */
-#define RSP_RDRAM_SIZE 0x800000u
-#define RSP_NO_ORIGIN UINT32_MAX
 #define RSP_NEVER UINT64_MAX
 
 typedef struct rsp rsp_t;
 
 /* --- Settings --- */
-
-typedef enum {
-    RSP_SIMD_BEST,
-    RSP_SIMD_PORTABLE,
-    RSP_SIMD_BASELINE,
-    RSP_SIMD_AVX2,
-    RSP_SIMD_AVX512,
-} rsp_simd_t;
 
 typedef enum { RSP_MEASURED, RSP_DOCUMENTED, RSP_ASSUMED } rsp_evidence_t;
 
@@ -60,7 +51,7 @@ typedef struct {
  * the port is given never decrease. */
 typedef struct {
     void *context;
-    uint8_t *rdram; /* RSP_RDRAM_SIZE bytes, big-endian */
+    uint8_t *rdram; /* RCPSIM_RDRAM_SIZE bytes, big-endian */
     uint32_t (*dpc_read)(void *context, uint32_t reg, uint64_t cycle);
     void (*dpc_write)(void *context, uint32_t reg, uint32_t value, uint64_t cycle);
     /* Brings the RDP up to `cycle`, before memory that it shares is touched. */
@@ -71,13 +62,13 @@ typedef struct {
 } rsp_port_t;
 
 typedef struct {
-    rsp_simd_t simd;
+    rcpsim_simd_t simd;
     bool eager; /* translates code when it first runs, hot or not: for tests */
     rsp_dma_timing_t dma;
     rsp_port_t port;
 } rsp_settings_t;
 
-bool rsp_simd_available(rsp_simd_t simd);
+bool rsp_simd_available(rcpsim_simd_t simd);
 rsp_dma_timing_t rsp_dma_timing_default(void);
 /* NULL past the last. */
 const rsp_dma_constant_t *rsp_dma_constant(size_t index);
@@ -122,15 +113,6 @@ void rsp_set_lockstep(rsp_t *rsp, bool lockstep);
 /* --- State --- */
 
 typedef struct {
-    uint32_t scalar[32];
-    uint16_t vector[32][8];
-    uint16_t accumulator[3][8]; /* high, middle, low */
-    uint16_t vco, vcc;
-    uint8_t vce;
-    uint32_t pc;
-} rsp_registers_t;
-
-typedef struct {
     uint64_t cycles; /* awake */
     uint64_t instructions;
     uint64_t dma_wait_cycles, dpc_wait_cycles;
@@ -150,7 +132,7 @@ void rsp_load_code(rsp_t *rsp, uint32_t rdram_address, uint32_t size);
 const uint8_t *rsp_dmem(const rsp_t *rsp);
 /* Whether rsp_write_memory or DMA ever set the byte. */
 bool rsp_was_loaded(const rsp_t *rsp, uint32_t offset);
-/* The RDRAM address that the IMEM word at `pc` came from, or RSP_NO_ORIGIN. */
+/* The RDRAM address that the IMEM word at `pc` came from, or RCPSIM_NO_ORIGIN. */
 uint32_t rsp_code_origin(const rsp_t *rsp, uint32_t pc);
 
 /* COP0 registers 0 to 7, for the host. A peek has no side effect. A poke sends REGISTER_WRITE, and
@@ -159,113 +141,24 @@ uint32_t rsp_peek(const rsp_t *rsp, uint32_t reg);
 void rsp_poke(rsp_t *rsp, uint32_t reg, uint32_t value);
 bool rsp_interrupt(const rsp_t *rsp);
 
-void rsp_get_registers(const rsp_t *rsp, rsp_registers_t *registers);
-void rsp_set_registers(rsp_t *rsp, const rsp_registers_t *registers);
+void rsp_get_registers(const rsp_t *rsp, rcpsim_rsp_registers_t *registers);
+void rsp_set_registers(rsp_t *rsp, const rcpsim_rsp_registers_t *registers);
 uint32_t rsp_scalar(const rsp_t *rsp, uint32_t index);
 const uint16_t *rsp_vector(const rsp_t *rsp, uint32_t index);
 
 void rsp_get_counters(const rsp_t *rsp, rsp_counters_t *counters);
 void rsp_reset_counters(rsp_t *rsp);
 
-/* --- Events: <rcpsim/events.h> says what each means --- */
+/* --- Events: it sends REGISTER_WRITE for its own writes, and for rsp_poke --- */
 
-typedef enum {
-    RSP_EVENT_INSTRUCTION,
-    RSP_EVENT_BLOCK_DEFINED,
-    RSP_EVENT_BLOCKS,
-    RSP_EVENT_WATCH,
-    RSP_EVENT_POLL,
-    RSP_EVENT_START,
-    RSP_EVENT_HALT,
-    RSP_EVENT_REGISTER_READ,  /* of all 16 registers */
-    RSP_EVENT_REGISTER_WRITE, /* of all 16 by the chip, and of 0 to 7 by rsp_poke */
-    RSP_EVENT_DMA_QUEUED,
-    RSP_EVENT_DMA_START,
-    RSP_EVENT_DMA_BURST,
-    RSP_EVENT_DMA_END,
-    RSP_EVENT_KIND_COUNT,
-} rsp_event_kind_t;
-
-#define RSP_EVENT_BIT(kind) (1u << (kind))
-
-typedef enum {
-    RSP_PAIRED,
-    RSP_UNPAIRED_PAIR_FULL,
-    RSP_UNPAIRED_SAME_UNIT,
-    RSP_UNPAIRED_DELAY_SLOT,
-    RSP_UNPAIRED_AFTER_SLOT,
-    RSP_UNPAIRED_ODD_TARGET,
-    RSP_UNPAIRED_VECTOR_REGISTER,
-    RSP_UNPAIRED_FLAG_REGISTER,
-    RSP_UNPAIRED_FALSE_CONFLICT,
-} rsp_pairing_t;
-
-typedef struct {
-    uint32_t word;
-    uint16_t pc;
-    uint8_t pairing; /* an rsp_pairing_t */
-    uint8_t branch_bubble, load_wait, vector_wait, store_wait;
-    uint8_t wait_register;
-    uint16_t wait_pc;
-    bool wait_is_partners;
-} rsp_issue_t;
-
-typedef struct {
-    uint32_t memory_address, rdram_address;
-    uint32_t row_bytes, rows, skip;
-    uint32_t pc;
-    bool to_rdram;
-} rsp_transfer_t;
-
-typedef struct {
-    rsp_event_kind_t kind;
-    uint64_t cycle;
-    union {
-        rsp_issue_t instruction;
-        struct {
-            uint32_t id, count;
-            const rsp_issue_t *instructions;
-        } block;
-        struct {
-            const uint32_t *ids;
-            uint32_t count;
-            uint64_t repeats;
-        } blocks;
-        uint32_t pc;
-        struct {
-            uint32_t first_pc, last_pc;
-            uint32_t registers;
-            uint64_t cycles;
-        } poll;
-        struct {
-            uint32_t index, value;
-            uint32_t pc;
-            bool by_host;
-        } access;
-        rsp_transfer_t dma;
-    };
-} rsp_event_t;
-
-typedef void rsp_observer_t(void *user, const rsp_event_t *event);
-
-typedef struct {
-    uint64_t bits[2];
-} rsp_tags_t;
-
-typedef struct {
-    void (*tag)(uint32_t word, uint64_t tags[2]);
-    rsp_tags_t wanted;
-    uint8_t marked_data[RSP_MEMORY_SIZE / 8];
-    uint64_t marked_code[16], marked_targets[16];
-    uint64_t branch_cycle;
-    uint32_t branch_pc;
-} rsp_filter_t;
+typedef void rsp_observer_t(void *user, const rcpsim_event_t *event);
 
 /* Sends INSTRUCTION events only for what `filter` picks; NULL for all. Call it between runs. */
-void rsp_set_filter(rsp_t *rsp, rsp_filter_t *filter);
-/* Replaces the one observer; `kinds` is a mask of RSP_EVENT_BIT. Call it between runs. After each
- * call every block is defined afresh, so call it whenever a new listener joins. With INSTRUCTION
- * in the mask and no filter, port.sync is called before each instruction while the RDP is busy. */
-void rsp_observe(rsp_t *rsp, uint32_t kinds, rsp_observer_t *observer, void *user);
+void rsp_set_filter(rsp_t *rsp, rcpsim_filter_t *filter);
+/* Replaces the one observer; `kinds` is a mask of RCPSIM_EVENT_BIT. Call it between runs. After
+ * each call every block is defined afresh, so call it whenever a new listener joins. With
+ * INSTRUCTION in the mask and no filter, port.sync is called before each instruction while the RDP
+ * is busy. */
+void rsp_observe(rsp_t *rsp, rcpsim_event_mask_t kinds, rsp_observer_t *observer, void *user);
 /* Adds or removes one watch. Watches on the same word are counted. */
 void rsp_watch(rsp_t *rsp, uint32_t pc, bool watched);

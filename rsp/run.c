@@ -33,8 +33,8 @@ static void run_single(rsp_t *rsp, rsp_block_t *block)
         block = rsp_cache_block(rsp, rsp->node, RSP_SINGLE);
     }
     if (rsp_is_stepping(rsp) && rsp->announced != RSP_INSTRUCTION_SENT) {
-        rsp_event_t event;
-        event.kind = RSP_EVENT_INSTRUCTION;
+        rcpsim_event_t event;
+        event.kind = RCPSIM_EVENT_INSTRUCTION;
         event.cycle = rsp->clock + block->cycles;
         event.instruction = block->issues[0];
         if (rsp->rdp_busy) {
@@ -76,7 +76,7 @@ static void interpret(rsp_t *rsp, rsp_block_t *block)
 static void run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
 {
     rsp_node_t *node = rsp->node;
-    uint64_t slice = rsp_observes(rsp, RSP_EVENT_BLOCKS) ? SLICE_CYCLES : IDLE_CHECK_CYCLES;
+    uint64_t slice = rsp_observes(rsp, RCPSIM_EVENT_BLOCKS) ? SLICE_CYCLES : IDLE_CHECK_CYCLES;
     rsp->deadline = until - rsp->clock < slice ? until : rsp->clock + slice;
     if (rsp->paused) {
         rsp_end_slice(rsp);
@@ -126,11 +126,11 @@ static bool step(rsp_t *rsp, uint64_t until)
 static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
 {
     uint64_t idle_check = rsp->clock;
-    while (!(rsp->status & STATUS_HALTED)) {
+    while (!(rsp->status & RCPSIM_SP_HALTED)) {
         if (rsp->paused) {
             return RSP_PAUSED;
         }
-        if (rsp->clock >= until && rsp->node->phase->pipeline.pairing != RSP_PAIRED) {
+        if (rsp->clock >= until && rsp->node->phase->pipeline.pairing != RCPSIM_PAIRED) {
             return RSP_LIMIT;
         }
         if (rsp->cache.full) {

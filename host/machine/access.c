@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(rcpsim_rsp_registers_t) == sizeof(rsp_registers_t), "copied whole");
-
 enum { SP_MEMORY_BYTES = 2 * RCPSIM_SP_MEMORY_SIZE };
 
 static bool lies_within(uint32_t address, size_t size, uint32_t base, uint32_t limit)
@@ -96,9 +94,7 @@ uint32_t rcpsim_console_peek(const rcpsim_console_t *console, rcpsim_register_t 
     if ((uint32_t)index >= RCPSIM_REGISTER_COUNT) {
         return 0;
     }
-    return index < RCPSIM_DPC_START
-               ? rsp_peek(console->rsp, index)
-               : rdp_peek(console->rdp, (rdp_register_t)(index - RCPSIM_DPC_START));
+    return index < RCPSIM_DPC_START ? rsp_peek(console->rsp, index) : rdp_peek(console->rdp, index);
 }
 
 void rcpsim_console_poke(rcpsim_console_t *console, rcpsim_register_t index, uint32_t value)
@@ -127,16 +123,12 @@ bool rcpsim_console_interrupt(const rcpsim_console_t *console)
 
 void rcpsim_console_get_rsp(const rcpsim_console_t *console, rcpsim_rsp_registers_t *registers)
 {
-    rsp_registers_t inner;
-    rsp_get_registers(console->rsp, &inner);
-    memcpy(registers, &inner, sizeof inner);
+    rsp_get_registers(console->rsp, registers);
 }
 
 void rcpsim_console_set_rsp(rcpsim_console_t *console, const rcpsim_rsp_registers_t *registers)
 {
-    rsp_registers_t inner;
-    memcpy(&inner, registers, sizeof inner);
-    rsp_set_registers(console->rsp, &inner);
+    rsp_set_registers(console->rsp, registers);
 }
 
 const uint16_t *rcpsim_console_vector(const rcpsim_console_t *console, uint32_t index)

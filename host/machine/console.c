@@ -11,16 +11,10 @@ enum {
     MAPPING_BYTES = RCPSIM_RDRAM_SIZE + CONSOLE_HIDDEN_SIZE + 3 * GUARD_BYTES,
 };
 
-static rdp_simd_t rdp_level(rcpsim_simd_t simd)
-{
-    return (rdp_simd_t)(simd - RCPSIM_SIMD_PORTABLE);
-}
-
 bool rcpsim_simd_available(rcpsim_simd_t simd)
 {
-    return simd == RCPSIM_SIMD_BEST ||
-           ((uint32_t)simd < RCPSIM_SIMD_COUNT && rsp_simd_available((rsp_simd_t)simd) &&
-            rdp_simd_available(rdp_level(simd)));
+    return simd == RCPSIM_SIMD_BEST || ((uint32_t)simd < RCPSIM_SIMD_COUNT &&
+                                        rsp_simd_available(simd) && rdp_simd_available(simd));
 }
 
 rcpsim_settings_t rcpsim_settings_default(void)
@@ -58,6 +52,7 @@ static rcpsim_result_t hand_over(rcpsim_console_t *console, rcpsim_console_t **r
         return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory for a console");
     }
     console_link_chips(console);
+    console_subscribe(console);
     *result = console;
     return RCPSIM_OK;
 }
@@ -85,11 +80,11 @@ rcpsim_result_t rcpsim_console_open(const rcpsim_settings_t *settings, rcpsim_co
     rcpsim_console_t *made = allocate();
     if (made) {
         made->state.settings = chosen;
-        made->rsp = rsp_create(&(rsp_settings_t){.simd = (rsp_simd_t)chosen.simd,
+        made->rsp = rsp_create(&(rsp_settings_t){.simd = chosen.simd,
                                                  .dma = console_dma_timing(&chosen.timing),
                                                  .port = console_rsp_port(made)});
         made->rdp = rdp_create(&(rdp_settings_t){.port = console_rdp_port(made),
-                                                 .simd = rdp_level(chosen.simd),
+                                                 .simd = chosen.simd,
                                                  .noise_seed = chosen.noise_seed,
                                                  .timing = console_rdp_timing(&chosen.timing)});
     }

@@ -2,24 +2,10 @@
 #include "host/machine/state.h"
 
 #include <string.h>
+#include <sys/param.h>
 
-/* The chips know nothing of the public header, but lay their records out in the same way. */
-#define SAME_PLACE(chip_event, member) \
-    _Static_assert(offsetof(chip_event, member) == offsetof(rcpsim_event_t, member), #member)
-SAME_PLACE(rsp_event_t, instruction.wait_is_partners);
-SAME_PLACE(rsp_event_t, block.instructions);
-SAME_PLACE(rsp_event_t, blocks.repeats);
-SAME_PLACE(rsp_event_t, poll.cycles);
-SAME_PLACE(rsp_event_t, access.by_host);
-SAME_PLACE(rsp_event_t, dma.to_rdram);
-SAME_PLACE(rdp_event_t, fetch.from_dmem);
-SAME_PLACE(rdp_event_t, command.by_cause);
-SAME_PLACE(rdp_event_t, span.depth_size);
-_Static_assert(sizeof(rsp_issue_t) == sizeof(rcpsim_issue_t), "arrays are passed on as they are");
-_Static_assert(sizeof(rsp_event_t) <= sizeof(rcpsim_event_t), "copied whole");
-_Static_assert(sizeof(rdp_event_t) <= sizeof(rcpsim_event_t), "copied whole");
-_Static_assert(offsetof(rsp_filter_t, branch_pc) == offsetof(rcpsim_filter_t, branch_pc), "shared");
-_Static_assert((int)RSP_EVENT_KIND_COUNT == (int)RCPSIM_EVENT_RDP_FETCH, "the RSP's kinds lead");
+_Static_assert(RCPSIM_EVENT_KIND_COUNT < 8 * sizeof(rcpsim_event_mask_t), "a bit for each kind");
+_Static_assert(RCPSIM_RDP_CAUSE_COUNT <= RCPSIM_RDP_CAUSES_MAX, "room for each cause");
 
 void rcpsim_console_publish(rcpsim_console_t *console, const rcpsim_event_t *event)
 {
@@ -31,33 +17,29 @@ void rcpsim_console_publish(rcpsim_console_t *console, const rcpsim_event_t *eve
     }
 }
 
-static void pass_on_rsp_event(void *console, const rsp_event_t *chip_event)
+static void measure_fifo(rcpsim_console_t *console, const rcpsim_event_t *event)
 {
-    /* In the pieces that were just written: a wider read would wait for them. */
-    rcpsim_event_t event;
-    event.kind = (rcpsim_event_kind_t)chip_event->kind;
-    event.cycle = chip_event->cycle;
-    if (chip_event->kind == RSP_EVENT_INSTRUCTION) {
-        memcpy(&event.instruction, &chip_event->instruction, sizeof event.instruction);
-    } else if (chip_event->kind == RSP_EVENT_WATCH) {
-        event.pc = chip_event->pc;
-    } else {
-        memcpy(&event.dma, &chip_event->dma, sizeof *chip_event - offsetof(rsp_event_t, dma));
+    console_state_t *state = &console->state;
+    uint32_t start = event->transfer.start, end = event->transfer.end;
+    bool goes_back = event->transfer.begins && start < rdp_peek(console->rdp, RCPSIM_DPC_END);
+    state->fifo.wraps += goes_back && state->fifo.written_by_this_task;
+    state->fifo.written_by_this_task |= end > start;
+    state->fifo.bytes += end > start ? end - start : 0;
+    state->fifo.high_water = MAX(state->fifo.high_water, event->transfer.pending);
+}
+
+static void pass_on(void *console, const rcpsim_event_t *event)
+{
+    if (event->kind == RCPSIM_EVENT_RDP_TRANSFER) {
+        measure_fifo(console, event);
     }
-    rcpsim_console_publish(console, &event);
+    rcpsim_console_publish(console, event);
 }
 
-static void pass_on_rdp_event(void *console, const rdp_event_t *chip_event)
+void console_subscribe(rcpsim_console_t *console)
 {
-    rcpsim_event_t event;
-    memcpy(&event, chip_event, sizeof *chip_event);
-    event.kind = (rcpsim_event_kind_t)(RCPSIM_EVENT_RDP_FETCH + chip_event->kind);
-    rcpsim_console_publish(console, &event);
-}
-
-static void subscribe_to_chips(rcpsim_console_t *console)
-{
-    uint32_t kinds = 0, steppers = 0;
+    rcpsim_event_mask_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER);
+    uint32_t steppers = 0;
     rcpsim_filter_t *filter = NULL;
     for (uint32_t i = 0; i < console->observer_count; i++) {
         const console_observer_t *observer = &console->observers[i];
@@ -66,15 +48,12 @@ static void subscribe_to_chips(rcpsim_console_t *console)
             filter = steppers++ ? NULL : observer->filter;
         }
     }
-    rsp_set_filter(console->rsp, (rsp_filter_t *)filter);
-    uint32_t rsp_kinds = kinds % RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH);
-    uint32_t rdp_kinds =
-        kinds % RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) >> RCPSIM_EVENT_RDP_FETCH;
-    rsp_observe(console->rsp, rsp_kinds, pass_on_rsp_event, console);
-    rdp_observe(console->rdp, rdp_kinds, pass_on_rdp_event, console);
+    rsp_set_filter(console->rsp, filter);
+    rsp_observe(console->rsp, kinds, pass_on, console);
+    rdp_observe(console->rdp, kinds, pass_on, console);
 }
 
-rcpsim_result_t rcpsim_console_observe(rcpsim_console_t *console, uint32_t kinds,
+rcpsim_result_t rcpsim_console_observe(rcpsim_console_t *console, rcpsim_event_mask_t kinds,
                                        rcpsim_observer_t *observer, void *user,
                                        rcpsim_error_t *error)
 {
@@ -94,7 +73,7 @@ rcpsim_result_t rcpsim_console_observe(rcpsim_console_t *console, uint32_t kinds
         memmove(slot, slot + 1, (size_t)(end - slot - 1) * sizeof *slot);
         console->observer_count--;
     }
-    subscribe_to_chips(console);
+    console_subscribe(console);
     return RCPSIM_OK;
 }
 
@@ -107,7 +86,7 @@ void rcpsim_console_filter(rcpsim_console_t *console, rcpsim_observer_t *observe
             slot->filter = filter;
         }
     }
-    subscribe_to_chips(console);
+    console_subscribe(console);
 }
 
 void rcpsim_console_watch(rcpsim_console_t *console, uint32_t pc, bool watched)

@@ -8,12 +8,7 @@ enum { SIZE_4_BITS, SIZE_8_BITS, SIZE_16_BITS, SIZE_32_BITS };
 
 bool rcpsim_console_color_image(const rcpsim_console_t *console, rcpsim_image_t *image)
 {
-    rdp_image_t drawn;
-    if (!rdp_color_image(console->rdp, &drawn)) {
-        return false;
-    }
-    *image = (rcpsim_image_t){drawn.address, drawn.width, drawn.height, drawn.format, drawn.size};
-    return true;
+    return rdp_color_image(console->rdp, image);
 }
 
 static uint32_t widen_5_bits(uint32_t value)

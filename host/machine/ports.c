@@ -1,12 +1,7 @@
-/* The wiring between the two chips, and the measures of the FIFO that can be taken on it. */
+/* The wiring between the two chips. */
 #include "host/machine/state.h"
 
 #include <rcpsim/util/bytes.h>
-
-static rdp_register_t dpc_register(uint32_t index)
-{
-    return (rdp_register_t)(index - RCPSIM_DPC_START);
-}
 
 void console_link_chips(rcpsim_console_t *console)
 {
@@ -26,34 +21,13 @@ static void catch_up(void *context, uint64_t cycle)
 static uint32_t read_dpc(void *context, uint32_t index, uint64_t cycle)
 {
     rcpsim_console_t *console = context;
-    return rdp_read(console->rdp, dpc_register(index), cycle);
-}
-
-static void measure_fifo(rcpsim_console_t *console, uint32_t new_end, uint64_t cycle)
-{
-    uint32_t status = rdp_read(console->rdp, RDP_REG_STATUS, cycle);
-    uint32_t old_end = rdp_peek(console->rdp, RDP_REG_END);
-    bool restarts = (status & RDP_STATUS_START_VALID) && !(status & RDP_STATUS_END_VALID);
-    uint32_t from = restarts ? rdp_peek(console->rdp, RDP_REG_START) : old_end;
-    uint32_t added = new_end > from ? new_end - from : 0;
-    uint32_t pending = rdp_pending_bytes(console->rdp) + added;
-
-    console_state_t *state = &console->state;
-    state->fifo.wraps += restarts && from < old_end && state->fifo.written_by_this_task;
-    state->fifo.written_by_this_task |= added > 0;
-    state->fifo.bytes += added;
-    if (pending > state->fifo.high_water) {
-        state->fifo.high_water = pending;
-    }
+    return rdp_read(console->rdp, index, cycle);
 }
 
 void console_write_dpc(rcpsim_console_t *console, rcpsim_register_t index, uint32_t value,
                        uint64_t cycle)
 {
-    if (index == RCPSIM_DPC_END) {
-        measure_fifo(console, value & 0xFFFFF8, cycle);
-    }
-    rdp_write(console->rdp, dpc_register(index), value, cycle);
+    rdp_write(console->rdp, index, value, cycle);
     console_link_chips(console);
 }
 

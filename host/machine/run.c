@@ -2,8 +2,6 @@
 #include "host/formats/bundled/bundled.h"
 #include "host/machine/state.h"
 
-_Static_assert((int)RCPSIM_RDP_CAUSE_COUNT == (int)RDP_CAUSE_COUNT, "one list of causes");
-
 #define LIBDRAGON_ASSERT_WORD 0x00BA000Du
 
 void rcpsim_console_start_rsp(rcpsim_console_t *console, uint32_t pc)
@@ -14,7 +12,7 @@ void rcpsim_console_start_rsp(rcpsim_console_t *console, uint32_t pc)
 
 void rcpsim_console_start_rdp(rcpsim_console_t *console, uint32_t start, uint32_t end)
 {
-    rcpsim_console_poke(console, RCPSIM_DPC_STATUS, RDP_CLEAR_XBUS);
+    rcpsim_console_poke(console, RCPSIM_DPC_STATUS, RCPSIM_DPC_CLEAR_XBUS);
     rcpsim_console_poke(console, RCPSIM_DPC_START, start);
     rcpsim_console_poke(console, RCPSIM_DPC_END, end);
 }

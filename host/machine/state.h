@@ -10,7 +10,7 @@
 #define CONSOLE_HIDDEN_SIZE (RCPSIM_RDRAM_SIZE / 2)
 
 typedef struct {
-    uint32_t kinds;
+    rcpsim_event_mask_t kinds;
     rcpsim_observer_t *function;
     void *user;
     rcpsim_filter_t *filter;
@@ -51,6 +51,9 @@ void console_write_dpc(rcpsim_console_t *console, rcpsim_register_t index, uint3
                        uint64_t cycle);
 /* Tells the RSP what the RDP now needs of it. */
 void console_link_chips(rcpsim_console_t *console);
+
+/* events.c: asks the chips for what the observers and the report need. */
+void console_subscribe(rcpsim_console_t *console);
 
 /* timing.c */
 rcpsim_result_t console_check_timing(const rcpsim_timing_t *timing, rcpsim_error_t *error);

@@ -29,7 +29,7 @@ foreach name, args : pipeline_paths
     'pipeline-' + name,
     pipeline_sources,
     c_args: render_args + args,
-    include_directories: root_include,
+    include_directories: [root_include, public_include],
     gnu_symbol_visibility: 'hidden',
     pic: true,
   )
@@ -39,7 +39,7 @@ library_parts += static_library(
   'render',
   files('edges.c', 'fill.c', 'load.c', 'plan.c', 'render.c', 'settings.c'),
   c_args: render_args,
-  include_directories: root_include,
+  include_directories: [root_include, public_include],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )

@@ -4,16 +4,16 @@
 
 #include <sys/mman.h>
 
-static const render_path_t *path_of(render_simd_t simd)
+static const render_path_t *path_of(rcpsim_simd_t simd)
 {
     switch (simd) {
-    case RENDER_SIMD_PORTABLE: return &render_path_portable;
+    case RCPSIM_SIMD_PORTABLE: return &render_path_portable;
 #ifdef RENDER_X86_64
-    case RENDER_SIMD_BASELINE: return &render_path_baseline;
-    case RENDER_SIMD_AVX2:
+    case RCPSIM_SIMD_BASELINE: return &render_path_baseline;
+    case RCPSIM_SIMD_AVX2:
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &render_path_avx2
                                                                                 : NULL;
-    case RENDER_SIMD_AVX512:
+    case RCPSIM_SIMD_AVX512:
         return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                        __builtin_cpu_supports("avx512vl")
                    ? &render_path_avx512
@@ -23,7 +23,7 @@ static const render_path_t *path_of(render_simd_t simd)
     }
 }
 
-bool render_simd_available(render_simd_t simd)
+bool render_simd_available(rcpsim_simd_t simd)
 {
     return path_of(simd) != NULL;
 }
@@ -42,7 +42,7 @@ static render_t *allocate(const render_path_t *path, uint8_t *rdram, uint8_t *hi
     return render;
 }
 
-render_t *render_create(uint8_t *rdram, uint8_t *hidden, render_simd_t simd, uint32_t noise_seed)
+render_t *render_create(uint8_t *rdram, uint8_t *hidden, rcpsim_simd_t simd, uint32_t noise_seed)
 {
     render_t *render = path_of(simd) ? allocate(path_of(simd), rdram, hidden) : NULL;
     if (render) {

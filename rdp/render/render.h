@@ -2,6 +2,8 @@
  * time, but says what each command did, so that the caller can work time out. */
 #pragma once
 
+#include <rcpsim/types.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,13 +15,6 @@
 #define RENDER_MASK_PIXELS 16
 
 typedef struct render render_t;
-
-typedef enum {
-    RENDER_SIMD_PORTABLE,
-    RENDER_SIMD_BASELINE,
-    RENDER_SIMD_AVX2,
-    RENDER_SIMD_AVX512,
-} render_simd_t;
 
 typedef enum { RENDER_1CYCLE, RENDER_2CYCLE, RENDER_COPY, RENDER_FILL } render_cycle_t;
 typedef enum { RENDER_RGBA, RENDER_YUV, RENDER_CI, RENDER_IA, RENDER_I } render_format_t;
@@ -112,11 +107,11 @@ typedef struct {
 typedef void render_span_observer_t(void *user, const render_span_t *span, const uint8_t *written);
 
 /* Whether this build and this CPU have the path. */
-bool render_simd_available(render_simd_t simd);
+bool render_simd_available(rcpsim_simd_t simd);
 
 /* `rdram` is RENDER_RDRAM_SIZE big-endian bytes. `hidden` has a byte for each 16-bit word of it,
  * with that word's two ninth bits. The caller owns both. NULL when out of memory. */
-render_t *render_create(uint8_t *rdram, uint8_t *hidden, render_simd_t simd, uint32_t noise_seed);
+render_t *render_create(uint8_t *rdram, uint8_t *hidden, rcpsim_simd_t simd, uint32_t noise_seed);
 /* The same state over other memory, without the observer. NULL when out of memory. */
 render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden);
 void render_destroy(render_t *render);

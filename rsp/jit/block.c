@@ -52,7 +52,7 @@ static void write_counts(rsp_jit_t *jit, const rsp_block_t *block)
     x86_writer_t *writer = &jit->writer;
     EMIT(writer, ADD, r64(HOST_CLOCK), imm(block->cycles));
     EMIT(writer, ADD, r64(HOST_INSTRUCTIONS), imm(block->count));
-    if (rsp_observes(jit->rsp, RSP_EVENT_BLOCKS)) {
+    if (rsp_observes(jit->rsp, RCPSIM_EVENT_BLOCKS)) {
         EMIT(writer, MOV, r32(RAX), CHIP_FIELD(logged_blocks));
         EMIT(writer, MOV, indexed(CHIP_FIELD(block_log[0]), RAX, 4), imm(block->id));
         EMIT(writer, INC, r32(RAX));

@@ -95,7 +95,7 @@ static void count_and_sometimes_pause(void *user, rcpsim_console_t *console,
 
 Test(whole_frame, observed_and_paused)
 {
-    const uint32_t masks[] = {UINT32_MAX, ~RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION)};
+    const rcpsim_event_mask_t masks[] = {UINT32_MAX, ~RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION)};
     rcpsim_report_t want;
     rcpsim_console_report(plain, &want);
     for (size_t i = 0; i < 2; i++) {

@@ -14,13 +14,13 @@ static uint64_t read_dmem(void *user, uint32_t address)
 static bench_t *allocate(void)
 {
     bench_t *bench = calloc(1, sizeof *bench);
-    bench->port =
-        (rdp_port_t){calloc(RDP_RDRAM_SIZE, 1), calloc(RDP_RDRAM_SIZE / 2, 1), read_dmem, bench};
+    bench->port = (rdp_port_t){calloc(RCPSIM_RDRAM_SIZE, 1), calloc(RCPSIM_RDRAM_SIZE / 2, 1),
+                               read_dmem, bench};
     bench->end = LIST;
     return bench;
 }
 
-bench_t *bench_open(const rdp_timing_t *timing, rdp_simd_t simd)
+bench_t *bench_open(const rdp_timing_t *timing, rcpsim_simd_t simd)
 {
     bench_t *bench = allocate();
     bench->rdp = rdp_create(&(rdp_settings_t){
@@ -31,8 +31,8 @@ bench_t *bench_open(const rdp_timing_t *timing, rdp_simd_t simd)
 bench_t *bench_copy(const bench_t *bench)
 {
     bench_t *copy = allocate();
-    memcpy(copy->port.rdram, bench->port.rdram, RDP_RDRAM_SIZE);
-    memcpy(copy->port.hidden, bench->port.hidden, RDP_RDRAM_SIZE / 2);
+    memcpy(copy->port.rdram, bench->port.rdram, RCPSIM_RDRAM_SIZE);
+    memcpy(copy->port.hidden, bench->port.hidden, RCPSIM_RDRAM_SIZE / 2);
     copy->rdp = rdp_copy(bench->rdp, &copy->port);
     return copy;
 }
@@ -73,8 +73,8 @@ void bench_add_scene(bench_t *bench, uint32_t depth_address)
 
 void bench_start(bench_t *bench)
 {
-    rdp_write(bench->rdp, RDP_REG_START, LIST, 0);
-    rdp_write(bench->rdp, RDP_REG_END, bench->end, 0);
+    rdp_write(bench->rdp, RCPSIM_DPC_START, LIST, 0);
+    rdp_write(bench->rdp, RCPSIM_DPC_END, bench->end, 0);
 }
 
 uint64_t bench_run(bench_t *bench)
@@ -82,7 +82,7 @@ uint64_t bench_run(bench_t *bench)
     bench_start(bench);
     cr_assert(rdp_advance(bench->rdp, RDP_NEVER));
     uint64_t cycles = 0;
-    for (size_t cause = 0; cause < RDP_CAUSE_COUNT; cause++) {
+    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
         cycles += rdp_counters(bench->rdp)->by_cause[cause];
     }
     return cycles;

@@ -18,7 +18,7 @@ typedef struct {
 /* Leaves out the eight settings. */
 static spent_t draw(const rdp_timing_t *timing, uint64_t modes, uint32_t depth, uint64_t rectangle)
 {
-    bench_t *bench = bench_open(timing, RDP_SIMD_PORTABLE);
+    bench_t *bench = bench_open(timing, RCPSIM_SIMD_PORTABLE);
     bench_add_scene(bench, depth);
     bench_add(bench, modes);
     bench_add(bench, rectangle);
@@ -88,7 +88,7 @@ Test(cost, a_full_screen_fill_takes_about_400_microseconds)
 Test(cost, follows_the_console_on_a_screen_of_tiny_rectangles)
 {
     for (int atomic = 0; atomic < 2; atomic++) {
-        bench_t *bench = bench_open(NULL, RDP_SIMD_PORTABLE);
+        bench_t *bench = bench_open(NULL, RCPSIM_SIMD_PORTABLE);
         bench_add_scene(bench, DEPTH_IMAGE);
         bench_add(bench, MODES(atomic ? ATOMIC : 0));
         for (uint32_t y = 0; y < 240; y += 3) {
@@ -103,13 +103,13 @@ Test(cost, follows_the_console_on_a_screen_of_tiny_rectangles)
 
 static uint64_t load_cycles(uint64_t load)
 {
-    bench_t *bench = bench_open(NULL, RDP_SIMD_PORTABLE);
+    bench_t *bench = bench_open(NULL, RCPSIM_SIMD_PORTABLE);
     bench_add(bench, OP(RDP_OP_SET_TEXTURE_IMAGE) | 2ull << 51 | 31ull << 32 | TEXTURE);
     bench_add(bench, OP(RDP_OP_SET_TILE) | 2ull << 51 | 8ull << 41);
     bench_add(bench, load);
     bench_run(bench);
-    uint64_t cycles = rdp_counters(bench->rdp)->by_cause[RDP_CAUSE_LOADS];
-    cr_assert_eq(rdp_peek(bench->rdp, RDP_REG_TMEM), 2048 / 8);
+    uint64_t cycles = rdp_counters(bench->rdp)->by_cause[RCPSIM_RDP_LOADS];
+    cr_assert_eq(rdp_peek(bench->rdp, RCPSIM_DPC_TMEM), 2048 / 8);
     cr_assert_eq(rdp_counters(bench->rdp)->pixels, 0);
     bench_close(bench);
     return cycles;
@@ -136,7 +136,7 @@ Test(cost, settings_stretch_or_remove_time)
         rdp_timing_t timing = rdp_timing_default(cases[i].model);
         timing.time_percent = cases[i].percent;
         timing.constants[RDP_K_SYNC_PIPE] = 7;
-        bench_t *bench = bench_open(&timing, RDP_SIMD_PORTABLE);
+        bench_t *bench = bench_open(&timing, RCPSIM_SIMD_PORTABLE);
         bench_add(bench, OP(RDP_OP_SYNC_PIPE));
         bench->end += 100 * 8;
         cr_assert_eq(bench_run(bench), cases[i].cycles);

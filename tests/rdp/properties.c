@@ -56,7 +56,7 @@ static void add_primitive(bench_t *bench, uint64_t *seed)
     bench_add(bench, OP(RDP_OP_SYNC_LOAD + test_random(seed) % 4));
 }
 
-static bench_t *start_random_list(uint64_t seed, rdp_simd_t simd)
+static bench_t *start_random_list(uint64_t seed, rcpsim_simd_t simd)
 {
     rdp_timing_t timing = rdp_timing_default(seed % 2 ? RDP_MODEL_VIDEO : RDP_MODEL_CONSOLE);
     bench_t *bench = bench_open(&timing, simd);
@@ -89,8 +89,8 @@ static void assert_same_end(bench_t *expected, bench_t *other)
 Test(properties, every_simd_path_agrees_with_the_portable_one)
 {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        bench_t *portable = start_random_list(seed, RDP_SIMD_PORTABLE);
-        for (rdp_simd_t simd = RDP_SIMD_BASELINE; simd < RDP_SIMD_COUNT; simd++) {
+        bench_t *portable = start_random_list(seed, RCPSIM_SIMD_PORTABLE);
+        for (rcpsim_simd_t simd = RCPSIM_SIMD_BASELINE; simd < RCPSIM_SIMD_COUNT; simd++) {
             if (rdp_simd_available(simd)) {
                 assert_same_end(portable, start_random_list(seed, simd));
             }
@@ -99,7 +99,7 @@ Test(properties, every_simd_path_agrees_with_the_portable_one)
     }
 }
 
-static void pause_always(void *rdp, const rdp_event_t *event)
+static void pause_always(void *rdp, const rcpsim_event_t *event)
 {
     (void)event;
     rdp_pause(rdp);
@@ -108,8 +108,8 @@ static void pause_always(void *rdp, const rdp_event_t *event)
 Test(properties, steps_pauses_observers_and_copies_change_nothing)
 {
     for (uint64_t seed = 1; seed <= 2; seed++) {
-        bench_t *whole = start_random_list(seed, RDP_SIMD_PORTABLE);
-        bench_t *stepped = start_random_list(seed, RDP_SIMD_PORTABLE);
+        bench_t *whole = start_random_list(seed, RCPSIM_SIMD_PORTABLE);
+        bench_t *stepped = start_random_list(seed, RCPSIM_SIMD_PORTABLE);
         bench_t *copy = NULL;
         rdp_observe(stepped->rdp, UINT32_MAX, pause_always, stepped->rdp);
         uint64_t steps = seed;
@@ -127,16 +127,16 @@ Test(properties, steps_pauses_observers_and_copies_change_nothing)
 
 Test(properties, no_register_changes_before_the_next_change)
 {
-    bench_t *bench = start_random_list(3, RDP_SIMD_PORTABLE);
+    bench_t *bench = start_random_list(3, RCPSIM_SIMD_PORTABLE);
     rdp_advance(bench->rdp, 0);
     for (uint64_t next; (next = rdp_next_change(bench->rdp)) != RDP_NEVER;) {
-        uint32_t current = rdp_peek(bench->rdp, RDP_REG_CURRENT);
-        uint32_t status = rdp_peek(bench->rdp, RDP_REG_STATUS);
-        cr_assert_eq(rdp_read(bench->rdp, RDP_REG_CURRENT, next - 1), current);
-        cr_assert_eq(rdp_peek(bench->rdp, RDP_REG_STATUS), status);
+        uint32_t current = rdp_peek(bench->rdp, RCPSIM_DPC_CURRENT);
+        uint32_t status = rdp_peek(bench->rdp, RCPSIM_DPC_STATUS);
+        cr_assert_eq(rdp_read(bench->rdp, RCPSIM_DPC_CURRENT, next - 1), current);
+        cr_assert_eq(rdp_peek(bench->rdp, RCPSIM_DPC_STATUS), status);
         rdp_advance(bench->rdp, next);
         cr_assert_gt(rdp_next_change(bench->rdp), next);
     }
-    cr_assert_eq(rdp_peek(bench->rdp, RDP_REG_CURRENT), bench->end);
+    cr_assert_eq(rdp_peek(bench->rdp, RCPSIM_DPC_CURRENT), bench->end);
     bench_close(bench);
 }

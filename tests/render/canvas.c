@@ -8,7 +8,7 @@ uint8_t *rdram, *hidden;
 
 void open_canvas(void)
 {
-    render_simd_t simd = RENDER_SIMD_AVX512;
+    rcpsim_simd_t simd = RCPSIM_SIMD_AVX512;
     while (!render_simd_available(simd)) {
         simd--;
     }

@@ -87,7 +87,7 @@ static void random_command(uint64_t *seed, uint64_t words[RENDER_MAX_COMMAND_WOR
 }
 
 /* Runs arbitrary commands from blank memory, and gives the sum of the spans' masks. */
-static uint64_t run_anything(render_simd_t simd, bool observed, uint8_t *memory)
+static uint64_t run_anything(rcpsim_simd_t simd, bool observed, uint8_t *memory)
 {
     render_t *own = render_create(memory, memory + RENDER_RDRAM_SIZE, simd, 7);
     uint64_t written_pixels = 0;
@@ -114,8 +114,8 @@ Test(limits, arbitrary_commands_agree_on_every_path_observed_or_not)
 {
     const size_t size = RENDER_RDRAM_SIZE * 3 / 2;
     uint8_t *expected = calloc(1, size);
-    uint64_t masks = run_anything(RENDER_SIMD_PORTABLE, true, expected);
-    for (render_simd_t simd = RENDER_SIMD_PORTABLE; simd <= RENDER_SIMD_AVX512; simd++) {
+    uint64_t masks = run_anything(RCPSIM_SIMD_PORTABLE, true, expected);
+    for (rcpsim_simd_t simd = RCPSIM_SIMD_PORTABLE; simd <= RCPSIM_SIMD_AVX512; simd++) {
         if (render_simd_available(simd)) {
             uint8_t *memory = calloc(1, size);
             cr_assert_eq(run_anything(simd, false, memory), masks, "path %d", simd);

@@ -88,7 +88,7 @@ Test(control, a_run_stops_at_its_limit)
     }
 }
 
-static void pause_the_chip(void *rig, const rsp_event_t *event)
+static void pause_the_chip(void *rig, const rcpsim_event_t *event)
 {
     (void)event;
     rsp_pause(((rig_t *)rig)->rsp);
@@ -102,7 +102,7 @@ Test(control, a_watch_in_hot_code_pauses_before_its_instruction_once_a_turn)
         rig_load(rig, 0, WORDS(ADDIU(1, 1, 1), ADDIU(2, 2, 1), J(0), NOP));
         rsp_start(rig->rsp, 0);
         rsp_run(rig->rsp, 49999);
-        rsp_observe(rig->rsp, RSP_EVENT_BIT(RSP_EVENT_WATCH), pause_the_chip, rig);
+        rsp_observe(rig->rsp, RCPSIM_EVENT_BIT(RCPSIM_EVENT_WATCH), pause_the_chip, rig);
         rsp_watch(rig->rsp, 4, true);
         for (uint32_t turn = 10001; turn < 10004; turn++) {
             cr_expect_eq(rsp_run(rig->rsp, 60000), RSP_PAUSED);

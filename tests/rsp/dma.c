@@ -48,7 +48,7 @@ Test(dma, rows_skip_in_rdram_and_wrap_inside_their_memory)
     cr_expect(rig_word(rig, RSP_IMEM + 0xFF8) == 0xA0100 && rig_word(rig, RSP_IMEM) == 0xA0108);
     cr_expect(rig_word(rig, RSP_IMEM + 8) == 0xA0130 && rig_word(rig, 0) == 0);
     cr_expect_eq(rsp_code_origin(rig->rsp, 12), 0x134);
-    cr_expect_eq(rsp_code_origin(rig->rsp, 24), RSP_NO_ORIGIN);
+    cr_expect_eq(rsp_code_origin(rig->rsp, 24), RCPSIM_NO_ORIGIN);
     rig_close(rig);
 }
 
@@ -56,9 +56,9 @@ Test(dma, past_the_end_of_rdram_reads_give_zeros_and_writes_are_lost)
 {
     rig_t *rig = open_with_numbered_rdram(BEST, NULL);
     rsp_write_memory(rig->rsp, 0, rig->rdram, 16);
-    start(rig, WR_LEN, 0, RSP_RDRAM_SIZE - 8, 15);
+    start(rig, WR_LEN, 0, RCPSIM_RDRAM_SIZE - 8, 15);
     finish(rig);
-    start(rig, RD_LEN, 0, RSP_RDRAM_SIZE - 8, 15);
+    start(rig, RD_LEN, 0, RCPSIM_RDRAM_SIZE - 8, 15);
     finish(rig);
     cr_expect(rig_word(rig, 4) == 0xA0004 && rig_word(rig, 8) == 0);
     rig_close(rig);

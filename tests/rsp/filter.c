@@ -27,7 +27,7 @@ static rcpsim_console_t *open_with_program(program_kind_t kind, uint64_t seed)
     program_load_random(rig, kind, seed);
     uint8_t memories[2 * RSP_MEMORY_SIZE];
     rsp_read_memory(rig->rsp, 0, memories, sizeof memories);
-    rsp_registers_t given = rig_registers(rig);
+    rcpsim_rsp_registers_t given = rig_registers(rig);
 
     rcpsim_console_t *console = NULL;
     rcpsim_rsp_registers_t registers = {0};
@@ -103,21 +103,21 @@ static void tag_breaks(uint32_t word, uint64_t tags[2])
     tags[1] = word == BREAK;
 }
 
-static void note_pc(void *seen, const rsp_event_t *event)
+static void note_pc(void *seen, const rcpsim_event_t *event)
 {
     *(uint32_t *)seen |= 1u << event->instruction.pc / 4;
 }
 
 Test(filter, picks_by_tag_word_data_target_and_slot_and_nothing_else)
 {
-    rsp_filter_t filter = {.tag = tag_breaks,
-                           .wanted = {{0, 1}},
-                           .marked_data[2] = 1,
-                           .marked_code = {1 << 4},
-                           .marked_targets = {1 << 11}};
+    rcpsim_filter_t filter = {.tag = tag_breaks,
+                              .wanted = {0, 1},
+                              .marked_data[2] = 1,
+                              .marked_code = {1 << 4},
+                              .marked_targets = {1 << 11}};
     uint32_t seen = 0;
     rig_t *rig = rig_open(EAGER, NULL);
-    rsp_observe(rig->rsp, RSP_EVENT_BIT(RSP_EVENT_INSTRUCTION), note_pc, &seen);
+    rsp_observe(rig->rsp, RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION), note_pc, &seen);
     rsp_set_filter(rig->rsp, &filter);
     rig_run(rig, WORDS(LW(1, 12, 0), SW(1, 13, 0), J(16), NOP, NOP, BNE(0, 0, 1), BNE(0, 0, 1), NOP,
                        NOP, J(44), NOP, BNE(0, 0, 1), NOP));

@@ -148,7 +148,7 @@ void program_load_random(rig_t *rig, program_kind_t kind, uint64_t seed)
     rig_load(rig, 0, w->words, PROGRAM_WORDS);
     rig_load(rig, 4 * PROGRAM_WORDS + 64, WORDS(BREAK));
 
-    rsp_registers_t registers = {0};
+    rcpsim_rsp_registers_t registers = {0};
     for (uint32_t i = 0; i < 32; i++) {
         registers.scalar[i] = data_address(w);
         for (uint32_t lane = 0; lane < 8; lane++) {

@@ -34,7 +34,7 @@ typedef struct {
 } witness_t;
 
 typedef struct {
-    rsp_registers_t registers;
+    rcpsim_rsp_registers_t registers;
     rsp_counters_t counters;
     tally_t tally;
     uint64_t cycle, rdp_digest;
@@ -42,20 +42,20 @@ typedef struct {
     uint8_t memories[2 * RSP_MEMORY_SIZE], rdram[PROGRAM_RDRAM_SIZE];
 } outcome_t;
 
-static uint32_t cycles_of(const rsp_issue_t *issue)
+static uint32_t cycles_of(const rcpsim_issue_t *issue)
 {
-    return (issue->pairing != RSP_PAIRED) + issue->branch_bubble + issue->load_wait +
+    return (issue->pairing != RCPSIM_PAIRED) + issue->branch_bubble + issue->load_wait +
            issue->vector_wait + issue->store_wait;
 }
 
-static uint64_t digest_of(const rsp_issue_t *issue)
+static uint64_t digest_of(const rcpsim_issue_t *issue)
 {
     uint64_t seed = (uint64_t)issue->word << 32 | issue->pc << 16 | issue->pairing << 8;
     seed += cycles_of(issue);
     return test_random(&seed);
 }
 
-static void define_block(witness_t *witness, const rsp_event_t *event)
+static void define_block(witness_t *witness, const rcpsim_event_t *event)
 {
     uint32_t id = event->block.id % BLOCK_IDS_MAX;
     witness->block_issues[id] = witness->block_cycles[id] = 0;
@@ -65,42 +65,43 @@ static void define_block(witness_t *witness, const rsp_event_t *event)
     }
 }
 
-static void observe(void *user, const rsp_event_t *event)
+static void observe(void *user, const rcpsim_event_t *event)
 {
     witness_t *witness = user;
     tally_t *tally = &witness->tally;
     switch (event->kind) {
-    case RSP_EVENT_INSTRUCTION:
+    case RCPSIM_EVENT_INSTRUCTION:
         tally->issues += digest_of(&event->instruction);
         tally->cycles += cycles_of(&event->instruction);
         tally->watched += event->instruction.pc == witness->watched_pc;
         break;
-    case RSP_EVENT_BLOCK_DEFINED: define_block(witness, event); break;
-    case RSP_EVENT_BLOCKS:
+    case RCPSIM_EVENT_BLOCK_DEFINED: define_block(witness, event); break;
+    case RCPSIM_EVENT_BLOCKS:
         for (uint32_t i = 0; i < event->blocks.count; i++) {
             uint32_t id = event->blocks.ids[i] % BLOCK_IDS_MAX;
             tally->issues += event->blocks.repeats * witness->block_issues[id];
             tally->cycles += event->blocks.repeats * witness->block_cycles[id];
         }
         break;
-    case RSP_EVENT_WATCH:
+    case RCPSIM_EVENT_WATCH:
         if (++tally->watched % 3 == 0) {
             rsp_pause(witness->rig->rsp);
         }
         break;
-    case RSP_EVENT_POLL: tally->polled += event->poll.cycles; break;
+    case RCPSIM_EVENT_POLL: tally->polled += event->poll.cycles; break;
     default: tally->transfers = tally->transfers * 31 + event->cycle + event->dma.pc; break;
     }
 }
 
 static void attach(witness_t *witness, manner_t manner)
 {
-    uint32_t kinds = RSP_EVENT_BIT(RSP_EVENT_POLL) | RSP_EVENT_BIT(RSP_EVENT_DMA_BURST);
+    rcpsim_event_mask_t kinds =
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST);
     if (manner == STEPPED) {
-        kinds |= RSP_EVENT_BIT(RSP_EVENT_INSTRUCTION);
+        kinds |= RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION);
     } else if (manner == PROFILED) {
-        kinds |= RSP_EVENT_BIT(RSP_EVENT_BLOCK_DEFINED) | RSP_EVENT_BIT(RSP_EVENT_BLOCKS) |
-                 RSP_EVENT_BIT(RSP_EVENT_WATCH);
+        kinds |= RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCK_DEFINED) |
+                 RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCKS) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_WATCH);
         rsp_watch(witness->rig->rsp, witness->watched_pc, true);
     } else {
         return;

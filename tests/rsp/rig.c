@@ -68,15 +68,15 @@ static rsp_port_t port_of(rig_t *rig)
 rig_t *rig_open(path_t path, const rsp_dma_timing_t *timing)
 {
     rig_t *rig = calloc(1, sizeof *rig);
-    rig->rdram = calloc(1, RSP_RDRAM_SIZE);
+    rig->rdram = calloc(1, RCPSIM_RDRAM_SIZE);
     rsp_settings_t settings = {
-        .simd = path == PORTABLE ? RSP_SIMD_PORTABLE : RSP_SIMD_BEST,
+        .simd = path == PORTABLE ? RCPSIM_SIMD_PORTABLE : RCPSIM_SIMD_BEST,
         .eager = path == EAGER,
         .dma = timing ? *timing : rsp_dma_timing_default(),
         .port = port_of(rig),
     };
-    if (path == BASELINE && rsp_simd_available(RSP_SIMD_BASELINE)) {
-        settings.simd = RSP_SIMD_BASELINE;
+    if (path == BASELINE && rsp_simd_available(RCPSIM_SIMD_BASELINE)) {
+        settings.simd = RCPSIM_SIMD_BASELINE;
     }
     rig->rsp = rsp_create(&settings);
     cr_assert(rig->rsp && rig->rdram);
@@ -130,9 +130,9 @@ rsp_counters_t rig_counters(const rig_t *rig)
     return counters;
 }
 
-rsp_registers_t rig_registers(const rig_t *rig)
+rcpsim_rsp_registers_t rig_registers(const rig_t *rig)
 {
-    rsp_registers_t registers;
+    rcpsim_rsp_registers_t registers;
     memset(&registers, 0, sizeof registers);
     rsp_get_registers(rig->rsp, &registers);
     return registers;

@@ -45,6 +45,6 @@ void rig_load(rig_t *rig, uint32_t pc, const uint32_t *words, size_t count);
 /* Runs these words and a BREAK from 0 until the chip halts. */
 rsp_counters_t rig_run(rig_t *rig, const uint32_t *words, size_t count);
 rsp_counters_t rig_counters(const rig_t *rig);
-rsp_registers_t rig_registers(const rig_t *rig);
+rcpsim_rsp_registers_t rig_registers(const rig_t *rig);
 /* The word at an offset in DMEM or IMEM. */
 uint32_t rig_word(const rig_t *rig, uint32_t offset);

@@ -10,7 +10,7 @@ static void expect_result(uint32_t s, uint32_t t, uint32_t result, const uint32_
     EACH_PATH
     {
         rig_t *rig = rig_open(path, NULL);
-        rsp_set_registers(rig->rsp, &(rsp_registers_t){.scalar = {0, s, t}});
+        rsp_set_registers(rig->rsp, &(rcpsim_rsp_registers_t){.scalar = {0, s, t}});
         rsp_write_memory(rig->rsp, 0xFFC, "\x80\x81\x82\x83", 4);
         rsp_write_memory(rig->rsp, 0, "\x04\x05\x06\x07", 4);
         rig_run(rig, words, count);

@@ -85,25 +85,25 @@ Test(timing, a_hot_loop_counts_every_turn_with_the_wait_that_it_inherits)
                   BNE(1, 0, -3), VOP(1, 3, 3));
 }
 
-static void keep_issue(void *user, const rsp_event_t *event)
+static void keep_issue(void *user, const rcpsim_event_t *event)
 {
-    rsp_issue_t *issues = user;
+    rcpsim_issue_t *issues = user;
     issues[event->instruction.pc / 4] = event->instruction;
 }
 
 Test(timing, each_lost_cycle_names_its_cause)
 {
-    rsp_issue_t issues[9] = {0};
+    rcpsim_issue_t issues[9] = {0};
     rig_t *rig = rig_open(BEST, NULL);
-    rsp_observe(rig->rsp, RSP_EVENT_BIT(RSP_EVENT_INSTRUCTION), keep_issue, issues);
+    rsp_observe(rig->rsp, RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION), keep_issue, issues);
     rig_run(rig, WORDS(LW(5, 0, 0), ADDU(2, 5, 5), LQV(7), VOP(1, 7, 3), J(24), LW(1, 0, 0),
                        SW(0, 0, 0)));
     cr_expect(issues[1].load_wait == 2 && issues[1].wait_register == 5 && issues[1].wait_pc == 0);
-    cr_expect_eq(issues[2].pairing, RSP_UNPAIRED_SAME_UNIT);
-    cr_expect_eq(issues[3].pairing, RSP_UNPAIRED_VECTOR_REGISTER);
+    cr_expect_eq(issues[2].pairing, RCPSIM_UNPAIRED_SAME_UNIT);
+    cr_expect_eq(issues[3].pairing, RCPSIM_UNPAIRED_VECTOR_REGISTER);
     cr_expect(issues[3].vector_wait == 3 && issues[3].wait_register == 32 + 7);
-    cr_expect_eq(issues[4].pairing, RSP_PAIRED);
-    cr_expect_eq(issues[5].pairing, RSP_UNPAIRED_DELAY_SLOT);
+    cr_expect_eq(issues[4].pairing, RCPSIM_PAIRED);
+    cr_expect_eq(issues[5].pairing, RCPSIM_UNPAIRED_DELAY_SLOT);
     cr_expect(issues[6].branch_bubble == 1 && issues[6].store_wait == 1 && issues[6].wait_pc == 20);
     rig_close(rig);
 }

@@ -25,7 +25,7 @@ static void expect_load(uint32_t form, uint32_t element, uint32_t address, const
     EACH_PATH
     {
         rig_t *rig = rig_open(path, NULL);
-        rsp_registers_t r = {.scalar[1] = WINDOW + address};
+        rcpsim_rsp_registers_t r = {.scalar[1] = WINDOW + address};
         set_text(r.vector[2], "................");
         rsp_set_registers(rig->rsp, &r);
         write_window(rig, memory);
@@ -79,7 +79,7 @@ static void expect_store(uint32_t form, uint32_t element, uint32_t address, cons
     EACH_PATH
     {
         rig_t *rig = rig_open(path, NULL);
-        rsp_registers_t r = {.scalar[1] = WINDOW + address};
+        rcpsim_rsp_registers_t r = {.scalar[1] = WINDOW + address};
         for (uint32_t i = 0; i < 8; i++) {
             set_text(r.vector[i], i == 2 ? "abcdefghijklmnop" : "----------------");
         }
@@ -134,7 +134,7 @@ Test(transfer, moves_address_bytes_and_extend_the_sign)
         rig_run(rig, WORDS(LI(1, 0x8192), MTC2(1, 1, 0), MTC2(1, 1, 15), MTC2(1, 1, 5),
                            MFC2(2, 1, 0), MFC2(3, 1, 15), MFC2(4, 1, 6), CTC2(1, 1), CTC2(1, 3),
                            CFC2(5, 0), CFC2(6, 1), CFC2(7, 2)));
-        rsp_registers_t r = rig_registers(rig);
+        rcpsim_rsp_registers_t r = rig_registers(rig);
         const uint32_t expected[] = {0xFFFF8192, 0xFFFF8181, 0xFFFF9200, 0, 0xFFFF8192, 0x92};
         cr_assert_arr_eq(r.scalar + 2, expected, sizeof expected);
         rig_close(rig);

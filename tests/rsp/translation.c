@@ -45,7 +45,7 @@ Test(translation, is_only_for_hot_code)
     run_nested_loops(BASELINE, 60000);
     cr_expect_eq(requests, 0);
     run_nested_loops(BEST, 60000);
-    cr_expect_eq(requests > 0, rsp_simd_available(RSP_SIMD_AVX2));
+    cr_expect_eq(requests > 0, rsp_simd_available(RCPSIM_SIMD_AVX2));
 }
 
 Test(translation, gives_way_to_the_interpreter_whenever_memory_is_refused)
@@ -90,7 +90,7 @@ Test(translation, has_room_for_the_longest_block_of_any_instruction)
     for (uint32_t kind = 0; kind < 88; kind++) {
         uint32_t words[130];
         uint8_t dmem[2][RSP_MEMORY_SIZE];
-        rsp_registers_t registers[2];
+        rcpsim_rsp_registers_t registers[2];
         for (uint32_t i = 0; i < COUNT_OF(words); i++) {
             words[i] = crowded_word(kind, i);
         }
@@ -100,8 +100,8 @@ Test(translation, has_room_for_the_longest_block_of_any_instruction)
             registers[i] = rig_registers(rigs[i]);
             rsp_read_memory(rigs[i]->rsp, 0, dmem[i], RSP_MEMORY_SIZE);
         }
-        cr_expect_arr_eq(&registers[0], &registers[1], offsetof(rsp_registers_t, vce) + 1, "%u",
-                         kind);
+        cr_expect_arr_eq(&registers[0], &registers[1], offsetof(rcpsim_rsp_registers_t, vce) + 1,
+                         "%u", kind);
         cr_expect_arr_eq(dmem[0], dmem[1], RSP_MEMORY_SIZE, "%u", kind);
     }
     rig_close(rigs[0]);

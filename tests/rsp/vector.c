@@ -26,9 +26,9 @@ static uint16_t flag_register(uint32_t flags)
 static void expect_case(const case_t *c, path_t path)
 {
     rig_t *rig = rig_open(path, NULL);
-    rsp_registers_t r = {.vco = flag_register(c->flags),
-                         .vcc = flag_register(c->flags >> 2),
-                         .vce = flag_register(c->flags >> 4)};
+    rcpsim_rsp_registers_t r = {.vco = flag_register(c->flags),
+                                .vcc = flag_register(c->flags >> 2),
+                                .vce = flag_register(c->flags >> 4)};
     for (uint32_t lane = 0; lane < 8; lane++) {
         r.vector[1][lane] = c->s;
         r.vector[2][lane] = c->t;
@@ -148,7 +148,7 @@ static void expect_lanes(const uint16_t input[8], const uint16_t output[8], cons
     EACH_PATH
     {
         rig_t *rig = rig_open(path, NULL);
-        rsp_registers_t r = {0};
+        rcpsim_rsp_registers_t r = {0};
         memcpy(r.vector[1], input, sizeof r.vector[1]);
         rsp_set_registers(rig->rsp, &r);
         rig_run(rig, words, count);

@@ -6,36 +6,21 @@
 
 #include <rcpsim/error.h>
 #include <rcpsim/timing.h>
+#include <rcpsim/types.h>
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#define RCPSIM_RDRAM_SIZE 0x800000u
-#define RCPSIM_DMEM 0x04000000u
-#define RCPSIM_IMEM 0x04001000u
-#define RCPSIM_SP_MEMORY_SIZE 0x1000u
-#define RCPSIM_TMEM_SIZE 0x1000u
 #define RCPSIM_DEFAULT_CYCLE_LIMIT (10ull * RCPSIM_CLOCK_HZ)
-/* The origin of an IMEM word that the host wrote, or that nothing did. */
-#define RCPSIM_NO_ORIGIN UINT32_MAX
 
 typedef struct rcpsim_console rcpsim_console_t;
-
-/* Host instruction sets. All give the same bytes and cycles. */
-typedef enum {
-    RCPSIM_SIMD_BEST, /* the fastest that this CPU has */
-    RCPSIM_SIMD_PORTABLE,
-    RCPSIM_SIMD_BASELINE,
-    RCPSIM_SIMD_AVX2,
-    RCPSIM_SIMD_AVX512,
-    RCPSIM_SIMD_COUNT,
-} rcpsim_simd_t;
 
 typedef struct {
     rcpsim_timing_t timing;
     rcpsim_simd_t simd;
     uint32_t noise_seed; /* for the RDP's noise */
+    uint32_t reserved[16];
 } rcpsim_settings_t;
 
 typedef enum {
@@ -46,64 +31,6 @@ typedef enum {
     RCPSIM_CYCLE_LIMIT, /* the cycles given to the run are used up */
     RCPSIM_PAUSED,      /* an observer called rcpsim_console_pause */
 } rcpsim_status_t;
-
-/* The RSP's COP0 registers, which the CPU sees too. */
-typedef enum {
-    RCPSIM_SP_MEM_ADDR,
-    RCPSIM_SP_DRAM_ADDR,
-    RCPSIM_SP_RD_LEN,
-    RCPSIM_SP_WR_LEN,
-    RCPSIM_SP_STATUS,
-    RCPSIM_SP_DMA_FULL,
-    RCPSIM_SP_DMA_BUSY,
-    RCPSIM_SP_SEMAPHORE,
-    RCPSIM_DPC_START,
-    RCPSIM_DPC_END,
-    RCPSIM_DPC_CURRENT,
-    RCPSIM_DPC_STATUS,
-    RCPSIM_DPC_CLOCK,
-    RCPSIM_DPC_BUFBUSY,
-    RCPSIM_DPC_PIPEBUSY,
-    RCPSIM_DPC_TMEM,
-    RCPSIM_REGISTER_COUNT,
-} rcpsim_register_t;
-
-/* SP_STATUS as read. */
-#define RCPSIM_SP_HALTED 0x1u
-#define RCPSIM_SP_BROKE 0x2u
-#define RCPSIM_SP_SIGNAL(n) (0x80u << (n))
-/* SP_STATUS as written. */
-#define RCPSIM_SP_CLEAR_HALT 0x1u
-#define RCPSIM_SP_SET_HALT 0x2u
-#define RCPSIM_SP_CLEAR_BROKE 0x4u
-#define RCPSIM_SP_CLEAR_INTERRUPT 0x8u
-#define RCPSIM_SP_CLEAR_STEP 0x20u
-#define RCPSIM_SP_SET_INTERRUPT_ON_BREAK 0x100u
-#define RCPSIM_SP_CLEAR_SIGNAL(n) (0x200u << (2 * (n)))
-#define RCPSIM_SP_SET_SIGNAL(n) (0x400u << (2 * (n)))
-/* DPC_STATUS as read. */
-#define RCPSIM_DPC_XBUS 0x1u
-#define RCPSIM_DPC_FROZEN 0x2u
-#define RCPSIM_DPC_END_VALID 0x200u
-#define RCPSIM_DPC_START_VALID 0x400u
-
-typedef struct {
-    uint32_t scalar[32];
-    uint16_t vector[32][8];
-    uint16_t accumulator[3][8]; /* the high, middle and low slices */
-    uint16_t vco, vcc;
-    uint8_t vce;
-    uint32_t pc; /* offset in IMEM of the next instruction */
-} rcpsim_rsp_registers_t;
-
-typedef enum {
-    RCPSIM_RDP_PIXELS,
-    RCPSIM_RDP_MEMORY,
-    RCPSIM_RDP_LOADS,
-    RCPSIM_RDP_SYNCS,
-    RCPSIM_RDP_SETUP,
-    RCPSIM_RDP_CAUSE_COUNT,
-} rcpsim_rdp_cause_t;
 
 /* Totals since the console was made, or since rcpsim_console_reset_report. */
 typedef struct {
@@ -117,32 +44,27 @@ typedef struct {
         uint64_t dma_transfers, dma_bytes;
         uint32_t pc;               /* of the instruction that halted it, else of the next */
         uint32_t polled_registers; /* on a deadlock: bit n for each rcpsim_register_t polled */
+        uint64_t reserved[8];
     } rsp;
     struct {
         uint64_t cycles; /* at work: the sum of by_cause */
-        uint64_t by_cause[RCPSIM_RDP_CAUSE_COUNT];
+        uint64_t by_cause[RCPSIM_RDP_CAUSES_MAX];
         uint64_t starved_cycles; /* idle between its first command and its last */
         uint64_t assumed_cycles; /* the part of `cycles` that rests on assumed constants */
         uint64_t commands, pixels, full_syncs;
         const char *hang_reason; /* a static sentence; NULL unless hung */
         uint32_t hang_address;
         uint64_t hang_command; /* its first word */
+        uint64_t reserved[8];
     } rdp;
     struct {
         uint32_t start, size; /* the task's FIFO; size 0 if it has none */
         uint32_t high_water;  /* most bytes handed to the RDP and not yet fetched */
         uint64_t bytes, wraps;
+        uint64_t reserved[4];
     } fifo;
+    uint64_t reserved[32];
 } rcpsim_report_t;
-
-/* The image that the RDP last drew to. */
-typedef struct {
-    uint32_t address;
-    uint32_t width;
-    uint32_t height; /* the RDP is never told one: this is the scissor's bottom edge */
-    uint8_t format;  /* 0 RGBA, 1 YUV, 2 CI, 3 IA, 4 I */
-    uint8_t size;    /* 0 to 3: 4, 8, 16 or 32 bits */
-} rcpsim_image_t;
 
 RCPSIM_API rcpsim_settings_t rcpsim_settings_default(void);
 RCPSIM_API bool rcpsim_simd_available(rcpsim_simd_t simd);
