@@ -22,14 +22,9 @@ const char *rsp_register_name(uint32_t index)
 static const char *named_operand(const rsp_op_t *op, char letter)
 {
     static const char *const cop0[16] = {
-        "RCPSIM_SP_MEM_ADDR", "RCPSIM_SP_DRAM_ADDR",
-        "RCPSIM_SP_RD_LEN",   "RCPSIM_SP_WR_LEN",
-        "RCPSIM_SP_STATUS",   "RCPSIM_SP_DMA_FULL",
-        "RCPSIM_SP_DMA_BUSY", "RCPSIM_SP_SEMAPHORE",
-        "DPC_START",          "DPC_END",
-        "DPC_CURRENT",        "DPC_STATUS",
-        "DPC_CLOCK",          "DPC_BUFBUSY",
-        "DPC_PIPEBUSY",       "DPC_TMEM",
+        "SP_MEM_ADDR", "SP_DRAM_ADDR", "SP_RD_LEN",    "SP_WR_LEN", "SP_STATUS",   "SP_DMA_FULL",
+        "SP_DMA_BUSY", "SP_SEMAPHORE", "DPC_START",    "DPC_END",   "DPC_CURRENT", "DPC_STATUS",
+        "DPC_CLOCK",   "DPC_BUFBUSY",  "DPC_PIPEBUSY", "DPC_TMEM",
     };
     static const char elements[16][4] = {"",    "",    ".q0", ".q1", ".h0", ".h1", ".h2", ".h3",
                                          ".e0", ".e1", ".e2", ".e3", ".e4", ".e5", ".e6", ".e7"};
