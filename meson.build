@@ -1,9 +1,9 @@
 project(
   'rcpsim',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=1.0',
-  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2', 'default_library=both'],
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'],
 )
 
 cc = meson.get_compiler('c')

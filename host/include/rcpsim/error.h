@@ -28,5 +28,5 @@ RCPSIM_API rcpsim_result_t rcpsim_fail(rcpsim_error_t *error, rcpsim_result_t co
                                        const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 RCPSIM_API const char *rcpsim_version(void);
