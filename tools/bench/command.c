@@ -162,7 +162,7 @@ static int bench_main(int argc, char **argv)
                                     "workloads or the input. It writes no files.",
                                 .children = children};
     options_t options = {.input.several = true, .milliseconds = 100};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
     size_t count = bench_workload_count(&options.input);
     bench_result_t *results = calloc(count, sizeof *results);
     int status =

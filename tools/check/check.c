@@ -206,7 +206,7 @@ static int check_main(int argc, char **argv)
     if (!options.settings) {
         return cli_unusable("out of memory");
     }
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
 
     int status = CLI_EXIT_OK;
     if (!options.list) {

@@ -1,7 +1,8 @@
 /* What every command shares: its entry in the table, exit statuses, numbers and safe text. */
 #pragma once
 
-#include <argp.h>
+#include "cli/files.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,7 +18,7 @@ enum {
 typedef struct {
     const char *name;
     const char *summary; /* a line of `rcpsim --help` */
-    /* argv[0] is "rcpsim NAME", ready for argp_parse. Returns the exit status. */
+    /* argv[0] is "rcpsim NAME", ready for cli_parse. Returns the exit status. */
     int (*main)(int argc, char **argv);
 } cli_command_t;
 

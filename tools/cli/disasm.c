@@ -162,7 +162,7 @@ static int disasm_main(int argc, char **argv)
         .args_doc = "FILE",
         .doc = "Lists RSP microcode (an ELF file, raw code or a bundled name) or RDP commands."};
     options_t options = {0};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
 
     rcpsim_error_t error;
     json_t *rows = options.json ? json_array() : NULL;

@@ -27,7 +27,7 @@ static int timing_main(int argc, char **argv)
         .doc = "Lists the constants of the DMA and RDP time models. To change some, give "
                "--timing-file a JSON object of names and numbers."};
     bool json = false;
-    argp_parse(&parser, argc, argv, 0, NULL, &json);
+    cli_parse(&parser, argc, argv, &json);
 
     rcpsim_timing_t timing = rcpsim_timing_default(RCPSIM_TIMING_CONSOLE);
     rcpsim_timing_constant_t constant;

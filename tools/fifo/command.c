@@ -176,7 +176,7 @@ static int fifo_main(int argc, char **argv)
                "--sample, or name several captures, for one answer that serves them all.",
         .children = children};
     options_t options = {.input = {.several = true, .input.allow_small_fifo = true}};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
 
     size_t count = cli_input_job_count(&options.input);
     rcpsim_job_t **jobs = calloc(count, sizeof(rcpsim_job_t *));

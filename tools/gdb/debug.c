@@ -109,7 +109,7 @@ static int debug_main(int argc, char **argv)
                "and backwards. `monitor help` lists more commands.",
         .children = children};
     options_t options = {0};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
 
     rcpsim_error_t error;
     rcpsim_job_t *job = NULL;

@@ -43,9 +43,10 @@ static const struct argp_option option_list[] = {
      "mean:, worst: or rdp: and a command. CYCLES may be a share of a frame, as 50%",
      0},
     {NULL, 0, NULL, 0, "Exports:", 3},
-    {"html", OPTION_HTML, "FILE", 0, "A self-contained report", 0},
-    {"callgrind", OPTION_CALLGRIND, "FILE", 0, "For KCachegrind and callgrind_annotate", 0},
-    {"chrome-trace", OPTION_TRACE, "FILE", 0, "Every command, wait and transfer, for Perfetto", 0},
+    {"html", OPTION_HTML, "OUTPUT", 0, "A self-contained report", 0},
+    {"callgrind", OPTION_CALLGRIND, "OUTPUT", 0, "For KCachegrind and callgrind_annotate", 0},
+    {"chrome-trace", OPTION_TRACE, "OUTPUT", 0, "Every command, wait and transfer, for Perfetto",
+     0},
     {NULL, 0, NULL, 0, "If commands are not recognised:", 4},
     {"dispatch", OPTION_DISPATCH, "LABELS", 0,
      "Where the microcode loads each command's first byte: labels or IMEM offsets with commas, or "
@@ -131,7 +132,7 @@ void profile_parse_options(int argc, char **argv, profile_options_t *options)
         .children = children,
     };
     options->budgets = profile_allocate((size_t)argc, sizeof *options->budgets);
-    argp_parse(&parser, argc, argv, 0, NULL, options);
+    cli_parse(&parser, argc, argv, options);
 }
 
 void profile_free_options(profile_options_t *options)

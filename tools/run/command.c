@@ -20,7 +20,7 @@ enum { OPTION_JSON = 0x100, OPTION_RDP_TRACE };
 
 static const struct argp_option option_list[] = {
     {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
-    {"rdp-trace", OPTION_RDP_TRACE, "FILE", 0, "List each RDP command with its cycles", 0},
+    {"rdp-trace", OPTION_RDP_TRACE, "OUTPUT", 0, "List each RDP command with its cycles", 0},
     {0},
 };
 
@@ -110,7 +110,7 @@ static int run_main(int argc, char **argv)
                                 .doc = "Runs the input, and reports the cycles that it took.",
                                 .children = children};
     options_t options = {0};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
 
     rcpsim_error_t error;
     rcpsim_job_t *job = NULL;

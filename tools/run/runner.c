@@ -54,7 +54,7 @@ const struct argp runner_disturbance_argp = {.options = disturbance_options,
                                              .parser = parse_disturbance};
 
 static const struct argp_option runner_options[] = {
-    {"trace", OPTION_TRACE, "FILE", OPTION_ARG_OPTIONAL,
+    {"trace", OPTION_TRACE, "OUTPUT", OPTION_ARG_OPTIONAL,
      "List each RSP instruction with its cycle and the registers that it changed", 0},
     {"emux", OPTION_EMUX, NULL, 0,
      "Obey emux instructions even in code that is not known before the run", 0},

@@ -15,8 +15,8 @@ static const struct argp_option flags[] = {
     {NULL, 0, NULL, 0, "With no window:", 2},
     {"headless", FRAMES, "N", 0, "Play N frames by autopilot, and report their cycles", 2},
     {"check", CHECK, NULL, 0, "Run every debug check; exit 1 on an error finding", 2},
-    {"png", PNG, "FILE", 0, "Save the last frame's picture", 2},
-    {"capture", CAPTURE, "FILE", 0, "Save the last frame as a capture", 2},
+    {"png", PNG, "OUTPUT", 0, "Save the last frame's picture", 2},
+    {"capture", CAPTURE, "OUTPUT", 0, "Save the last frame as a capture", 2},
     {"json", JSON, NULL, 0, "Report as JSON", 2},
     {0},
 };
@@ -78,7 +78,7 @@ int main(int argc, char **argv)
     };
     cli_start();
     options_t options = {.seed = 1, .volley = 2, .fifo_size = RCPSIM_SCENE_DEFAULT_FIFO};
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
 
     machine_t *machine;
     rcpsim_error_t error;

@@ -22,8 +22,8 @@ static const struct argp_option flags[] = {
     {"show", OPTION_SHOW, "VIEW", 0, "Start in colour, depth, coverage, overdraw, cost or tmem", 0},
     {"command", OPTION_COMMAND, "N", 0, "Start after RDP command N (default: the last)", 0},
     {"pixel", OPTION_PIXEL, "X,Y", 0, "Start with this pixel picked", 0},
-    {"screenshot", OPTION_SCREENSHOT, "FILE", 0, "Write the window as a PNG instead of opening it",
-     0},
+    {"screenshot", OPTION_SCREENSHOT, "OUTPUT", 0,
+     "Write the window as a PNG instead of opening it", 0},
     {0},
 };
 
@@ -101,7 +101,7 @@ int main(int argc, char **argv)
         .children = children};
     options_t options = {.command = INT32_MAX};
     cli_start();
-    argp_parse(&parser, argc, argv, 0, NULL, &options);
+    cli_parse(&parser, argc, argv, &options);
 
     viewer_t viewer = {0};
     rcpsim_error_t error;

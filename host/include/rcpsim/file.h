@@ -14,8 +14,8 @@ RCPSIM_API rcpsim_result_t rcpsim_file_read(const char *path, size_t limit, uint
 RCPSIM_API rcpsim_result_t rcpsim_file_write(const char *path, const void *bytes, size_t size,
                                              rcpsim_error_t *error);
 
-/* A file being written. It takes the place of any old one only when committed. Devices and pipes
- * are written directly. */
+/* A file being written. It takes the place of any old one only when committed, and has no name
+ * until then, so an interrupted program leaves nothing. Devices and pipes are written directly. */
 typedef struct {
     FILE *stream;
     char *path, *temporary_path;

@@ -77,9 +77,9 @@ static const struct argp_option OPTIONS[] = {
     {"simd", KEY_SIMD, "PATH", .doc = "best (the default), portable, baseline, avx2 or avx512"},
 
     {.doc = "After the run:", .group = 14},
-    {"png", KEY_PNG, "FILE", .doc = "Write the last colour image"},
-    {"save", KEY_SAVE, "ADDR:LEN=FILE", .doc = "Write this part of RDRAM, DMEM or IMEM"},
-    {"capture", KEY_CAPTURE, "FILE", .doc = "Write the task and the memory that it reads"},
+    {"png", KEY_PNG, "OUTPUT", .doc = "Write the last colour image"},
+    {"save", KEY_SAVE, "ADDR:LEN=OUTPUT", .doc = "Write this part of RDRAM, DMEM or IMEM"},
+    {"capture", KEY_CAPTURE, "OUTPUT", .doc = "Write the task and the memory that it reads"},
     {"print", KEY_PRINT, "WHAT,...",
      .doc = "With `run`: show registers, or memory as ADDR[:COUNT][b|h|w]"},
     {0},

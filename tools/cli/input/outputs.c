@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { ITEMS_PER_LINE = 8 };
 
@@ -46,40 +45,16 @@ static rcpsim_result_t parse_save(const rcpsim_job_t *job, const rcpsim_console_
     return RCPSIM_OK;
 }
 
-static bool is_same_file(const char *left, const char *right)
-{
-    struct stat a;
-    struct stat b;
-    return left && right && stat(left, &a) == 0 && stat(right, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-/* A save state may be the only one of its moment. */
-static rcpsim_result_t spare_inputs(const cli_input_t *input, const char *path,
-                                    rcpsim_error_t *error)
-{
-    bool is_input = is_same_file(path, input->input.ucode.code);
-    for (size_t i = 0; i < input->files.count; i++) {
-        is_input |= is_same_file(path, input->files.items[i]);
-    }
-    return is_input ? rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
-                                  "%s: it is an input, so write to another file", path)
-                    : RCPSIM_OK;
-}
-
 rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_job_t *job,
                                         rcpsim_error_t *error)
 {
-    rcpsim_result_t result = spare_inputs(input, input->png, error);
-    if (result == RCPSIM_OK) {
-        result = spare_inputs(input, input->capture, error);
+    rcpsim_result_t result = RCPSIM_OK;
+    for (size_t i = 0; result == RCPSIM_OK && rcpsim_job_file(job, i); i++) {
+        result = cli_protect_input(rcpsim_job_file(job, i), error);
     }
     for (size_t i = 0; result == RCPSIM_OK && i < input->save.count; i++) {
         save_t save;
         result = parse_save(job, NULL, input->save.items[i], &save, error);
-        if (result == RCPSIM_OK) {
-            result = spare_inputs(input, save.path, error);
-        }
     }
     for (size_t i = 0; result == RCPSIM_OK && i < input->print.count; i++) {
         rcpsim_values_t values;
