@@ -29,8 +29,8 @@ typedef struct {
     bool uses_memory, uses_vectors, watched;
     uint32_t entangled_scalars; /* those used otherwise than by adding to them in place */
     bool changes_scalars;
-    bool is_steady;   /* every turn like it adds `steps` to the scalars, and does nothing else */
-    bool same_timing; /* it left the pipeline as it found it */
+    bool is_steady; /* every turn like it adds `steps` to the scalars, and does nothing else */
+    const rsp_node_t *end;
     uint32_t steps[32];
     uint32_t ids[TURN_LENGTH_MAX];
 } turn_t;
@@ -134,7 +134,7 @@ static bool follow_turn(rsp_t *rsp, uint32_t length, turn_t *turn)
         turn->uses_memory |= !node->bound[RSP_SINGLE]; /* DMA is about to change the code */
         node = rsp_next_node(rsp, block, pending_target);
     } while (length ? turn->length < length : node != rsp->node);
-    turn->same_timing = node == rsp->node;
+    turn->end = node;
     return node->pc == rsp->node->pc;
 }
 
@@ -188,20 +188,16 @@ static void count_waiting(rsp_t *rsp, rsp_poll_site_t *site)
 {
     rsp_poll_t *poll = &rsp->poll;
     uint64_t cycles = rsp->clock - site->cycle;
-    bool status_shows_dma = (site->registers & 1 << RCPSIM_SP_STATUS) &&
-                            (poll->last_values[RCPSIM_SP_STATUS] & RCPSIM_SP_STATUS_DMA_BUSY);
-    if (site->registers & DPC_REGISTERS) {
-        poll->dpc_wait_cycles += cycles;
-    } else if ((site->registers & DMA_FLAG_REGISTERS) || status_shows_dma) {
-        poll->dma_wait_cycles += cycles;
-    }
+    poll->dpc_wait_cycles += site->waits_for == RCPSIM_WAITS_FOR_RDP ? cycles : 0;
+    poll->dma_wait_cycles += site->waits_for == RCPSIM_WAITS_FOR_DMA ? cycles : 0;
     poll->epoch++;
     begin_turn(rsp, site);
     if (rsp_observes(rsp, RCPSIM_EVENT_POLL)) {
         rsp_notify(rsp, &(rcpsim_event_t){
                             .kind = RCPSIM_EVENT_POLL,
                             .cycle = rsp->clock,
-                            .poll = {site->first_pc, site->last_pc, site->registers, cycles},
+                            .poll = {site->first_pc, site->last_pc, site->registers, cycles,
+                                     site->waiting_length, site->waits_for},
                         });
     }
 }
@@ -237,6 +233,30 @@ static bool only_counts(const turn_t *turn)
            !turn->uses_vectors;
 }
 
+/* SP_STATUS shows both DMA and the signals: the loop is tried again as if DMA had ended. */
+static bool status_of_dma_holds_it(rsp_t *rsp, const turn_t *turn)
+{
+    uint32_t *status = &rsp->poll.last_values[RCPSIM_SP_STATUS];
+    uint32_t flags = *status & (RCPSIM_SP_STATUS_DMA_BUSY | RCPSIM_SP_STATUS_DMA_FULL);
+    if (!(turn->registers & 1 << RCPSIM_SP_STATUS) || !flags) {
+        return false;
+    }
+    turn_t idle;
+    *status ^= flags;
+    bool goes_on = try_turn(rsp, turn->length, &idle) && idle.end == turn->end;
+    *status ^= flags;
+    return !goes_on;
+}
+
+static rcpsim_wait_t what_is_awaited(rsp_t *rsp, const turn_t *turn)
+{
+    if (turn->registers & DPC_REGISTERS) {
+        return RCPSIM_WAITS_FOR_RDP;
+    }
+    bool dma = (turn->registers & DMA_FLAG_REGISTERS) || status_of_dma_holds_it(rsp, turn);
+    return dma ? RCPSIM_WAITS_FOR_DMA : RCPSIM_WAITS_FOR_OTHER;
+}
+
 /* Decides whether the turn that has just ended was spent waiting. */
 static bool judge_turn(rsp_t *rsp, rsp_poll_site_t *site, turn_t *turn)
 {
@@ -254,6 +274,7 @@ static bool judge_turn(rsp_t *rsp, rsp_poll_site_t *site, turn_t *turn)
     site->first_pc = turn->first_pc;
     site->last_pc = turn->last_pc;
     site->registers = turn->registers;
+    site->waits_for = what_is_awaited(rsp, turn);
     count_waiting(rsp, site);
     return true;
 }
@@ -333,7 +354,7 @@ bool rsp_poll_examine(rsp_t *rsp, uint64_t until)
         site->retry_cycle = rsp->clock + COUNTING_RETRY_CYCLES;
         return true;
     }
-    if (!turn.same_timing || turn.registers != site->registers) {
+    if (turn.end != rsp->node || turn.registers != site->registers) {
         return true;
     }
     uint64_t horizon = horizon_of(rsp, &turn);

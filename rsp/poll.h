@@ -6,7 +6,7 @@
  * are skipped as fit before a register that it reads can change. A short loop that only counts its
  * turns waits too. It is skipped likewise, unless it looks at its count.
  *
- * Only the program decides what counts as waiting. Skipping changes no figure. */
+ * Only the program decides what counts as waiting, and for what. Skipping changes no figure. */
 #pragma once
 
 #include "rsp/rsp.h"
@@ -23,6 +23,7 @@ typedef struct {
     uint16_t waiting_length; /* instructions in a turn while its loop waits, else 0 */
     uint16_t first_pc, last_pc, registers;
     uint16_t failed_length, failures, turns_to_ignore;
+    rcpsim_wait_t waits_for;
 } rsp_poll_site_t;
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* The right cause, on the right line, of the right overlay. */
 #include "tests/profile/profiles.h"
 
+#include <rcpsim/util/array.h>
+
 static const char *causes_as_text(json_t *row)
 {
     const char *text = "";
@@ -151,4 +153,58 @@ Test(causes, code_that_never_ran_is_listed)
     cr_assert_eq(json_array_size(test_json(report, "profile.unrun")), 1);
     cr_assert_str_eq(test_json_string(report, "profile.unrun.0.function"), "unused");
     cr_assert_eq(test_json_integer(report, "profile.unrun.0.instructions"), 2);
+}
+
+static json_t *profile_words(const uint32_t *words, size_t count, const char *flags)
+{
+    test_write_words("code.bin", words, count);
+    test_run_t run =
+        test_shell("rcpsim profile --load 0x04001000=code.bin --pc 0 --json %s", flags);
+    cr_assert(run.json, "%s", run.err);
+    expect_exact_sums(run.json);
+    return run.json;
+}
+
+Test(causes, a_turn_has_its_bubble_however_the_loop_was_entered)
+{
+    /* Two turns of four instructions at 0x008, within an outer loop of four more. */
+    const uint32_t words[] = {0x24090032, 0x24080002, 0x2508ffff, 0x254a0001, 0x1500fffd,
+                              0,          0x2529ffff, 0x1520fff9, 0,          0xd};
+    const char *const passes[] = {"", "--pass 1", "--pass 2"};
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        json_t *report =
+            profile_words(words, COUNT_OF(words), test_format("--timeline 0x008 %s", passes[i]));
+        cr_expect_eq(test_json_integer(report, "timeline.cycles"), i < 2 ? 5 : 9);
+        cr_expect_eq(test_json_integer(report, "timeline.stalled"), 1);
+    }
+}
+
+Test(causes, a_loop_that_reads_the_status_in_its_delay_slot_waits_only_for_dma)
+{
+    const uint32_t words[] = {0x24090064, 0x40800000, 0x40800800, 0x2408003f, 0x40881000,
+                              0x40082000, 0x3108000c, 0x1500fffe, 0x40082000, 0x2529ffff,
+                              0x1520fff6, 0,          0xd};
+    json_t *report = profile_words(words, COUNT_OF(words), "");
+    cr_expect_eq(test_json_integer(report, "profile.by_cause.dma_wait"), 2010);
+    cr_expect_eq(test_json_integer(report, "profile.by_cause.other_wait"), 0);
+}
+
+Test(causes, a_wait_for_a_signal_is_not_one_for_the_transfer_under_way)
+{
+    /* Starts a long transfer, then gives a signal 20 turns to come. */
+    const uint32_t words[] = {0x24090014, 0x24080fff, 0x40881000, 0x40082000, 0x31080080,
+                              0x15000003, 0x2529ffff, 0x1520fffb, 0,          0xd};
+    json_t *report = profile_words(words, COUNT_OF(words), "");
+    cr_expect_eq(test_json_integer(report, "profile.by_cause.dma_wait"), 0);
+    cr_expect_gt(test_json_integer(report, "profile.by_cause.other_wait"), 100);
+}
+
+Test(causes, a_paired_read_among_two_in_a_loop_is_counted_as_the_console_counts_it)
+{
+    /* vnop with mfc0 DPC_CURRENT, then mfc0 DPC_END, for 200 turns while the two are equal. */
+    const uint32_t words[] = {0x240a00c8, 0,          0x4a000037, 0x40085000, 0x40094800,
+                              0x15090003, 0x254affff, 0x1540fffa, 0,          0xd};
+    json_t *report = profile_words(words, COUNT_OF(words), "");
+    cr_expect_eq(test_json_integer(report, "profile.by_cause.fifo_wait"), 1792);
+    cr_expect_eq(test_json_integer(report, "profile.by_cause.paired"), 1);
 }

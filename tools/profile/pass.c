@@ -15,6 +15,7 @@ typedef struct {
     uint32_t count; /* that have ended */
 
     pass_t *current;
+    pass_t *come_round; /* it ends with the next instruction's issue */
     uint32_t returns[CALL_DEPTH_MAX];
     uint32_t depth;
     bool slot_is_last;
@@ -41,6 +42,7 @@ static void end_pass(recorder_t *recorder, rcpsim_console_t *console, const char
 
 static void start_reached(recorder_t *recorder, rcpsim_console_t *console)
 {
+    recorder->come_round = recorder->current;
     end_pass(recorder, console, "comes round again");
     if (++recorder->seen >= recorder->first && recorder->count < recorder->wanted) {
         recorder->current = &recorder->passes[recorder->count];
@@ -78,12 +80,27 @@ static void follow_calls(recorder_t *recorder, const rcpsim_issue_t *issue)
     recorder->slot_is_last = recorder->is_routine && leaves && recorder->depth == 0;
 }
 
+static uint64_t cycles_of(const rcpsim_issue_t *issue)
+{
+    return (issue->pairing != RCPSIM_PAIRED) + issue->branch_bubble + issue->load_wait +
+           issue->vector_wait + issue->store_wait;
+}
+
+/* A turn's first instruction costs what the turn makes it cost next time, its bubble included,
+ * whichever way the loop was entered. */
+static void close_turn(pass_t *pass, const rcpsim_issue_t *next)
+{
+    pass_step_t *first = pass->steps;
+    pass->cycles += cycles_of(next) - first->cycles;
+    first->cycles = cycles_of(next);
+    first->issue = *next;
+}
+
 static void add_instruction(recorder_t *recorder, rcpsim_console_t *console,
                             const rcpsim_issue_t *issue)
 {
     pass_t *pass = recorder->current;
-    uint64_t cycles = (issue->pairing != RCPSIM_PAIRED) + issue->branch_bubble + issue->load_wait +
-                      issue->vector_wait + issue->store_wait;
+    uint64_t cycles = cycles_of(issue);
     pass->steps[pass->count++] =
         (pass_step_t){*issue, rcpsim_console_code_origin(console, issue->pc), cycles, 0};
     pass->cycles += cycles;
@@ -99,14 +116,11 @@ static void add_instruction(recorder_t *recorder, rcpsim_console_t *console,
 /* Makes one step of the turn that has just ended, and of those before it. */
 static void fold_turn(pass_t *pass, const rcpsim_event_t *event)
 {
-    uint32_t first = pass->count;
-    uint64_t cycles = 0;
-    while (first > 0 && cycles < event->poll.cycles) {
-        cycles += pass->steps[--first].cycles;
-    }
-    if (first == 0 || cycles != event->poll.cycles) {
+    if (pass->count <= event->poll.turn_length) {
         return;
     }
+    uint32_t first = pass->count - event->poll.turn_length;
+    uint64_t cycles = event->poll.cycles;
     pass_step_t *step = &pass->steps[first];
     if (step[-1].polled && step[-1].issue.pc == step->issue.pc) {
         cycles += (--step)->cycles;
@@ -127,10 +141,17 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         command_begins(recorder, console, event->list_command);
     } else if (event->kind == RCPSIM_EVENT_RSP_HALT) {
         end_pass(recorder, console, "halts");
-    } else if (recorder->current && event->kind == RCPSIM_EVENT_POLL) {
-        fold_turn(recorder->current, event);
+    } else if (event->kind == RCPSIM_EVENT_INSTRUCTION) {
+        if (recorder->come_round) {
+            close_turn(recorder->come_round, &event->instruction);
+            recorder->come_round = NULL;
+            rcpsim_console_pause(console);
+        }
+        if (recorder->current) {
+            add_instruction(recorder, console, &event->instruction);
+        }
     } else if (recorder->current) {
-        add_instruction(recorder, console, &event->instruction);
+        fold_turn(recorder->current, event);
     }
 }
 
@@ -147,9 +168,11 @@ static rcpsim_result_t simulate(const rcpsim_job_t *job, rcpsim_console_t *conso
     }
     rcpsim_result_t result = rcpsim_job_start(job, NULL, console, error);
     uint64_t limit = rcpsim_job_cycle_limit(job);
-    for (bool paused = true; result == RCPSIM_OK && paused && recorder->count < recorder->wanted;) {
-        result = rcpsim_console_observe(console, always | (recorder->current ? in_pass : 0),
-                                        observe, recorder, error);
+    for (bool paused = true; result == RCPSIM_OK && paused &&
+                             (recorder->count < recorder->wanted || recorder->come_round);) {
+        bool steps = recorder->current || recorder->come_round;
+        result = rcpsim_console_observe(console, always | (steps ? in_pass : 0), observe, recorder,
+                                        error);
         uint64_t cycle = rcpsim_console_cycle(console);
         paused = cycle < limit && rcpsim_console_run(console, limit - cycle) == RCPSIM_PAUSED;
     }

@@ -10,7 +10,6 @@ enum { COUNTERS_MAX = 16384, COUNTERS_OF_A_BLOCK_MAX = 64 };
 
 /* A tally holds the cost of this many blocks. */
 enum { TALLIED_BLOCKS_MAX = 65536 };
-enum { MFC0_PREFIX = 0x200 };
 
 /* --- Counters --- */
 
@@ -243,12 +242,26 @@ static void add_repeats(blocks_t *blocks, counter_t *counter, uint64_t runs)
     }
 }
 
+/* A turn of a waiting loop may begin with the second of a pair, whose cycle is work or waiting as
+ * the first's is. `count` is 1 where only the first waited, and -1 where only the second did. */
+static void split_pair(blocks_t *blocks, counter_t *second, int64_t count)
+{
+    if (second && second->steps[0].issue.pairing == RCPSIM_PAIRED) {
+        second->split_pairs += count;
+        cost_pair(&blocks->total, -count);
+    }
+}
+
 void blocks_count(blocks_t *blocks, const rcpsim_event_t *event)
 {
     commands_t *commands = blocks->commands;
     const boundary_t *boundary = commands->boundaries;
     const uint32_t *id = event->blocks.ids;
     const uint32_t *end = id + event->blocks.count;
+    if (blocks->has_waited && id < end) {
+        blocks->has_waited = false;
+        split_pair(blocks, counter_of(blocks, *id), 1);
+    }
     for (counter_t *counter = NULL; id < end && (counter = counter_of(blocks, *id));) {
         if (counter->after_taken_branch) {
             follow_jump(blocks, counter);
@@ -269,22 +282,24 @@ void blocks_count(blocks_t *blocks, const rcpsim_event_t *event)
     }
 }
 
-void blocks_waited(blocks_t *blocks, rcpsim_cause_t cause, uint64_t cycles)
+void blocks_waited(blocks_t *blocks, rcpsim_cause_t cause, uint32_t turn_length)
 {
-    /* A turn starts at an MFC0, which takes no cycle if it is the second of a pair. */
-    bool at_read = true;
-    for (uint32_t age = 0; age < RECENT_BLOCKS && (cycles > 0 || !at_read); age++) {
+    int32_t left = (int32_t)turn_length;
+    for (uint32_t age = 0; age < RECENT_BLOCKS; age++) {
         counter_t *counter = recent(blocks, age);
-        uint64_t runs = age < blocks->repeated_count ? blocks->repeats : 1;
-        if (!counter || runs * counter->tally.cycles > cycles) {
+        if (!counter || (left -= counter->tally.instructions) < 0) {
             return;
         }
-        cycles -= runs * counter->tally.cycles;
-        at_read = counter->steps[0].issue.word >> 21 == MFC0_PREFIX;
+        uint64_t runs = age < blocks->repeated_count ? blocks->repeats : 1;
         counter->waiting_runs[cause - PIPELINE_CAUSES] += runs;
         blocks->total.by_cause[cause] += runs * counter->tally.cycles;
         for (size_t other = 0; other < PIPELINE_CAUSES; other++) {
             blocks->total.by_cause[other] -= runs * counter->tally.by_cause[other];
+        }
+        if (left == 0) {
+            blocks->has_waited = true;
+            split_pair(blocks, counter, -1);
+            return;
         }
     }
 }

@@ -34,7 +34,7 @@ typedef struct {
     uint32_t recent_count;
     uint32_t repeated_count; /* the latest this many ran `repeats` times over */
     uint64_t repeats;
-
+    bool has_waited; /* in the latest block */
 } blocks_t;
 
 void blocks_free(blocks_t *blocks);
@@ -42,8 +42,8 @@ void blocks_free(blocks_t *blocks);
 /* For BLOCK_DEFINED and BLOCKS events. */
 void blocks_define(blocks_t *blocks, const rcpsim_event_t *event);
 void blocks_count(blocks_t *blocks, const rcpsim_event_t *event);
-/* The latest `cycles` turn out to have been spent waiting. */
-void blocks_waited(blocks_t *blocks, rcpsim_cause_t cause, uint64_t cycles);
+/* The latest `turn_length` instructions, with their repeats, turn out to have been waiting. */
+void blocks_waited(blocks_t *blocks, rcpsim_cause_t cause, uint32_t turn_length);
 /* IMEM may be about to hold other code. */
 void blocks_unbind(blocks_t *blocks);
 /* Moves the counts to the sites. */

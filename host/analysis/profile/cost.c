@@ -1,5 +1,7 @@
 #include "host/analysis/profile/cost.h"
 
+#include <sys/param.h>
+
 const char *rcpsim_cause_name(rcpsim_cause_t cause)
 {
     static const char *const names[RCPSIM_CAUSE_COUNT] = {
@@ -29,17 +31,16 @@ uint64_t rcpsim_cost_waits(const rcpsim_cost_t *cost)
 
 void cost_settle(rcpsim_cost_t *cost)
 {
-    for (size_t round = 0; round < RCPSIM_CAUSE_COUNT; round++) {
-        uint64_t *least = cost->by_cause;
-        uint64_t *most = cost->by_cause;
-        for (uint64_t *cycles = least; cycles < cost->by_cause + RCPSIM_CAUSE_COUNT; cycles++) {
-            least = (int64_t)*cycles < (int64_t)*least ? cycles : least;
-            most = (int64_t)*cycles > (int64_t)*most ? cycles : most;
+    uint64_t debt = 0;
+    for (size_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
+        if ((int64_t)cost->by_cause[cause] < 0) {
+            debt -= cost->by_cause[cause];
+            cost->by_cause[cause] = 0;
         }
-        if ((int64_t)*least >= 0) {
-            return;
-        }
-        *most += *least;
-        *least = 0;
+    }
+    for (size_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
+        uint64_t paid = MIN(debt, cost->by_cause[cause]);
+        cost->by_cause[cause] -= paid;
+        debt -= paid;
     }
 }

@@ -35,8 +35,15 @@ static inline void cost_charge(rcpsim_cost_t *cost, rcpsim_cause_t cause, uint64
     cost->by_cause[cause] += cycles;
 }
 
-/* Brings any cause that is still below zero up to it, at the expense of the largest. That takes a
- * pair or a waiting turn that straddles the edge of what was measured. */
+/* These many cycles turn out to have issued a pair. */
+static inline void cost_pair(rcpsim_cost_t *cost, int64_t cycles)
+{
+    cost->by_cause[RCPSIM_CAUSE_ALONE] -= (uint64_t)cycles;
+    cost->by_cause[RCPSIM_CAUSE_PAIRED] += (uint64_t)cycles;
+}
+
+/* Brings any cause that is still below zero up to it, at the expense of work before waiting. That
+ * takes a pair or a waiting turn that straddles the edge of what was measured. */
 void cost_settle(rcpsim_cost_t *cost);
 
 /* For sorting. */

@@ -56,8 +56,7 @@ static void share_step(sites_t *sites, const counter_t *counter, const step_t *s
     site->pairing[issue->pairing] += working;
     if (issue->pairing == RCPSIM_PAIRED) {
         rcpsim_cost_t *first = &sites->items[step->pair_first].cost;
-        first->by_cause[RCPSIM_CAUSE_ALONE] -= working;
-        first->by_cause[RCPSIM_CAUSE_PAIRED] += working;
+        cost_pair(first, (int64_t)working - (step == counter->steps ? counter->split_pairs : 0));
         return;
     }
     cost_charge(&site->cost, RCPSIM_CAUSE_ALONE, working);
@@ -72,6 +71,7 @@ void counter_share_out(counter_t *counter, sites_t *sites)
     }
     sites->items[counter->steps[0].site].arrivals += counter->arrivals;
     counter->runs = counter->arrivals = 0;
+    counter->split_pairs = 0;
     memset(counter->waiting_runs, 0, sizeof counter->waiting_runs);
 }
 

@@ -39,6 +39,7 @@ typedef struct counter {
     uint32_t first_origin, last_origin;
     struct counter *next_of_block, *next;
     uint64_t waiting_runs[WAIT_CAUSES]; /* among `runs` */
+    int64_t split_pairs;                /* see split_pair in blocks.c */
     step_t steps[];
 } counter_t;
 

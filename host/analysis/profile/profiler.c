@@ -1,5 +1,4 @@
-/* Passes the console's events to the parts that count, and says what each waiting loop waits for.
- */
+/* Passes the console's events to the parts that count. */
 #include "host/analysis/profile/blocks.h"
 #include "host/analysis/profile/commands.h"
 #include "host/analysis/profile/slices.h"
@@ -8,12 +7,6 @@
 #include <rcpsim/util/try.h>
 
 #include <stdlib.h>
-
-enum {
-    RDP_REGISTERS = 1 << RCPSIM_DPC_START | 1 << RCPSIM_DPC_END | 1 << RCPSIM_DPC_CURRENT |
-                    1 << RCPSIM_DPC_STATUS,
-    DMA_REGISTERS = 1 << RCPSIM_SP_DMA_FULL | 1 << RCPSIM_SP_DMA_BUSY,
-};
 
 struct rcpsim_profiler {
     rcpsim_console_t *console;
@@ -26,7 +19,6 @@ struct rcpsim_profiler {
 
     /* The latest stretch in which DMA brought code. */
     uint64_t code_start, code_end;
-    uint64_t dma_wait_cycles;  /* as the console has them */
     uint64_t uncounted_cycles; /* the clock less the running total */
 
     bool finished, complete;
@@ -39,32 +31,11 @@ static bool brings_code(const rcpsim_dma_t *dma)
     return !dma->to_rdram && dma->memory_address >= RCPSIM_SP_MEMORY_SIZE;
 }
 
-static uint64_t reported_dma_wait(const rcpsim_console_t *console)
+static rcpsim_cause_t cause_of_wait(const rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
 {
-    rcpsim_report_t report;
-    rcpsim_console_report(console, &report);
-    return report.rsp.dma_wait_cycles;
-}
-
-/* SP_STATUS shows both DMA and the signals. The console has seen which of them it showed. */
-static bool waited_for_dma(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
-{
-    uint64_t before = profiler->dma_wait_cycles;
-    if (event->poll.registers & DMA_REGISTERS) {
-        profiler->dma_wait_cycles += event->poll.cycles;
-    } else if (event->poll.registers & 1 << RCPSIM_SP_STATUS) {
-        profiler->dma_wait_cycles = reported_dma_wait(profiler->console);
-    }
-    return profiler->dma_wait_cycles > before;
-}
-
-static rcpsim_cause_t cause_of_wait(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
-{
-    if (event->poll.registers & RDP_REGISTERS) {
-        return RCPSIM_CAUSE_FIFO_WAIT;
-    }
-    if (!waited_for_dma(profiler, event)) {
-        return RCPSIM_CAUSE_OTHER_WAIT;
+    if (event->poll.waits_for != RCPSIM_WAITS_FOR_DMA) {
+        return event->poll.waits_for == RCPSIM_WAITS_FOR_RDP ? RCPSIM_CAUSE_FIFO_WAIT
+                                                             : RCPSIM_CAUSE_OTHER_WAIT;
     }
     uint64_t start = event->cycle - event->poll.cycles;
     bool loading = profiler->code_start <= start && start < profiler->code_end;
@@ -74,7 +45,7 @@ static rcpsim_cause_t cause_of_wait(rcpsim_profiler_t *profiler, const rcpsim_ev
 static void loop_waited(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
 {
     rcpsim_cause_t cause = cause_of_wait(profiler, event);
-    blocks_waited(&profiler->blocks, cause, event->poll.cycles);
+    blocks_waited(&profiler->blocks, cause, event->poll.turn_length);
     if (profiler->slices.listener) {
         slices_waited(&profiler->slices, cause, event);
     }
@@ -110,6 +81,7 @@ static void observe_for_slices(void *user, rcpsim_console_t *console, const rcps
 
 static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
+    (void)console;
     rcpsim_profiler_t *profiler = user;
     switch (event->kind) {
     case RCPSIM_EVENT_BLOCKS: blocks_count(&profiler->blocks, event); break;
@@ -121,7 +93,6 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
     case RCPSIM_EVENT_RSP_START:
         blocks_unbind(&profiler->blocks);
         profiler->uncounted_cycles = event->cycle - profiler->blocks.total.cycles;
-        profiler->dma_wait_cycles = reported_dma_wait(console);
         break;
     case RCPSIM_EVENT_DMA_START:
     case RCPSIM_EVENT_DMA_BURST:
@@ -148,7 +119,6 @@ static rcpsim_result_t attach(rcpsim_profiler_t *profiler, const rcpsim_job_t *j
     profiler->blocks.commands = &profiler->commands;
     profiler->uncounted_cycles = rcpsim_console_cycle(console);
     profiler->symbols = options->symbols || !job ? options->symbols : rcpsim_job_symbols(job);
-    profiler->dma_wait_cycles = reported_dma_wait(console);
     profiler->slices = (slices_t){
         .listener = options->listener,
         .user = options->user,

@@ -184,6 +184,12 @@ typedef struct {
     bool to_rdram;
 } rcpsim_dma_t;
 
+typedef enum {
+    RCPSIM_WAITS_FOR_DMA,
+    RCPSIM_WAITS_FOR_RDP,
+    RCPSIM_WAITS_FOR_OTHER, /* a signal, the semaphore or a counter */
+} rcpsim_wait_t;
+
 struct rcpsim_list_command;
 
 /* Pointers in an event hold only until the observer returns. */
@@ -213,6 +219,8 @@ typedef struct {
             uint32_t first_pc, last_pc;
             uint32_t registers; /* bit n for each rcpsim_register_t read */
             uint64_t cycles;
+            uint32_t turn_length;    /* in instructions */
+            rcpsim_wait_t waits_for; /* as the report counts it */
         } poll;
         struct {
             rcpsim_register_t index;
