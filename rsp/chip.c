@@ -146,7 +146,8 @@ void rsp_get_registers(const rsp_t *rsp, rcpsim_rsp_registers_t *registers)
 {
     memcpy(registers->scalar, rsp->scalar, sizeof registers->scalar);
     memcpy(registers->vector, rsp->vu.rows, sizeof registers->vector);
-    memcpy(registers->accumulator, rsp->vu.rows + ROW_ACC_HIGH, sizeof registers->accumulator);
+    memcpy(registers->accumulator, rsp->vu.rows + RCPSIM_ROW_ACC_HIGH,
+           sizeof registers->accumulator);
     registers->vco = rsp_vector_get_flags(&rsp->vu, 0);
     registers->vcc = rsp_vector_get_flags(&rsp->vu, 1);
     registers->vce = rsp_vector_get_flags(&rsp->vu, 2);
@@ -159,7 +160,8 @@ void rsp_set_registers(rsp_t *rsp, const rcpsim_rsp_registers_t *registers)
     memcpy(rsp->scalar, registers->scalar, sizeof registers->scalar);
     rsp->scalar[0] = 0;
     memcpy(rsp->vu.rows, registers->vector, sizeof registers->vector);
-    memcpy(rsp->vu.rows + ROW_ACC_HIGH, registers->accumulator, sizeof registers->accumulator);
+    memcpy(rsp->vu.rows + RCPSIM_ROW_ACC_HIGH, registers->accumulator,
+           sizeof registers->accumulator);
     rsp_vector_set_flags(&rsp->vu, 0, registers->vco);
     rsp_vector_set_flags(&rsp->vu, 1, registers->vcc);
     rsp_vector_set_flags(&rsp->vu, 2, registers->vce);

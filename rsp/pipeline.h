@@ -3,8 +3,8 @@
  * None of this depends on data, so it is worked out once for each block of code. */
 #pragma once
 
+#include "rsp/isa/table.h"
 #include "rsp/rsp.h"
-#include "rsp/table.h"
 
 #define RSP_PIPELINE_DEPTH 3
 

@@ -7,8 +7,6 @@
  * instruction after a start at cycle n issues in cycle n + 1. */
 #pragma once
 
-#include "rsp/isa.h"
-
 #include <rcpsim/types.h>
 
 #include <stdbool.h>

@@ -126,7 +126,7 @@ static bool record_element_move(unit_t *u, const rsp_op_t *op)
 
 static void record_flag_move(unit_t *u, const rsp_op_t *op)
 {
-    uint32_t row = rsp_flag_row(op->rd), bytes = row == ROW_EXTENSION ? 1 : 2;
+    uint32_t row = rsp_flag_row(op->rd), bytes = row == RCPSIM_ROW_EXTENSION ? 1 : 2;
     if (op->opcode == OP_CFC2) {
         lanes_t packed = BINARY(u, PACKSSWB, get(u, row), bytes == 2 ? get(u, row + 1) : ZERO);
         jit_add_step(u, (jit_step_t){.kind = JIT_STORE,

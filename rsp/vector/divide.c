@@ -55,10 +55,10 @@ void rsp_vector_single_lane(rsp_vector_unit_t *vu, const rsp_op_t *op, rsp_divid
     uint16_t source = vu->rows[op->rt][op->element & 7];
     uint16_t *destination = &vu->rows[op->sa][op->rd & 7];
     for (uint32_t i = 0; i < RSP_LANES; i++) {
-        vu->rows[ROW_ACC_LOW][i] = vu->rows[op->rt][rsp_selected_lane(op->element, i)];
+        vu->rows[RCPSIM_ROW_ACC_LOW][i] = vu->rows[op->rt][rsp_selected_lane(op->element, i)];
     }
     if (op->opcode == OP_VMOV) {
-        *destination = vu->rows[ROW_ACC_LOW][op->rd & 7];
+        *destination = vu->rows[RCPSIM_ROW_ACC_LOW][op->rd & 7];
     } else {
         *destination = rsp_vector_divide(vu, op->opcode, source, tables);
     }

@@ -44,20 +44,21 @@ typedef struct {
 
 KERNEL wide_t accumulator(unit_t *u)
 {
-    return (wide_t){get(u, ROW_ACC_HIGH), get(u, ROW_ACC_MID), get(u, ROW_ACC_LOW)};
+    return (wide_t){get(u, RCPSIM_ROW_ACC_HIGH), get(u, RCPSIM_ROW_ACC_MID),
+                    get(u, RCPSIM_ROW_ACC_LOW)};
 }
 
 KERNEL wide_t set_accumulator(unit_t *u, wide_t sum)
 {
-    set(u, ROW_ACC_HIGH, sum.high);
-    set(u, ROW_ACC_MID, sum.mid);
-    set(u, ROW_ACC_LOW, sum.low);
+    set(u, RCPSIM_ROW_ACC_HIGH, sum.high);
+    set(u, RCPSIM_ROW_ACC_MID, sum.mid);
+    set(u, RCPSIM_ROW_ACC_LOW, sum.low);
     return sum;
 }
 
 KERNEL lanes_t set_low(unit_t *u, lanes_t value)
 {
-    set(u, ROW_ACC_LOW, value);
+    set(u, RCPSIM_ROW_ACC_LOW, value);
     return value;
 }
 
@@ -141,14 +142,14 @@ KERNEL lanes_t clamped_low(unit_t *u, wide_t sum)
 
 KERNEL void set_vco(unit_t *u, lanes_t carry, lanes_t not_equal)
 {
-    set(u, ROW_CARRY, carry);
-    set(u, ROW_NOT_EQUAL, not_equal);
+    set(u, RCPSIM_ROW_CARRY, carry);
+    set(u, RCPSIM_ROW_NOT_EQUAL, not_equal);
 }
 
 /* The carry goes to the lesser operand, where it can saturate only if the sum does too. */
 KERNEL lanes_t add_with_carry(unit_t *u, lanes_t s, lanes_t t)
 {
-    lanes_t carry = get(u, ROW_CARRY);
+    lanes_t carry = get(u, RCPSIM_ROW_CARRY);
     set_low(u, SUB(ADD(s, t), carry));
     set_vco(u, ZERO, ZERO);
     return ADD_CLAMPED(SUB_CLAMPED(LEAST(s, t), carry), GREATEST(s, t));
@@ -157,7 +158,8 @@ KERNEL lanes_t add_with_carry(unit_t *u, lanes_t s, lanes_t t)
 /* Where t and the borrow saturate together, the lost one is taken off afterwards. */
 KERNEL lanes_t subtract_with_borrow(unit_t *u, lanes_t s, lanes_t t)
 {
-    lanes_t borrow = get(u, ROW_CARRY), wrapped = SUB(t, borrow), clamped = SUB_CLAMPED(t, borrow);
+    lanes_t borrow = get(u, RCPSIM_ROW_CARRY), wrapped = SUB(t, borrow),
+            clamped = SUB_CLAMPED(t, borrow);
     set_low(u, SUB(s, wrapped));
     set_vco(u, ZERO, ZERO);
     return ADD_CLAMPED(SUB_CLAMPED(s, clamped), GREATER(clamped, wrapped));
@@ -185,19 +187,20 @@ KERNEL lanes_t merge(unit_t *u, lanes_t takes_s, lanes_t s, lanes_t t)
 
 KERNEL lanes_t compare(unit_t *u, lanes_t holds, lanes_t s, lanes_t t)
 {
-    set(u, ROW_COMPARE, holds);
-    set(u, ROW_CLIP, ZERO);
+    set(u, RCPSIM_ROW_COMPARE, holds);
+    set(u, RCPSIM_ROW_CLIP, ZERO);
     return merge(u, holds, s, t);
 }
 
 KERNEL lanes_t is_less(unit_t *u, lanes_t s, lanes_t t)
 {
-    return OR(GREATER(t, s), AND(EQUAL(s, t), AND(get(u, ROW_CARRY), get(u, ROW_NOT_EQUAL))));
+    return OR(GREATER(t, s),
+              AND(EQUAL(s, t), AND(get(u, RCPSIM_ROW_CARRY), get(u, RCPSIM_ROW_NOT_EQUAL))));
 }
 
 KERNEL lanes_t is_equal(unit_t *u, lanes_t s, lanes_t t)
 {
-    return WITHOUT(EQUAL(s, t), get(u, ROW_NOT_EQUAL));
+    return WITHOUT(EQUAL(s, t), get(u, RCPSIM_ROW_NOT_EQUAL));
 }
 
 /* VCH, or VCR for a bound in ones' complement. */
@@ -208,14 +211,14 @@ KERNEL lanes_t clip_high(unit_t *u, lanes_t s, lanes_t t, bool ones_complement)
     lanes_t excess = SUB(s, bound);
     lanes_t low = blend(u, differ, GREATER(splat(u, 1), excess), t_negative);
     lanes_t high = blend(u, differ, t_negative, GREATER(excess, ONES));
-    set(u, ROW_COMPARE, low);
-    set(u, ROW_CLIP, high);
+    set(u, RCPSIM_ROW_COMPARE, low);
+    set(u, RCPSIM_ROW_CLIP, high);
     if (ones_complement) {
-        set(u, ROW_EXTENSION, ZERO);
+        set(u, RCPSIM_ROW_EXTENSION, ZERO);
         set_vco(u, ZERO, ZERO);
     } else {
         lanes_t just_below = AND(differ, EQUAL(excess, ONES));
-        set(u, ROW_EXTENSION, just_below);
+        set(u, RCPSIM_ROW_EXTENSION, just_below);
         set_vco(u, differ, NOT(OR(just_below, EQUAL(excess, ZERO))));
     }
     return set_low(u, blend(u, blend(u, differ, low, high), bound, s));
@@ -223,14 +226,16 @@ KERNEL lanes_t clip_high(unit_t *u, lanes_t s, lanes_t t, bool ones_complement)
 
 KERNEL lanes_t clip_low(unit_t *u, lanes_t s, lanes_t t)
 {
-    lanes_t differ = get(u, ROW_CARRY), settled = get(u, ROW_NOT_EQUAL), sum = ADD(s, t);
+    lanes_t differ = get(u, RCPSIM_ROW_CARRY), settled = get(u, RCPSIM_ROW_NOT_EQUAL),
+            sum = ADD(s, t);
     lanes_t fits = EQUAL(ADD_CLAMPED_UNSIGNED(s, t), sum), is_zero = EQUAL(sum, ZERO);
-    lanes_t at_most = OR(AND(is_zero, fits), AND(OR(is_zero, fits), get(u, ROW_EXTENSION)));
-    lanes_t low = blend(u, WITHOUT(differ, settled), at_most, get(u, ROW_COMPARE));
-    lanes_t high = blend(u, OR(differ, settled), get(u, ROW_CLIP), at_least_unsigned(u, s, t));
-    set(u, ROW_COMPARE, low);
-    set(u, ROW_CLIP, high);
-    set(u, ROW_EXTENSION, ZERO);
+    lanes_t at_most = OR(AND(is_zero, fits), AND(OR(is_zero, fits), get(u, RCPSIM_ROW_EXTENSION)));
+    lanes_t low = blend(u, WITHOUT(differ, settled), at_most, get(u, RCPSIM_ROW_COMPARE));
+    lanes_t high =
+        blend(u, OR(differ, settled), get(u, RCPSIM_ROW_CLIP), at_least_unsigned(u, s, t));
+    set(u, RCPSIM_ROW_COMPARE, low);
+    set(u, RCPSIM_ROW_CLIP, high);
+    set(u, RCPSIM_ROW_EXTENSION, ZERO);
     set_vco(u, ZERO, ZERO);
     return set_low(u, blend(u, blend(u, differ, low, high), SUB(XOR(t, differ), differ), s));
 }
@@ -269,14 +274,14 @@ KERNEL lanes_t compute_lanes(unit_t *u, const rsp_op_t *op, lanes_t s, lanes_t t
         return set_low(u, SUB(s, t));
     case OP_VABS: return times_sign(u, s, t);
     case OP_VSAR:
-        return op->element >= 8 && op->element <= 10 ? get(u, ROW_ACC_HIGH + op->element - 8)
+        return op->element >= 8 && op->element <= 10 ? get(u, RCPSIM_ROW_ACC_HIGH + op->element - 8)
                                                      : ZERO;
 
     case OP_VLT: return compare(u, is_less(u, s, t), s, t);
     case OP_VGE: return compare(u, NOT(is_less(u, s, t)), s, t);
     case OP_VEQ: return compare(u, is_equal(u, s, t), s, t);
     case OP_VNE: return compare(u, NOT(is_equal(u, s, t)), s, t);
-    case OP_VMRG: return merge(u, get(u, ROW_COMPARE), s, t);
+    case OP_VMRG: return merge(u, get(u, RCPSIM_ROW_COMPARE), s, t);
     case OP_VCH: return clip_high(u, s, t, false);
     case OP_VCR: return clip_high(u, s, t, true);
     case OP_VCL: return clip_low(u, s, t);

@@ -24,28 +24,29 @@ ALWAYS_INLINE void set_flag(const lane_t *lane, uint32_t row, bool value)
 
 ALWAYS_INLINE void set_vco(const lane_t *lane, bool carry, bool not_equal)
 {
-    set_flag(lane, ROW_CARRY, carry);
-    set_flag(lane, ROW_NOT_EQUAL, not_equal);
+    set_flag(lane, RCPSIM_ROW_CARRY, carry);
+    set_flag(lane, RCPSIM_ROW_NOT_EQUAL, not_equal);
 }
 
 ALWAYS_INLINE int64_t accumulator(const lane_t *lane)
 {
     const rsp_vector_unit_t *vu = lane->vu;
-    return (int16_t)vu->rows[ROW_ACC_HIGH][lane->index] * ((int64_t)1 << 32) +
-           ((int64_t)vu->rows[ROW_ACC_MID][lane->index] << 16) + vu->rows[ROW_ACC_LOW][lane->index];
+    return (int16_t)vu->rows[RCPSIM_ROW_ACC_HIGH][lane->index] * ((int64_t)1 << 32) +
+           ((int64_t)vu->rows[RCPSIM_ROW_ACC_MID][lane->index] << 16) +
+           vu->rows[RCPSIM_ROW_ACC_LOW][lane->index];
 }
 
 ALWAYS_INLINE uint16_t set_low(const lane_t *lane, int64_t value)
 {
-    lane->vu->rows[ROW_ACC_LOW][lane->index] = value;
+    lane->vu->rows[RCPSIM_ROW_ACC_LOW][lane->index] = value;
     return value;
 }
 
 /* Returns the value wrapped to 48 bits. */
 ALWAYS_INLINE int64_t set_accumulator(const lane_t *lane, int64_t value)
 {
-    lane->vu->rows[ROW_ACC_HIGH][lane->index] = value >> 32;
-    lane->vu->rows[ROW_ACC_MID][lane->index] = value >> 16;
+    lane->vu->rows[RCPSIM_ROW_ACC_HIGH][lane->index] = value >> 32;
+    lane->vu->rows[RCPSIM_ROW_ACC_MID][lane->index] = value >> 16;
     set_low(lane, value);
     return (int64_t)((uint64_t)value << 16) >> 16;
 }
@@ -109,8 +110,8 @@ ALWAYS_INLINE uint16_t merge(const lane_t *lane, bool takes_s)
 
 ALWAYS_INLINE uint16_t compare(const lane_t *lane, bool holds)
 {
-    set_flag(lane, ROW_COMPARE, holds);
-    set_flag(lane, ROW_CLIP, false);
+    set_flag(lane, RCPSIM_ROW_COMPARE, holds);
+    set_flag(lane, RCPSIM_ROW_CLIP, false);
     return merge(lane, holds);
 }
 
@@ -123,9 +124,9 @@ ALWAYS_INLINE uint16_t clip_high(const lane_t *lane, bool ones_complement)
     bool high = signs_differ ? t < 0 : s >= t;
     bool just_below = signs_differ && s + t == -1;
     bool not_equal = signs_differ ? s + t != 0 && !just_below : s != t;
-    set_flag(lane, ROW_COMPARE, low);
-    set_flag(lane, ROW_CLIP, high);
-    set_flag(lane, ROW_EXTENSION, just_below && !ones_complement);
+    set_flag(lane, RCPSIM_ROW_COMPARE, low);
+    set_flag(lane, RCPSIM_ROW_CLIP, high);
+    set_flag(lane, RCPSIM_ROW_EXTENSION, just_below && !ones_complement);
     set_vco(lane, signs_differ && !ones_complement, not_equal && !ones_complement);
     return set_low(lane, signs_differ ? (low ? lower_bound : s) : (high ? t : s));
 }
@@ -133,17 +134,18 @@ ALWAYS_INLINE uint16_t clip_high(const lane_t *lane, bool ones_complement)
 ALWAYS_INLINE uint16_t clip_low(const lane_t *lane)
 {
     int32_t s = (uint16_t)lane->s, t = (uint16_t)lane->t;
-    bool signs_differ = flag(lane, ROW_CARRY);
-    if (!flag(lane, ROW_NOT_EQUAL)) {
+    bool signs_differ = flag(lane, RCPSIM_ROW_CARRY);
+    if (!flag(lane, RCPSIM_ROW_NOT_EQUAL)) {
         if (signs_differ) {
-            set_flag(lane, ROW_COMPARE, flag(lane, ROW_EXTENSION) ? s + t <= 0x10000 : s + t == 0);
+            set_flag(lane, RCPSIM_ROW_COMPARE,
+                     flag(lane, RCPSIM_ROW_EXTENSION) ? s + t <= 0x10000 : s + t == 0);
         } else {
-            set_flag(lane, ROW_CLIP, s >= t);
+            set_flag(lane, RCPSIM_ROW_CLIP, s >= t);
         }
     }
     set_vco(lane, false, false);
-    set_flag(lane, ROW_EXTENSION, false);
-    bool clipped = flag(lane, signs_differ ? ROW_COMPARE : ROW_CLIP);
+    set_flag(lane, RCPSIM_ROW_EXTENSION, false);
+    bool clipped = flag(lane, signs_differ ? RCPSIM_ROW_COMPARE : RCPSIM_ROW_CLIP);
     return set_low(lane, !clipped ? s : signs_differ ? -t : t);
 }
 
@@ -151,7 +153,7 @@ ALWAYS_INLINE uint16_t clip_low(const lane_t *lane)
 ALWAYS_INLINE uint16_t compute_lane(const lane_t *lane, const rsp_op_t *op)
 {
     int64_t s = lane->s, t = lane->t, unsigned_s = (uint16_t)s, unsigned_t = (uint16_t)t;
-    bool carry = flag(lane, ROW_CARRY), not_equal = flag(lane, ROW_NOT_EQUAL);
+    bool carry = flag(lane, RCPSIM_ROW_CARRY), not_equal = flag(lane, RCPSIM_ROW_NOT_EQUAL);
     switch (op->opcode) {
     case OP_VMULF: return signed_middle(set_accumulator(lane, 2 * s * t + 0x8000));
     case OP_VMULU: return unsigned_middle(set_accumulator(lane, 2 * s * t + 0x8000));
@@ -183,14 +185,14 @@ ALWAYS_INLINE uint16_t compute_lane(const lane_t *lane, const rsp_op_t *op)
         return clamp(t);
     case OP_VSAR:
         return op->element >= 8 && op->element <= 10
-                   ? lane->vu->rows[ROW_ACC_HIGH + op->element - 8][lane->index]
+                   ? lane->vu->rows[RCPSIM_ROW_ACC_HIGH + op->element - 8][lane->index]
                    : 0;
 
     case OP_VLT: return compare(lane, s < t || (s == t && carry && not_equal));
     case OP_VGE: return compare(lane, s > t || (s == t && !(carry && not_equal)));
     case OP_VEQ: return compare(lane, s == t && !not_equal);
     case OP_VNE: return compare(lane, s != t || not_equal);
-    case OP_VMRG: return merge(lane, flag(lane, ROW_COMPARE));
+    case OP_VMRG: return merge(lane, flag(lane, RCPSIM_ROW_COMPARE));
     case OP_VCH: return clip_high(lane, false);
     case OP_VCR: return clip_high(lane, true);
     case OP_VCL: return clip_low(lane);

@@ -1,5 +1,6 @@
 /* Data into and out of the vector unit: loads, stores and moves. These address a register by its
  * bytes, numbered in console order. */
+#include "rsp/isa/access.h"
 #include "rsp/rsp.h"
 #include "rsp/vector/unit.h"
 
@@ -21,16 +22,9 @@ static uint16_t get_halfword(const uint16_t *row, uint32_t index)
     return get_byte(row, index) << 8 | get_byte(row, index + 1);
 }
 
-/* Byte `index` of the ring of 16 that starts at `address` and lies on an 8-byte boundary. */
 static uint32_t ring(uint32_t address, uint32_t index)
 {
-    return ((address & ~7u) + ((address + index) % 16 ^ (address & 8))) % RSP_MEMORY_SIZE;
-}
-
-/* The register whose byte `index` LTV and STV move. */
-static uint32_t transposed_row(const rsp_op_t *op, uint32_t index)
-{
-    return (op->rt & 24) + (index / 2 + op->element / 2) % 8;
+    return rsp_ring_address(address, index) % RSP_MEMORY_SIZE;
 }
 
 static bool is_whole_lanes(uint32_t first, uint32_t address, uint32_t count)
@@ -81,10 +75,9 @@ static void load_packed(uint16_t *row, uint32_t e, const uint8_t *dmem, uint32_t
 
 static void load_fourths(uint16_t *row, uint32_t e, const uint8_t *dmem, uint32_t address)
 {
-    static const uint8_t places[RSP_LANES] = {0, 4, 8, 12, 8, 12, 0, 4};
     uint16_t lanes[RSP_LANES];
     for (uint32_t i = 0; i < RSP_LANES; i++) {
-        lanes[i] = dmem[ring(address, places[i] - e)] << 7;
+        lanes[i] = dmem[ring(address, rsp_fourth_place(i) - e)] << 7;
     }
     for (uint32_t i = e; i < e + 8 && i < 16; i++) {
         set_byte(row, i, get_byte(lanes, i));
@@ -117,7 +110,7 @@ void rsp_vector_load(rsp_vector_unit_t *vu, const rsp_op_t *op, const uint8_t *d
     case OP_LTV:
         for (uint32_t i = 0; i < 16; i++) {
             uint8_t byte = dmem[ring(address & ~7u, (address & 8) + e + i)];
-            set_byte(vu->rows[transposed_row(op, i)], i, byte);
+            set_byte(vu->rows[rsp_transposed_row(op, i)], i, byte);
         }
         break;
     default: break; /* LWV does nothing */
@@ -135,12 +128,9 @@ static void store_packed(const uint16_t *row, uint32_t e, uint8_t *dmem, uint32_
 
 static void store_fourths(const uint16_t *row, uint32_t e, uint8_t *dmem, uint32_t address)
 {
-    enum { ZEROS = 8 };
-    static const uint8_t first_lanes[16] = {0, 6,     ZEROS, ZEROS, 1, 7,     ZEROS, ZEROS,
-                                            4, ZEROS, ZEROS, 3,     5, ZEROS, ZEROS, 0};
-    uint32_t first = first_lanes[e];
     for (uint32_t i = 0; i < 4; i++) {
-        dmem[ring(address, 4 * i)] = first == ZEROS ? 0 : row[(first & 4) | (first + i) % 4] >> 7;
+        uint32_t lane = rsp_fourth_lane(e, i);
+        dmem[ring(address, 4 * i)] = lane < RSP_LANES ? row[lane] >> 7 : 0;
     }
 }
 
@@ -178,7 +168,7 @@ void rsp_vector_store(const rsp_vector_unit_t *vu, const rsp_op_t *op, uint8_t *
         break;
     default: /* STV */
         for (uint32_t i = 0; i < 16; i++) {
-            dmem[ring(address, i)] = get_byte(vu->rows[transposed_row(op, i)], i);
+            dmem[ring(address, i)] = get_byte(vu->rows[rsp_transposed_row(op, i)], i);
         }
         break;
     }
@@ -200,7 +190,7 @@ void rsp_vector_set_element(rsp_vector_unit_t *vu, const rsp_op_t *op, uint16_t 
 uint16_t rsp_vector_get_flags(const rsp_vector_unit_t *vu, uint32_t index)
 {
     uint32_t row = rsp_flag_row(index), value = 0;
-    for (uint32_t bit = 0; bit < (row == ROW_EXTENSION ? 8 : 16); bit++) {
+    for (uint32_t bit = 0; bit < (row == RCPSIM_ROW_EXTENSION ? 8 : 16); bit++) {
         value |= vu->rows[row + bit / 8][bit % 8] & 1u << bit;
     }
     return value;
@@ -209,7 +199,7 @@ uint16_t rsp_vector_get_flags(const rsp_vector_unit_t *vu, uint32_t index)
 void rsp_vector_set_flags(rsp_vector_unit_t *vu, uint32_t index, uint16_t value)
 {
     uint32_t row = rsp_flag_row(index);
-    for (uint32_t bit = 0; bit < (row == ROW_EXTENSION ? 8 : 16); bit++) {
+    for (uint32_t bit = 0; bit < (row == RCPSIM_ROW_EXTENSION ? 8 : 16); bit++) {
         vu->rows[row + bit / 8][bit % 8] = value >> bit & 1 ? 0xFFFF : 0;
     }
 }

@@ -2,22 +2,10 @@
  */
 #pragma once
 
-#include "rsp/table.h"
-
-#define RSP_LANES 8
+#include "rsp/isa/table.h"
 
 /* All of its state but the divider's is rows of eight lanes. A flag's lane is 0 or 0xFFFF. */
-enum {
-    ROW_ACC_HIGH = 32,
-    ROW_ACC_MID,
-    ROW_ACC_LOW,
-    ROW_CARRY,     /* VCO, low byte */
-    ROW_NOT_EQUAL, /* VCO, high byte */
-    ROW_COMPARE,   /* VCC, low byte */
-    ROW_CLIP,      /* VCC, high byte */
-    ROW_EXTENSION, /* VCE */
-    ROW_COUNT,
-};
+enum { ROW_COUNT = RCPSIM_ROW_DIVIDE_IN };
 
 typedef struct {
     _Alignas(16) uint16_t rows[ROW_COUNT][RSP_LANES];
@@ -30,19 +18,6 @@ typedef struct {
 typedef struct {
     uint16_t reciprocals[512], roots[512];
 } rsp_divide_tables_t;
-
-/* The lane of vt that `lane` gets under an element specifier. */
-static inline uint32_t rsp_selected_lane(uint32_t element, uint32_t lane)
-{
-    uint32_t shared = element >= 8 ? 7 : element >= 4 ? 3 : element >= 2 ? 1 : 0;
-    return (lane & ~shared) | (element & shared);
-}
-
-/* The row of the low byte of the flag register that CFC2 and CTC2 call `index`. */
-static inline uint32_t rsp_flag_row(uint32_t index)
-{
-    return index & 2 ? ROW_EXTENSION : ROW_CARRY + 2 * (index & 1);
-}
 
 /* Any instruction from VMULF to VNXOR. This is the reference for the other forms. */
 void rsp_vector_compute(rsp_vector_unit_t *vu, const rsp_op_t *op);

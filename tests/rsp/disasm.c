@@ -1,6 +1,7 @@
 #include "tests/rsp/rig.h"
 #include "tests/support/support.h"
 
+#include <rcpsim/isa.h>
 #include <rcpsim/util/array.h>
 
 #include <string.h>
@@ -34,24 +35,24 @@ Test(disasm, each_kind_of_operand)
         {0xFC000000, ".word 0xfc000000"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char text[RSP_TEXT_SIZE];
-        rsp_disassemble(cases[i].word, 0, text);
+        char text[RCPSIM_RSP_TEXT_SIZE];
+        rcpsim_rsp_disassemble(cases[i].word, 0, text);
         cr_expect_str_eq(text, cases[i].text);
     }
 }
 
 Test(disasm, says_where_data_flows)
 {
-    rsp_instruction_t got;
-    rsp_decode(JALR(5, 6), &got);
+    rcpsim_instruction_t got;
+    rcpsim_rsp_decode(JALR(5, 6), &got);
     cr_expect(got.branch && got.links && got.indirect);
     cr_expect(got.scalar_reads == 1 << 6 && got.scalar_writes == 1 << 5);
-    rsp_decode(VSTORE(TRANSPOSED, 9, 0, 0, 2), &got);
+    rcpsim_rsp_decode(VSTORE(TRANSPOSED, 9, 0, 0, 2), &got);
     cr_expect(got.stores && !got.vector_unit && got.vector_reads == 0xFF00);
-    rsp_decode(VECTOR(VMRG, 1, 2, 3, 0), &got);
+    rcpsim_rsp_decode(VECTOR(VMRG, 1, 2, 3, 0), &got);
     cr_expect(got.vector_unit && got.vector_reads == 0xC && got.vector_writes == 2);
     cr_expect(got.flag_reads == 2 && got.flag_writes == 1);
-    rsp_decode(SPECIAL(24, 0, 1, 2, 0), &got);
+    rcpsim_rsp_decode(SPECIAL(24, 0, 1, 2, 0), &got);
     cr_expect(got.reserved);
 }
 
@@ -60,10 +61,10 @@ Test(disasm, any_word_has_a_text_that_starts_with_its_mnemonic)
     uint64_t seed = 1;
     for (uint32_t i = 0; i < 20000; i++) {
         uint32_t word = test_random(&seed);
-        char text[RSP_TEXT_SIZE];
-        rsp_instruction_t decoded;
-        rsp_decode(word, &decoded);
-        rsp_disassemble(word, 4 * i, text);
+        char text[RCPSIM_RSP_TEXT_SIZE];
+        rcpsim_instruction_t decoded;
+        rcpsim_rsp_decode(word, &decoded);
+        rcpsim_rsp_disassemble(word, 4 * i, text);
         if (strstr(text, decoded.mnemonic) != text || strlen(text) > 40) {
             cr_assert_fail("%08x is %s", word, text);
         }

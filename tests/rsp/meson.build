@@ -5,6 +5,7 @@ suites += {
       'disasm.c',
       'dma.c',
       'filter.c',
+      'isa.c',
       'poll.c',
       'programs.c',
       'properties.c',

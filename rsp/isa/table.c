@@ -1,6 +1,4 @@
-#include "rsp/table.h"
-
-#include "rsp/isa.h"
+#include "rsp/isa/table.h"
 
 enum {
     ALU = READS_RS | READS_RT | WRITES_RD,
@@ -9,7 +7,18 @@ enum {
     STORE = IS_STORE | READS_RS,
     COMPUTE = READS_VS | READS_VT | WRITES_VD,
     SINGLE_LANE = IS_SINGLE_LANE | READS_VT | WRITES_VD,
-    ALL_FLAGS = FLAG_VCO | FLAG_VCC | FLAG_VCE,
+};
+
+#define STATE(row) (1 << (RCPSIM_ROW_##row - RCPSIM_ROW_ACC_HIGH))
+enum {
+    LOW = STATE(ACC_LOW),
+    UPPER = STATE(ACC_HIGH) | STATE(ACC_MID),
+    ACC = UPPER | LOW,
+    VCO = STATE(CARRY) | STATE(NOT_EQUAL),
+    VCC = STATE(COMPARE) | STATE(CLIP),
+    VCE = STATE(EXTENSION),
+    FLAGS = VCO | VCC | VCE,
+    DIVIDER = STATE(DIVIDE_IN) | STATE(DIVIDE_OUT),
 };
 
 /* disasm.c explains the operand patterns. */
@@ -92,52 +101,52 @@ static const rsp_definition_t definitions[OP_COUNT] = {
     [OP_SFV] = {"sfv", "Tb, i(s)", STORE | READS_VT, 0, 0},
     [OP_SWV] = {"swv", "Tb, i(s)", STORE | READS_VT, 0, 0},
     [OP_STV] = {"stv", "Tb, i(s)", STORE | READS_VT | VT_IS_GROUP, 0, 0},
-    [OP_VMULF] = {"vmulf", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMULU] = {"vmulu", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMULQ] = {"vmulq", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMUDL] = {"vmudl", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMUDM] = {"vmudm", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMUDN] = {"vmudn", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMUDH] = {"vmudh", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMACF] = {"vmacf", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMACU] = {"vmacu", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMADL] = {"vmadl", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMADM] = {"vmadm", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMADN] = {"vmadn", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VMADH] = {"vmadh", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VAND] = {"vand", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VNAND] = {"vnand", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VOR] = {"vor", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VNOR] = {"vnor", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VXOR] = {"vxor", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VNXOR] = {"vnxor", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VABS] = {"vabs", "D, S, Te", COMPUTE, 0, 0},
-    [OP_VRNDP] = {"vrndp", "D, S, Te", READS_VT | WRITES_VD, 0, 0},
-    [OP_VRNDN] = {"vrndn", "D, S, Te", READS_VT | WRITES_VD, 0, 0},
-    [OP_VMACQ] = {"vmacq", "D", WRITES_VD, 0, 0},
+    [OP_VMULF] = {"vmulf", "D, S, Te", COMPUTE, 0, ACC},
+    [OP_VMULU] = {"vmulu", "D, S, Te", COMPUTE, 0, ACC},
+    [OP_VMULQ] = {"vmulq", "D, S, Te", COMPUTE, 0, ACC},
+    [OP_VMUDL] = {"vmudl", "D, S, Te", COMPUTE, 0, ACC},
+    [OP_VMUDM] = {"vmudm", "D, S, Te", COMPUTE, 0, ACC},
+    [OP_VMUDN] = {"vmudn", "D, S, Te", COMPUTE, 0, ACC},
+    [OP_VMUDH] = {"vmudh", "D, S, Te", COMPUTE, 0, ACC},
+    [OP_VMACF] = {"vmacf", "D, S, Te", COMPUTE, ACC, ACC},
+    [OP_VMACU] = {"vmacu", "D, S, Te", COMPUTE, ACC, ACC},
+    [OP_VMADL] = {"vmadl", "D, S, Te", COMPUTE, ACC, ACC},
+    [OP_VMADM] = {"vmadm", "D, S, Te", COMPUTE, ACC, ACC},
+    [OP_VMADN] = {"vmadn", "D, S, Te", COMPUTE, ACC, ACC},
+    [OP_VMADH] = {"vmadh", "D, S, Te", COMPUTE, UPPER, UPPER},
+    [OP_VAND] = {"vand", "D, S, Te", COMPUTE, 0, LOW},
+    [OP_VNAND] = {"vnand", "D, S, Te", COMPUTE, 0, LOW},
+    [OP_VOR] = {"vor", "D, S, Te", COMPUTE, 0, LOW},
+    [OP_VNOR] = {"vnor", "D, S, Te", COMPUTE, 0, LOW},
+    [OP_VXOR] = {"vxor", "D, S, Te", COMPUTE, 0, LOW},
+    [OP_VNXOR] = {"vnxor", "D, S, Te", COMPUTE, 0, LOW},
+    [OP_VABS] = {"vabs", "D, S, Te", COMPUTE, 0, LOW},
+    [OP_VRNDP] = {"vrndp", "D, S, Te", READS_VT | WRITES_VD, ACC, ACC},
+    [OP_VRNDN] = {"vrndn", "D, S, Te", READS_VT | WRITES_VD, ACC, ACC},
+    [OP_VMACQ] = {"vmacq", "D", WRITES_VD, UPPER, UPPER},
     [OP_VSAR] = {"vsar", "D, m", WRITES_VD, 0, 0},
-    [OP_VADD] = {"vadd", "D, S, Te", COMPUTE, FLAG_VCO, FLAG_VCO},
-    [OP_VSUB] = {"vsub", "D, S, Te", COMPUTE, FLAG_VCO, FLAG_VCO},
-    [OP_VADDC] = {"vaddc", "D, S, Te", COMPUTE, 0, FLAG_VCO},
-    [OP_VSUBC] = {"vsubc", "D, S, Te", COMPUTE, 0, FLAG_VCO},
-    [OP_VLT] = {"vlt", "D, S, Te", COMPUTE, FLAG_VCO, FLAG_VCO | FLAG_VCC},
-    [OP_VEQ] = {"veq", "D, S, Te", COMPUTE, FLAG_VCO, FLAG_VCO | FLAG_VCC},
-    [OP_VNE] = {"vne", "D, S, Te", COMPUTE, FLAG_VCO, FLAG_VCO | FLAG_VCC},
-    [OP_VGE] = {"vge", "D, S, Te", COMPUTE, FLAG_VCO, FLAG_VCO | FLAG_VCC},
-    [OP_VMRG] = {"vmrg", "D, S, Te", COMPUTE, FLAG_VCC, FLAG_VCO},
-    [OP_VCL] = {"vcl", "D, S, Te", COMPUTE, ALL_FLAGS, ALL_FLAGS},
-    [OP_VCH] = {"vch", "D, S, Te", COMPUTE, 0, ALL_FLAGS},
-    [OP_VCR] = {"vcr", "D, S, Te", COMPUTE, 0, ALL_FLAGS},
-    [OP_VRCP] = {"vrcp", "Dl, Te", SINGLE_LANE, 0, 0},
-    [OP_VRCPL] = {"vrcpl", "Dl, Te", SINGLE_LANE, 0, 0},
-    [OP_VRCPH] = {"vrcph", "Dl, Te", SINGLE_LANE, 0, 0},
-    [OP_VMOV] = {"vmov", "Dl, Te", SINGLE_LANE, 0, 0},
-    [OP_VRSQ] = {"vrsq", "Dl, Te", SINGLE_LANE, 0, 0},
-    [OP_VRSQL] = {"vrsql", "Dl, Te", SINGLE_LANE, 0, 0},
-    [OP_VRSQH] = {"vrsqh", "Dl, Te", SINGLE_LANE, 0, 0},
+    [OP_VADD] = {"vadd", "D, S, Te", COMPUTE, STATE(CARRY), LOW | VCO},
+    [OP_VSUB] = {"vsub", "D, S, Te", COMPUTE, STATE(CARRY), LOW | VCO},
+    [OP_VADDC] = {"vaddc", "D, S, Te", COMPUTE, 0, LOW | VCO},
+    [OP_VSUBC] = {"vsubc", "D, S, Te", COMPUTE, 0, LOW | VCO},
+    [OP_VLT] = {"vlt", "D, S, Te", COMPUTE, VCO, LOW | VCO | VCC},
+    [OP_VEQ] = {"veq", "D, S, Te", COMPUTE, STATE(NOT_EQUAL), LOW | VCO | VCC},
+    [OP_VNE] = {"vne", "D, S, Te", COMPUTE, STATE(NOT_EQUAL), LOW | VCO | VCC},
+    [OP_VGE] = {"vge", "D, S, Te", COMPUTE, VCO, LOW | VCO | VCC},
+    [OP_VMRG] = {"vmrg", "D, S, Te", COMPUTE, STATE(COMPARE), LOW | VCO},
+    [OP_VCL] = {"vcl", "D, S, Te", COMPUTE, FLAGS, LOW | FLAGS},
+    [OP_VCH] = {"vch", "D, S, Te", COMPUTE, 0, LOW | FLAGS},
+    [OP_VCR] = {"vcr", "D, S, Te", COMPUTE, 0, LOW | FLAGS},
+    [OP_VRCP] = {"vrcp", "Dl, Te", SINGLE_LANE, 0, LOW | DIVIDER},
+    [OP_VRCPL] = {"vrcpl", "Dl, Te", SINGLE_LANE, STATE(DIVIDE_IN), LOW | DIVIDER},
+    [OP_VRCPH] = {"vrcph", "Dl, Te", SINGLE_LANE, STATE(DIVIDE_OUT), LOW | STATE(DIVIDE_IN)},
+    [OP_VMOV] = {"vmov", "Dl, Te", SINGLE_LANE, 0, LOW},
+    [OP_VRSQ] = {"vrsq", "Dl, Te", SINGLE_LANE, 0, LOW | DIVIDER},
+    [OP_VRSQL] = {"vrsql", "Dl, Te", SINGLE_LANE, STATE(DIVIDE_IN), LOW | DIVIDER},
+    [OP_VRSQH] = {"vrsqh", "Dl, Te", SINGLE_LANE, STATE(DIVIDE_OUT), LOW | STATE(DIVIDE_IN)},
     [OP_VNOP] = {"vnop", "", 0, 0, 0},
     [OP_VNULL] = {"vnull", "", 0, 0, 0},
-    [OP_VRESERVED] = {".word", "w", COMPUTE | IS_RESERVED, 0, 0},
+    [OP_VRESERVED] = {".word", "w", COMPUTE | IS_RESERVED, 0, LOW},
 };
 
 static uint32_t opcode_of(uint32_t word)
@@ -156,7 +165,6 @@ static uint32_t opcode_of(uint32_t word)
 
 rsp_op_t rsp_op_decode(uint32_t word, uint32_t pc)
 {
-    static const uint8_t offset_units[] = {1, 2, 4, 8, 16, 16, 8, 8, 16, 16, 16, 16};
     uint32_t opcode = opcode_of(word);
     if (!definitions[opcode].mnemonic) {
         opcode = opcode >= OP_VECTOR ? OP_VRESERVED : OP_RESERVED;
@@ -177,7 +185,7 @@ rsp_op_t rsp_op_decode(uint32_t word, uint32_t pc)
     } else if (definitions[opcode].traits & IS_BRANCH) {
         op.immediate = (pc + 4 + (word << 2)) & 0xFFC;
     } else if (opcode >= OP_LWC2 && opcode < OP_VECTOR) {
-        op.immediate = ((int32_t)(word & 63) - (int32_t)(word & 64)) * offset_units[op.rd];
+        op.immediate = ((int32_t)(word & 63) - (int32_t)(word & 64)) * (int32_t)rsp_op_size(&op);
     }
     return op;
 }
@@ -192,13 +200,21 @@ static uint32_t when(uint32_t condition, uint32_t mask)
     return condition ? mask : 0;
 }
 
+static uint8_t flags_among(uint32_t state)
+{
+    return when(state & VCO, FLAG_VCO) | when(state & VCC, FLAG_VCC) | when(state & VCE, FLAG_VCE);
+}
+
 rsp_usage_t rsp_op_usage(const rsp_op_t *op)
 {
     const rsp_definition_t *definition = rsp_op_definition(op);
     uint32_t traits = definition->traits;
     uint32_t rs = 1u << op->rs, rt = 1u << op->rt, rd = 1u << op->rd;
     uint32_t vt = traits & VT_IS_GROUP ? 0xFFu << (op->rt & 24) : rt;
-    uint32_t moved_flag = op->rd & 2 ? FLAG_VCE : 1u << (op->rd & 1);
+    uint32_t moved_flag = op->rd & 2 ? VCE : op->rd & 1 ? VCC : VCO;
+    uint32_t state_reads = definition->state_reads | when(op->opcode == OP_CFC2, moved_flag) |
+                           when(op->opcode == OP_VSAR, STATE(ACC_HIGH) << (op->element ^ 8) & ACC);
+    uint32_t state_writes = definition->state_writes | when(op->opcode == OP_CTC2, moved_flag);
     uint32_t scalar_writes = when(traits & WRITES_RT, rt) | when(traits & WRITES_RD, rd) |
                              when(traits & WRITES_RA, 1u << 31);
     return (rsp_usage_t){
@@ -208,17 +224,19 @@ rsp_usage_t rsp_op_usage(const rsp_op_t *op)
         .vector_reads = when(traits & READS_VS, rd) | when(traits & READS_VT, vt),
         .vector_writes = when(traits & WRITES_VD, 1u << op->sa) | when(traits & WRITES_VT, vt) |
                          when(traits & WRITES_VS, rd),
-        .flag_reads = op->opcode == OP_CFC2 ? moved_flag : definition->flag_reads,
-        .flag_writes = op->opcode == OP_CTC2 ? moved_flag : definition->flag_writes,
+        .state_reads = state_reads,
+        .state_writes = state_writes,
+        .flag_reads = flags_among(state_reads),
+        .flag_writes = flags_among(state_writes),
     };
 }
 
-void rsp_decode(uint32_t word, rsp_instruction_t *instruction)
+void rcpsim_rsp_decode(uint32_t word, rcpsim_instruction_t *instruction)
 {
     rsp_op_t op = rsp_op_decode(word, 0);
     rsp_usage_t usage = rsp_op_usage(&op);
     bool branch = usage.traits & IS_BRANCH;
-    *instruction = (rsp_instruction_t){
+    *instruction = (rcpsim_instruction_t){
         .mnemonic = word ? rsp_op_definition(&op)->mnemonic : "nop",
         .scalar_reads = usage.scalar_reads,
         .scalar_writes = usage.scalar_writes,

@@ -1,8 +1,9 @@
 /* The one instruction table: the executors, the hazard rules and the disassembler all read it. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <rcpsim/isa.h>
+
+#define RSP_LANES 8
 
 /* An opcode is the base of its group plus the field that selects within the group. */
 // clang-format off
@@ -76,7 +77,7 @@ typedef struct {
     const char *mnemonic;
     const char *operands; /* a pattern for the disassembler */
     uint32_t traits;
-    uint8_t flag_reads, flag_writes;
+    uint16_t state_reads, state_writes; /* rows past the registers: bit 0 is RCPSIM_ROW_ACC_HIGH */
 } rsp_definition_t;
 
 struct rsp;
@@ -102,14 +103,39 @@ typedef struct {
     uint32_t traits;
     uint32_t scalar_reads, scalar_writes;
     uint32_t vector_reads, vector_writes;
+    uint16_t state_reads, state_writes;
     uint8_t flag_reads, flag_writes;
 } rsp_usage_t;
 
 rsp_op_t rsp_op_decode(uint32_t word, uint32_t pc);
+/* Takes the opcode, the fields of its format, which must fit, and for a branch the PC. */
+uint32_t rsp_op_encode(const rsp_op_t *op);
 const rsp_definition_t *rsp_op_definition(const rsp_op_t *op);
 rsp_usage_t rsp_op_usage(const rsp_op_t *op);
+const char *rsp_cop0_name(uint32_t index);
+const char *rsp_flag_name(uint32_t index);
 
 static inline bool rsp_op_on_vector_unit(const rsp_op_t *op)
 {
     return op->opcode >= OP_VECTOR;
+}
+
+/* The most bytes that a load or store spans. For a vector one, also the unit of its offset. */
+static inline uint32_t rsp_op_size(const rsp_op_t *op)
+{
+    static const uint8_t vector_sizes[16] = {1, 2, 4, 8, 16, 16, 8, 8, 16, 16, 16, 16};
+    return op->opcode < OP_LWC2 ? op->opcode % 4 + 1 : vector_sizes[op->opcode % 16];
+}
+
+/* The lane of vt that `lane` gets under an element specifier. */
+static inline uint32_t rsp_selected_lane(uint32_t element, uint32_t lane)
+{
+    uint32_t shared = element >= 8 ? 7 : element >= 4 ? 3 : element >= 2 ? 1 : 0;
+    return (lane & ~shared) | (element & shared);
+}
+
+/* The row of the low byte of the flag register that CFC2 and CTC2 call `index`. */
+static inline uint32_t rsp_flag_row(uint32_t index)
+{
+    return index & 2 ? RCPSIM_ROW_EXTENSION : RCPSIM_ROW_CARRY + 2 * (index & 1);
 }
