@@ -8,6 +8,7 @@ project(
 
 cc = meson.get_compiler('c')
 python = find_program('python3')
+embed = [python, files('tools/embed.py')]
 add_project_arguments('-D_GNU_SOURCE', language: 'c')
 strict_args = cc.get_supported_arguments(
   '-Wshadow',

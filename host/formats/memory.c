@@ -1,9 +1,10 @@
 #include "host/formats/memory.h"
 
+#include "host/base/os.h"
+
 #include <rcpsim/util/bytes.h>
 
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
 void region_add(region_t *region, uint32_t address, uint32_t size)
@@ -42,16 +43,12 @@ bool region_next(const region_t *region, uint32_t *address, uint32_t *size)
 
 memory_t *memory_open(void)
 {
-    void *memory =
-        mmap(NULL, sizeof(memory_t), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
+    return os_map(sizeof(memory_t));
 }
 
 void memory_close(memory_t *memory)
 {
-    if (memory) {
-        munmap(memory, sizeof *memory);
-    }
+    os_unmap(memory, sizeof *memory);
 }
 
 bool memory_holds(uint32_t address, size_t size)

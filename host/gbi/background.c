@@ -54,14 +54,14 @@ static int32_t wrap(int64_t a, int32_t b)
 typedef struct {
     int32_t start, end;
     int32_t skipped; /* texels that the scissor took off the image's near edge, in s10.5 */
-} span_t;
+} background_span_t;
 
-static span_t clip(int32_t start, int32_t length, int32_t image, uint32_t scale, bool flipped,
-                   int32_t least, int32_t most)
+static background_span_t clip(int32_t start, int32_t length, int32_t image, uint32_t scale,
+                              bool flipped, int32_t least, int32_t most)
 {
     int32_t shown = (int32_t)MIN(length, ((unscale(image, scale) >> 16) - 1) & ~3);
     start += flipped ? length - shown : 0;
-    span_t span = {MAX(start, least), MIN(start + shown, most), 0};
+    background_span_t span = {MAX(start, least), MIN(start + shown, most), 0};
     int64_t hidden = flipped ? start + shown - span.end : span.start - start;
     span.skipped = (int32_t)(hidden * scale >> 7);
     return span;
@@ -130,10 +130,10 @@ size_t rcpsim_background_emulate(Gfx *list, const uObjBg *background,
         return 0;
     }
     bool flipped = bg->imageFlip & G_BG_FLAG_FLIPS;
-    span_t x = clip(bg->frameX, bg->frameW, bg->imageW, bg->scaleW, flipped,
-                    (int32_t)(4 * view->ulx), (int32_t)(4 * view->lrx));
-    span_t y = clip(bg->frameY, bg->frameH, bg->imageH, bg->scaleH, false, (int32_t)(4 * view->uly),
-                    (int32_t)(4 * view->lry));
+    background_span_t x = clip(bg->frameX, bg->frameW, bg->imageW, bg->scaleW, flipped,
+                               (int32_t)(4 * view->ulx), (int32_t)(4 * view->lrx));
+    background_span_t y = clip(bg->frameY, bg->frameH, bg->imageH, bg->scaleH, false,
+                               (int32_t)(4 * view->uly), (int32_t)(4 * view->lry));
     if (x.end <= x.start || y.end <= y.start) {
         return 0;
     }

@@ -1,13 +1,14 @@
 /* Follows a host display list's pointers, and lays all that they reach out in RDRAM. */
 #include "host/gbi/scene.h"
 
+#include "host/base/os.h"
+
+#include <rcpsim/util/array.h>
 #include <rcpsim/util/bytes.h>
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-enum { COMMAND_SIZE = 8, SPRITE_SIZE = 24, LOAD_SIZE = 24, FIRST_CAPACITY = 256 };
+enum { COMMAND_SIZE = 8, SPRITE_SIZE = 24, LOAD_SIZE = 24 };
 
 /* A list or structure that has been given its place. */
 typedef struct {
@@ -44,9 +45,7 @@ static uint32_t fail(linker_t *linker, rcpsim_result_t code, const char *cause)
  * a program that is not position-independent: only the latter have memory behind them. */
 static bool is_host_memory(const void *pointer)
 {
-    uintptr_t value = (uintptr_t)pointer;
-    return value > UINT32_MAX ||
-           (pointer && msync((char *)pointer - value % getpagesize(), 1, MS_ASYNC) == 0);
+    return (uintptr_t)pointer > UINT32_MAX || (pointer && os_is_mapped(pointer));
 }
 
 static uint32_t data_address(linker_t *linker, const void *pointer)
@@ -74,19 +73,17 @@ static uint32_t *find_slot(const linker_t *linker, const void *host, rcpsim_targ
     }
 }
 
+/* The table of slots is made anew each time that the array grows. */
 static bool grow(linker_t *linker)
 {
-    uint32_t capacity = linker->capacity ? 2 * linker->capacity : FIRST_CAPACITY;
-    object_t *objects = reallocarray(linker->objects, capacity, sizeof *objects);
-    if (!objects) {
+    if (!array_grow(&linker->objects, linker->count, sizeof *linker->objects)) {
         return false;
     }
-    linker->objects = objects;
     free(linker->slots);
-    linker->slots = calloc(2 * (size_t)capacity, sizeof *linker->slots);
-    linker->capacity = capacity;
+    linker->capacity = (uint32_t)array_capacity(linker->count + 1);
+    linker->slots = calloc(2 * (size_t)linker->capacity, sizeof *linker->slots);
     for (uint32_t i = 0; linker->slots && i < linker->count; i++) {
-        *find_slot(linker, objects[i].host, objects[i].kind) = i + 1;
+        *find_slot(linker, linker->objects[i].host, linker->objects[i].kind) = i + 1;
     }
     return linker->slots != NULL;
 }

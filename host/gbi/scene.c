@@ -1,6 +1,7 @@
 #include "host/gbi/scene.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <endian.h>
 #include <stdlib.h>
@@ -127,15 +128,15 @@ uint32_t rcpsim_scene_map(rcpsim_scene_t *scene, const void *array, size_t size,
     if (!address) {
         return 0;
     }
-    scene_array_t *arrays = reallocarray(scene->arrays, scene->array_count + 1, sizeof *arrays);
-    scene->arrays = arrays ? arrays : scene->arrays;
-    uint8_t *uploaded = arrays ? malloc(size) : NULL;
+    bool has_room = array_grow(&scene->arrays, scene->array_count, sizeof *scene->arrays);
+    uint8_t *uploaded = has_room ? malloc(size) : NULL;
     if (!uploaded) {
         out_of_memory(first_failure(scene));
         return 0;
     }
-    arrays[scene->array_count] = (scene_array_t){array, uploaded, size, element_size, address, 0};
-    upload(scene, &arrays[scene->array_count++]);
+    scene->arrays[scene->array_count] =
+        (scene_array_t){array, uploaded, size, element_size, address, 0};
+    upload(scene, &scene->arrays[scene->array_count++]);
     return address;
 }
 
@@ -291,6 +292,8 @@ rcpsim_result_t rcpsim_scene_run(rcpsim_scene_t *scene, const Gfx *list, rcpsim_
     }
     if (result == RCPSIM_OK) {
         rcpsim_console_run(scene->console, RCPSIM_DEFAULT_CYCLE_LIMIT);
+    }
+    if (result == RCPSIM_OK && report) {
         rcpsim_console_report(scene->console, report);
     }
     return result;

@@ -56,6 +56,9 @@ static rcpsim_result_t allocate(uint32_t width, uint32_t height, u8 format, u8 s
 
 void rcpsim_texture_free(rcpsim_texture_t *texture)
 {
+    if (!texture) {
+        return;
+    }
     free(texture->texels);
     free(texture->palette);
     *texture = (rcpsim_texture_t){0};

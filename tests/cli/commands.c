@@ -93,3 +93,13 @@ Test(timing, a_listed_constant_can_be_changed)
         test_shell("rcpsim run --rdp 0:8 --load 0=sync.bin --timing-file slow.json --json");
     cr_assert_eq(test_json_integer(run.json, "rdp.by_cause.syncs"), 77);
 }
+
+/* It counts for ever, and `script` gives it a terminal. */
+Test(commands, long_work_shows_progress_on_a_terminal)
+{
+    test_write_words("x", (uint32_t[]){0x25080001, 0x08000000}, 2);
+    test_run_t run = test_shell("script -qfc 'echo $$; exec rcpsim run --load 0x4001000=x --pc 0 "
+                                "--max-cycles 900000000000' "
+                                "/dev/null </dev/null | { read pid; head -c 20; kill ${pid%%?}; }");
+    ASSERT_CONTAINS(run.out, "Running for 1 s: ");
+}

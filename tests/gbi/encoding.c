@@ -98,3 +98,17 @@ Test(encoding, run_time_forms_advance_once_for_each_command)
     cr_expect_eq(gp - list, 11);
     cr_expect_eq(list[3].words.w0, 0xB3000000);
 }
+
+Test(encoding, a_block_load_counts_rows_in_whole_words)
+{
+    const struct {
+        uint32_t size, width, dxt;
+    } cases[] = {{G_IM_SIZ_8b, 20, 0x400}, {G_IM_SIZ_8b, 24, 0x2AB}, {G_IM_SIZ_8b, 4, 0x800},
+                 {G_IM_SIZ_4b, 40, 0x400}, {G_IM_SIZ_16b, 7, 0x800}, {G_IM_SIZ_32b, 5, 0x400}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Gfx list[7], *gp = list;
+        gDPLoadTextureBlock(gp++, 0x800, G_IM_FMT_I, cases[i].size, cases[i].width, 8, 0, 0, 0, 0,
+                            0, 0, 0);
+        cr_assert_eq(list[3].words.w1 & 0xFFF, cases[i].dxt, "case %zu", i);
+    }
+}

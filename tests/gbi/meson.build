@@ -1,5 +1,6 @@
 suites += {
   'gbi': {
-    'sources': files('background.c', 'debug.c', 'encoding.c', 'rig.c', 'scene.c', 'texture.c'),
+    'sources': files('background.c', 'debug.c', 'encoding.c', 'null.c', 'rig.c', 'scene.c', 'texture.c'),
+    'depends': [shared_rcpsim],
   },
 }

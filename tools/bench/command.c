@@ -1,6 +1,7 @@
 #include "bench/bench.h"
 
 #include "cli/cli.h"
+#include "cli/progress.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -9,7 +10,7 @@ typedef struct {
     cli_input_t input;
     bool json;
     uint64_t milliseconds;
-} options_t;
+} bench_options_t;
 
 enum { OPTION_JSON = 0x100, OPTION_TIME };
 
@@ -23,7 +24,7 @@ static const char *const job_names[BENCH_JOB_COUNT] = {"run", "profile", "check"
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    options_t *options = state->input;
+    bench_options_t *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT: state->child_inputs[0] = &options->input; break;
     case OPTION_JSON: options->json = true; break;
@@ -127,16 +128,19 @@ static void print_jobs(const bench_result_t *results, size_t count)
            (double)peak_bytes() / (1 << 20));
 }
 
-static int measure_and_report(const options_t *options, bench_result_t *results, size_t count)
+static int measure_and_report(const bench_options_t *options, bench_result_t *results, size_t count)
 {
     rcpsim_status_t status = RCPSIM_DONE;
     for (size_t i = 0; i < count; i++) {
         rcpsim_error_t error;
         rcpsim_job_t *job = NULL;
+        cli_progress_begin("Measuring");
+        cli_progress(i + 1, count, "workloads");
         bool measured =
             bench_open_workload(&options->input, i, &job, &results[i], &error) == RCPSIM_OK &&
             bench_measure(job, (double)options->milliseconds / 1e3, &results[i], &error) ==
                 RCPSIM_OK;
+        cli_progress_end();
         rcpsim_job_close(job);
         if (!measured) {
             return cli_unusable("%s", error.message);
@@ -161,7 +165,7 @@ static int bench_main(int argc, char **argv)
                                     "Times the simulator itself on each SIMD path, with built-in "
                                     "workloads or the input. It writes no files.",
                                 .children = children};
-    options_t options = {.input.several = true, .milliseconds = 100};
+    bench_options_t options = {.input.several = true, .milliseconds = 100};
     cli_parse(&parser, argc, argv, &options);
     size_t count = bench_workload_count(&options.input);
     bench_result_t *results = calloc(count, sizeof *results);

@@ -2,6 +2,7 @@
 #include "check/findings.h"
 #include "cli/cli.h"
 #include "cli/input.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "run/runner.h"
 
@@ -134,7 +135,9 @@ static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *jo
         result = cli_input_write_outputs(&options->input, job, console, error);
     }
     if (result == RCPSIM_OK && stress_runs(options, console)) {
+        cli_progress_begin("Stressing");
         result = rcpsim_checker_stress(checker, options->stress_runs, options->stress_seed, error);
+        cli_progress_end();
     }
     return result;
 }

@@ -13,7 +13,7 @@ typedef struct {
     const char *file;
     bool rdp, json, has_address;
     uint32_t address;
-} options_t;
+} disasm_options_t;
 
 enum { OPTION_JSON = 0x100, OPTION_RDP, OPTION_AT };
 
@@ -26,7 +26,7 @@ static const struct argp_option option_list[] = {
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    options_t *options = state->input;
+    disasm_options_t *options = state->input;
     switch (key) {
     case OPTION_JSON: options->json = true; break;
     case OPTION_RDP: options->rdp = true; break;
@@ -71,7 +71,8 @@ static void list_instruction(json_t *rows, const rcpsim_place_t *place, uint32_t
     }
 }
 
-static void list_overlays(const options_t *options, const rcpsim_symbols_t *symbols, json_t *rows)
+static void list_overlays(const disasm_options_t *options, const rcpsim_symbols_t *symbols,
+                          json_t *rows)
 {
     uint32_t count = rcpsim_symbols_overlay_count(symbols);
     for (uint32_t index = 0; index < count; index++) {
@@ -90,7 +91,8 @@ static void list_overlays(const options_t *options, const rcpsim_symbols_t *symb
     }
 }
 
-static rcpsim_result_t list_microcode(const options_t *options, json_t *rows, rcpsim_error_t *error)
+static rcpsim_result_t list_microcode(const disasm_options_t *options, json_t *rows,
+                                      rcpsim_error_t *error)
 {
     rcpsim_ucode_t *ucode = NULL;
     rcpsim_symbols_t *symbols = NULL;
@@ -131,7 +133,7 @@ static void list_rdp_command(json_t *rows, uint32_t address, const uint8_t *byte
     }
 }
 
-static rcpsim_result_t list_rdp_commands(const options_t *options, json_t *rows,
+static rcpsim_result_t list_rdp_commands(const disasm_options_t *options, json_t *rows,
                                          rcpsim_error_t *error)
 {
     uint8_t *bytes = NULL;
@@ -161,7 +163,7 @@ static int disasm_main(int argc, char **argv)
         .parser = parse_option,
         .args_doc = "FILE",
         .doc = "Lists RSP microcode (an ELF file, raw code or a bundled name) or RDP commands."};
-    options_t options = {0};
+    disasm_options_t options = {0};
     cli_parse(&parser, argc, argv, &options);
 
     rcpsim_error_t error;

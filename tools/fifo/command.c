@@ -2,11 +2,11 @@
 
 #include "cli/cli.h"
 #include "cli/input.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     cli_input_t input;
@@ -65,10 +65,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static void show_progress(void *user, size_t done, size_t total)
 {
     (void)user;
-    fprintf(stderr, "\r\033[K");
-    if (done < total) {
-        fprintf(stderr, "Run %zu of %zu", done, total);
-    }
+    cli_progress(done, total, "runs");
 }
 
 /* Runs a task again as `rcpsim run` would, for the parts of the report that need a console. */
@@ -81,7 +78,7 @@ static rcpsim_result_t rerun(const rcpsim_job_t *job, uint32_t size, rcpsim_cons
         result = rcpsim_job_start(job, &variation, *console, error);
     }
     if (result == RCPSIM_OK) {
-        rcpsim_console_run(*console, rcpsim_job_cycle_limit(job));
+        cli_run(job, *console);
     }
     return result;
 }
@@ -157,11 +154,13 @@ static int sweep_and_report(const options_t *options, rcpsim_job_t **jobs, size_
     const rcpsim_fifo_options_t sweep = {.sizes = options->sizes,
                                          .size_count = options->size_count,
                                          .threads = options->threads,
-                                         .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+                                         .progress = show_progress};
     fifo_report_t report = {.jobs = (const rcpsim_job_t *const *)jobs, .job_count = count};
-    int status = rcpsim_fifo_sweep(report.jobs, count, &sweep, &report.result, &error) == RCPSIM_OK
-                     ? print_report(options, &report)
-                     : cli_unusable("%s", error.message);
+    cli_progress_begin("Sweeping");
+    rcpsim_result_t swept = rcpsim_fifo_sweep(report.jobs, count, &sweep, &report.result, &error);
+    cli_progress_end();
+    int status =
+        swept == RCPSIM_OK ? print_report(options, &report) : cli_unusable("%s", error.message);
     rcpsim_fifo_result_free(&report.result);
     return status;
 }

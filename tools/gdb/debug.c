@@ -21,7 +21,7 @@ typedef struct {
     rcpsim_disturbance_t disturbance;
     bool pipe, has_port;
     uint16_t port;
-} options_t;
+} debug_options_t;
 
 static const struct argp_option option_list[] = {
     {"pipe", OPTION_PIPE, NULL, 0,
@@ -32,7 +32,7 @@ static const struct argp_option option_list[] = {
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    options_t *options = state->input;
+    debug_options_t *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->disturbance;
@@ -80,7 +80,8 @@ static int accept_gdb(uint16_t port)
     return client;
 }
 
-static rcpsim_result_t serve(const options_t *options, session_t *session, rcpsim_error_t *error)
+static rcpsim_result_t serve(const debug_options_t *options, gdb_session_t *session,
+                             rcpsim_error_t *error)
 {
     /* A client that leaves ends the session, not the program. */
     signal(SIGPIPE, SIG_IGN);
@@ -108,12 +109,12 @@ static int debug_main(int argc, char **argv)
         .doc = "Stops before the RSP's first instruction, and lets gdb-multiarch run it, forwards "
                "and backwards. `monitor help` lists more commands.",
         .children = children};
-    options_t options = {0};
+    debug_options_t options = {0};
     cli_parse(&parser, argc, argv, &options);
 
     rcpsim_error_t error;
     rcpsim_job_t *job = NULL;
-    session_t session = {0};
+    gdb_session_t session = {0};
     const moment_t *now = &session.timeline.now;
     bool served = cli_input_open(&options.input, &job, &error) == RCPSIM_OK &&
                   session_open(&session, job, &options.disturbance, &error) == RCPSIM_OK &&

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     FILE *file, *names;
-} writer_t;
+} elf_writer_t;
 
 uint32_t label_elf_address(const rcpsim_symbols_t *symbols, uint32_t overlay)
 {
@@ -33,7 +33,7 @@ uint32_t label_elf_address(const rcpsim_symbols_t *symbols, uint32_t overlay)
     return RCPSIM_IMEM + (bank << 16) + own->pc;
 }
 
-static void add_symbol(const writer_t *writer, const char *name, uint32_t address, bool code)
+static void add_symbol(const elf_writer_t *writer, const char *name, uint32_t address, bool code)
 {
     Elf32_Sym symbol = {.st_name = htobe32(ftell(writer->names)),
                         .st_value = htobe32(address),
@@ -43,7 +43,7 @@ static void add_symbol(const writer_t *writer, const char *name, uint32_t addres
     fwrite(name, strlen(name) + 1, 1, writer->names);
 }
 
-static void add_symbols(const writer_t *writer, const rcpsim_symbols_t *symbols)
+static void add_symbols(const elf_writer_t *writer, const rcpsim_symbols_t *symbols)
 {
     const rcpsim_overlay_t *overlay;
     for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(symbols, i)); i++) {
@@ -112,7 +112,7 @@ uint8_t *label_elf_make(const rcpsim_symbols_t *symbols, size_t *size)
     static const uint8_t blank[sizeof(front_t) + sizeof(Elf32_Sym)];
     char *file = NULL, *names = NULL;
     size_t names_size = 0;
-    writer_t writer = {open_memstream(&file, size), open_memstream(&names, &names_size)};
+    elf_writer_t writer = {open_memstream(&file, size), open_memstream(&names, &names_size)};
     bool made = writer.file && writer.names;
     if (made) {
         fwrite(blank, sizeof blank, 1, writer.file);

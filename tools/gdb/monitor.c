@@ -163,7 +163,7 @@ static void carry_out(const request_t *request)
     }
 }
 
-void monitor_command(session_t *session, const char *arguments)
+void monitor_command(gdb_session_t *session, const char *arguments)
 {
     char line[LINK_PACKET_MAX / 2 + 1] = "", *rest = NULL, *text = NULL;
     size_t size;

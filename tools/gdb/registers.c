@@ -83,7 +83,7 @@ void registers_describe(FILE *xml)
 }
 
 /* GDB knows a breakpoint only by the address that it was set at, which may be an alias. */
-static uint32_t program_counter(const session_t *session)
+static uint32_t program_counter(const gdb_session_t *session)
 {
     const moment_t *now = &session->timeline.now;
     const trap_t *trap = &session->stop.trap;
@@ -96,7 +96,7 @@ static uint32_t program_counter(const session_t *session)
 
 /* A link holds only 12 bits, and %lo(label) 13. `next`, `finish` and `backtrace` need the whole
  * address. */
-static uint32_t return_address(const session_t *session, uint32_t value)
+static uint32_t return_address(const gdb_session_t *session, uint32_t value)
 {
     const rcpsim_console_t *console = session->timeline.now.console;
     rcpsim_instruction_t call;
@@ -109,7 +109,7 @@ static uint32_t return_address(const session_t *session, uint32_t value)
 }
 
 /* GDB finds no caller while $sp is 0. So if the code makes no use of it, it points at DMEM. */
-static uint32_t stack_pointer(const session_t *session, uint32_t value)
+static uint32_t stack_pointer(const gdb_session_t *session, uint32_t value)
 {
     for (uint32_t pc = 0; pc < RCPSIM_SP_MEMORY_SIZE && value == 0; pc += 4) {
         rcpsim_instruction_t instruction;
@@ -128,7 +128,7 @@ static uint16_t *lanes_of(rcpsim_rsp_registers_t *registers, uint64_t number)
                                          : registers->accumulator[number - REGISTER_ACCUMULATOR];
 }
 
-static uint64_t value_of(const session_t *session, const rcpsim_rsp_registers_t *registers,
+static uint64_t value_of(const gdb_session_t *session, const rcpsim_rsp_registers_t *registers,
                          uint32_t number)
 {
     switch (number) {
@@ -145,7 +145,7 @@ static uint64_t value_of(const session_t *session, const rcpsim_rsp_registers_t 
     }
 }
 
-static void add_registers(session_t *session, uint32_t first, uint32_t end)
+static void add_registers(gdb_session_t *session, uint32_t first, uint32_t end)
 {
     rcpsim_rsp_registers_t registers;
     rcpsim_console_get_rsp(session->timeline.now.console, &registers);
@@ -160,13 +160,13 @@ static void add_registers(session_t *session, uint32_t first, uint32_t end)
     }
 }
 
-void registers_read_all(session_t *session, const char *arguments)
+void registers_read_all(gdb_session_t *session, const char *arguments)
 {
     (void)arguments;
     add_registers(session, 0, REGISTER_COUNT);
 }
 
-void registers_read(session_t *session, const char *arguments)
+void registers_read(gdb_session_t *session, const char *arguments)
 {
     uint64_t number;
     if (session_numbers(arguments, &number, 1) && number < REGISTER_COUNT) {
@@ -202,7 +202,7 @@ static bool store(rcpsim_console_t *console, uint32_t number, const uint8_t *byt
     return true;
 }
 
-void registers_write(session_t *session, const char *arguments)
+void registers_write(gdb_session_t *session, const char *arguments)
 {
     uint64_t number;
     uint8_t bytes[16] = {0};

@@ -11,7 +11,7 @@
 /* GDB's own numbers. */
 enum { SIGNAL_INTERRUPT = 2, SIGNAL_TRAP = 5, SIGNAL_ABORT = 6, SIGNAL_STOP = 17 };
 
-static void flush_log(session_t *session)
+static void flush_log(gdb_session_t *session)
 {
     if (fflush(session->timeline.log) == 0 && session->log_size) {
         session->log_text[session->log_size] = '\0';
@@ -22,12 +22,12 @@ static void flush_log(session_t *session)
 
 static bool is_interrupted(void *user)
 {
-    session_t *session = user;
+    gdb_session_t *session = user;
     flush_log(session);
     return link_interrupted(&session->link);
 }
 
-rcpsim_result_t session_open(session_t *session, const rcpsim_job_t *job,
+rcpsim_result_t session_open(gdb_session_t *session, const rcpsim_job_t *job,
                              const rcpsim_disturbance_t *disturbance, rcpsim_error_t *error)
 {
     timeline_t *timeline = &session->timeline;
@@ -42,7 +42,7 @@ rcpsim_result_t session_open(session_t *session, const rcpsim_job_t *job,
     return timeline_start(timeline, disturbance, error);
 }
 
-void session_close(session_t *session)
+void session_close(gdb_session_t *session)
 {
     timeline_close(&session->timeline);
     addresses_close(&session->addresses);
@@ -65,14 +65,14 @@ const char *session_numbers(const char *text, uint64_t *numbers, size_t count)
     return text;
 }
 
-static rcpsim_status_t final_status(const session_t *session)
+static rcpsim_status_t final_status(const gdb_session_t *session)
 {
     rcpsim_report_t report;
     rcpsim_console_report(session->timeline.now.console, &report);
     return report.status;
 }
 
-static void say_why_stopped(session_t *session, const char *arguments)
+static void say_why_stopped(gdb_session_t *session, const char *arguments)
 {
     (void)arguments;
     static const char *const trap_names[] = {"swbreak", "hwbreak", "watch", "rwatch", "awatch"};
@@ -99,7 +99,7 @@ static void say_why_stopped(session_t *session, const char *arguments)
 }
 
 /* A failed run stops at its end, to be looked at or run backwards. Only going on exits. */
-static void resume(session_t *session, bool forward, bool one_step)
+static void resume(gdb_session_t *session, bool forward, bool one_step)
 {
     timeline_t *timeline = &session->timeline;
     bool had_ended = timeline->now.ended;
@@ -120,24 +120,24 @@ static void resume(session_t *session, bool forward, bool one_step)
     say_why_stopped(session, "");
 }
 
-static void run_on(session_t *session, const char *arguments)
+static void run_on(gdb_session_t *session, const char *arguments)
 {
     (void)arguments;
     resume(session, true, false);
 }
 
-static void step(session_t *session, const char *arguments)
+static void step(gdb_session_t *session, const char *arguments)
 {
     (void)arguments;
     resume(session, true, true);
 }
 
-static void go_back(session_t *session, const char *arguments)
+static void go_back(gdb_session_t *session, const char *arguments)
 {
     resume(session, false, *arguments == 's');
 }
 
-static void read_memory(session_t *session, const char *arguments)
+static void read_memory(gdb_session_t *session, const char *arguments)
 {
     uint64_t range[2], done = 0;
     uint8_t byte;
@@ -153,7 +153,7 @@ static void read_memory(session_t *session, const char *arguments)
     }
 }
 
-static void write_memory(session_t *session, const char *arguments)
+static void write_memory(gdb_session_t *session, const char *arguments)
 {
     uint64_t range[2];
     uint8_t bytes[LINK_PACKET_MAX / 2];
@@ -178,7 +178,7 @@ static bool parse_trap(const char *arguments, trap_t *trap)
     return addresses_physical(trap->address) != ADDRESS_NOWHERE;
 }
 
-static void insert_trap(session_t *session, const char *arguments)
+static void insert_trap(gdb_session_t *session, const char *arguments)
 {
     timeline_t *timeline = &session->timeline;
     bool inserted = timeline->trap_count < TIMELINE_TRAPS_MAX &&
@@ -187,7 +187,7 @@ static void insert_trap(session_t *session, const char *arguments)
     link_add(&session->link, inserted ? "OK" : "E01");
 }
 
-static void remove_trap(session_t *session, const char *arguments)
+static void remove_trap(gdb_session_t *session, const char *arguments)
 {
     timeline_t *timeline = &session->timeline;
     trap_t trap;
@@ -201,14 +201,14 @@ static void remove_trap(session_t *session, const char *arguments)
     link_add(&session->link, valid ? "OK" : "E01");
 }
 
-static void stop_acknowledging(session_t *session, const char *arguments)
+static void stop_acknowledging(gdb_session_t *session, const char *arguments)
 {
     (void)arguments;
     session->link.no_acks = true;
     link_add(&session->link, "OK");
 }
 
-static void leave(session_t *session, const char *arguments)
+static void leave(gdb_session_t *session, const char *arguments)
 {
     (void)arguments;
     session->over = true;
@@ -219,7 +219,7 @@ static void leave(session_t *session, const char *arguments)
  * GDB to do without. */
 static const struct {
     const char *name;
-    void (*handler)(session_t *session, const char *arguments);
+    void (*handler)(gdb_session_t *session, const char *arguments);
     const char *fixed_reply;
 } packets[] = {
     {"qSupported", NULL,
@@ -253,7 +253,7 @@ static const struct {
     {"D", leave, NULL},
 };
 
-void session_serve(session_t *session, int in, int out)
+void session_serve(gdb_session_t *session, int in, int out)
 {
     char packet[LINK_PACKET_MAX + 1];
     session->link.in = in;

@@ -12,11 +12,11 @@
 
 typedef struct {
     char text[32];
-} path_t;
+} served_path_t;
 
-static path_t path_of(uint32_t index)
+static served_path_t path_of(uint32_t index)
 {
-    path_t path;
+    served_path_t path;
     snprintf(path.text, sizeof path.text, index ? "/microcode-%u.elf" : "/microcode.elf", index);
     return path;
 }
@@ -34,7 +34,7 @@ static void send_piece(link_t *link, const char *arguments, const char *bytes, s
     link_add_binary(link, bytes + range[0], MIN(count, left));
 }
 
-void transfer_description(session_t *session, const char *arguments)
+void transfer_description(gdb_session_t *session, const char *arguments)
 {
     char *xml = NULL;
     size_t size = 0;
@@ -69,7 +69,7 @@ static bool find_first_segment(const code_file_t *file, uint32_t *address)
 }
 
 /* GDB moves every segment as far as the first. */
-void transfer_libraries(session_t *session, const char *arguments)
+void transfer_libraries(gdb_session_t *session, const char *arguments)
 {
     char *xml = NULL;
     size_t size = 0;
@@ -91,14 +91,14 @@ void transfer_libraries(session_t *session, const char *arguments)
     free(xml);
 }
 
-void transfer_file_name(session_t *session, const char *arguments)
+void transfer_file_name(gdb_session_t *session, const char *arguments)
 {
     const char *colon = strchr(arguments, ':');
-    path_t path = path_of(0);
+    served_path_t path = path_of(0);
     send_piece(&session->link, colon ? colon + 1 : "", path.text, strlen(path.text));
 }
 
-static const code_file_t *open_file(const session_t *session, uint64_t descriptor)
+static const code_file_t *open_file(const gdb_session_t *session, uint64_t descriptor)
 {
     const addresses_t *addresses = &session->addresses;
     uint64_t index = descriptor - FIRST_DESCRIPTOR;
@@ -107,10 +107,10 @@ static const code_file_t *open_file(const session_t *session, uint64_t descripto
 }
 
 /* 0 if the path, in hex, is none of ours. */
-static uint32_t descriptor_for(const session_t *session, const char *arguments)
+static uint32_t descriptor_for(const gdb_session_t *session, const char *arguments)
 {
-    char hex[2 * sizeof(path_t)] = "";
-    path_t path = {""};
+    char hex[2 * sizeof(served_path_t)] = "";
+    served_path_t path = {""};
     size_t length = strcspn(arguments, ",");
     if (length >= sizeof hex) {
         return 0;
@@ -150,7 +150,7 @@ static const char *after(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
 }
 
-void transfer_file(session_t *session, const char *arguments)
+void transfer_file(gdb_session_t *session, const char *arguments)
 {
     const char *open = after(arguments, "open:"), *read = after(arguments, "pread:"),
                *stat = after(arguments, "fstat:");

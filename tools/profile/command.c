@@ -1,4 +1,5 @@
 /* `rcpsim profile`: runs the job, then writes and prints what was asked for. */
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "profile/baseline.h"
 #include "profile/exports.h"
@@ -77,7 +78,7 @@ static bool simulate(session_t *session)
         rcpsim_job_start(job, NULL, session->console, error) != RCPSIM_OK) {
         return false;
     }
-    rcpsim_console_run(session->console, rcpsim_job_cycle_limit(job));
+    cli_run(job, session->console);
     profile_run_t *run = &session->run;
     *run = (profile_run_t){.job = job,
                            .console = session->console,

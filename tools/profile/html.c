@@ -3,11 +3,27 @@
 #include "profile/json.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <stdlib.h>
 
-/* Made from page/ by embed.py. */
-extern const char profile_page_before_data[], profile_page_after_data[];
+/* The files of page/, in the order of meson.build. */
+enum { PAGE_HTML, PAGE_STYLE, PAGE_FIRST_SCRIPT };
+static const struct {
+    const char *name;
+    const void *text;
+    size_t size;
+} page_files[] = {
+#include "profile/page.h"
+};
+
+/* Writes the page as far as `mark`, and returns what follows that. */
+static const char *write_up_to(FILE *stream, const char *html, const char *mark)
+{
+    const char *place = strstr(html, mark);
+    fwrite(html, 1, (size_t)(place - html), stream);
+    return place + strlen(mark);
+}
 
 /* With no "<" in it, no user's text can end the script element. */
 static int write_escaped(const char *bytes, size_t size, void *stream)
@@ -86,9 +102,15 @@ rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const
                              "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words", words_json(),
                              "activity", profile_activity_json(activity, run->report.cycles));
     rcpsim_result_t result = add_frame(page, run->console, error);
-    fputs(profile_page_before_data, stream);
+    const char *html = write_up_to(stream, page_files[PAGE_HTML].text, "/* STYLE */");
+    fputs(page_files[PAGE_STYLE].text, stream);
+    html = write_up_to(stream, html, "/* DATA */");
     json_dump_callback(page, write_escaped, stream, JSON_COMPACT | JSON_REAL_PRECISION(8));
-    fputs(profile_page_after_data, stream);
+    html = write_up_to(stream, html, "/* SCRIPTS */");
+    for (size_t i = PAGE_FIRST_SCRIPT; i < COUNT_OF(page_files); i++) {
+        fputs(page_files[i].text, stream);
+    }
+    fputs(html, stream);
     json_decref(page);
     return result;
 }

@@ -25,6 +25,7 @@ cli_sources += custom_target(
     'page/listing.js',
     'page/report.js',
   ],
-  output: 'page.c',
-  command: [python, files('embed.py'), '@OUTPUT@', '@INPUT@'],
+  output: 'page.h',
+  command: embed + ['--table', '@INPUT@'],
+  capture: true,
 )

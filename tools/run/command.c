@@ -14,7 +14,7 @@ typedef struct {
     runner_options_t runner;
     bool json;
     const char *rdp_trace;
-} options_t;
+} run_options_t;
 
 enum { OPTION_JSON = 0x100, OPTION_RDP_TRACE };
 
@@ -26,7 +26,7 @@ static const struct argp_option option_list[] = {
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    options_t *options = state->input;
+    run_options_t *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->runner;
@@ -61,7 +61,7 @@ static rcpsim_result_t start_rdp_trace(rcpsim_output_t *output, const char *path
                                   trace_rdp_command, output->stream, error);
 }
 
-static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *job,
+static rcpsim_result_t simulate(const run_options_t *options, const rcpsim_job_t *job,
                                 rcpsim_console_t *console, rcpsim_error_t *error)
 {
     rcpsim_output_t rdp_trace = {0};
@@ -82,7 +82,7 @@ static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *jo
     return result;
 }
 
-static int report(const options_t *options, const rcpsim_job_t *job,
+static int report(const run_options_t *options, const rcpsim_job_t *job,
                   const rcpsim_console_t *console)
 {
     if (options->json) {
@@ -109,7 +109,7 @@ static int run_main(int argc, char **argv)
                                 .parser = parse_option,
                                 .doc = "Runs the input, and reports the cycles that it took.",
                                 .children = children};
-    options_t options = {0};
+    run_options_t options = {0};
     cli_parse(&parser, argc, argv, &options);
 
     rcpsim_error_t error;

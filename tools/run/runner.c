@@ -1,11 +1,12 @@
 #include "run/runner.h"
 
 #include "cli/cli.h"
+#include "cli/progress.h"
 #include "run/trace.h"
 
 #include <rcpsim/file.h>
 
-#include <sys/param.h>
+#include <unistd.h>
 
 enum { OPTION_JUNK = 0x500, OPTION_JUNK_RDRAM, OPTION_YIELD_AT, OPTION_TRACE, OPTION_EMUX };
 
@@ -82,20 +83,6 @@ static const struct argp_child runner_children[] = {
 const struct argp runner_argp = {
     .options = runner_options, .parser = parse_runner, .children = runner_children};
 
-static void run_to_limit(rcpsim_disturbed_t *run, rcpsim_console_t *console,
-                         const rcpsim_checker_t *checker, uint64_t limit)
-{
-    uint64_t stretch = checker ? RCPSIM_FRAME_CYCLES : limit;
-    uint64_t start = rcpsim_console_cycle(console), left = limit;
-    while (rcpsim_disturbed_run(run, console, MIN(left, stretch)) == RCPSIM_CYCLE_LIMIT) {
-        uint64_t spent = rcpsim_console_cycle(console) - start;
-        if (left <= stretch || spent >= limit || rcpsim_checker_has_given_up(checker)) {
-            return;
-        }
-        left = limit - spent;
-    }
-}
-
 rcpsim_result_t runner_run(const runner_options_t *options, bool json, const rcpsim_job_t *job,
                            rcpsim_console_t *console, const rcpsim_checker_t *checker,
                            rcpsim_error_t *error)
@@ -115,7 +102,12 @@ rcpsim_result_t runner_run(const runner_options_t *options, bool json, const rcp
         result = rcpsim_disturbed_start(job, &options->disturbance, console, &run, error);
     }
     if (result == RCPSIM_OK) {
-        run_to_limit(&run, console, checker, rcpsim_job_cycle_limit(job));
+        /* A log on the terminal shows progress enough. */
+        if (!observed || !isatty(fileno(trace.instructions))) {
+            cli_progress_begin("Running");
+        }
+        cli_run_disturbed(job, console, &run, checker);
+        cli_progress_end();
     }
     if (observed) {
         trace_detach(&trace, console);

@@ -8,10 +8,10 @@ typedef struct {
     int which;
     uint32_t width, height;
     u8 format, size;
-} recipe_t;
+} sprite_recipe_t;
 
-static rcpsim_result_t make(rcpsim_texture_t *texture, recipe_t recipe, rcpsim_scene_t *scene,
-                            rcpsim_error_t *error)
+static rcpsim_result_t make(rcpsim_texture_t *texture, sprite_recipe_t recipe,
+                            rcpsim_scene_t *scene, rcpsim_error_t *error)
 {
     uint32_t count = recipe.width * recipe.height, *rgba = malloc(count * sizeof *rgba);
     if (!rgba) {
@@ -33,15 +33,16 @@ static rcpsim_result_t make(rcpsim_texture_t *texture, recipe_t recipe, rcpsim_s
 
 rcpsim_result_t art_make(art_t *art, rcpsim_scene_t *scene, rcpsim_error_t *error)
 {
-    const recipe_t stars = {paint_stars, 0, STARS_WIDTH, STARS_HEIGHT, G_IM_FMT_RGBA, G_IM_SIZ_16b};
-    const recipe_t haze = {paint_haze, 0, HAZE_SIDE, HAZE_SIDE, G_IM_FMT_I, G_IM_SIZ_8b};
-    const recipe_t font = {paint_font,  0,          GLYPH_SIDE, GLYPH_COUNT * GLYPH_WORDS,
-                           G_IM_FMT_IA, G_IM_SIZ_8b};
+    const sprite_recipe_t stars = {paint_stars,   0,           STARS_WIDTH, STARS_HEIGHT,
+                                   G_IM_FMT_RGBA, G_IM_SIZ_16b};
+    const sprite_recipe_t haze = {paint_haze, 0, HAZE_SIDE, HAZE_SIDE, G_IM_FMT_I, G_IM_SIZ_8b};
+    const sprite_recipe_t font = {paint_font,  0,          GLYPH_SIDE, GLYPH_COUNT * GLYPH_WORDS,
+                                  G_IM_FMT_IA, G_IM_SIZ_8b};
     rcpsim_result_t result = make(&art->stars, stars, scene, error);
     result = result ? result : make(&art->haze, haze, scene, error);
     result = result ? result : make(&art->font, font, scene, error);
     for (int i = 0; i < SPRITE_COUNT && result == RCPSIM_OK; i++) {
-        recipe_t indices = {paint_sprite, i, .format = G_IM_FMT_I, .size = G_IM_SIZ_4b};
+        sprite_recipe_t indices = {paint_sprite, i, .format = G_IM_FMT_I, .size = G_IM_SIZ_4b};
         sprite_size(i, &indices.width, &indices.height);
         result = make(&art->sprites[i], indices, scene, error);
         art->sprites[i].format = G_IM_FMT_CI;

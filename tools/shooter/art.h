@@ -41,7 +41,7 @@ rcpsim_result_t art_make(art_t *art, rcpsim_scene_t *scene, rcpsim_error_t *erro
 void art_free(art_t *art);
 
 /* The place of a character in the font, or -1. */
-int art_glyph(char character);
+int art_glyph_place(char character);
 
 /* A painter gives the pixel at (x, y) as 0xRRGGBBAA. */
 typedef uint32_t painter_t(int which, int x, int y);

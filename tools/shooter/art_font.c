@@ -34,7 +34,7 @@ static const char *const bands[] = {
 };
 /* clang-format on */
 
-int art_glyph(char character)
+int art_glyph_place(char character)
 {
     const char *found = memchr(characters, character, GLYPH_COUNT);
     return found ? (int)(found - characters) : -1;

@@ -31,9 +31,9 @@ typedef struct {
     uObjMtx matrices[MOST_OBJECTS], *next_matrix;
     uObjTxtr palette_load, shot_load, font_load;
     uObjBg stars, haze;
-} canvas_t;
+} game_canvas_t;
 
 /* Writes the whole of `canvas->list`. */
-void draw_frame(canvas_t *canvas, uint32_t screen, const game_t *game, const meter_t *meter);
+void draw_frame(game_canvas_t *canvas, uint32_t screen, const game_t *game, const meter_t *meter);
 /* Its last part: all text, and the panel. */
-void draw_overlay(canvas_t *canvas, const game_t *game, const meter_t *meter);
+void draw_overlay(game_canvas_t *canvas, const game_t *game, const meter_t *meter);

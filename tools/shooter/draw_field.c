@@ -23,8 +23,8 @@ static uObjTxtr cached_load(const art_t *art, sprite_t sprite)
 }
 
 /* Centred on (x, y), and stretched. */
-static uObjTxSprite *object(canvas_t *canvas, sprite_t sprite, palette_t palette, float x, float y,
-                            float wide, float tall)
+static uObjTxSprite *object(game_canvas_t *canvas, sprite_t sprite, palette_t palette, float x,
+                            float y, float wide, float tall)
 {
     const rcpsim_texture_t *texture = &canvas->art->sprites[sprite];
     uObjTxSprite *both = canvas->next_object++;
@@ -39,8 +39,8 @@ static uObjTxSprite *object(canvas_t *canvas, sprite_t sprite, palette_t palette
     return both;
 }
 
-static void draw_turned(canvas_t *canvas, sprite_t sprite, palette_t palette, const body_t *body,
-                        float angle, float size)
+static void draw_turned(game_canvas_t *canvas, sprite_t sprite, palette_t palette,
+                        const body_t *body, float angle, float size)
 {
     s32 sine = (s32)(65536 * sinf(angle)), cosine = (s32)(65536 * cosf(angle));
     uObjMtx *matrix = canvas->next_matrix++;
@@ -52,14 +52,14 @@ static void draw_turned(canvas_t *canvas, sprite_t sprite, palette_t palette, co
     gSPObjLoadTxSprite(canvas->gp++, both);
 }
 
-static void draw_upright(canvas_t *canvas, sprite_t sprite, palette_t palette, float x, float y,
-                         float wide, float tall)
+static void draw_upright(game_canvas_t *canvas, sprite_t sprite, palette_t palette, float x,
+                         float y, float wide, float tall)
 {
     const uObjTxSprite *both = object(canvas, sprite, palette, x, y, wide, tall);
     gSPObjLoadTxRect(canvas->gp++, both);
 }
 
-static void draw_space(canvas_t *canvas, uint32_t ticks)
+static void draw_space(game_canvas_t *canvas, uint32_t ticks)
 {
     static const Gfx haze_modes[] = {
         gsDPPipeSync(),
@@ -85,7 +85,7 @@ static void draw_space(canvas_t *canvas, uint32_t ticks)
     gSPBgRect1Cyc(canvas->gp++, &canvas->haze);
 }
 
-static void draw_enemies(canvas_t *canvas, const bodies_t *enemies)
+static void draw_enemies(game_canvas_t *canvas, const bodies_t *enemies)
 {
     for (const body_t *enemy = enemies->items; enemy < enemies->items + enemies->count; enemy++) {
         palette_t palette = enemy->flash ? PALETTE_FLASH : (palette_t)enemy->kind;
@@ -99,7 +99,7 @@ static void draw_enemies(canvas_t *canvas, const bodies_t *enemies)
     }
 }
 
-static void draw_ship(canvas_t *canvas, const game_t *game)
+static void draw_ship(game_canvas_t *canvas, const game_t *game)
 {
     const body_t *ship = &game->ship;
     float flame = 0.9f + 0.2f * (float)(game->ticks % 3);
@@ -108,7 +108,7 @@ static void draw_ship(canvas_t *canvas, const game_t *game)
     draw_upright(canvas, SPRITE_SHIP, palette, ship->x, ship->y, 1 - 0.18f * fabsf(ship->dx), 1);
 }
 
-static void draw_blasts(canvas_t *canvas, const bodies_t *blasts)
+static void draw_blasts(game_canvas_t *canvas, const bodies_t *blasts)
 {
     for (const body_t *blast = blasts->items; blast < blasts->items + blasts->count; blast++) {
         float time = (float)blast->age / BLAST_TICKS;
@@ -120,7 +120,7 @@ static void draw_blasts(canvas_t *canvas, const bodies_t *blasts)
 }
 
 /* There may be thousands, so they take the cheapest way: one load, and no filter or blending. */
-static void draw_shots(canvas_t *canvas, const game_t *game)
+static void draw_shots(game_canvas_t *canvas, const game_t *game)
 {
     static const Gfx modes[] = {
         gsDPPipeSync(),
@@ -147,7 +147,7 @@ static void draw_shots(canvas_t *canvas, const game_t *game)
     }
 }
 
-static void draw_bodies(canvas_t *canvas, const game_t *game)
+static void draw_bodies(game_canvas_t *canvas, const game_t *game)
 {
     canvas->palette_load.tlut =
         (uObjTxtrTLUT_t){G_OBJLT_TLUT, (const u64 *)canvas->art->palettes, GS_PAL_HEAD(0),
@@ -176,7 +176,7 @@ static void draw_bodies(canvas_t *canvas, const game_t *game)
     draw_shots(canvas, game);
 }
 
-void draw_frame(canvas_t *canvas, uint32_t screen, const game_t *game, const meter_t *meter)
+void draw_frame(game_canvas_t *canvas, uint32_t screen, const game_t *game, const meter_t *meter)
 {
     canvas->gp = canvas->list;
     canvas->next_sprite = canvas->sprites;

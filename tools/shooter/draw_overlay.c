@@ -41,12 +41,12 @@ static int scaled(uint64_t cycles, int budget)
     return (int)((cycles * budget + RCPSIM_FRAME_CYCLES / 2) / RCPSIM_FRAME_CYCLES);
 }
 
-static void set_color(canvas_t *canvas, uint32_t rgb)
+static void set_color(game_canvas_t *canvas, uint32_t rgb)
 {
     gDPSetPrimColor(canvas->gp++, 0, 0, rgb >> 16, rgb >> 8, rgb, 255);
 }
 
-static void box(canvas_t *canvas, int x, int y, int width, int height, uint32_t color)
+static void box(game_canvas_t *canvas, int x, int y, int width, int height, uint32_t color)
 {
     if (width > 0 && height > 0) {
         set_color(canvas, color);
@@ -55,7 +55,7 @@ static void box(canvas_t *canvas, int x, int y, int width, int height, uint32_t 
 }
 
 /* Darkens the field where text will lie, so that it can be read over any number of shots. */
-static void shade_field(canvas_t *canvas, phase_t phase)
+static void shade_field(game_canvas_t *canvas, phase_t phase)
 {
     static const Gfx modes[] = {
         gsDPPipeSync(),
@@ -76,7 +76,7 @@ static void shade_field(canvas_t *canvas, phase_t phase)
     }
 }
 
-static void draw_panel(canvas_t *canvas, const meter_t *meter)
+static void draw_panel(game_canvas_t *canvas, const meter_t *meter)
 {
     static const Gfx backing[] = {
         gsDPPipeSync(),
@@ -110,7 +110,8 @@ static void draw_panel(canvas_t *canvas, const meter_t *meter)
     box(canvas, LEFT, GRAPH_FOOT - GRAPH_BUDGET, RIGHT - LEFT, 1, WHITE);
 }
 
-static void draw_glyphs(canvas_t *canvas, int x, int y, int zoom, uint32_t color, const char *line)
+static void draw_glyphs(game_canvas_t *canvas, int x, int y, int zoom, uint32_t color,
+                        const char *line)
 {
     uObjSprite glyph = rcpsim_texture_sprite(&canvas->art->font, 0);
     glyph.s.imageH = GLYPH_SIDE << 5;
@@ -118,7 +119,7 @@ static void draw_glyphs(canvas_t *canvas, int x, int y, int zoom, uint32_t color
     glyph.s.objY = (s16)(4 * y);
     set_color(canvas, color);
     for (; *line; line++, x += zoom * (GLYPH_SIDE + 1)) {
-        int place = art_glyph(*line);
+        int place = art_glyph_place(*line);
         if (place >= 0) {
             glyph.s.objX = (s16)(4 * x);
             glyph.s.imageAdrs = place * GLYPH_WORDS;
@@ -129,8 +130,9 @@ static void draw_glyphs(canvas_t *canvas, int x, int y, int zoom, uint32_t color
     }
 }
 
-__attribute__((format(printf, 7, 8))) static void
-text(canvas_t *canvas, int x, int y, int align, int zoom, uint32_t color, const char *format, ...)
+__attribute__((format(printf, 7, 8))) static void text(game_canvas_t *canvas, int x, int y,
+                                                       int align, int zoom, uint32_t color,
+                                                       const char *format, ...)
 {
     char line[40];
     va_list arguments;
@@ -144,7 +146,7 @@ text(canvas_t *canvas, int x, int y, int align, int zoom, uint32_t color, const 
     draw_glyphs(canvas, x, y, zoom, color, line);
 }
 
-static void setting(canvas_t *canvas, int row, const char *keys, const char *name,
+static void setting(game_canvas_t *canvas, int row, const char *keys, const char *name,
                     const char *value)
 {
     int y = 140 + 11 * row;
@@ -153,7 +155,7 @@ static void setting(canvas_t *canvas, int row, const char *keys, const char *nam
     text(canvas, RIGHT + 1, y, ALIGN_RIGHT, 1, WHITE, "%s", value);
 }
 
-static void label_panel(canvas_t *canvas, const game_t *game, const meter_t *meter)
+static void label_panel(game_canvas_t *canvas, const game_t *game, const meter_t *meter)
 {
     text(canvas, LEFT, 7, ALIGN_LEFT, 1, WHITE, "BUDGET  1/60 S");
     for (int i = 0; i < BARS; i++) {
@@ -180,7 +182,7 @@ static void label_panel(canvas_t *canvas, const game_t *game, const meter_t *met
     text(canvas, LEFT, 226, ALIGN_LEFT, 1, GREEN, "%s", meter->notice ? meter->notice : "");
 }
 
-static void label_field(canvas_t *canvas, const game_t *game)
+static void label_field(game_canvas_t *canvas, const game_t *game)
 {
     bool blink = game->phase_ticks % 60 < 42;
     if (game->phase == PHASE_TITLE) {
@@ -202,7 +204,7 @@ static void label_field(canvas_t *canvas, const game_t *game)
     }
 }
 
-void draw_overlay(canvas_t *canvas, const game_t *game, const meter_t *meter)
+void draw_overlay(game_canvas_t *canvas, const game_t *game, const meter_t *meter)
 {
     shade_field(canvas, game->phase);
     draw_panel(canvas, meter);

@@ -127,7 +127,7 @@ static void print_json(const totals_t *totals)
     cli_print_json(report);
 }
 
-static int play(machine_t *machine, const options_t *options, totals_t *totals)
+static int play(machine_t *machine, const shooter_options_t *options, totals_t *totals)
 {
     rcpsim_error_t error;
     if (options->check &&
@@ -155,7 +155,7 @@ static int play(machine_t *machine, const options_t *options, totals_t *totals)
     return CLI_EXIT_OK;
 }
 
-int run_headless(machine_t *machine, const options_t *options)
+int run_headless(machine_t *machine, const shooter_options_t *options)
 {
     totals_t totals = {.frames = options->frames,
                        .cycles = calloc(SERIES * options->frames, sizeof(uint32_t))};

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t screen;
     rcpsim_task_t task;
     art_t art;
-    canvas_t canvas;
+    game_canvas_t canvas;
     mixer_t mixer;
     sound_t sound;
     meter_t meter;

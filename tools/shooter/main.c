@@ -23,7 +23,7 @@ static const struct argp_option flags[] = {
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
-    options_t *options = state->input;
+    shooter_options_t *options = state->input;
     switch (key) {
     case FRAMES:
         options->frames = cli_number_argument(state, "--headless", text, 1, 10000000);
@@ -77,7 +77,7 @@ int main(int argc, char **argv)
         .doc = "Vector Lanes: a shooter that is drawn and mixed by the simulated RSP and RDP.",
     };
     cli_start();
-    options_t options = {.seed = 1, .volley = 2, .fifo_size = RCPSIM_SCENE_DEFAULT_FIFO};
+    shooter_options_t options = {.seed = 1, .volley = 2, .fifo_size = RCPSIM_SCENE_DEFAULT_FIFO};
     cli_parse(&parser, argc, argv, &options);
 
     machine_t *machine;

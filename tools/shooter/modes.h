@@ -10,9 +10,9 @@ typedef struct {
     uint32_t fifo_size;
     bool debug_ucode, shielded, check, json;
     const char *png, *capture;
-} options_t;
+} shooter_options_t;
 
-int run_headless(machine_t *machine, const options_t *options);
+int run_headless(machine_t *machine, const shooter_options_t *options);
 int run_window(machine_t *machine);
 
 /* Says why a frame failed, with the debug microcode's assertion if there is one. */

@@ -22,9 +22,9 @@ typedef struct {
     int notice_frames;
     char title[128];
     rcpsim_error_t error;
-} window_t;
+} game_window_t;
 
-static bool open_window(window_t *w)
+static bool open_window(game_window_t *w)
 {
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
         return false;
@@ -47,7 +47,7 @@ static bool open_window(window_t *w)
 }
 
 /* The game can do without either. */
-static void open_sound_and_pads(window_t *w)
+static void open_sound_and_pads(game_window_t *w)
 {
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     const SDL_AudioSpec wanted = {
@@ -62,7 +62,7 @@ static void open_sound_and_pads(window_t *w)
     }
 }
 
-static void press_key(window_t *w, SDL_Keysym key)
+static void press_key(game_window_t *w, SDL_Keysym key)
 {
     machine_t *machine = w->machine;
     game_t *game = &machine->game;
@@ -90,7 +90,7 @@ static void press_key(window_t *w, SDL_Keysym key)
     }
 }
 
-static void take_events(window_t *w)
+static void take_events(game_window_t *w)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
@@ -106,7 +106,7 @@ static void take_events(window_t *w)
 }
 
 /* -1, 0 or 1, from two keys, two buttons of the pad and its stick. */
-static int direction(const window_t *w, SDL_Scancode less_key, SDL_Scancode more_key,
+static int direction(const game_window_t *w, SDL_Scancode less_key, SDL_Scancode more_key,
                      SDL_GameControllerButton less_button, SDL_GameControllerButton more_button,
                      SDL_GameControllerAxis axis)
 {
@@ -120,7 +120,7 @@ static int direction(const window_t *w, SDL_Scancode less_key, SDL_Scancode more
     return more - less;
 }
 
-static controls_t read_controls(window_t *w)
+static controls_t read_controls(game_window_t *w)
 {
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
     controls_t controls = {
@@ -136,7 +136,7 @@ static controls_t read_controls(window_t *w)
 }
 
 /* Takes the first free name, and plays on if it cannot be written. */
-static void save_capture(window_t *w)
+static void save_capture(game_window_t *w)
 {
     char path[32];
     int number = 1;
@@ -157,7 +157,7 @@ static void save_capture(window_t *w)
     w->capture_wanted = false;
 }
 
-static void show_title(window_t *w)
+static void show_title(game_window_t *w)
 {
     static const char *const phases[] = {"title", "playing", "game over"};
     const machine_t *machine = w->machine;
@@ -183,7 +183,7 @@ static void queue_sound(SDL_AudioDeviceID audio, const frame_t *frame)
     }
 }
 
-static void present(window_t *w)
+static void present(game_window_t *w)
 {
     const frame_t *frame = &w->machine->frame;
     if (w->audio) {
@@ -207,7 +207,7 @@ static void wait_fields(double *due_ms, uint32_t fields)
     }
 }
 
-static int play(window_t *w)
+static int play(game_window_t *w)
 {
     double due_ms = 0;
     for (take_events(w); !w->quit; take_events(w)) {
@@ -230,7 +230,7 @@ static int play(window_t *w)
 
 int run_window(machine_t *machine)
 {
-    window_t w = {.machine = machine};
+    game_window_t w = {.machine = machine};
     int status;
     if (open_window(&w)) {
         open_sound_and_pads(&w);

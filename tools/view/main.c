@@ -16,7 +16,7 @@ typedef struct {
     bool has_pixel;
     uint32_t x, y;
     const char *screenshot;
-} options_t;
+} view_options_t;
 
 static const struct argp_option flags[] = {
     {"show", OPTION_SHOW, "VIEW", 0, "Start in colour, depth, coverage, overdraw, cost or tmem", 0},
@@ -40,7 +40,7 @@ static view_t parse_view(const struct argp_state *state, const char *text)
     return VIEW_COLOR;
 }
 
-static void parse_pixel(const struct argp_state *state, char *text, options_t *options)
+static void parse_pixel(const struct argp_state *state, char *text, view_options_t *options)
 {
     const char *x = strsep(&text, ",");
     if (!text) {
@@ -53,7 +53,7 @@ static void parse_pixel(const struct argp_state *state, char *text, options_t *o
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
-    options_t *options = state->input;
+    view_options_t *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT: state->child_inputs[0] = &options->input; break;
     case OPTION_SHOW: options->view = parse_view(state, text); break;
@@ -67,7 +67,7 @@ static error_t parse(int key, char *text, struct argp_state *state)
     return 0;
 }
 
-static rcpsim_result_t start(viewer_t *viewer, const options_t *options, rcpsim_error_t *error)
+static rcpsim_result_t start(viewer_t *viewer, const view_options_t *options, rcpsim_error_t *error)
 {
     TRY(viewer_open(viewer, &options->input, error));
     TRY(cli_input_write_outputs(&options->input, viewer->recording->job, viewer->recording->console,
@@ -99,7 +99,7 @@ int main(int argc, char **argv)
         .parser = parse,
         .doc = "Step through a frame in a window. The keys are listed there.",
         .children = children};
-    options_t options = {.command = INT32_MAX};
+    view_options_t options = {.command = INT32_MAX};
     cli_start();
     cli_parse(&parser, argc, argv, &options);
 

@@ -29,7 +29,7 @@ uint32_t cause_color(rcpsim_rdp_cause_t cause)
 void screen_add_target(viewer_t *viewer, box_t box, action_t action, int64_t value)
 {
     if (viewer->target_count < VIEWER_TARGETS_MOST) {
-        viewer->targets[viewer->target_count++] = (target_t){box, action, value};
+        viewer->targets[viewer->target_count++] = (click_target_t){box, action, value};
     }
 }
 

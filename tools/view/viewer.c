@@ -225,7 +225,7 @@ void viewer_act(viewer_t *viewer, action_t action, int64_t value)
 void viewer_click(viewer_t *viewer, int x, int y)
 {
     for (size_t i = viewer->target_count; i-- > 0;) {
-        target_t target = viewer->targets[i];
+        click_target_t target = viewer->targets[i];
         if (!box_holds(target.box, x, y)) {
             continue;
         }

@@ -36,7 +36,7 @@ typedef struct {
     box_t box;
     action_t action;
     int64_t value;
-} target_t;
+} click_target_t;
 
 typedef struct {
     const cli_input_t *input;
@@ -59,7 +59,7 @@ typedef struct {
 
     /* From the latest drawing: */
     canvas_t canvas;
-    target_t targets[VIEWER_TARGETS_MOST];
+    click_target_t targets[VIEWER_TARGETS_MOST];
     size_t target_count;
     int shown_zoom;
     box_t picture, timeline;

@@ -1,5 +1,5 @@
 # Small programs that the tools carry. Each NAME gives NAME_code.h, with its text and data as arrays.
-embed = [python, files('embed.py'), find_program('mips-linux-gnu-objcopy')]
+rsp_objcopy = find_program('mips-linux-gnu-objcopy')
 sample_ucode_deps = {}
 foreach name, link : {'mixer': rsp_ld, 'transform': rsp_ld_bare}
   object = custom_target(
@@ -12,8 +12,16 @@ foreach name, link : {'mixer': rsp_ld, 'transform': rsp_ld_bare}
     output: name + '.elf',
     command: link + ['-o', '@OUTPUT@', '@INPUT@'],
   )
+  sections = []
+  foreach section : ['.text', '.data']
+    sections += custom_target(
+      input: elf,
+      output: name + section,
+      command: [rsp_objcopy, '-O', 'binary', '-j', section, '@INPUT@', '@OUTPUT@'],
+    )
+  endforeach
   header = custom_target(
-    input: elf,
+    input: sections,
     output: name + '_code.h',
     command: embed + ['@INPUT@'],
     capture: true,

@@ -1,9 +1,9 @@
 /* Chooses the sizes to try, and shares the runs among threads. */
 #include "host/analysis/fifo/trial.h"
 #include "host/analysis/fifo/verdict.h"
+#include "host/base/os.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -14,7 +14,6 @@ enum {
     REFERENCE_SIZE = 0x100000,
 
     ROWS_MAX = RCPSIM_FIFO_SIZES_MAX + 1, /* and the own size */
-    THREADS_MAX = 256,
 };
 
 static const uint32_t time_percents[RCPSIM_FIFO_SPEEDS] = {100, 200, 50};
@@ -108,21 +107,7 @@ static int compare_rows(const void *left, const void *right)
 /* Runs the rows added since the last call, and judges all but the first, which is the own size. */
 static void run_new_rows(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
 {
-    uint32_t wanted = sweeper->options.threads;
-    cpu_set_t cores;
-    if (wanted == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0) {
-        wanted = (uint32_t)CPU_COUNT(&cores);
-    }
-    pthread_t threads[THREADS_MAX];
-    uint32_t started = 0;
-    while (started + 1 < wanted && started < THREADS_MAX &&
-           pthread_create(&threads[started], NULL, work, sweeper) == 0) {
-        started++;
-    }
-    work(sweeper);
-    while (started > 0) {
-        pthread_join(threads[--started], NULL);
-    }
+    os_work_together(sweeper->options.threads, work, sweeper);
     if (sweeper->result == RCPSIM_OK) {
         qsort(sweeper->rows, sweeper->row_count, sizeof *sweeper->rows, compare_rows);
         fifo_draw_verdict(sweeper->rows + 1, sweeper->row_count - 1, sweeper->job_count, result);
@@ -292,6 +277,9 @@ rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_co
 
 void rcpsim_fifo_result_free(rcpsim_fifo_result_t *result)
 {
+    if (!result) {
+        return;
+    }
     for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
         free(result->sweeps[speed].trials);
     }

@@ -1,7 +1,5 @@
 #include "host/formats/bundled/bundled.h"
 
-#include "host/formats/bundled/tables.h"
-
 #include <string.h>
 
 /* ucode/s2dex/memory.inc pins these. */
@@ -9,10 +7,23 @@
 #define CALL_STACK_BYTES (RCPSIM_DMEM + 0x048u)
 #define SEGMENTS (RCPSIM_DMEM + 0x084u)
 
-static const bundled_file_t *find_file(const bundled_file_t *files, const char *name)
+/* The build writes these tables' entries. */
+static const bundled_file_t bundled_elfs[] = {
+#include "host/formats/bundled/elfs.h"
+    {0}};
+static const bundled_file_t bundled_sources[] = {
+#include "host/formats/bundled/sources.h"
+    {0}};
+static const bundled_assertion_t bundled_assertions[] = {
+#include "host/formats/bundled/assertions.h"
+    {0}};
+
+static const bundled_file_t *find_file(const bundled_file_t *files, const char *name,
+                                       const char *suffix)
 {
+    size_t length = strlen(name);
     for (; files->name; files++) {
-        if (strcmp(files->name, name) == 0) {
+        if (strncmp(files->name, name, length) == 0 && strcmp(files->name + length, suffix) == 0) {
             return files;
         }
     }
@@ -21,12 +32,12 @@ static const bundled_file_t *find_file(const bundled_file_t *files, const char *
 
 const bundled_file_t *bundled_elf(const char *name)
 {
-    return find_file(bundled_elfs, name);
+    return find_file(bundled_elfs, name, ".elf");
 }
 
 const bundled_file_t *bundled_source(const char *name)
 {
-    return find_file(bundled_sources, name);
+    return find_file(bundled_sources, name, "");
 }
 
 const bundled_assertion_t *bundled_assertion(uint32_t code)

@@ -1,17 +1,18 @@
-bundled_files = ucode_sources
+bundled_elfs = []
 foreach name, elf : ucode_elfs
-  bundled_files += elf
+  bundled_elfs += elf
 endforeach
 
 library_sources += files('bundled.c')
-library_sources += custom_target(
-  input: bundled_files,
-  output: 'tables.c',
-  command: [
-    python,
-    files('embed.py'),
-    ['--output', '@OUTPUT@'],
-    ['--root', meson.project_source_root()],
-    '@INPUT@',
-  ],
-)
+foreach name, table : {
+  'elfs': [bundled_elfs, embed + ['--table']],
+  'sources': [ucode_sources, embed + ['--table', '--root', meson.project_source_root()]],
+  'assertions': [ucode_sources, [find_program('sed'), '-E', '-f', files('assertions.sed')]],
+}
+  library_sources += custom_target(
+    input: table[0],
+    output: name + '.h',
+    command: table[1] + ['@INPUT@'],
+    capture: true,
+  )
+endforeach

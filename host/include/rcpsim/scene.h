@@ -73,8 +73,8 @@ RCPSIM_API rcpsim_result_t rcpsim_scene_set_fifo(rcpsim_scene_t *scene, uint32_t
 RCPSIM_API rcpsim_result_t rcpsim_scene_task(rcpsim_scene_t *scene, const Gfx *list,
                                              rcpsim_task_t *task, rcpsim_error_t *error);
 
-/* Makes that task, starts it and runs it for up to RCPSIM_DEFAULT_CYCLE_LIMIT. `report` covers this
- * task alone; its status says how it ended. */
+/* Makes that task, starts it and runs it for up to RCPSIM_DEFAULT_CYCLE_LIMIT. `report`, which
+ * may be NULL, covers this task alone; its status says how it ended. */
 RCPSIM_API rcpsim_result_t rcpsim_scene_run(rcpsim_scene_t *scene, const Gfx *list,
                                             rcpsim_report_t *report, rcpsim_error_t *error);
 

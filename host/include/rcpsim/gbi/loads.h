@@ -12,6 +12,8 @@
 /* A tile's line: 32-bit and YUV texels are split between the two halves of TMEM. */
 #define RCPSIM_TMEM_LINE(texels, fmt, siz) \
     RCPSIM_WORDS(texels, (fmt) == G_IM_FMT_YUV ? G_IM_SIZ_8b : (siz) - (siz) / G_IM_SIZ_32b)
+/* The words in a row as LoadBlock counts them: rounded down, but at least one. */
+#define RCPSIM_ROW_WORDS(texels, siz) (((texels) << (siz)) / 16 + (((texels) << (siz)) < 16))
 /* What LoadBlock adds for each word, to count rows. */
 #define RCPSIM_DXT(words) (2047 / (words) + 1)
 
@@ -33,9 +35,9 @@
         gsDPLoadBlock(G_TX_LOADTILE, 0, 0, RCPSIM_BLOCK_LAST((width) * (height), siz), dxt), \
         RCPSIM_DRAW_TILE(tile, fmt, siz, tmem, 0, 0, (width)-1, (height)-1, __VA_ARGS__)
 
-#define gsDPLoadMultiBlock(image, tmem, tile, fmt, siz, width, height, ...)                     \
-    RCPSIM_LOAD_BLOCK(RCPSIM_DXT(RCPSIM_WORDS(width, siz)), image, tmem, tile, fmt, siz, width, \
-                      height, __VA_ARGS__)
+#define gsDPLoadMultiBlock(image, tmem, tile, fmt, siz, width, height, ...)                  \
+    RCPSIM_LOAD_BLOCK(RCPSIM_DXT(RCPSIM_ROW_WORDS(width, siz)), image, tmem, tile, fmt, siz, \
+                      width, height, __VA_ARGS__)
 #define gsDPLoadMultiBlock_4b(image, tmem, tile, fmt, width, height, ...) \
     gsDPLoadMultiBlock(image, tmem, tile, fmt, G_IM_SIZ_4b, width, height, __VA_ARGS__)
 #define gsDPLoadTextureBlock(image, fmt, siz, width, height, ...) \
