@@ -86,7 +86,7 @@ Test(viewer, a_click_finds_the_commands_that_wrote_a_pixel)
 Test(viewer, heat_maps_count_what_has_been_drawn)
 {
     open_scene();
-    const snapshot_t *snapshot = viewer.snapshot;
+    const view_snapshot_t *snapshot = viewer.snapshot;
     cr_assert_eq(snapshot->overdraw.values[IN_SQUARE], 2);
     cr_assert_eq(snapshot->overdraw.values[0], 1);
     cr_assert_eq(snapshot->coverage.values[0], 8);

@@ -115,14 +115,14 @@ static int debug_main(int argc, char **argv)
     rcpsim_error_t error;
     rcpsim_job_t *job = NULL;
     gdb_session_t session = {0};
-    const moment_t *now = &session.timeline.now;
     bool served = cli_input_open(&options.input, &job, &error) == RCPSIM_OK &&
                   session_open(&session, job, &options.disturbance, &error) == RCPSIM_OK &&
                   serve(&options, &session, &error) == RCPSIM_OK &&
-                  cli_input_write_outputs(&options.input, job, now->console, &error) == RCPSIM_OK;
-    int status = !served      ? cli_unusable("%s", error.message)
-                 : now->ended ? cli_run_exit_status(now->console)
-                              : CLI_EXIT_OK;
+                  cli_input_write_outputs(&options.input, job, session.timeline.now->console,
+                                          &error) == RCPSIM_OK;
+    int status = !served                       ? cli_unusable("%s", error.message)
+                 : session.timeline.now->ended ? cli_run_exit_status(session.timeline.now->console)
+                                               : CLI_EXIT_OK;
     session_close(&session);
     rcpsim_job_close(job);
     cli_input_free(&options.input);

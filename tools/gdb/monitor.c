@@ -17,7 +17,7 @@
 typedef struct {
     FILE *out;
     const rcpsim_job_t *job;
-    const moment_t *now;
+    const rcpsim_moment_t *now;
     const addresses_t *addresses;
     const char *words[WORDS_MAX]; /* the command and its arguments; NULL past the last */
 } request_t;
@@ -168,7 +168,7 @@ void monitor_command(gdb_session_t *session, const char *arguments)
     char line[LINK_PACKET_MAX / 2 + 1] = "", *rest = NULL, *text = NULL;
     size_t size;
     request_t request = {.job = session->timeline.job,
-                         .now = &session->timeline.now,
+                         .now = session->timeline.now,
                          .addresses = &session->addresses};
     if (hex_decode(arguments, line, strlen(arguments) / 2)) {
         request.out = open_memstream(&text, &size);

@@ -85,7 +85,7 @@ void registers_describe(FILE *xml)
 /* GDB knows a breakpoint only by the address that it was set at, which may be an alias. */
 static uint32_t program_counter(const gdb_session_t *session)
 {
-    const moment_t *now = &session->timeline.now;
+    const rcpsim_moment_t *now = session->timeline.now;
     const trap_t *trap = &session->stop.trap;
     bool at_breakpoint = session->stop.reason == STOP_TRAPPED &&
                          trap->kind <= TRAP_HARDWARE_BREAK &&
@@ -98,7 +98,7 @@ static uint32_t program_counter(const gdb_session_t *session)
  * address. */
 static uint32_t return_address(const gdb_session_t *session, uint32_t value)
 {
-    const rcpsim_console_t *console = session->timeline.now.console;
+    const rcpsim_console_t *console = session->timeline.now->console;
     rcpsim_instruction_t call;
     rcpsim_rsp_decode(rcpsim_console_read32(console, RCPSIM_IMEM + value - 8), &call);
     bool is_link = value >= 8 && value < RCPSIM_SP_MEMORY_SIZE && value % 4 == 0 && call.links;
@@ -113,7 +113,7 @@ static uint32_t stack_pointer(const gdb_session_t *session, uint32_t value)
 {
     for (uint32_t pc = 0; pc < RCPSIM_SP_MEMORY_SIZE && value == 0; pc += 4) {
         rcpsim_instruction_t instruction;
-        rcpsim_rsp_decode(rcpsim_console_read32(session->timeline.now.console, RCPSIM_IMEM + pc),
+        rcpsim_rsp_decode(rcpsim_console_read32(session->timeline.now->console, RCPSIM_IMEM + pc),
                           &instruction);
         if ((instruction.scalar_reads | instruction.scalar_writes) >> REGISTER_SP & 1) {
             return 0;
@@ -136,11 +136,11 @@ static uint64_t value_of(const gdb_session_t *session, const rcpsim_rsp_register
     case REGISTER_RA: return return_address(session, registers->scalar[number]);
     case REGISTER_PC: return program_counter(session);
     case REGISTER_COP0 ... REGISTER_VCO - 1:
-        return rcpsim_console_peek(session->timeline.now.console, number - REGISTER_COP0);
+        return rcpsim_console_peek(session->timeline.now->console, number - REGISTER_COP0);
     case REGISTER_VCO: return registers->vco;
     case REGISTER_VCC: return registers->vcc;
     case REGISTER_VCE: return registers->vce;
-    case REGISTER_CYCLE: return session->timeline.now.cycle;
+    case REGISTER_CYCLE: return session->timeline.now->cycle;
     default: return number < REGISTER_RA ? registers->scalar[number] : 0;
     }
 }
@@ -148,7 +148,7 @@ static uint64_t value_of(const gdb_session_t *session, const rcpsim_rsp_register
 static void add_registers(gdb_session_t *session, uint32_t first, uint32_t end)
 {
     rcpsim_rsp_registers_t registers;
-    rcpsim_console_get_rsp(session->timeline.now.console, &registers);
+    rcpsim_console_get_rsp(session->timeline.now->console, &registers);
     for (uint32_t number = first; number < end; number++) {
         if (number < REGISTER_VECTORS) {
             link_add(&session->link, "%0*llx", 2 * (int)size_of(number),
@@ -209,7 +209,7 @@ void registers_write(gdb_session_t *session, const char *arguments)
     const char *value = session_numbers(arguments, &number, 1);
     bool written = value && *value == '=' && number < REGISTER_COUNT &&
                    hex_decode(value + 1, bytes, size_of(number)) &&
-                   store(session->timeline.now.console, (uint32_t)number, bytes);
+                   store(session->timeline.now->console, (uint32_t)number, bytes);
     if (written) {
         timeline_edited(&session->timeline);
     }

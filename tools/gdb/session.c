@@ -68,7 +68,7 @@ const char *session_numbers(const char *text, uint64_t *numbers, size_t count)
 static rcpsim_status_t final_status(const gdb_session_t *session)
 {
     rcpsim_report_t report;
-    rcpsim_console_report(session->timeline.now.console, &report);
+    rcpsim_console_report(session->timeline.now->console, &report);
     return report.status;
 }
 
@@ -102,18 +102,18 @@ static void say_why_stopped(gdb_session_t *session, const char *arguments)
 static void resume(gdb_session_t *session, bool forward, bool one_step)
 {
     timeline_t *timeline = &session->timeline;
-    bool had_ended = timeline->now.ended;
+    bool had_ended = timeline->now->ended;
     session->stop = (forward ? timeline_forward : timeline_backward)(timeline, one_step);
     flush_log(session);
     if (session->stop.reason == STOP_NO_MEMORY) {
         link_print(&session->link, "There is not enough memory to go back.\n");
     } else if (session->stop.reason == STOP_END) {
         if (had_ended || final_status(session) == RCPSIM_DONE) {
-            link_add(&session->link, "W%02x", cli_run_exit_status(timeline->now.console));
+            link_add(&session->link, "W%02x", cli_run_exit_status(timeline->now->console));
             session->over = true;
             return;
         }
-        char *why = cli_describe_stop(timeline->job, timeline->now.console);
+        char *why = cli_describe_stop(timeline->job, timeline->now->console);
         link_print(&session->link, why ? why : "");
         free(why);
     }
@@ -143,7 +143,7 @@ static void read_memory(gdb_session_t *session, const char *arguments)
     uint8_t byte;
     bool valid = session_numbers(arguments, range, 2);
     while (valid && done < range[1] && done < LINK_PACKET_MAX / 2 &&
-           addresses_read(&session->addresses, session->timeline.now.console,
+           addresses_read(&session->addresses, session->timeline.now->console,
                           (uint32_t)(range[0] + done), &byte)) {
         link_add_hex(&session->link, &byte, 1);
         done++;
@@ -160,7 +160,7 @@ static void write_memory(gdb_session_t *session, const char *arguments)
     const char *data = session_numbers(arguments, range, 2);
     bool written =
         data && *data == ':' && range[1] <= sizeof bytes && hex_decode(data + 1, bytes, range[1]) &&
-        rcpsim_console_write(session->timeline.now.console, addresses_physical((uint32_t)range[0]),
+        rcpsim_console_write(session->timeline.now->console, addresses_physical((uint32_t)range[0]),
                              bytes, range[1], NULL) == RCPSIM_OK;
     if (written) {
         timeline_edited(&session->timeline);

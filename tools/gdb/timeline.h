@@ -1,16 +1,13 @@
-/* A run that can be moved along in both directions, instruction by instruction. Going back clones
- * an earlier snapshot of the console and replays from there, which gives the very same run. */
+/* Breakpoints and watchpoints, over a replay that goes instruction by instruction. */
 #pragma once
 
 #include "gdb/addresses.h"
 
-#include <rcpsim/disturb.h>
+#include <rcpsim/replay.h>
 
 #include <stdio.h>
 
 #define TIMELINE_TRAPS_MAX 256
-/* Memory stays bounded: when these are used up, every other one goes. */
-#define TIMELINE_SNAPSHOTS_MAX 8
 
 /* Numbered as in GDB's Z packets. */
 typedef enum { TRAP_BREAK, TRAP_HARDWARE_BREAK, TRAP_WRITE, TRAP_READ, TRAP_ACCESS } trap_kind_t;
@@ -35,16 +32,6 @@ typedef struct {
     trap_t trap;
 } stop_t;
 
-/* A console paused before an instruction, or at its end. */
-typedef struct {
-    rcpsim_console_t *console;
-    rcpsim_disturbed_t run;
-    uint64_t position; /* instructions before it */
-    uint64_t cycle;    /* in which that instruction issues */
-    uint32_t pc;
-    bool ended;
-} moment_t;
-
 typedef struct {
     /* Set by the caller: */
     const rcpsim_job_t *job;
@@ -55,12 +42,9 @@ typedef struct {
     trap_t traps[TIMELINE_TRAPS_MAX];
     uint32_t trap_count;
 
-    moment_t now;
-    moment_t snapshots[TIMELINE_SNAPSHOTS_MAX]; /* oldest first */
-    uint32_t snapshot_count;
-    uint64_t spacing;
-    moment_t nearby; /* shortly before the latest place gone back to; may have no console */
-    uint64_t furthest;
+    rcpsim_replay_t *replay;
+    const rcpsim_moment_t *now; /* before an instruction, or at the end */
+    uint64_t furthest;          /* the latest position logged */
 } timeline_t;
 
 /* Starts the job, and stops before its first instruction. Close it even if this fails. */

@@ -131,7 +131,7 @@ static void draw_selection(viewer_t *viewer, box_t box)
 static void draw_pixel_values(viewer_t *viewer, box_t list)
 {
     canvas_t *canvas = &viewer->canvas;
-    const snapshot_t *snapshot = viewer->snapshot;
+    const view_snapshot_t *snapshot = viewer->snapshot;
     int32_t pixel = viewer->pixel;
     box_t swatch = {list.x, list.y + 2, 12, 12};
     canvas_fill(canvas, swatch, snapshot->colors[pixel]);

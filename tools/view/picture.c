@@ -135,7 +135,7 @@ static void draw_caption(viewer_t *viewer, int x, int y)
 
 static void draw_frame(viewer_t *viewer, box_t area)
 {
-    const snapshot_t *snapshot = viewer->snapshot;
+    const view_snapshot_t *snapshot = viewer->snapshot;
     if (!snapshot->image.width || !snapshot->image.height) {
         canvas_print(&viewer->canvas, area.x, area.y + ROW, COLOR_DIM, "This run draws nothing.");
         return;

@@ -1,4 +1,3 @@
-/* Runs are repeatable and quick, so going back in time is running again. */
 #include "view/snapshot.h"
 
 #include "view/canvas.h"
@@ -22,19 +21,21 @@ enum {
 };
 enum { SIZE_16 = 2, SIZE_32 = 3 };
 
+/* A snapshot while it is being taken. */
 typedef struct {
-    snapshot_t *snapshot;
-    int32_t commands_left;
+    view_snapshot_t *snapshot;
+    const rcpsim_moment_t *now;
+    uint64_t position;
     uint32_t depth_address;
     bool taken;
-} replay_t;
+} exposure_t;
 
 static uint32_t bits(uint64_t word, unsigned low, unsigned width)
 {
     return (uint32_t)(word >> low) & ((1u << width) - 1);
 }
 
-static size_t pixel_count(const snapshot_t *snapshot)
+static size_t pixel_count(const view_snapshot_t *snapshot)
 {
     return (size_t)snapshot->image.width * snapshot->image.height;
 }
@@ -45,13 +46,13 @@ static uint32_t tile_side(uint64_t word, unsigned high_at)
     return MIN(side, TILE_SIDE_MOST);
 }
 
-static void follow_command(replay_t *replay, uint64_t word)
+static void follow_command(exposure_t *exposure, uint64_t word)
 {
-    tile_picture_t *tile = &replay->snapshot->tiles[bits(word, 24, 3)];
+    tile_picture_t *tile = &exposure->snapshot->tiles[bits(word, 24, 3)];
     switch (bits(word, 56, 6)) {
     case OP_SET_DEPTH_IMAGE:
-        replay->depth_address = bits(word, 0, 24);
-        replay->snapshot->has_depth = true;
+        exposure->depth_address = bits(word, 0, 24);
+        exposure->snapshot->has_depth = true;
         break;
     case OP_SET_TILE:
         tile->set = true;
@@ -101,9 +102,9 @@ static float depth_of(uint32_t stored)
     return depth == FARTHEST_DEPTH ? NO_VALUE : (float)depth;
 }
 
-static void copy_memory(const replay_t *replay, rcpsim_console_t *console)
+static void copy_memory(const exposure_t *exposure, rcpsim_console_t *console)
 {
-    snapshot_t *snapshot = replay->snapshot;
+    view_snapshot_t *snapshot = exposure->snapshot;
     const rcpsim_image_t *image = &snapshot->image;
     const uint8_t *rdram = rcpsim_console_rdram(console);
     const uint8_t *hidden = rcpsim_console_hidden_bits(console);
@@ -120,7 +121,7 @@ static void copy_memory(const replay_t *replay, rcpsim_console_t *console)
                              : (rdram[last_byte] & 1) << 2 | (hidden[last_byte / 2] & 3);
             snapshot->coverage.values[i] = (float)(stored + 1);
         }
-        size_t depth = replay->depth_address + 2 * i;
+        size_t depth = exposure->depth_address + 2 * i;
         snapshot->depth.values[i] = snapshot->has_depth && depth + 1 < RCPSIM_RDRAM_SIZE
                                         ? depth_of((uint32_t)rdram[depth] << 8 | rdram[depth + 1])
                                         : NO_VALUE;
@@ -133,25 +134,19 @@ static void copy_memory(const replay_t *replay, rcpsim_console_t *console)
 }
 
 /* The RSP runs ahead of the RDP, so only here is the console exactly at the command. */
-static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+static bool observe(void *user, const rcpsim_event_t *event)
 {
-    replay_t *replay = user;
-    if (replay->taken) {
-        return;
+    (void)event;
+    exposure_t *exposure = user;
+    if (!exposure->taken && exposure->now->position == exposure->position) {
+        copy_memory(exposure, exposure->now->console);
+        exposure->taken = true;
     }
-    if (event->kind == RCPSIM_EVENT_RDP_COMMAND_END) {
-        follow_command(replay, event->command.words[0]);
-        replay->commands_left--;
-    }
-    if (replay->commands_left == 0) {
-        copy_memory(replay, console);
-        replay->taken = true;
-        rcpsim_console_pause(console);
-    }
+    return exposure->taken;
 }
 
 /* Shares each primitive's cycles evenly between the pixels that it visits. */
-static void add_up_drawing(snapshot_t *snapshot, const recording_t *recording, int32_t last)
+static void add_up_drawing(view_snapshot_t *snapshot, const recording_t *recording, int32_t last)
 {
     size_t count = pixel_count(snapshot);
     for (size_t i = 0; i < count; i++) {
@@ -187,8 +182,8 @@ static void find_range(heat_map_t *map, size_t count, float low, float high)
     map->most = high;
 }
 
-rcpsim_result_t snapshot_take(snapshot_t *snapshot, const recording_t *recording, int32_t command,
-                              rcpsim_error_t *error)
+rcpsim_result_t snapshot_take(view_snapshot_t *snapshot, const recording_t *recording,
+                              rcpsim_replay_t *replay, int32_t command, rcpsim_error_t *error)
 {
     snapshot->image = recording->commands.count ? recording->commands.items[MAX(0, command)].image
                                                 : (rcpsim_image_t){0};
@@ -201,24 +196,16 @@ rcpsim_result_t snapshot_take(snapshot_t *snapshot, const recording_t *recording
         return RCPSIM_OK;
     }
 
-    rcpsim_console_t *console;
-    replay_t replay = {.snapshot = snapshot, .commands_left = command + 1};
-    TRY(rcpsim_job_prepare(recording->job, NULL, &console, error));
-    rcpsim_result_t result =
-        rcpsim_console_observe(console,
-                               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
-                                   RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
-                               observe, &replay, error);
-    if (result == RCPSIM_OK) {
-        result = rcpsim_job_start(recording->job, NULL, console, error);
+    exposure_t exposure = {snapshot, rcpsim_replay_now(replay), (uint64_t)(command + 1), 0, false};
+    for (int32_t i = 0; i <= command; i++) {
+        follow_command(&exposure, *recording_words(recording, i));
     }
-    if (result == RCPSIM_OK) {
-        rcpsim_console_run(console, rcpsim_job_cycle_limit(recording->job));
+    TRY(rcpsim_replay_rewind(replay, (uint64_t)MAX(0, command), error));
+    rcpsim_replay_run(replay, UINT64_MAX, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START), observe,
+                      &exposure);
+    if (!exposure.taken) { /* a command that hangs never ends */
+        copy_memory(&exposure, exposure.now->console);
     }
-    if (!replay.taken) { /* a command that hangs never ends */
-        copy_memory(&replay, console);
-    }
-    rcpsim_console_close(console);
 
     size_t count = pixel_count(snapshot);
     add_up_drawing(snapshot, recording, command);
@@ -226,10 +213,10 @@ rcpsim_result_t snapshot_take(snapshot_t *snapshot, const recording_t *recording
     find_range(&snapshot->coverage, count, 1, 8);
     find_range(&snapshot->overdraw, count, 0, 4);
     find_range(&snapshot->cost, count, 0, 4);
-    return result;
+    return RCPSIM_OK;
 }
 
-const heat_map_t *snapshot_heat_map(const snapshot_t *snapshot, view_t view)
+const heat_map_t *snapshot_heat_map(const view_snapshot_t *snapshot, view_t view)
 {
     switch (view) {
     case VIEW_DEPTH: return &snapshot->depth;
@@ -248,7 +235,7 @@ uint32_t heat_color(float heat)
     return color_mix(stops[stop], stops[stop + 1], (uint32_t)((place - (float)stop) * 255));
 }
 
-uint32_t snapshot_pixel(const snapshot_t *snapshot, view_t view, size_t index)
+uint32_t snapshot_pixel(const view_snapshot_t *snapshot, view_t view, size_t index)
 {
     uint32_t color = snapshot->colors[index];
     const heat_map_t *map = snapshot_heat_map(snapshot, view);

@@ -3,6 +3,8 @@
 
 #include "view/recording.h"
 
+#include <rcpsim/replay.h>
+
 #define TILE_COUNT 8
 #define TILE_SIDE_MOST 512u
 #define PICTURE_PIXELS_MOST (1024u * 1024u)
@@ -37,14 +39,14 @@ typedef struct {
     uint32_t colors[PICTURE_PIXELS_MOST];
     heat_map_t depth, coverage, overdraw, cost;
     tile_picture_t tiles[TILE_COUNT];
-} snapshot_t;
+} view_snapshot_t;
 
-/* Runs the job again as far as the end of `command`, or with NONE as far as the first's start. */
-rcpsim_result_t snapshot_take(snapshot_t *snapshot, const recording_t *recording, int32_t command,
-                              rcpsim_error_t *error);
+/* Moves `replay` to the end of `command`, or with NONE to the first's start. */
+rcpsim_result_t snapshot_take(view_snapshot_t *snapshot, const recording_t *recording,
+                              rcpsim_replay_t *replay, int32_t command, rcpsim_error_t *error);
 /* NULL for the views that are not heat maps. */
-const heat_map_t *snapshot_heat_map(const snapshot_t *snapshot, view_t view);
+const heat_map_t *snapshot_heat_map(const view_snapshot_t *snapshot, view_t view);
 /* Pixel number `index` of the image, in any view but TMEM. */
-uint32_t snapshot_pixel(const snapshot_t *snapshot, view_t view, size_t index);
+uint32_t snapshot_pixel(const view_snapshot_t *snapshot, view_t view, size_t index);
 /* The scale of the heat maps, from 0 to 1. */
 uint32_t heat_color(float heat);

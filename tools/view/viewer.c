@@ -104,6 +104,15 @@ static rcpsim_result_t load(viewer_t *viewer, rcpsim_error_t *error)
     TRY(cli_input_open(viewer->input, &job, error));
     viewer->loaded_stamp = viewer->seen_stamp = stamp_files(job);
     TRY(recording_open(job, &recording, error));
+    rcpsim_replay_t *replay;
+    rcpsim_result_t result =
+        rcpsim_replay_open(job, NULL, RCPSIM_EVENT_RDP_COMMAND_END, &replay, error);
+    if (result != RCPSIM_OK) {
+        recording_close(recording);
+        return result;
+    }
+    rcpsim_replay_close(viewer->replay);
+    viewer->replay = replay;
 
     recording_t *old = viewer->recording;
     bool at_end = !old || viewer->command + 1 == (int32_t)old->commands.count;
@@ -148,7 +157,7 @@ bool viewer_watch_files(viewer_t *viewer)
 
 static rcpsim_result_t write_view(const viewer_t *viewer, const char *path, rcpsim_error_t *error)
 {
-    const snapshot_t *snapshot = viewer->snapshot;
+    const view_snapshot_t *snapshot = viewer->snapshot;
     const tile_picture_t *tile = &snapshot->tiles[viewer->tile];
     if (viewer->view == VIEW_TMEM && tile->set) {
         return pixels_write_png(path, tile->texels, tile->width, tile->height, error);
@@ -250,7 +259,8 @@ void viewer_refresh(viewer_t *viewer)
         return;
     }
     rcpsim_error_t error;
-    if (snapshot_take(viewer->snapshot, viewer->recording, viewer->command, &error) != RCPSIM_OK) {
+    if (snapshot_take(viewer->snapshot, viewer->recording, viewer->replay, viewer->command,
+                      &error) != RCPSIM_OK) {
         notify(viewer, true, "%s", error.message);
     }
     viewer->snapshot_valid = true;
@@ -295,6 +305,7 @@ rcpsim_result_t viewer_open(viewer_t *viewer, const cli_input_t *input, rcpsim_e
 
 void viewer_close(viewer_t *viewer)
 {
+    rcpsim_replay_close(viewer->replay);
     recording_close(viewer->recording);
     canvas_free(&viewer->canvas);
     free(viewer->snapshot);

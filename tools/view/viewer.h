@@ -41,7 +41,8 @@ typedef struct {
 typedef struct {
     const cli_input_t *input;
     recording_t *recording;
-    snapshot_t *snapshot;
+    rcpsim_replay_t *replay; /* of the recording's job, by RDP commands */
+    view_snapshot_t *snapshot;
     int32_t snapshot_command;
     bool snapshot_valid;
     bool reloaded;
