@@ -138,14 +138,15 @@ static inline void rsp_notify(rsp_t *rsp, const rcpsim_event_t *event)
 }
 
 /* Unlike other events it may overtake the blocks that have run, which keeps it cheap. */
-static inline void rsp_announce_watch(rsp_t *rsp, uint32_t pc)
+static inline void rsp_announce_watch(rsp_t *rsp, const rsp_node_t *node)
 {
     rsp->announced = RSP_WATCH_SENT;
     if (rsp_observes(rsp, RCPSIM_EVENT_WATCH)) {
         rcpsim_event_t event;
         event.kind = RCPSIM_EVENT_WATCH;
         event.cycle = rsp->clock;
-        event.pc = pc;
+        event.watch.pc = node->pc;
+        event.watch.in_taken_slot = node->phase->pipeline.slot == RSP_TAKEN_SLOT;
         rsp->observer(rsp->observer_user, &event);
     }
 }

@@ -104,7 +104,7 @@ static bool step(rsp_t *rsp, uint64_t until)
         rsp_catch_up(rsp, rsp->clock);
     }
     if (rsp->watches[node->pc / 4] && rsp->announced == RSP_UNANNOUNCED && !rsp->paused) {
-        rsp_announce_watch(rsp, node->pc);
+        rsp_announce_watch(rsp, node);
     }
     if (rsp->paused) {
         return true;

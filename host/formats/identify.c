@@ -13,8 +13,9 @@ static const struct {
 } FAMILIES[RCPSIM_FAMILY_COUNT] = {
     [RCPSIM_FAMILY_UNKNOWN] = {"unknown", 0},   [RCPSIM_FAMILY_S2DEX] = {"s2dex", 0x800},
     [RCPSIM_FAMILY_S2DEX2] = {"s2dex2", 0x800}, [RCPSIM_FAMILY_FAST3D] = {"fast3d", 0x180},
-    [RCPSIM_FAMILY_F3DEX] = {"f3dex", 0x300},   [RCPSIM_FAMILY_F3DEX2] = {"f3dex2", 0},
+    [RCPSIM_FAMILY_F3DEX] = {"f3dex", 0x300},   [RCPSIM_FAMILY_F3DEX2] = {"f3dex2", 0x410},
     [RCPSIM_FAMILY_F3DEX3] = {"f3dex3", 0},     [RCPSIM_FAMILY_RSPQ] = {"rspq", 0},
+    [RCPSIM_FAMILY_AUDIO] = {"audio", 0},
 };
 
 const char *rcpsim_family_name(rcpsim_family_t family)

@@ -136,6 +136,11 @@ const uint16_t *rcpsim_console_vector(const rcpsim_console_t *console, uint32_t 
     return rsp_vector(console->rsp, index);
 }
 
+const uint8_t *rcpsim_console_dmem(const rcpsim_console_t *console)
+{
+    return rsp_dmem(console->rsp);
+}
+
 uint32_t rcpsim_console_scalar(const rcpsim_console_t *console, uint32_t index)
 {
     return rsp_scalar(console->rsp, index % 32);

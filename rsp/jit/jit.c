@@ -67,7 +67,7 @@ static const void *pass_watch(rsp_t *rsp, const rsp_node_t *node)
         rsp->clock + block->cycles >= rsp->deadline) {
         return rsp->jit->leave;
     }
-    rsp_announce_watch(rsp, node->pc);
+    rsp_announce_watch(rsp, node);
     if (!rsp->deadline || node->bound[RSP_WHOLE] != block) {
         return rsp->jit->leave;
     }

@@ -18,7 +18,7 @@ static struct {
     uint32_t next; /* where emit writes */
     rcpsim_list_command_t seen[SEEN_MAX];
     uint32_t seen_count;
-    uint32_t producers[SEEN_MAX]; /* the address of each prim colour's */
+    uint32_t producers[SEEN_MAX]; /* the address of each prim colour's, or rectangle's */
     uint32_t colors;
 } rig;
 
@@ -29,7 +29,8 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
     if (event->kind == RCPSIM_EVENT_LIST_COMMAND) {
         cr_assert_lt(rig.seen_count, SEEN_MAX);
         rig.seen[rig.seen_count++] = *event->list_command;
-    } else if ((event->command.words[0] >> 56 | 0xC0) == PRIM_COLOR >> 24) {
+    } else if ((event->command.words[0] >> 56 | 0xC0) == PRIM_COLOR >> 24 ||
+               event->command.word_count == 2) {
         const rcpsim_list_command_t *producer = rcpsim_tracker_producer(rig.tracker);
         rig.producers[rig.colors++] = producer ? producer->address : 0;
     }
@@ -163,13 +164,65 @@ Test(tracker, a_family_names_them_and_shows_what_was_swallowed)
     run();
     const char *before_load = test_format("0x%x", summary().dispatch[0] - 8);
     for (int given = 0; given < 2; given++) {
-        open_rig("fifo",
-                 (rcpsim_tracker_options_t){RCPSIM_FAMILY_F3DEX, given ? before_load : NULL});
+        open_rig("fifo", (rcpsim_tracker_options_t){.family = RCPSIM_FAMILY_F3DEX,
+                                                    .dispatch = given ? before_load : NULL});
         emit_small_list();
         run();
         cr_assert_str_eq(names_seen(), "RDPHalf1, RDPHalf2 folded, DisplayList, Tri1, "
                                        "EndDisplayList, EndDisplayList");
         cr_assert_eq(summary().dispatch_given, given);
+    }
+}
+
+Test(tracker, a_load_that_runs_ahead_of_a_jump_takes_up_no_command)
+{
+    const uint32_t triangle = 0xBF000000, cull = 0xBE000000;
+    open_rig("eager", (rcpsim_tracker_options_t){.family = RCPSIM_FAMILY_F3DEX});
+    for (uint32_t i = 0; i < 3; i++) {
+        emit(CALL, INNER + 0x100 * i);
+    }
+    emit(END, 0);
+    for (uint32_t i = 0; i < 3; i++) {
+        rig.next = INNER + 0x100 * i;
+        emit(i ? cull : triangle, i == 1);
+        emit(triangle, 0);
+        emit(END, 0);
+        emit(triangle, 0);
+    }
+    run();
+    cr_assert_str_eq(names_seen(), "DisplayList, Tri1, Tri1, EndDisplayList, "
+                                   "DisplayList, CullDisplayList, "
+                                   "DisplayList, CullDisplayList, Tri1, EndDisplayList, "
+                                   "EndDisplayList");
+}
+
+Test(tracker, a_rectangle_that_its_last_half_writes_is_still_the_rectangles)
+{
+    open_rig("eager", (rcpsim_tracker_options_t){.family = RCPSIM_FAMILY_F3DEX});
+    uint32_t rectangles[20];
+    for (size_t i = 0; i < COUNT_OF(rectangles); i++) {
+        rectangles[i] = emit(0xE4000000 + 4 * i, 0);
+        emit(0xB4000000, 0);
+        emit(0xB3000000, 0);
+    }
+    emit(END, 0);
+    run();
+    cr_assert_eq(rig.colors, COUNT_OF(rectangles));
+    cr_assert_arr_eq(rig.producers, rectangles, sizeof rectangles);
+}
+
+Test(tracker, an_audio_list_is_named_unless_it_has_other_numbers)
+{
+    for (uint32_t usual = 0; usual < 2; usual++) {
+        open_rig("fifo", (rcpsim_tracker_options_t){0});
+        emit(0x02000000, 0);
+        emit(usual ? 0x0C000000 : 0x15000000, 0);
+        emit(END, 0);
+        rig.task.type = RCPSIM_TASK_AUDIO;
+        rig.task.data_size = 16;
+        run();
+        cr_assert_str_eq(names_seen(), usual ? "aClearBuffer, aMix, opcode 0xb8"
+                                             : "opcode 0x02, opcode 0x15, opcode 0xb8");
     }
 }
 

@@ -1,9 +1,14 @@
 # A microcode that the tracker has never seen, with no version text. It takes the first generation's
 # DisplayList (one deep) and EndDisplayList, hands 0xE4 and above to the RDP in batches, and lets
 # opcode 0xB4 swallow the command after it. With XBUS the RDP reads the batches from DMEM.
+# With EAGER each command is loaded in a delay slot, also when the list is about to go elsewhere; 0xBE
+# then ends a list if its second word is not zero, and a rectangle is written by its last half.
 
         .include "rsp.inc"
 
+        .ifndef EAGER
+        .set EAGER, 0
+        .endif
         .set BUFFER, 0x400
         .set BUFFER_SIZE, 0x40
         .set BATCH, 0x800
@@ -16,6 +21,8 @@
         scalar position, 20
         scalar w0, 21
         scalar w1, 22
+        scalar stale, 23                        # the buffer no longer holds the list
+        scalar corners, 24
 
         .data
 handlers:
@@ -25,6 +32,14 @@ handlers:
         .half call - _start + TASK_ENTRY
         .elseif opcode == 0xB8
         .half end - _start + TASK_ENTRY
+        .elseif EAGER && opcode == 0xBE
+        .half cull - _start + TASK_ENTRY
+        .elseif EAGER && opcode == 0xE4
+        .half rectangle - _start + TASK_ENTRY
+        .elseif EAGER && opcode == 0xB3
+        .half last_half - _start + TASK_ENTRY
+        .elseif EAGER && opcode == 0xB4
+        .half next - _start + TASK_ENTRY
         .elseif opcode == 0xB4
         .half swallow - _start + TASK_ENTRY
         .elseif opcode >= 0xE4
@@ -52,6 +67,7 @@ endroutine
 
 routine refill
         li      cursor, BUFFER
+        li      stale, 0
         li      t0, BUFFER_SIZE - 1
         mtc0    cursor, SP_MEM_ADDR
         mtc0    address, SP_DRAM_ADDR
@@ -62,9 +78,19 @@ endroutine
 
 routine next
         slti    t0, cursor, BUFFER + BUFFER_SIZE
+        .if EAGER
+        sltu    t0, stale, t0
+        bnez    t0, 1f
+        lw      w0, 0(cursor)
+        j       refill
+        li      w0, 0
+1:
+        .else
+        sltu    t0, stale, t0
         beqz    t0, refill
         nop
 take:   lw      w0, 0(cursor)
+        .endif
         lw      w1, 4(cursor)
         srl     t0, w0, 23
         andi    t0, t0, 0x1FE
@@ -82,13 +108,32 @@ endroutine
 
 routine call
         move    caller, address
-        j       refill
+        li      stale, 1
+        j       next
         move    address, w1
+endroutine
+
+routine rectangle
+        j       next
+        move    corners, w0
+endroutine
+
+routine last_half
+        sw      corners, 0(out)
+        sw      zero, 4(out)
+        j       output
+        addiu   out, out, 8
+endroutine
+
+routine cull
+        beqz    w1, next
+        nop
 endroutine
 
 routine end
         move    address, caller
-        bnez    caller, refill
+        li      stale, 1
+        bnez    caller, next
         li      caller, 0
         jal     send
         nop

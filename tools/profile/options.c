@@ -23,7 +23,7 @@ enum {
 };
 
 #define TABLES "commands, lists, functions, lines, overlays, stalls, rdp or unrun"
-#define FAMILIES "s2dex, s2dex2, fast3d, f3dex, f3dex2, f3dex3 or rspq"
+#define FAMILIES "s2dex, s2dex2, fast3d, f3dex, f3dex2, f3dex3, rspq or audio"
 
 static const struct argp_option option_list[] = {
     {NULL, 0, NULL, 0, "What to show in place of the summary:", 1},

@@ -65,6 +65,22 @@
     X(QUEUE_RDP_WAIT, "RSPQCmd_RdpWaitIdle")                     \
     X(QUEUE_RDP_BUFFER, "RSPQCmd_RdpSetBuffer")                  \
     X(QUEUE_RDP_APPEND, "RSPQCmd_RdpAppendBuffer")               \
+    X(AUDIO_NOOP, "aNoOp")                                       \
+    X(AUDIO_DECODE, "aADPCMdec")                                 \
+    X(AUDIO_CLEAR, "aClearBuffer")                               \
+    X(AUDIO_ENVELOPE, "aEnvMixer")                               \
+    X(AUDIO_LOAD, "aLoadBuffer")                                 \
+    X(AUDIO_RESAMPLE, "aResample")                               \
+    X(AUDIO_SAVE, "aSaveBuffer")                                 \
+    X(AUDIO_SEGMENT, "aSegment")                                 \
+    X(AUDIO_SET_BUFFER, "aSetBuffer")                            \
+    X(AUDIO_SET_VOLUME, "aSetVolume")                            \
+    X(AUDIO_MOVE, "aDMEMMove")                                   \
+    X(AUDIO_LOAD_BOOK, "aLoadADPCM")                             \
+    X(AUDIO_MIX, "aMix")                                         \
+    X(AUDIO_INTERLEAVE, "aInterleave")                           \
+    X(AUDIO_POLE_FILTER, "aPoleFilter")                          \
+    X(AUDIO_SET_LOOP, "aSetLoop")                                \
     X(TEXTURE_RECTANGLE, "TextureRectangle")                     \
     X(TEXTURE_RECTANGLE_FLIP, "TextureRectangleFlip")            \
     /* From here on, commands that reach the RDP as they are. */ \

@@ -1,33 +1,23 @@
 #include "host/analysis/dlist/pending.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <rcpsim/util/array.h>
 
-enum { FIRST_CAPACITY = 256, CAPACITY_MAX = 65536, SEARCH_MAX = 4096 };
+#include <sys/param.h>
 
-static pending_run_t *run_at(const pending_t *pending, uint32_t index)
+enum { RUNS_MAX = 65536, SEARCH_MAX = 4096 };
+
+static bool make_room(pending_t *pending)
 {
-    return &pending->runs[(pending->first + index) & (pending->capacity - 1)];
-}
-
-static void forget(pending_t *pending, uint32_t count)
-{
-    pending->first = (pending->first + count) & (pending->capacity - 1);
-    pending->count -= count;
-}
-
-static bool grow(pending_t *pending)
-{
-    uint32_t capacity = pending->capacity ? 2 * pending->capacity : FIRST_CAPACITY;
-    pending_run_t *runs =
-        capacity <= CAPACITY_MAX ? realloc(pending->runs, capacity * sizeof *runs) : NULL;
-    if (!runs) {
-        return false;
+    if (2 * pending->first <= pending->room && pending->room < RUNS_MAX &&
+        array_grow(&pending->runs, pending->room, sizeof *pending->runs)) {
+        pending->room++;
+    } else if (pending->room > 0) {
+        uint32_t gone = MAX(pending->first, (pending->room + 1) / 2);
+        pending->first = 0;
+        pending->end -= gone;
+        memmove(pending->runs, pending->runs + gone, pending->end * sizeof *pending->runs);
     }
-    memcpy(runs + pending->capacity, runs, pending->first * sizeof *runs);
-    pending->runs = runs;
-    pending->capacity = capacity;
-    return true;
+    return pending->end < pending->room;
 }
 
 void pending_free(pending_t *pending)
@@ -38,13 +28,10 @@ void pending_free(pending_t *pending)
 void pending_add(pending_t *pending, uint32_t address, uint32_t size,
                  const rcpsim_list_command_t *command, bool inferred)
 {
-    if (pending->count == pending->capacity && !grow(pending)) {
-        if (pending->count == 0) {
-            return;
-        }
-        forget(pending, 1);
+    if (pending->end == pending->room && !make_room(pending)) {
+        return;
     }
-    pending_run_t *run = run_at(pending, pending->count++);
+    pending_run_t *run = &pending->runs[pending->end++];
     run->address = address;
     run->size = size;
     run->inferred = inferred;
@@ -56,10 +43,11 @@ void pending_add(pending_t *pending, uint32_t address, uint32_t size,
 
 const pending_run_t *pending_take(pending_t *pending, uint32_t address, uint32_t size)
 {
-    for (uint32_t index = 0; index < pending->count && index < SEARCH_MAX; index++) {
-        const pending_run_t *run = run_at(pending, index);
+    uint32_t end = MIN(pending->end, pending->first + SEARCH_MAX);
+    for (uint32_t index = pending->first; index < end; index++) {
+        const pending_run_t *run = &pending->runs[index];
         if (address - run->address < run->size) {
-            forget(pending, index + (address + size >= run->address + run->size));
+            pending->first = index + (address + size >= run->address + run->size);
             return run;
         }
     }

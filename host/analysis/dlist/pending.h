@@ -12,12 +12,12 @@ typedef struct {
 
 /* Start it zeroed. */
 typedef struct {
-    pending_run_t *runs; /* a ring */
-    uint32_t capacity, first, count;
+    pending_run_t *runs; /* those before `first` are forgotten */
+    uint32_t first, end, room;
 } pending_t;
 
 void pending_free(pending_t *pending);
-/* `command` may be NULL. When there is no room, the oldest run is forgotten. */
+/* `command` may be NULL. When there is no room, the older half is forgotten. */
 void pending_add(pending_t *pending, uint32_t address, uint32_t size,
                  const rcpsim_list_command_t *command, bool inferred);
 /* The oldest run that holds `address`, until the next call; or NULL. Forgets everything up to the

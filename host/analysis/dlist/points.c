@@ -184,7 +184,7 @@ static void drop(points_t *points, rcpsim_console_t *console, point_t *point)
 
 void points_miss(points_t *points, rcpsim_console_t *console, point_t *point)
 {
-    if (!point->confirmed && !point->given && ++point->misses == MISSES_MAX) {
+    if (!point_is_confirmed(point) && !point->given && ++point->misses == MISSES_MAX) {
         drop(points, console, point);
     }
 }

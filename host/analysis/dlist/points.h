@@ -10,8 +10,8 @@ enum { POINTS_MAX = 255, POINTS_SCANS_KEPT = 64 };
 typedef struct {
     uint32_t pc, origin;
     dispatch_load_t load;
-    bool given;     /* by the user, or by a known label */
-    bool confirmed; /* it has read the list */
+    bool given;        /* by the user, or by a known label */
+    bool confirmed[2]; /* it has read the list, by whether it was in the slot of a taken branch */
     bool dropped;
     uint8_t misses;
     uint8_t next; /* 1 + the index of another point at this pc, or 0 */
@@ -35,6 +35,11 @@ typedef struct {
     uint64_t contents[POINTS_SCANS_KEPT]; /* hashes of IMEM as it has been searched, a ring */
     uint32_t content_count;
 } points_t;
+
+static inline bool point_is_confirmed(const point_t *point)
+{
+    return point->confirmed[false] || point->confirmed[true];
+}
 
 /* Limits the search to labels or addresses, separated by commas. */
 rcpsim_result_t points_give(points_t *points, const rcpsim_symbols_t *symbols, const char *list,

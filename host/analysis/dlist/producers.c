@@ -1,7 +1,6 @@
 #include "host/analysis/dlist/producers.h"
 
 #include "host/analysis/dlist/pending.h"
-#include "host/machine/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +40,7 @@ struct producers {
     range_t fifo;
     range_t recent[RECENT_TRANSFERS];
     uint32_t recent_count;
-    uint32_t handed_up_to; /* DPC_START, or the DPC_END after it */
+    bool host_wrote; /* the latest register write */
     pending_t pending;
 
     bool has_latest;
@@ -99,7 +98,7 @@ static const writer_t *find_writer(const producers_t *producers, uint32_t number
 static bool claim_changes(producers_t *producers, const rcpsim_console_t *console, uint32_t first,
                           uint32_t count, uint32_t owner)
 {
-    const uint8_t *now = rsp_dmem(console->rsp);
+    const uint8_t *now = rcpsim_console_dmem(console);
     bool changed = false;
     for (size_t slot = first; slot < first + count; slot++) {
         if (memcmp(&producers->dmem[slot], now + 8 * slot, 8) != 0) {
@@ -280,15 +279,15 @@ static bool recently_sent(const producers_t *producers, uint32_t address)
 }
 
 /* Commands that no transfer of ours carried: the RDP reads DMEM, or a buffer that the CPU made. */
-static void end_moved(producers_t *producers, const rcpsim_console_t *console, uint32_t end,
-                      const rcpsim_list_command_t *running)
+static void handed_over(producers_t *producers, const rcpsim_console_t *console,
+                        const rcpsim_event_t *event, const rcpsim_list_command_t *running)
 {
-    uint32_t start = producers->handed_up_to;
-    producers->handed_up_to = end;
+    uint32_t start = event->transfer.start;
+    uint32_t end = event->transfer.end;
     if (end <= start) {
         return;
     }
-    if (rcpsim_console_peek(console, RCPSIM_DPC_STATUS) & RCPSIM_DPC_XBUS) {
+    if (event->transfer.from_dmem) {
         send_batch(producers, console, start, end - start,
                    RCPSIM_DMEM + start % RCPSIM_SP_MEMORY_SIZE, running);
     } else if (!recently_sent(producers, end - 8)) {
@@ -319,11 +318,10 @@ void producers_observe(producers_t *producers, const rcpsim_console_t *console,
         rdp_command_starts(producers, event);
     } else if (event->kind == RCPSIM_EVENT_DMA_QUEUED) {
         transfer_queued(producers, console, &event->dma, command);
-    } else if (event->access.index == RCPSIM_DPC_START) {
-        producers->handed_up_to = event->access.value & 0xFFFFF8;
-    } else if (event->access.index == RCPSIM_DPC_END) {
-        end_moved(producers, console, event->access.value & 0xFFFFF8,
-                  event->access.by_host ? NULL : command);
+    } else if (event->kind == RCPSIM_EVENT_RDP_TRANSFER) {
+        handed_over(producers, console, event, producers->host_wrote ? NULL : command);
+    } else {
+        producers->host_wrote = event->access.by_host;
     }
 }
 

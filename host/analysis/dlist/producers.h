@@ -22,7 +22,7 @@ void producers_set_fifo(producers_t *producers, uint32_t start, uint32_t size);
 /* `command` is the one that the RSP has been working on, or NULL. */
 void producers_command_ends(producers_t *producers, const rcpsim_console_t *console,
                             const rcpsim_list_command_t *command);
-/* Takes DMA_QUEUED, REGISTER_WRITE and RDP_COMMAND_START events. */
+/* Takes DMA_QUEUED, REGISTER_WRITE, RDP_TRANSFER and RDP_COMMAND_START events. */
 void producers_observe(producers_t *producers, const rcpsim_console_t *console,
                        const rcpsim_event_t *event, const rcpsim_list_command_t *command);
 

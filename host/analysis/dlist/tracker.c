@@ -2,9 +2,9 @@
 #include "host/analysis/dlist/points.h"
 #include "host/analysis/dlist/producers.h"
 #include "host/analysis/dlist/walk.h"
-#include "host/machine/state.h"
 
 #include <rcpsim/util/bytes.h>
+#include <rcpsim/util/try.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,7 @@
 #define PHYSICAL(address) ((address)&0xFFFFF8u)
 #define NOT_A_LIST UINT32_MAX
 enum { SLOTS = RCPSIM_SP_MEMORY_SIZE / 8, LONGEST_COMMAND = 256, OPCODE_NAME_SIZE = 12 };
+enum { AUDIO_LIST_SIZE_MAX = 0x40000 };
 
 /* What is known of 8 bytes of DMEM. */
 typedef struct {
@@ -49,8 +50,29 @@ static bool has_rules(rcpsim_family_t family)
     return family != RCPSIM_FAMILY_UNKNOWN && family != RCPSIM_FAMILY_RSPQ;
 }
 
+static bool in_audio_task(const rcpsim_tracker_t *tracker)
+{
+    return tracker->in_task && tracker->task.type == RCPSIM_TASK_AUDIO;
+}
+
+/* Audio microcode has no version text. The kinds with other numbers all save their output with a
+ * command that the usual kind lacks. */
+static bool has_usual_audio_list(const rcpsim_tracker_t *tracker)
+{
+    const rcpsim_task_t *task = &tracker->task;
+    bool usual = task->data_size > 0 && task->data_size <= AUDIO_LIST_SIZE_MAX;
+    for (uint32_t offset = 0; usual && offset < task->data_size; offset += 8) {
+        uint32_t w0 = rcpsim_console_read32(tracker->console, PHYSICAL(task->data_ptr) + offset);
+        usual = list_operation(RCPSIM_FAMILY_AUDIO, w0) != LIST_UNKNOWN;
+    }
+    return usual;
+}
+
 static rcpsim_family_t starting_family(const rcpsim_tracker_t *tracker)
 {
+    if (in_audio_task(tracker) && has_usual_audio_list(tracker)) {
+        return RCPSIM_FAMILY_AUDIO;
+    }
     if (tracker->given_family != RCPSIM_FAMILY_UNKNOWN) {
         return tracker->given_family;
     }
@@ -64,7 +86,8 @@ static rcpsim_family_t starting_family(const rcpsim_tracker_t *tracker)
     if (tracker->job && rcpsim_job_kind(tracker->job) == RCPSIM_JOB_QUEUE) {
         return RCPSIM_FAMILY_RSPQ;
     }
-    return tracker->job ? rcpsim_job_ucode_info(tracker->job)->family : RCPSIM_FAMILY_UNKNOWN;
+    return tracker->job && !in_audio_task(tracker) ? rcpsim_job_ucode_info(tracker->job)->family
+                                                   : RCPSIM_FAMILY_UNKNOWN;
 }
 
 static void forget_list(rcpsim_tracker_t *tracker)
@@ -167,9 +190,9 @@ static void publish(rcpsim_tracker_t *tracker, const point_t *point, uint32_t ad
     if (swapped) {
         producers_new_microcode(tracker->producers, true);
     }
-    if (!command->folded) {
+    if (!command->folded && !in_audio_task(tracker)) {
         producers_command_ends(tracker->producers, tracker->console,
-                               swapped ? NULL : rcpsim_tracker_current(tracker));
+                               swapped ? NULL : walk_producer(walk));
     }
     walk_step(walk, tracker->console, address, w0, w1);
     command->index = tracker->summary.commands++;
@@ -195,16 +218,21 @@ static void publish(rcpsim_tracker_t *tracker, const point_t *point, uint32_t ad
 /* For a family with rules: whether a load of `address` takes up a command. Publishes any commands
  * that it shows to have been consumed without a dispatch. */
 static bool follows_rules(rcpsim_tracker_t *tracker, const point_t *point, const slot_t *slot,
-                          uint32_t address, uint64_t cycle)
+                          uint32_t address, const rcpsim_event_t *watch)
 {
     const walk_t *walk = &tracker->list.walk;
+    /* A load in a delay slot also runs when the branch goes to fetch more of the list instead. */
+    bool confirmed = point->confirmed[watch->watch.in_taken_slot];
+    if (!confirmed && point_is_confirmed(point)) {
+        return walk_is_sure_of(walk, address);
+    }
     if (walk_expects(walk, address)) {
         return true;
     }
     if (walk_reaches(walk, tracker->console, address)) {
         for (uint32_t next = walk->command.address + 8; next < address; next += 8) {
             publish(tracker, point, next, rcpsim_console_read32(tracker->console, next),
-                    rcpsim_console_read32(tracker->console, next + 4), cycle, true);
+                    rcpsim_console_read32(tracker->console, next + 4), watch->cycle, true);
         }
         return true;
     }
@@ -215,7 +243,7 @@ static bool follows_rules(rcpsim_tracker_t *tracker, const point_t *point, const
         return true;
     }
     /* After a yield some microcode reads its last command again. */
-    bool surprise = point->confirmed && slot->held_command && address != walk->command.address;
+    bool surprise = confirmed && slot->held_command && address != walk->command.address;
     tracker->summary.surprises += surprise;
     return surprise;
 }
@@ -241,10 +269,10 @@ static bool looks_like_command(const rcpsim_tracker_t *tracker, const point_t *p
            (uint32_t)tracker->summary.commands == slot->arrival;
 }
 
-static void confirm(rcpsim_tracker_t *tracker, point_t *point)
+static void confirm(rcpsim_tracker_t *tracker, point_t *point, bool in_taken_slot)
 {
     rcpsim_tracker_summary_t *summary = &tracker->summary;
-    point->confirmed = true;
+    point->confirmed[in_taken_slot] = true;
     for (uint32_t index = 0; index < summary->dispatch_count; index++) {
         if (summary->dispatch[index] == point->pc) {
             return;
@@ -255,10 +283,10 @@ static void confirm(rcpsim_tracker_t *tracker, point_t *point)
     }
 }
 
-static void point_reached(rcpsim_tracker_t *tracker, uint32_t pc, uint64_t cycle)
+static void point_reached(rcpsim_tracker_t *tracker, const rcpsim_event_t *event)
 {
     rcpsim_console_t *console = tracker->console;
-    point_t *point = points_find(&tracker->points, console, pc);
+    point_t *point = points_find(&tracker->points, console, event->watch.pc);
     if (!point) {
         return;
     }
@@ -272,20 +300,20 @@ static void point_reached(rcpsim_tracker_t *tracker, uint32_t pc, uint64_t cycle
     uint32_t w0 = (uint32_t)(words >> 32);
     bool is_command =
         slot->origin != NOT_A_LIST && (has_rules(list->walk.command.family)
-                                           ? follows_rules(tracker, point, slot, address, cycle)
+                                           ? follows_rules(tracker, point, slot, address, event)
                                            : looks_like_command(tracker, point, slot, address, w0));
     if (!is_command) {
         points_miss(&tracker->points, console, point);
         return;
     }
-    if (!point->confirmed) {
-        confirm(tracker, point);
+    if (!point->confirmed[event->watch.in_taken_slot]) {
+        confirm(tracker, point, event->watch.in_taken_slot);
     }
     if (!list->first_point) {
         list->first_point = point;
     }
     slot->held_command = true;
-    publish(tracker, point, address, w0, (uint32_t)words, cycle, false);
+    publish(tracker, point, address, w0, (uint32_t)words, event->cycle, false);
 }
 
 static void scan_once(rcpsim_tracker_t *tracker)
@@ -300,7 +328,7 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
 {
     rcpsim_tracker_t *tracker = user;
     switch (event->kind) {
-    case RCPSIM_EVENT_WATCH: point_reached(tracker, event->pc, event->cycle); break;
+    case RCPSIM_EVENT_WATCH: point_reached(tracker, event); break;
     case RCPSIM_EVENT_TASK_START: task_starts(tracker); break;
     case RCPSIM_EVENT_RSP_START: scan_once(tracker); break;
     case RCPSIM_EVENT_RSP_HALT: rsp_halts(tracker); break;
@@ -315,7 +343,10 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         }
         break;
     default:
-        producers_observe(tracker->producers, console, event, rcpsim_tracker_current(tracker));
+        if (event->kind == RCPSIM_EVENT_RDP_COMMAND_START || !in_audio_task(tracker)) {
+            producers_observe(tracker->producers, console, event,
+                              walk_producer(&tracker->list.walk));
+        }
         break;
     }
 }
@@ -341,7 +372,7 @@ static rcpsim_result_t set_up(rcpsim_tracker_t *tracker, const char *dispatch,
     const rcpsim_symbols_t *symbols = tracker->job ? rcpsim_job_symbols(tracker->job) : NULL;
     tracker->producers = producers_create();
     if (!tracker->producers) {
-        return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory");
+        return NO_MEMORY(error);
     }
     forget_list(tracker);
     tracker->summary.dispatch_given = dispatch != NULL;
@@ -349,16 +380,15 @@ static rcpsim_result_t set_up(rcpsim_tracker_t *tracker, const char *dispatch,
     if (!dispatch && rcpsim_symbols_find_code(symbols, queue_loop, &place)) {
         dispatch = queue_loop;
     }
-    rcpsim_result_t result =
-        dispatch ? points_give(&tracker->points, symbols, dispatch, error) : RCPSIM_OK;
-    if (result != RCPSIM_OK) {
-        return result;
+    if (dispatch) {
+        TRY(points_give(&tracker->points, symbols, dispatch, error));
     }
     uint32_t kinds =
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_WATCH) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_END) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START);
     return rcpsim_console_observe(tracker->console, kinds, observe, tracker, error);
 }
@@ -375,10 +405,10 @@ rcpsim_result_t rcpsim_tracker_open(rcpsim_console_t *console, const rcpsim_job_
     }
     rcpsim_tracker_t *opened = calloc(1, sizeof *opened);
     if (!opened) {
-        return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory");
+        return NO_MEMORY(error);
     }
     opened->console = console;
-    opened->dmem = rsp_dmem(console->rsp);
+    opened->dmem = rcpsim_console_dmem(console);
     opened->job = job;
     opened->given_family = chosen.family;
     rcpsim_result_t result = set_up(opened, chosen.dispatch, error);

@@ -47,6 +47,13 @@ bool walk_expects(const walk_t *walk, uint32_t address)
            address == jump_target(walk);
 }
 
+bool walk_is_sure_of(const walk_t *walk, uint32_t address)
+{
+    bool passes_jump =
+        walk->stage == WALK_RUNNING && jump_target(walk) != NOWHERE && address != jump_target(walk);
+    return !passes_jump && walk_expects(walk, address);
+}
+
 bool walk_reaches(const walk_t *walk, const rcpsim_console_t *console, uint32_t address)
 {
     uint32_t here = walk->command.address;
@@ -127,8 +134,12 @@ static void apply(walk_t *walk, const rcpsim_console_t *console, uint32_t next)
     case LIST_RELATIVE_SEGMENT:
         set_segment(command, rcpsim_list_resolve(command, command->words[1]));
         break;
-    case LIST_HALF_0:
-    case LIST_TEXTURE_RECTANGLE: walk->half_0 = command->words[0]; break;
+    case LIST_HALF_0: walk->half_0 = command->words[0]; break;
+    case LIST_TEXTURE_RECTANGLE:
+    case LIST_TEXTURE_RECTANGLE_FLIP:
+        walk->half_0 = command->words[0];
+        walk->rectangle = *command;
+        break;
     case LIST_HALF_1: walk->half_1 = command->words[1]; break;
     case LIST_LOAD_UCODE: swap_microcode(walk, console); break;
     default: break;
@@ -159,4 +170,14 @@ void walk_step(walk_t *walk, const rcpsim_console_t *console, uint32_t address, 
         walk->operation = LIST_HALF_0;
     }
     command->name = list_operation_name(walk->operation);
+}
+
+const rcpsim_list_command_t *walk_producer(const walk_t *walk)
+{
+    bool is_half = walk->operation == LIST_HALF_1 || walk->operation == LIST_HALF_2 ||
+                   walk->operation == LIST_HALF_CONTINUE;
+    if (is_half && walk->rectangle.name && walk->command.index - walk->rectangle.index <= 2) {
+        return &walk->rectangle;
+    }
+    return walk->stage == WALK_RUNNING ? &walk->command : NULL;
 }

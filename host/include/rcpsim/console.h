@@ -97,6 +97,8 @@ RCPSIM_API uint32_t rcpsim_console_read32(const rcpsim_console_t *console, uint3
 RCPSIM_API void rcpsim_console_write32(rcpsim_console_t *console, uint32_t address, uint32_t value);
 /* All of RDRAM, for as long as the console is open. */
 RCPSIM_API uint8_t *rcpsim_console_rdram(rcpsim_console_t *console);
+/* All of DMEM, likewise, to read. */
+RCPSIM_API const uint8_t *rcpsim_console_dmem(const rcpsim_console_t *console);
 /* RDRAM's ninth bits: a byte for each 16-bit word, holding its two. */
 RCPSIM_API uint8_t *rcpsim_console_hidden_bits(rcpsim_console_t *console);
 /* Whether rcpsim_console_write or DMA ever set the byte of DMEM or IMEM at `address`. */

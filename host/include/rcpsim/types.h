@@ -214,6 +214,10 @@ typedef struct {
         } blocks;
         /* WATCH, RSP_START and RSP_HALT. At a WATCH, `cycle` is the last one already spent. */
         uint32_t pc;
+        struct {
+            uint32_t pc;
+            bool in_taken_slot; /* it is in the delay slot of a branch that is taken */
+        } watch;
         /* The turns of a loop that found that they must wait. BLOCKS holds them too. */
         struct {
             uint32_t first_pc, last_pc;

@@ -19,7 +19,8 @@ typedef enum {
     RCPSIM_FAMILY_F3DEX,
     RCPSIM_FAMILY_F3DEX2,
     RCPSIM_FAMILY_F3DEX3,
-    RCPSIM_FAMILY_RSPQ, /* libdragon's command queue */
+    RCPSIM_FAMILY_RSPQ,  /* libdragon's command queue */
+    RCPSIM_FAMILY_AUDIO, /* the usual audio library's 16 commands */
     RCPSIM_FAMILY_COUNT,
 } rcpsim_family_t;
 
@@ -86,5 +87,5 @@ RCPSIM_API void rcpsim_ucode_load(const rcpsim_ucode_t *ucode, rcpsim_console_t 
 RCPSIM_API bool rcpsim_ucode_identify(const rcpsim_console_t *console, uint32_t address,
                                       uint32_t size, rcpsim_ucode_info_t *info);
 
-/* "unknown", "s2dex", "s2dex2", "fast3d", "f3dex", "f3dex2", "f3dex3" or "rspq". */
+/* "unknown", "s2dex", "s2dex2", "fast3d", "f3dex", "f3dex2", "f3dex3", "rspq" or "audio". */
 RCPSIM_API const char *rcpsim_family_name(rcpsim_family_t family);
