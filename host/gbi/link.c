@@ -5,6 +5,7 @@
 
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/bytes.h>
+#include <rcpsim/util/map.h>
 
 #include <stdlib.h>
 
@@ -21,8 +22,8 @@ typedef struct {
     rcpsim_scene_t *scene;
     uint32_t next, limit;
     object_t *objects; /* in order of discovery, which makes it the queue of work too */
-    uint32_t *slots;   /* a hash table, twice the capacity, of 1 + index in `objects` */
-    uint32_t count, capacity;
+    uint32_t count;
+    map_t addresses; /* of the objects, by host pointer and kind */
     /* What is being written, for messages. */
     const Gfx *list;
     size_t command;
@@ -61,33 +62,6 @@ static uint32_t data_address(linker_t *linker, const void *pointer)
     return (uint32_t)(uintptr_t)pointer;
 }
 
-static uint32_t *find_slot(const linker_t *linker, const void *host, rcpsim_target_t kind)
-{
-    uint32_t hash = (uint32_t)((uintptr_t)host * 0x9E3779B97F4A7C15ull >> 40);
-    for (;; hash++) {
-        uint32_t *slot = &linker->slots[hash & (2 * linker->capacity - 1)];
-        if (!*slot ||
-            (linker->objects[*slot - 1].host == host && linker->objects[*slot - 1].kind == kind)) {
-            return slot;
-        }
-    }
-}
-
-/* The table of slots is made anew each time that the array grows. */
-static bool grow(linker_t *linker)
-{
-    if (!array_grow(&linker->objects, linker->count, sizeof *linker->objects)) {
-        return false;
-    }
-    free(linker->slots);
-    linker->capacity = (uint32_t)array_capacity(linker->count + 1);
-    linker->slots = calloc(2 * (size_t)linker->capacity, sizeof *linker->slots);
-    for (uint32_t i = 0; linker->slots && i < linker->count; i++) {
-        *find_slot(linker, linker->objects[i].host, linker->objects[i].kind) = i + 1;
-    }
-    return linker->slots != NULL;
-}
-
 static bool ends_list(const Gfx *command)
 {
     return command->words.w0 >> 24 == G_ENDDL ||
@@ -121,12 +95,10 @@ static void write_structure(linker_t *linker, const object_t *object);
 /* Each object is placed once, so shared lists stay shared and loops end. */
 static uint32_t place(linker_t *linker, const void *host, rcpsim_target_t kind)
 {
-    if (linker->count == linker->capacity && !grow(linker)) {
-        return fail(linker, RCPSIM_ERROR_MEMORY, "out of memory");
-    }
-    uint32_t *slot = find_slot(linker, host, kind);
-    if (*slot) {
-        return linker->objects[*slot - 1].address;
+    uint64_t key = (uint64_t)(uintptr_t)host << 4 | kind;
+    uint32_t address = 0;
+    if (map_get(&linker->addresses, key, &address)) {
+        return address;
     }
     uint32_t room = linker->limit - linker->next;
     object_t object = {host, linker->next, size_of(host, kind, room), kind};
@@ -134,9 +106,12 @@ static uint32_t place(linker_t *linker, const void *host, rcpsim_target_t kind)
         return fail(linker, RCPSIM_ERROR_LIMIT,
                     "the lists and structures do not fit in the scene; does every list end?");
     }
+    if (!array_grow(&linker->objects, linker->count, sizeof object) ||
+        !map_put(&linker->addresses, key, object.address)) {
+        return fail(linker, RCPSIM_ERROR_MEMORY, "out of memory");
+    }
     linker->next += object.size;
-    linker->objects[linker->count] = object;
-    *slot = ++linker->count;
+    linker->objects[linker->count++] = object;
     if (kind != RCPSIM_TO_LIST) {
         write_structure(linker, &object);
     }
@@ -277,7 +252,7 @@ rcpsim_result_t scene_link(rcpsim_scene_t *scene, const Gfx *list, uint32_t star
         }
     }
     free(linker.objects);
-    free(linker.slots);
+    free(linker.addresses.slots);
     *end = linker.next;
     return linker.result;
 }

@@ -12,4 +12,4 @@ foreach name, flags : {'careful': [], 'careless': ['--defsym=CARELESS=1']}
   )
 endforeach
 
-suites += {'fifo': {'sources': [files('sweep.c', 'verdict.c'), writers]}}
+suites += {'fifo': {'sources': [files('sweep.c', 'verdict.c'), writers, walkers]}}

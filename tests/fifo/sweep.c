@@ -1,9 +1,11 @@
 /* `rcpsim fifo` on writer.s, whose limits follow from its batch size. */
+#include "host/analysis/fifo/trial.h"
 #include "tests/support/support.h"
 
 #include <rcpsim/util/array.h>
 
 #include <criterion/criterion.h>
+#include <malloc.h>
 #include <string.h>
 
 enum { BATCH = 0x128, OUTPUT = 12 * BATCH };
@@ -120,6 +122,49 @@ Test(sweep, unusable_requests_are_refused)
         cr_assert_eq(run.status, 2, "%s", cases[i][0]);
         ASSERT_CONTAINS(run.err, cases[i][1]);
     }
+}
+
+Test(sweep, xbus_microcode_is_told_what_a_fifo_would_change)
+{
+    const uint32_t task[16] = {[0] = 1, [12] = 0x2000};
+    const uint32_t list[] = {0xFF10003F, 0x200000, 0xED000000, 0x100100, 0xEF300000, 0,
+                             0xF60FC0FC, 0,        0xE9000000, 0,        0xB8000000, 0};
+    test_write_words("task.bin", task, COUNT_OF(task));
+    test_write_words("list.bin", list, COUNT_OF(list));
+    const char *input = test_format("--task 0x1000 --load 0x1000=task.bin --load 0x2000=list.bin "
+                                    "--ucode '%s/tests/dlist/xbus.elf'",
+                                    TEST_BUILD_ROOT);
+    json_t *report = test_shell("rcpsim run --json %s", input).json;
+    long long waiting = test_json_integer(report, "rsp.fifo_wait_cycles");
+    test_run_t run = test_shell("rcpsim fifo %s", input);
+    cr_assert_eq(run.status, 2);
+    ASSERT_CONTAINS(run.err, "has no FIFO");
+    ASSERT_CONTAINS(run.err, test_format("up to %lld cycles of waiting", waiting));
+    cr_assert_gt(waiting, 0);
+}
+
+Test(sweep, the_minimum_of_f3dex2_is_known)
+{
+    static const char version[] = "RSP Gfx ucode F3DEX       fifo 2.08";
+    rcpsim_console_t *console = NULL;
+    rcpsim_ucode_info_t info;
+    ASSERT_OK(rcpsim_console_open(NULL, &console, &error));
+    ASSERT_OK(rcpsim_console_write(console, 0, version, sizeof version, &error));
+    cr_assert(rcpsim_ucode_identify(console, 0, sizeof version, &info));
+    cr_assert_eq(info.least_fifo, 0x410);
+    rcpsim_console_close(console);
+}
+
+Test(sweep, a_reference_keeps_no_more_than_its_commands_need)
+{
+    rcpsim_job_t *job = NULL;
+    fifo_reference_t reference;
+    ASSERT_OK(rcpsim_job_open(&(rcpsim_input_t){.sample = "tiles-fast"}, &job, &error));
+    ASSERT_OK(fifo_record_reference(job, 0x1000, &reference, &error));
+    cr_assert_gt(reference.commands, 300);
+    cr_assert_lt(malloc_usable_size(reference.prefixes), 3 * sizeof(uint32_t) * reference.commands);
+    free(reference.prefixes);
+    rcpsim_job_close(job);
 }
 
 Test(sweep, a_safe_but_slow_own_size_is_told_what_it_costs)

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t threads;
     uint32_t sizes[RCPSIM_FIFO_SIZES_MAX];
     size_t size_count;
-} options_t;
+} fifo_options_t;
 
 enum { OPTION_JSON = 0x100, OPTION_SIZES, OPTION_ALL, OPTION_THREADS };
 
@@ -26,7 +26,7 @@ static const struct argp_option option_list[] = {
     {0},
 };
 
-static void parse_sizes(struct argp_state *state, char *list, options_t *options)
+static void parse_sizes(struct argp_state *state, char *list, fifo_options_t *options)
 {
     for (char *range = NULL; (range = strsep(&list, ","));) {
         uint64_t numbers[3] = {0, 0, 16};
@@ -48,7 +48,7 @@ static void parse_sizes(struct argp_state *state, char *list, options_t *options
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    options_t *options = state->input;
+    fifo_options_t *options = state->input;
     switch (key) {
     case ARGP_KEY_INIT: state->child_inputs[0] = &options->input; break;
     case OPTION_JSON: options->json = true; break;
@@ -106,7 +106,7 @@ static void explain_largest_stop(const fifo_report_t *report)
     }
 }
 
-static int print_report(const options_t *options, const fifo_report_t *report)
+static int print_report(const fifo_options_t *options, const fifo_report_t *report)
 {
     /* The general part of the report is about the first task that fails with its own FIFO. */
     const rcpsim_fifo_result_t *result = &report->result;
@@ -143,7 +143,7 @@ static int print_report(const options_t *options, const fifo_report_t *report)
     return failed ? CLI_EXIT_FAILED : CLI_EXIT_OK;
 }
 
-static int sweep_and_report(const options_t *options, rcpsim_job_t **jobs, size_t count)
+static int sweep_and_report(const fifo_options_t *options, rcpsim_job_t **jobs, size_t count)
 {
     rcpsim_error_t error;
     for (size_t i = 0; i < count; i++) {
@@ -174,7 +174,7 @@ static int fifo_main(int argc, char **argv)
         .doc = "Runs a task with FIFOs of many sizes, and says which to use. Repeat --task or "
                "--sample, or name several captures, for one answer that serves them all.",
         .children = children};
-    options_t options = {.input = {.several = true, .input.allow_small_fifo = true}};
+    fifo_options_t options = {.input = {.several = true, .input.allow_small_fifo = true}};
     cli_parse(&parser, argc, argv, &options);
 
     size_t count = cli_input_job_count(&options.input);

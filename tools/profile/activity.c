@@ -20,11 +20,11 @@ typedef struct {
     vote_t rsp, rdp;
     uint64_t fifo_most, fifo_last;
     bool fifo_changed;
-} step_t;
+} activity_step_t;
 
 struct profile_activity {
     uint32_t shift; /* a step is 2 to this power cycles */
-    step_t steps[STEPS];
+    activity_step_t steps[STEPS];
 };
 
 profile_activity_t *profile_activity_create(void)
@@ -43,7 +43,7 @@ static void cast_vote(vote_t *vote, const char *name, uint64_t weight)
     }
 }
 
-static void note_fifo(step_t *step, uint64_t most, uint64_t last)
+static void note_fifo(activity_step_t *step, uint64_t most, uint64_t last)
 {
     step->fifo_most = MAX(most, step->fifo_most);
     step->fifo_last = last;
@@ -53,8 +53,8 @@ static void note_fifo(step_t *step, uint64_t most, uint64_t last)
 static void widen(profile_activity_t *activity)
 {
     for (size_t index = 0; index < STEPS / 2; index++) {
-        step_t step = activity->steps[2 * index];
-        const step_t *next = &activity->steps[2 * index + 1];
+        activity_step_t step = activity->steps[2 * index];
+        const activity_step_t *next = &activity->steps[2 * index + 1];
         for (size_t lane = 0; lane < LANE_COUNT; lane++) {
             step.cycles[lane] += next->cycles[lane];
         }
@@ -65,7 +65,7 @@ static void widen(profile_activity_t *activity)
         }
         activity->steps[index] = step;
     }
-    memset(activity->steps + STEPS / 2, 0, STEPS / 2 * sizeof(step_t));
+    memset(activity->steps + STEPS / 2, 0, STEPS / 2 * sizeof(activity_step_t));
     activity->shift++;
 }
 
@@ -97,7 +97,7 @@ void profile_activity_add(profile_activity_t *activity, const rcpsim_slice_t *sl
         uint64_t index = from >> activity->shift;
         to = (index + 1) << activity->shift;
         to = MIN(to, slice->end);
-        step_t *step = &activity->steps[index];
+        activity_step_t *step = &activity->steps[index];
         step->cycles[lane] += to - from;
         if (lane == LANE_RSP) {
             cast_vote(&step->rsp, slice->name, to - from);
@@ -123,7 +123,7 @@ json_t *profile_activity_json(const profile_activity_t *activity, uint64_t cycle
     cli_json_set_integer(object, "step", 1ull << activity->shift);
     uint64_t fifo = 0;
     for (uint64_t index = 0; index < STEPS && index << activity->shift <= cycles; index++) {
-        const step_t *step = &activity->steps[index];
+        const activity_step_t *step = &activity->steps[index];
         for (size_t lane = 0; lane < LANE_COUNT; lane++) {
             append(object, lanes[lane], json_integer((json_int_t)step->cycles[lane]));
         }

@@ -25,11 +25,11 @@ typedef struct {
     profile_run_t run;
     json_t *report;
     rcpsim_error_t error;
-} session_t;
+} profile_session_t;
 
 static void take_slice(void *user, const rcpsim_slice_t *slice)
 {
-    session_t *session = user;
+    profile_session_t *session = user;
     if (session->outputs[EXPORT_TRACE].stream) {
         profile_trace_slice(session->outputs[EXPORT_TRACE].stream, slice);
     }
@@ -39,7 +39,7 @@ static void take_slice(void *user, const rcpsim_slice_t *slice)
 }
 
 /* Everything that can be refused before the run. */
-static bool open_files(session_t *session)
+static bool open_files(profile_session_t *session)
 {
     const profile_options_t *options = &session->options;
     rcpsim_error_t *error = &session->error;
@@ -59,7 +59,7 @@ static bool open_files(session_t *session)
     return true;
 }
 
-static bool simulate(session_t *session)
+static bool simulate(profile_session_t *session)
 {
     const rcpsim_job_t *job = session->job;
     rcpsim_error_t *error = &session->error;
@@ -88,7 +88,7 @@ static bool simulate(session_t *session)
     return rcpsim_profiler_finish(session->profiler, &run->profile, error) == RCPSIM_OK;
 }
 
-static bool check_annotated_function(session_t *session)
+static bool check_annotated_function(profile_session_t *session)
 {
     const char *name = session->options.annotated_function;
     for (uint32_t i = 0; name && i < session->run.profile->function_count; i++) {
@@ -103,7 +103,7 @@ static bool check_annotated_function(session_t *session)
     return !name;
 }
 
-static bool judge_budgets(session_t *session)
+static bool judge_budgets(profile_session_t *session)
 {
     json_t *budgets = json_array();
     json_object_set_new(session->report, "budgets", budgets);
@@ -116,7 +116,7 @@ static bool judge_budgets(session_t *session)
     return true;
 }
 
-static bool analyse(session_t *session)
+static bool analyse(profile_session_t *session)
 {
     const profile_options_t *options = &session->options;
     json_t *report = session->report = cli_report_json(session->job, session->console);
@@ -138,7 +138,7 @@ static bool analyse(session_t *session)
     return !options->timeline || timeline;
 }
 
-static bool write_files(session_t *session)
+static bool write_files(profile_session_t *session)
 {
     rcpsim_output_t *outputs = session->outputs;
     rcpsim_error_t *error = &session->error;
@@ -162,7 +162,7 @@ static bool write_files(session_t *session)
                                    error) == RCPSIM_OK;
 }
 
-static void print_text(const session_t *session)
+static void print_text(const profile_session_t *session)
 {
     const profile_options_t *options = &session->options;
     const profile_run_t *run = &session->run;
@@ -191,7 +191,7 @@ static void print_text(const session_t *session)
     cli_print_stop(session->job, session->console);
 }
 
-static int present(const session_t *session)
+static int present(const profile_session_t *session)
 {
     if (session->options.json) {
         cli_print_json(json_incref(session->report));
@@ -205,7 +205,7 @@ static int present(const session_t *session)
 
 static int profile_main(int argc, char **argv)
 {
-    session_t session = {0};
+    profile_session_t session = {0};
     profile_parse_options(argc, argv, &session.options);
     bool ready =
         open_files(&session) && simulate(&session) && analyse(&session) && write_files(&session);

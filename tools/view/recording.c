@@ -1,5 +1,6 @@
 #include "view/recording.h"
 
+#include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
 #include <stdlib.h>
@@ -7,61 +8,40 @@
 
 /* No array grows past this, which is hundreds of ordinary frames. */
 #define ARRAY_BYTES_MOST (128u << 20)
-#define ADDRESS_MASK 0xfffff8u
-#define DPC_REGISTERS (0xffu << RCPSIM_DPC_START)
 
-static void *make_room(recording_t *recording, void *items, size_t *capacity, size_t count,
-                       size_t size)
+static bool make_room(recording_t *recording, void *array, size_t count, size_t more, size_t size)
 {
-    if (count <= *capacity) {
-        return items;
-    }
-    void *grown = count * size <= ARRAY_BYTES_MOST ? realloc(items, 2 * count * size) : NULL;
-    if (!grown) {
+    bool made =
+        (count + more) * size <= ARRAY_BYTES_MOST && array_reserve(array, count, more, size);
+    if (!made) {
         recording->cut_short = true;
-        return items;
+        rcpsim_console_pause(recording->console);
     }
-    *capacity = 2 * count;
-    return grown;
+    return made;
 }
 
 /* Appends `n` items if there is room for them, and otherwise marks the recording as cut short. */
-#define APPEND(recording, array, source, n)                                                     \
-    do {                                                                                        \
-        __typeof__(&(recording)->array) to = &(recording)->array;                               \
-        to->items =                                                                             \
-            make_room(recording, to->items, &to->capacity, to->count + (n), sizeof *to->items); \
-        if (to->items && to->count + (n) <= to->capacity) {                                     \
-            memcpy(to->items + to->count, source, (n) * sizeof *to->items);                     \
-            to->count += (n);                                                                   \
-        }                                                                                       \
+#define APPEND(recording, array, source, n)                                                   \
+    do {                                                                                      \
+        __typeof__(&(recording)->array) to = &(recording)->array;                             \
+        if (make_room(recording, &to->items, to->count, n, sizeof *to->items) && to->items) { \
+            memcpy(to->items + to->count, source, (n) * sizeof *to->items);                   \
+            to->count += (n);                                                                 \
+        }                                                                                     \
     } while (0)
 
-static void add_interval(recording_t *recording, uint64_t start, uint64_t end, activity_t activity)
+static void take_slice(void *user, const rcpsim_slice_t *slice)
 {
-    interval_t interval = {start, end, activity};
-    APPEND(recording, intervals, &interval, 1);
-}
-
-static void change_fill(recording_t *recording, uint64_t cycle, int64_t bytes)
-{
-    bytes += recording->fill.count ? recording->fill.items[recording->fill.count - 1].bytes : 0;
-    fill_level_t level = {cycle, bytes > 0 ? (uint32_t)bytes : 0};
-    APPEND(recording, fill, &level, 1);
-}
-
-static void end_written(recording_t *recording, const rcpsim_event_t *event)
-{
-    uint32_t status = rcpsim_console_peek(recording->console, RCPSIM_DPC_STATUS);
-    bool begins = (status & RCPSIM_DPC_START_VALID) && !(status & RCPSIM_DPC_END_VALID);
-    uint32_t from =
-        rcpsim_console_peek(recording->console, begins ? RCPSIM_DPC_START : RCPSIM_DPC_END);
-    change_fill(recording, event->cycle, (int64_t)(event->access.value & ADDRESS_MASK) - from);
+    recording_t *recording = user;
+    if (slice->track != RCPSIM_TRACK_RDP) {
+        APPEND(recording, slices, slice, 1);
+    }
 }
 
 static void command_started(recording_t *recording, const rcpsim_event_t *event)
 {
-    const rcpsim_list_command_t *producer = rcpsim_tracker_producer(recording->tracker);
+    const rcpsim_list_command_t *producer =
+        rcpsim_tracker_producer(rcpsim_profiler_tracker(recording->profiler));
     bool known = producer && producer->index < recording->list.count;
     recorded_command_t command = {
         .start = event->cycle,
@@ -104,37 +84,12 @@ static void command_ended(recording_t *recording, const rcpsim_event_t *event)
 
 static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
+    (void)console;
     recording_t *recording = user;
     if (recording->cut_short) {
-        rcpsim_console_pause(console);
         return;
     }
     switch (event->kind) {
-    case RCPSIM_EVENT_RSP_START:
-        recording->rsp_start = event->cycle;
-        recording->rsp_running = true;
-        break;
-    case RCPSIM_EVENT_RSP_HALT:
-        add_interval(recording, recording->rsp_start, event->cycle, ACTIVITY_RSP);
-        recording->rsp_running = false;
-        break;
-    case RCPSIM_EVENT_POLL:
-        add_interval(recording, event->cycle - event->poll.cycles, event->cycle,
-                     event->poll.registers & DPC_REGISTERS ? ACTIVITY_RDP_WAIT : ACTIVITY_DMA_WAIT);
-        break;
-    case RCPSIM_EVENT_DMA_START: recording->dma_start = event->cycle; break;
-    case RCPSIM_EVENT_DMA_END:
-        add_interval(recording, recording->dma_start, event->cycle,
-                     event->dma.to_rdram ? ACTIVITY_DMA_OUT : ACTIVITY_DMA_IN);
-        break;
-    case RCPSIM_EVENT_REGISTER_WRITE:
-        if (event->access.index == RCPSIM_DPC_END) {
-            end_written(recording, event);
-        }
-        break;
-    case RCPSIM_EVENT_RDP_FETCH:
-        change_fill(recording, event->cycle, -(int64_t)event->fetch.size);
-        break;
     case RCPSIM_EVENT_RDP_COMMAND_START: command_started(recording, event); break;
     case RCPSIM_EVENT_RDP_SPAN: span_drawn(recording, event); break;
     case RCPSIM_EVENT_RDP_COMMAND_END: command_ended(recording, event); break;
@@ -166,21 +121,21 @@ static void settle_images(recording_t *recording)
 
 static rcpsim_result_t record(recording_t *recording, rcpsim_error_t *error)
 {
-    const uint32_t unwanted =
-        RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCK_DEFINED) |
-        RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCKS) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ);
-    const uint32_t kinds = (RCPSIM_EVENT_BIT(RCPSIM_EVENT_KIND_COUNT) - 1) & ~unwanted;
+    const rcpsim_event_mask_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
+                                      RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_SPAN) |
+                                      RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END) |
+                                      RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND);
+    const rcpsim_profiler_options_t options = {.listener = take_slice, .user = recording};
     TRY(rcpsim_job_prepare(recording->job, NULL, &recording->console, error));
-    TRY(rcpsim_tracker_open(recording->console, recording->job, NULL, &recording->tracker, error));
+    TRY(rcpsim_profiler_open(recording->console, recording->job, &options, &recording->profiler,
+                             error));
     TRY(rcpsim_console_observe(recording->console, kinds, observe, recording, error));
     TRY(rcpsim_job_start(recording->job, NULL, recording->console, error));
     rcpsim_console_run(recording->console, rcpsim_job_cycle_limit(recording->job));
     rcpsim_console_report(recording->console, &recording->report);
-    if (recording->rsp_running) {
-        add_interval(recording, recording->rsp_start, recording->report.cycles, ACTIVITY_RSP);
-    }
     settle_images(recording);
-    return RCPSIM_OK;
+    const rcpsim_profile_t *profile;
+    return rcpsim_profiler_finish(recording->profiler, &profile, error);
 }
 
 static void keep_finding(recording_t *recording, const rcpsim_finding_t *finding)
@@ -255,10 +210,9 @@ void recording_close(recording_t *recording)
     free(recording->words.items);
     free(recording->spans.items);
     free(recording->written.items);
-    free(recording->intervals.items);
-    free(recording->fill.items);
+    free(recording->slices.items);
     free(recording->findings.items);
-    rcpsim_tracker_close(recording->tracker);
+    rcpsim_profiler_close(recording->profiler);
     rcpsim_console_close(recording->console);
     rcpsim_job_close(recording->job);
     free(recording);

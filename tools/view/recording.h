@@ -2,15 +2,15 @@
 #pragma once
 
 #include <rcpsim/check.h>
-#include <rcpsim/dlist.h>
+#include <rcpsim/profile.h>
 
 /* For an index that names nothing. */
 #define NONE (-1)
 
-#define ARRAY(type)             \
-    struct {                    \
-        type *items;            \
-        size_t count, capacity; \
+#define ARRAY(type)   \
+    struct {          \
+        type *items;  \
+        size_t count; \
     }
 
 typedef struct {
@@ -28,24 +28,6 @@ typedef struct {
     rcpsim_image_t image; /* the picture to show after it; width 0 if there is none */
 } recorded_command_t;
 
-typedef enum {
-    ACTIVITY_RSP,
-    ACTIVITY_DMA_WAIT,
-    ACTIVITY_RDP_WAIT,
-    ACTIVITY_DMA_IN,
-    ACTIVITY_DMA_OUT
-} activity_t;
-
-typedef struct {
-    uint64_t start, end;
-    activity_t activity;
-} interval_t;
-
-typedef struct {
-    uint64_t cycle;
-    uint32_t bytes;
-} fill_level_t;
-
 typedef struct {
     rcpsim_finding_t finding; /* without the names of its sites' commands */
     int32_t command, list_command;
@@ -54,7 +36,7 @@ typedef struct {
 typedef struct {
     rcpsim_job_t *job;
     rcpsim_console_t *console; /* as the run left it */
-    rcpsim_tracker_t *tracker;
+    rcpsim_profiler_t *profiler;
     rcpsim_report_t report;
     bool cut_short; /* it grew too large, and the run was stopped */
 
@@ -62,14 +44,9 @@ typedef struct {
     ARRAY(recorded_command_t) commands;
     ARRAY(uint64_t) words;
     ARRAY(recorded_span_t) spans;
-    ARRAY(uint8_t) written; /* for each pixel of each span: bit 0 colour, bit 1 depth */
-    ARRAY(interval_t) intervals;
-    ARRAY(fill_level_t) fill;
+    ARRAY(uint8_t) written;       /* for each pixel of each span: bit 0 colour, bit 1 depth */
+    ARRAY(rcpsim_slice_t) slices; /* of every track but the RDP's, which is in `commands` */
     ARRAY(recorded_finding_t) findings;
-
-    /* Only while recording: */
-    uint64_t rsp_start, dma_start;
-    bool rsp_running;
 } recording_t;
 
 /* Runs `job`, and takes it over even on failure. */

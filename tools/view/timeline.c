@@ -17,10 +17,11 @@ enum { TRACK_RSP, TRACK_DMA, TRACK_RDP, TRACK_FIFO, TRACK_COUNT };
 
 /* The share of a column's cycles that went on each thing. */
 typedef struct {
-    float activity[ACTIVITY_DMA_OUT + 1];
+    float awake, waiting[RCPSIM_CAUSE_COUNT];
+    float dma[2]; /* from and to RDRAM */
     float cause[RCPSIM_RDP_CAUSE_COUNT];
-    uint32_t fill; /* the most bytes waiting */
-} column_t;
+    uint64_t fill; /* the most bytes waiting */
+} timeline_column_t;
 
 static double column_of(const viewer_t *viewer, uint64_t cycle)
 {
@@ -50,17 +51,37 @@ static float overlap(const viewer_t *viewer, int x, uint64_t start, uint64_t end
     return (float)(fmin(x + 1, column_of(viewer, end)) - fmax(x, column_of(viewer, start)));
 }
 
-static void fill_columns(const viewer_t *viewer, column_t *columns)
+static float *share_of(timeline_column_t *column, const rcpsim_slice_t *slice)
+{
+    if (slice->track == RCPSIM_TRACK_WAITS) {
+        return &column->waiting[slice->cause];
+    }
+    return slice->track == RCPSIM_TRACK_DMA ? &column->dma[slice->to_rdram] : &column->awake;
+}
+
+static void add_slices(const viewer_t *viewer, timeline_column_t *columns)
 {
     const recording_t *recording = viewer->recording;
-    for (size_t i = 0; i < recording->intervals.count; i++) {
-        const interval_t *interval = &recording->intervals.items[i];
-        int last = last_column(viewer, interval->end);
-        for (int x = first_column(viewer, interval->start); x <= last; x++) {
-            columns[x].activity[interval->activity] +=
-                overlap(viewer, x, interval->start, interval->end);
+    /* Backwards, since a level of the FIFO lasts until the next. */
+    uint64_t next_level = recording->report.cycles;
+    for (size_t i = recording->slices.count; i-- > 0;) {
+        const rcpsim_slice_t *slice = &recording->slices.items[i];
+        bool is_level = slice->track == RCPSIM_TRACK_FIFO;
+        int last = last_column(viewer, is_level ? next_level : slice->end);
+        for (int x = first_column(viewer, slice->start); x <= last; x++) {
+            if (is_level) {
+                columns[x].fill = MAX(columns[x].fill, slice->bytes);
+            } else {
+                *share_of(&columns[x], slice) += overlap(viewer, x, slice->start, slice->end);
+            }
         }
+        next_level = is_level ? slice->start : next_level;
     }
+}
+
+static void add_rdp_commands(const viewer_t *viewer, timeline_column_t *columns)
+{
+    const recording_t *recording = viewer->recording;
     for (size_t i = 0; i < recording->commands.count; i++) {
         const recorded_command_t *command = &recording->commands.items[i];
         int last = last_column(viewer, command->end);
@@ -70,14 +91,6 @@ static void fill_columns(const viewer_t *viewer, column_t *columns)
             for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
                 columns[x].cause[cause] += share * (float)command->by_cause[cause];
             }
-        }
-    }
-    for (size_t i = 0; i < recording->fill.count; i++) {
-        const fill_level_t *level = &recording->fill.items[i];
-        uint64_t until = i + 1 < recording->fill.count ? level[1].cycle : recording->report.cycles;
-        int last = last_column(viewer, until);
-        for (int x = first_column(viewer, level->cycle); x <= last; x++) {
-            columns[x].fill = level->bytes > columns[x].fill ? level->bytes : columns[x].fill;
         }
     }
 }
@@ -99,17 +112,20 @@ static void stack(viewer_t *viewer, int track, int x, float *stacked, float shar
                 210);
 }
 
-static void draw_column(viewer_t *viewer, int x, const column_t *column)
+static void draw_column(viewer_t *viewer, int x, const timeline_column_t *column)
 {
-    const float *activity = column->activity;
+    const float *waiting = column->waiting;
     float stacked[TRACK_COUNT] = {0};
-    float working =
-        activity[ACTIVITY_RSP] - activity[ACTIVITY_DMA_WAIT] - activity[ACTIVITY_RDP_WAIT];
-    stack(viewer, TRACK_RSP, x, &stacked[TRACK_RSP], working, COLOR_BLUE);
-    stack(viewer, TRACK_RSP, x, &stacked[TRACK_RSP], activity[ACTIVITY_DMA_WAIT], COLOR_PURPLE);
-    stack(viewer, TRACK_RSP, x, &stacked[TRACK_RSP], activity[ACTIVITY_RDP_WAIT], COLOR_RED);
-    stack(viewer, TRACK_DMA, x, &stacked[TRACK_DMA], activity[ACTIVITY_DMA_IN], COLOR_PURPLE);
-    stack(viewer, TRACK_DMA, x, &stacked[TRACK_DMA], activity[ACTIVITY_DMA_OUT], COLOR_TEAL);
+    float for_dma = waiting[RCPSIM_CAUSE_DMA_WAIT] + waiting[RCPSIM_CAUSE_OVERLAY_LOAD];
+    float for_rdp = waiting[RCPSIM_CAUSE_FIFO_WAIT];
+    float for_other = waiting[RCPSIM_CAUSE_OTHER_WAIT];
+    stack(viewer, TRACK_RSP, x, &stacked[TRACK_RSP], column->awake - for_dma - for_rdp - for_other,
+          COLOR_BLUE);
+    stack(viewer, TRACK_RSP, x, &stacked[TRACK_RSP], for_dma, COLOR_PURPLE);
+    stack(viewer, TRACK_RSP, x, &stacked[TRACK_RSP], for_rdp, COLOR_RED);
+    stack(viewer, TRACK_RSP, x, &stacked[TRACK_RSP], for_other, COLOR_DIM);
+    stack(viewer, TRACK_DMA, x, &stacked[TRACK_DMA], column->dma[false], COLOR_PURPLE);
+    stack(viewer, TRACK_DMA, x, &stacked[TRACK_DMA], column->dma[true], COLOR_TEAL);
     for (rcpsim_rdp_cause_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
         stack(viewer, TRACK_RDP, x, &stacked[TRACK_RDP], column->cause[cause], cause_color(cause));
     }
@@ -134,7 +150,8 @@ static void draw_labels(viewer_t *viewer)
     }
     int x = canvas_print(canvas, left, y[TRACK_RSP], COLOR_BLUE, "work ");
     x = canvas_print(canvas, x, y[TRACK_RSP], COLOR_PURPLE, "DMA wait ");
-    canvas_print(canvas, x, y[TRACK_RSP], COLOR_RED, "FIFO wait");
+    x = canvas_print(canvas, x, y[TRACK_RSP], COLOR_RED, "FIFO wait ");
+    canvas_print(canvas, x, y[TRACK_RSP], COLOR_DIM, "other");
     x = canvas_print(canvas, left, y[TRACK_DMA], COLOR_PURPLE, "from RDRAM ");
     canvas_print(canvas, x, y[TRACK_DMA], COLOR_TEAL, "to RDRAM");
     x = left;
@@ -233,9 +250,10 @@ void screen_draw_timeline(viewer_t *viewer, box_t box)
     choose_stretch(viewer);
     draw_labels(viewer);
     draw_axis(viewer);
-    column_t *columns = calloc((size_t)viewer->timeline.width, sizeof *columns);
+    timeline_column_t *columns = calloc((size_t)viewer->timeline.width, sizeof *columns);
     if (columns) {
-        fill_columns(viewer, columns);
+        add_slices(viewer, columns);
+        add_rdp_commands(viewer, columns);
         for (int x = 0; x < viewer->timeline.width; x++) {
             draw_column(viewer, x, &columns[x]);
         }

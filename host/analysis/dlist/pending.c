@@ -6,7 +6,7 @@
 
 enum { RUNS_MAX = 65536, SEARCH_MAX = 4096 };
 
-static bool make_room(pending_t *pending)
+static bool make_room(pending_runs_t *pending)
 {
     if (2 * pending->first <= pending->room && pending->room < RUNS_MAX &&
         array_grow(&pending->runs, pending->room, sizeof *pending->runs)) {
@@ -20,12 +20,12 @@ static bool make_room(pending_t *pending)
     return pending->end < pending->room;
 }
 
-void pending_free(pending_t *pending)
+void pending_free(pending_runs_t *pending)
 {
     free(pending->runs);
 }
 
-void pending_add(pending_t *pending, uint32_t address, uint32_t size,
+void pending_add(pending_runs_t *pending, uint32_t address, uint32_t size,
                  const rcpsim_list_command_t *command, bool inferred)
 {
     if (pending->end == pending->room && !make_room(pending)) {
@@ -41,7 +41,7 @@ void pending_add(pending_t *pending, uint32_t address, uint32_t size,
     }
 }
 
-const pending_run_t *pending_take(pending_t *pending, uint32_t address, uint32_t size)
+const pending_run_t *pending_take(pending_runs_t *pending, uint32_t address, uint32_t size)
 {
     uint32_t end = MIN(pending->end, pending->first + SEARCH_MAX);
     for (uint32_t index = pending->first; index < end; index++) {

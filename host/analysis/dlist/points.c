@@ -47,7 +47,7 @@ rcpsim_result_t points_give(points_t *points, const rcpsim_symbols_t *symbols, c
     return RCPSIM_OK;
 }
 
-static point_t *find(points_t *points, uint32_t pc, uint32_t origin)
+static dispatch_point_t *find(points_t *points, uint32_t pc, uint32_t origin)
 {
     for (uint32_t link = points->at[pc / 4]; link != 0; link = points->points[link - 1].next) {
         if (points->points[link - 1].origin == origin) {
@@ -72,7 +72,7 @@ static void add(points_t *points, rcpsim_console_t *console, uint32_t index,
 {
     uint32_t pc = 4 * index;
     uint32_t origin = rcpsim_console_code_origin(console, pc);
-    point_t *known = find(points, pc, origin);
+    dispatch_point_t *known = find(points, pc, origin);
     if (known) {
         if (known->load.base != load->base || known->load.offset != load->offset ||
             known->load.opcode_bits != load->opcode_bits) {
@@ -88,11 +88,11 @@ static void add(points_t *points, rcpsim_console_t *console, uint32_t index,
     if (!watched(points, pc)) {
         rcpsim_console_watch(console, pc, true);
     }
-    points->points[points->count++] = (point_t){.pc = pc,
-                                                .origin = origin,
-                                                .load = *load,
-                                                .given = points->given_count > 0,
-                                                .next = points->at[index]};
+    points->points[points->count++] = (dispatch_point_t){.pc = pc,
+                                                         .origin = origin,
+                                                         .load = *load,
+                                                         .given = points->given_count > 0,
+                                                         .next = points->at[index]};
     points->at[index] = (uint8_t)points->count;
 }
 
@@ -168,13 +168,13 @@ void points_scan_transfer(points_t *points, rcpsim_console_t *console, const rcp
     }
 }
 
-point_t *points_find(points_t *points, const rcpsim_console_t *console, uint32_t pc)
+dispatch_point_t *points_find(points_t *points, const rcpsim_console_t *console, uint32_t pc)
 {
-    point_t *point = find(points, pc, rcpsim_console_code_origin(console, pc));
+    dispatch_point_t *point = find(points, pc, rcpsim_console_code_origin(console, pc));
     return point && !point->dropped ? point : NULL;
 }
 
-static void drop(points_t *points, rcpsim_console_t *console, point_t *point)
+static void drop(points_t *points, rcpsim_console_t *console, dispatch_point_t *point)
 {
     point->dropped = true;
     if (!watched(points, point->pc)) {
@@ -182,7 +182,7 @@ static void drop(points_t *points, rcpsim_console_t *console, point_t *point)
     }
 }
 
-void points_miss(points_t *points, rcpsim_console_t *console, point_t *point)
+void points_miss(points_t *points, rcpsim_console_t *console, dispatch_point_t *point)
 {
     if (!point_is_confirmed(point) && !point->given && ++point->misses == MISSES_MAX) {
         drop(points, console, point);

@@ -15,7 +15,7 @@ typedef struct {
     bool dropped;
     uint8_t misses;
     uint8_t next; /* 1 + the index of another point at this pc, or 0 */
-} point_t;
+} dispatch_point_t;
 
 typedef struct {
     uint32_t pc, origin;
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Start it zeroed. */
 typedef struct {
-    point_t points[POINTS_MAX];
+    dispatch_point_t points[POINTS_MAX];
     uint32_t count;
     uint8_t at[DISPATCH_IMEM_WORDS]; /* 1 + the index of the first point at each word, or 0 */
     given_point_t given[RCPSIM_DISPATCH_POINTS_MAX];
@@ -36,7 +36,7 @@ typedef struct {
     uint32_t content_count;
 } points_t;
 
-static inline bool point_is_confirmed(const point_t *point)
+static inline bool point_is_confirmed(const dispatch_point_t *point)
 {
     return point->confirmed[false] || point->confirmed[true];
 }
@@ -49,7 +49,7 @@ void points_scan(points_t *points, rcpsim_console_t *console);
 /* Searches the code that a transfer has brought, unless it has been here before. */
 void points_scan_transfer(points_t *points, rcpsim_console_t *console, const rcpsim_dma_t *dma);
 /* The point that the instruction now at `pc` is, or NULL. */
-point_t *points_find(points_t *points, const rcpsim_console_t *console, uint32_t pc);
+dispatch_point_t *points_find(points_t *points, const rcpsim_console_t *console, uint32_t pc);
 /* A point has read something else than the list. One that keeps doing so is dropped. */
-void points_miss(points_t *points, rcpsim_console_t *console, point_t *point);
+void points_miss(points_t *points, rcpsim_console_t *console, dispatch_point_t *point);
 void points_drop_all(points_t *points, rcpsim_console_t *console);

@@ -41,7 +41,7 @@ struct producers {
     range_t recent[RECENT_TRANSFERS];
     uint32_t recent_count;
     bool host_wrote; /* the latest register write */
-    pending_t pending;
+    pending_runs_t pending;
 
     bool has_latest;
     rcpsim_list_command_t latest;

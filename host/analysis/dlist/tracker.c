@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     walk_t walk;
     slot_t slots[SLOTS];
-    const point_t *first_point; /* to read this list */
+    const dispatch_point_t *first_point; /* to read this list */
 } list_state_t;
 
 struct rcpsim_tracker {
@@ -167,7 +167,8 @@ static uint64_t read_dmem(const rcpsim_tracker_t *tracker, uint32_t offset)
     return words;
 }
 
-static const char *name_by_opcode(rcpsim_tracker_t *tracker, const point_t *point, uint32_t w0)
+static const char *name_by_opcode(rcpsim_tracker_t *tracker, const dispatch_point_t *point,
+                                  uint32_t w0)
 {
     uint32_t opcode = w0 >> 24;
     if (tracker->list.walk.command.family == RCPSIM_FAMILY_UNKNOWN) {
@@ -181,8 +182,8 @@ static const char *name_by_opcode(rcpsim_tracker_t *tracker, const point_t *poin
     return name;
 }
 
-static void publish(rcpsim_tracker_t *tracker, const point_t *point, uint32_t address, uint32_t w0,
-                    uint32_t w1, uint64_t cycle, bool folded)
+static void publish(rcpsim_tracker_t *tracker, const dispatch_point_t *point, uint32_t address,
+                    uint32_t w0, uint32_t w1, uint64_t cycle, bool folded)
 {
     walk_t *walk = &tracker->list.walk;
     rcpsim_list_command_t *command = &walk->command;
@@ -217,8 +218,8 @@ static void publish(rcpsim_tracker_t *tracker, const point_t *point, uint32_t ad
 
 /* For a family with rules: whether a load of `address` takes up a command. Publishes any commands
  * that it shows to have been consumed without a dispatch. */
-static bool follows_rules(rcpsim_tracker_t *tracker, const point_t *point, const slot_t *slot,
-                          uint32_t address, const rcpsim_event_t *watch)
+static bool follows_rules(rcpsim_tracker_t *tracker, const dispatch_point_t *point,
+                          const slot_t *slot, uint32_t address, const rcpsim_event_t *watch)
 {
     const walk_t *walk = &tracker->list.walk;
     /* A load in a delay slot also runs when the branch goes to fetch more of the list instead. */
@@ -249,7 +250,7 @@ static bool follows_rules(rcpsim_tracker_t *tracker, const point_t *point, const
 }
 
 /* The same where nothing says how commands follow one another. */
-static bool looks_like_command(const rcpsim_tracker_t *tracker, const point_t *point,
+static bool looks_like_command(const rcpsim_tracker_t *tracker, const dispatch_point_t *point,
                                const slot_t *slot, uint32_t address, uint32_t w0)
 {
     const walk_t *walk = &tracker->list.walk;
@@ -269,7 +270,7 @@ static bool looks_like_command(const rcpsim_tracker_t *tracker, const point_t *p
            (uint32_t)tracker->summary.commands == slot->arrival;
 }
 
-static void confirm(rcpsim_tracker_t *tracker, point_t *point, bool in_taken_slot)
+static void confirm(rcpsim_tracker_t *tracker, dispatch_point_t *point, bool in_taken_slot)
 {
     rcpsim_tracker_summary_t *summary = &tracker->summary;
     point->confirmed[in_taken_slot] = true;
@@ -286,7 +287,7 @@ static void confirm(rcpsim_tracker_t *tracker, point_t *point, bool in_taken_slo
 static void point_reached(rcpsim_tracker_t *tracker, const rcpsim_event_t *event)
 {
     rcpsim_console_t *console = tracker->console;
-    point_t *point = points_find(&tracker->points, console, event->watch.pc);
+    dispatch_point_t *point = points_find(&tracker->points, console, event->watch.pc);
     if (!point) {
         return;
     }

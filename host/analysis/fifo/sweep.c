@@ -194,11 +194,6 @@ static void record_references(sweeper_t *sweeper, uint32_t size, rcpsim_fifo_res
         const rcpsim_job_t *job = sweeper->jobs[task];
         fifo_reference_t *reference = &sweeper->references[task];
         sweeper->result = fifo_record_reference(job, size, reference, &sweeper->error);
-        if (sweeper->result == RCPSIM_OK && reference->finished && !reference->used_fifo) {
-            sweeper->result =
-                rcpsim_fail(&sweeper->error, RCPSIM_ERROR_ARGUMENT,
-                            "%s: sends the RDP nothing through its FIFO", rcpsim_job_name(job));
-        }
         if (reference->documented_minimum > result->documented_minimum) {
             result->documented_minimum = reference->documented_minimum;
         }

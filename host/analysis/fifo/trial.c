@@ -1,8 +1,10 @@
 #include "host/analysis/fifo/trial.h"
 
 #include <rcpsim/events.h>
+#include <rcpsim/util/array.h>
+#include <rcpsim/util/try.h>
 
-#include <stdlib.h>
+#include <inttypes.h>
 #include <sys/param.h>
 #include <zlib.h>
 
@@ -13,67 +15,72 @@ typedef struct {
     const fifo_reference_t *reference; /* NULL while it is being recorded */
     uint32_t fifo_start, fifo_end;
     const char *corruption;
+    bool out_of_memory;
     rcpsim_report_t report;
-} witness_t;
+} trial_run_t;
 
-static void see_command(witness_t *witness, const rcpsim_event_t *event)
+static void see_command(trial_run_t *run, const rcpsim_event_t *event)
 {
-    fifo_reference_t *seen = &witness->seen;
+    fifo_reference_t *seen = &run->seen;
     for (uint32_t i = 0; i < event->command.word_count; i++) {
         uint64_t mixed = (seen->stream_hash ^ event->command.words[i]) * 0x9E3779B97F4A7C15ULL;
         seen->stream_hash = (mixed ^ mixed >> 32) + 1;
     }
     uint64_t index = seen->commands++;
-    const fifo_reference_t *reference = witness->reference;
+    const fifo_reference_t *reference = run->reference;
     if (index >= PREFIXES_MAX) {
         return;
     }
     if (!reference) {
-        seen->prefixes[index] = (uint32_t)seen->stream_hash;
+        run->out_of_memory =
+            run->out_of_memory || !array_grow(&seen->prefixes, index, sizeof *seen->prefixes);
+        if (!run->out_of_memory) {
+            seen->prefixes[index] = (uint32_t)seen->stream_hash;
+        }
     } else if (index < reference->commands
                    ? reference->prefixes[index] != (uint32_t)seen->stream_hash
                    : reference->finished) {
-        witness->corruption = "the RDP ran other commands";
+        run->corruption = "the RDP ran other commands";
     }
 }
 
-static void see_fetch(witness_t *witness, const rcpsim_event_t *event)
+static void see_fetch(trial_run_t *run, const rcpsim_event_t *event)
 {
     uint32_t address = event->fetch.address;
-    if (event->fetch.from_dmem || address < witness->fifo_start || address > witness->fifo_end) {
+    run->seen.used_xbus |= event->fetch.from_dmem;
+    if (event->fetch.from_dmem || address < run->fifo_start || address > run->fifo_end) {
         return;
     }
-    witness->seen.used_fifo = true;
+    run->seen.used_fifo = true;
     /* Harmless here, where nothing lies behind the FIFO, but not in a game. */
-    if (address + event->fetch.size > witness->fifo_end) {
-        witness->corruption = "commands were written past the FIFO's end";
+    if (address + event->fetch.size > run->fifo_end) {
+        run->corruption = "commands were written past the FIFO's end";
     }
 }
 
 /* A microcode's data, with its version text, is loaded to the start of DMEM. */
-static void see_transfer(witness_t *witness, const rcpsim_console_t *console,
-                         const rcpsim_dma_t *dma)
+static void see_transfer(trial_run_t *run, const rcpsim_console_t *console, const rcpsim_dma_t *dma)
 {
     rcpsim_ucode_info_t info;
     if (!dma->to_rdram && dma->memory_address == 0 &&
         rcpsim_ucode_identify(console, dma->rdram_address, dma->row_bytes, &info) &&
-        info.least_fifo > witness->seen.documented_minimum) {
-        witness->seen.documented_minimum = info.least_fifo;
+        info.least_fifo > run->seen.documented_minimum) {
+        run->seen.documented_minimum = info.least_fifo;
     }
 }
 
 static void see_event(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
-    witness_t *witness = user;
-    if (witness->corruption) {
+    trial_run_t *run = user;
+    if (run->corruption) {
         return;
     }
     switch (event->kind) {
-    case RCPSIM_EVENT_RDP_COMMAND_START: see_command(witness, event); break;
-    case RCPSIM_EVENT_RDP_FETCH: see_fetch(witness, event); break;
-    default: see_transfer(witness, console, &event->dma);
+    case RCPSIM_EVENT_RDP_COMMAND_START: see_command(run, event); break;
+    case RCPSIM_EVENT_RDP_FETCH: see_fetch(run, event); break;
+    default: see_transfer(run, console, &event->dma);
     }
-    if (witness->corruption) {
+    if (run->corruption) {
         rcpsim_console_pause(console);
     }
 }
@@ -89,52 +96,72 @@ static uint64_t picture_hash(rcpsim_console_t *console)
     return crc32(0, rcpsim_console_rdram(console) + image.address, MIN(size, room));
 }
 
-static rcpsim_result_t witness_run(const rcpsim_job_t *job, uint32_t size,
-                                   uint32_t rdp_time_percent, uint64_t max_cycles,
-                                   witness_t *witness, rcpsim_error_t *error)
+static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size,
+                                   uint32_t rdp_time_percent, uint64_t max_cycles, trial_run_t *run,
+                                   rcpsim_error_t *error)
 {
     rcpsim_settings_t settings = *rcpsim_job_settings(job);
     uint32_t percent = (settings.timing.rdp_time_percent * rdp_time_percent + 99) / 100;
     settings.timing.rdp_time_percent =
         percent < RCPSIM_TIME_PERCENT_MAX ? percent : RCPSIM_TIME_PERCENT_MAX;
-    rcpsim_variation_t variation = {&settings, size, .allow_small_fifo = true};
+    rcpsim_variation_t variation = {
+        .settings = &settings, .fifo_size = size, .allow_small_fifo = true};
     uint32_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
                      RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
-                     (witness->reference ? 0 : RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED));
+                     (run->reference ? 0 : RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED));
 
     rcpsim_console_t *console = NULL;
     rcpsim_result_t result = rcpsim_job_prepare(job, &variation, &console, error);
     if (result == RCPSIM_OK) {
-        result = rcpsim_console_observe(console, kinds, see_event, witness, error);
+        result = rcpsim_console_observe(console, kinds, see_event, run, error);
     }
     if (result == RCPSIM_OK) {
         result = rcpsim_job_start(job, &variation, console, error);
     }
     if (result == RCPSIM_OK) {
-        rcpsim_console_report(console, &witness->report);
-        witness->fifo_start = witness->report.fifo.start;
-        witness->fifo_end = witness->report.fifo.start + witness->report.fifo.size;
-        witness->seen.finished = rcpsim_console_run(console, max_cycles) == RCPSIM_DONE;
-        witness->seen.picture_hash = picture_hash(console);
-        rcpsim_console_report(console, &witness->report);
+        rcpsim_console_report(console, &run->report);
+        run->fifo_start = run->report.fifo.start;
+        run->fifo_end = run->report.fifo.start + run->report.fifo.size;
+        run->seen.finished = rcpsim_console_run(console, max_cycles) == RCPSIM_DONE;
+        run->seen.picture_hash = picture_hash(console);
+        rcpsim_console_report(console, &run->report);
     }
     rcpsim_console_close(console);
     return result;
 }
 
+/* No FIFO can make a task shorter than its busier chip's work. */
+static rcpsim_result_t refuse(const rcpsim_job_t *job, const trial_run_t *run,
+                              rcpsim_error_t *error)
+{
+    if (!run->seen.used_xbus) {
+        return BAD_ARGUMENT(error, "%s: sends the RDP nothing through its FIFO",
+                            rcpsim_job_name(job));
+    }
+    const rcpsim_report_t *report = &run->report;
+    uint64_t busier = MAX(report->rsp.cycles - report->rsp.fifo_wait_cycles, report->rdp.cycles);
+    return BAD_ARGUMENT(error,
+                        "%s: its microcode has no FIFO, since the RDP reads DMEM (XBUS). With the "
+                        "same work, a FIFO would spare the RSP up to %" PRIu64 " cycles of waiting "
+                        "and save up to %" PRIu64 " of the task's %" PRIu64 "; give a FIFO build "
+                        "with --ucode to measure it",
+                        rcpsim_job_name(job), report->rsp.fifo_wait_cycles,
+                        report->cycles - MIN(busier, report->cycles), report->cycles);
+}
+
 rcpsim_result_t fifo_record_reference(const rcpsim_job_t *job, uint32_t size,
                                       fifo_reference_t *reference, rcpsim_error_t *error)
 {
-    witness_t witness = {.seen = {.prefixes = calloc(PREFIXES_MAX, sizeof(uint32_t)),
-                                  .documented_minimum = rcpsim_job_ucode_info(job)->least_fifo}};
-    rcpsim_result_t result =
-        witness.seen.prefixes
-            ? witness_run(job, size, 100, rcpsim_job_cycle_limit(job), &witness, error)
-            : rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory for a sweep");
-    *reference = witness.seen;
-    reference->cycles = witness.report.cycles;
-    reference->bytes = witness.report.fifo.bytes;
-    return result;
+    trial_run_t run = {.seen.documented_minimum = rcpsim_job_ucode_info(job)->least_fifo};
+    rcpsim_result_t result = observe_run(job, size, 100, rcpsim_job_cycle_limit(job), &run, error);
+    *reference = run.seen;
+    reference->cycles = run.report.cycles;
+    reference->bytes = run.report.fifo.bytes;
+    TRY(result);
+    if (run.out_of_memory) {
+        return NO_MEMORY(error);
+    }
+    return run.seen.finished && !run.seen.used_fifo ? refuse(job, &run, error) : RCPSIM_OK;
 }
 
 static const char *final_difference(const fifo_reference_t *seen, const fifo_reference_t *reference)
@@ -158,15 +185,14 @@ rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *
     /* Chips that take turns, at half speed, need four times as long. Far past that, it is stuck. */
     uint64_t patience = 16 * reference->cycles + RCPSIM_FRAME_CYCLES;
     uint64_t limit = rcpsim_job_cycle_limit(job);
-    witness_t witness = {.reference = reference};
-    rcpsim_result_t result = witness_run(job, size, rdp_time_percent,
-                                         patience < limit ? patience : limit, &witness, error);
-    const rcpsim_report_t *report = &witness.report;
+    trial_run_t run = {.reference = reference};
+    rcpsim_result_t result =
+        observe_run(job, size, rdp_time_percent, patience < limit ? patience : limit, &run, error);
+    const rcpsim_report_t *report = &run.report;
     *trial = (rcpsim_fifo_trial_t){
         .size = report->fifo.size,
         .status = report->status,
-        .corruption =
-            witness.corruption ? witness.corruption : final_difference(&witness.seen, reference),
+        .corruption = run.corruption ? run.corruption : final_difference(&run.seen, reference),
         .cycles = report->cycles,
         .wait_cycles = report->rsp.fifo_wait_cycles,
         .starved_cycles = report->rdp.starved_cycles,

@@ -10,10 +10,10 @@ typedef struct {
     uint64_t commands, stream_hash, picture_hash;
     uint64_t cycles, bytes;
     uint32_t documented_minimum;
-    bool finished, used_fifo;
+    bool finished, used_fifo, used_xbus;
 } fifo_reference_t;
 
-/* The caller frees `reference->prefixes`. */
+/* Fails if the task does not use its FIFO. The caller frees `reference->prefixes`, even then. */
 rcpsim_result_t fifo_record_reference(const rcpsim_job_t *job, uint32_t size,
                                       fifo_reference_t *reference, rcpsim_error_t *error);
 

@@ -163,7 +163,7 @@ static void follow_jump(blocks_t *blocks, counter_t *arrival)
     if (!jumper || !(jumper->ending & (ENDS_IN_CALL | ENDS_IN_COMPUTED_JUMP))) {
         return;
     }
-    const step_t *first = arrival->steps;
+    const counter_step_t *first = arrival->steps;
     if (jumper->ending & ENDS_IN_CALL) {
         calls_enter(&blocks->calls, blocks->sites, jumper->jump_site, first->site,
                     &arrival->call_hint, &blocks->total);

@@ -38,6 +38,7 @@ bool commands_open(commands_t *commands)
 void commands_close(commands_t *commands)
 {
     free(commands->rows);
+    free(commands->row_of_name.slots);
     free(commands->boundaries);
     lists_close(&commands->lists);
 }
@@ -54,12 +55,12 @@ static __attribute__((noinline)) uint32_t search(commands_t *commands, const cha
 
 static uint32_t row_of(commands_t *commands, const char *name)
 {
-    size_t slot = ((uint64_t)(uintptr_t)name * 0x9E3779B97F4A7C15u >> 32) % COMMAND_NAME_CACHE;
-    if (commands->cache[slot].name != name) {
-        commands->cache[slot].name = name;
-        commands->cache[slot].row = search(commands, name);
+    uint32_t row = NO_COMMAND_ROW;
+    if (!map_get(&commands->row_of_name, (uintptr_t)name, &row)) {
+        row = search(commands, name);
+        commands->out_of_memory |= !map_put(&commands->row_of_name, (uintptr_t)name, row);
     }
-    return commands->cache[slot].row;
+    return row;
 }
 
 void commands_add_boundary(commands_t *commands, const rcpsim_list_command_t *command,

@@ -4,7 +4,7 @@
 #include "host/analysis/profile/calls.h"
 #include "host/analysis/profile/lists.h"
 
-enum { RDP_OPCODES = 64, COMMAND_NAME_CACHE = 256 };
+enum { RDP_OPCODES = 64 };
 
 /* Where a command begins. That is known before the blocks that lead up to it have been counted. */
 typedef struct {
@@ -17,10 +17,7 @@ typedef struct {
 typedef struct {
     rcpsim_profile_command_t *rows;
     uint32_t count;
-    struct {
-        const char *name;
-        uint32_t row;
-    } cache[COMMAND_NAME_CACHE];
+    map_t row_of_name; /* by its address */
 
     boundary_t current;     /* the one that counting has passed last */
     rcpsim_cost_t before;   /* the running total there */

@@ -22,7 +22,7 @@ static void share_stall(sites_t *sites, uint32_t site, rcpsim_stall_t stall, uin
 }
 
 /* The pipeline names what it waited for once: for the last register, or else for the store. */
-static void share_stalls(sites_t *sites, const step_t *step, uint64_t runs)
+static void share_stalls(sites_t *sites, const counter_step_t *step, uint64_t runs)
 {
     const rcpsim_issue_t *issue = &step->issue;
     rcpsim_stall_t vector = {RCPSIM_CAUSE_VECTOR_WAIT, issue->wait_register, step->waited_for, 0,
@@ -42,7 +42,7 @@ static void share_stalls(sites_t *sites, const step_t *step, uint64_t runs)
     share_stall(sites, step->scalar_member, store, runs);
 }
 
-static void share_step(sites_t *sites, const counter_t *counter, const step_t *step)
+static void share_step(sites_t *sites, const counter_t *counter, const counter_step_t *step)
 {
     const rcpsim_issue_t *issue = &step->issue;
     site_t *site = &sites->items[step->site];
@@ -81,8 +81,9 @@ static void add_step(counter_t *counter, sites_t *sites, const rcpsim_issue_t *i
     rcpsim_instruction_t decoded;
     rcpsim_rsp_decode(issue->word, &decoded);
     uint32_t site = sites_find(sites, issue->pc, issue->word);
-    step_t *step = &counter->steps[index];
-    *step = (step_t){.issue = *issue, .site = site, .scalar_member = site, .vector_waiter = site};
+    counter_step_t *step = &counter->steps[index];
+    *step = (counter_step_t){
+        .issue = *issue, .site = site, .scalar_member = site, .vector_waiter = site};
     if (issue->pairing == RCPSIM_PAIRED) {
         step->pair_first = index > 0 ? step[-1].site : sites_find_at(sites, issue->pc - 4u);
         counter->tally.by_cause[RCPSIM_CAUSE_ALONE]--;
@@ -117,7 +118,7 @@ static void add_step(counter_t *counter, sites_t *sites, const rcpsim_issue_t *i
 
 counter_t *counter_create(sites_t *sites, const rcpsim_issue_t *issues, uint32_t count)
 {
-    counter_t *counter = calloc(1, sizeof *counter + count * sizeof(step_t));
+    counter_t *counter = calloc(1, sizeof *counter + count * sizeof(counter_step_t));
     if (!counter) {
         sites->out_of_memory = true;
         return NULL;

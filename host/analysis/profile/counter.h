@@ -13,7 +13,7 @@ typedef union {
         int32_t cycles, instructions;
         int32_t by_cause[PIPELINE_CAUSES];
     };
-} tally_t;
+} block_tally_t;
 
 /* What a block ends in. If it is split, a jump and its delay slot are in different blocks. */
 enum { ENDS_IN_CALL = 1, ENDS_IN_COMPUTED_JUMP = 2, ENDS_SPLIT = 4 };
@@ -26,10 +26,10 @@ typedef struct {
     uint32_t scalar_member; /* of its pair, which is the one to wait for a load */
     uint32_t vector_waiter;
     uint32_t waited_for;
-} step_t;
+} counter_step_t;
 
 typedef struct counter {
-    tally_t tally; /* of one run */
+    block_tally_t tally; /* of one run */
     uint64_t runs;
     uint64_t arrivals; /* as a site's */
     uint8_t ending;
@@ -40,7 +40,7 @@ typedef struct counter {
     struct counter *next_of_block, *next;
     uint64_t waiting_runs[WAIT_CAUSES]; /* among `runs` */
     int64_t split_pairs;                /* see split_pair in blocks.c */
-    step_t steps[];
+    counter_step_t steps[];
 } counter_t;
 
 /* For these instructions in the code that IMEM now holds. The caller frees it. NULL when out of

@@ -17,17 +17,17 @@ typedef struct {
     uint32_t site; /* RCPSIM_NO_INDEX if it is only known to be there */
     uint32_t word;
     rcpsim_place_t place;
-} entry_t;
+} listed_word_t;
 
 typedef struct {
     sites_t *sites;
     const rcpsim_symbols_t *symbols;
     uint32_t named_count;
-    entry_t *entries;
+    listed_word_t *entries;
     uint32_t count;
-} listing_t;
+} code_listing_t;
 
-static bool add_entry(listing_t *listing, const entry_t *entry)
+static bool add_entry(code_listing_t *listing, const listed_word_t *entry)
 {
     if (!array_grow(&listing->entries, listing->count, sizeof *entry)) {
         return false;
@@ -36,23 +36,23 @@ static bool add_entry(listing_t *listing, const entry_t *entry)
     return true;
 }
 
-static entry_t locate(const listing_t *listing, uint32_t region, uint32_t pc)
+static listed_word_t locate(const code_listing_t *listing, uint32_t region, uint32_t pc)
 {
-    entry_t entry = {.site = RCPSIM_NO_INDEX};
+    listed_word_t entry = {.site = RCPSIM_NO_INDEX};
     uint32_t origin = region_origin(&listing->sites->regions[region], pc);
     bool named = rcpsim_symbols_locate(listing->symbols, pc, origin, &entry.place);
     entry.group = named ? entry.place.overlay : listing->named_count + region;
     return entry;
 }
 
-static bool add_sites(listing_t *listing)
+static bool add_sites(code_listing_t *listing)
 {
     for (uint32_t index = 0; index < listing->sites->count; index++) {
         const site_t *site = &listing->sites->items[index];
-        entry_t entry = {.group = OTHER_GROUP,
-                         .place = {.overlay = RCPSIM_NO_OVERLAY,
-                                   .origin = RCPSIM_NO_ORIGIN,
-                                   .function = "(other code)"}};
+        listed_word_t entry = {.group = OTHER_GROUP,
+                               .place = {.overlay = RCPSIM_NO_OVERLAY,
+                                         .origin = RCPSIM_NO_ORIGIN,
+                                         .function = "(other code)"}};
         if (index != OTHER_SITE) {
             entry = locate(listing, site->region, site->pc);
         } else if (site->cost.instructions == 0) {
@@ -67,12 +67,12 @@ static bool add_sites(listing_t *listing)
     return true;
 }
 
-static bool add_named_code(listing_t *listing)
+static bool add_named_code(code_listing_t *listing)
 {
     for (uint32_t index = 0; index < listing->named_count; index++) {
         const rcpsim_overlay_t *overlay = rcpsim_symbols_overlay(listing->symbols, index);
         for (uint32_t offset = 0; offset + 4 <= overlay->size; offset += 4) {
-            entry_t entry = {index, RCPSIM_NO_INDEX, load_be32(overlay->code + offset), {0}};
+            listed_word_t entry = {index, RCPSIM_NO_INDEX, load_be32(overlay->code + offset), {0}};
             rcpsim_symbols_locate_in(listing->symbols, index, offset, &entry.place);
             if (!add_entry(listing, &entry)) {
                 return false;
@@ -83,7 +83,8 @@ static bool add_named_code(listing_t *listing)
 }
 
 /* Whether a region is known to hold a word at `pc`, as memory stands after the run. */
-static bool read_region(const sites_t *sites, const region_t *region, uint32_t pc, uint32_t *word)
+static bool read_region(const sites_t *sites, const code_region_t *region, uint32_t pc,
+                        uint32_t *word)
 {
     const rcpsim_console_t *console = sites->console;
     if (rcpsim_console_code_origin(console, pc) == region_origin(region, pc)) {
@@ -95,9 +96,9 @@ static bool read_region(const sites_t *sites, const region_t *region, uint32_t p
 }
 
 /* Zeros after the last instruction are padding. */
-static bool add_unnamed_code(listing_t *listing, uint32_t index)
+static bool add_unnamed_code(code_listing_t *listing, uint32_t index)
 {
-    const region_t *region = &listing->sites->regions[index];
+    const code_region_t *region = &listing->sites->regions[index];
     bool has_names = false;
     for (uint32_t pc = 0; region->sites && pc < RCPSIM_SP_MEMORY_SIZE; pc += 4) {
         has_names |=
@@ -106,7 +107,7 @@ static bool add_unnamed_code(listing_t *listing, uint32_t index)
     bool in_code = false;
     for (uint32_t pc = RCPSIM_SP_MEMORY_SIZE; region->sites && !has_names && pc > 0;) {
         pc -= 4;
-        entry_t entry = locate(listing, index, pc);
+        listed_word_t entry = locate(listing, index, pc);
         bool known = read_region(listing->sites, region, pc, &entry.word);
         in_code |= region->sites[pc / 4] != OTHER_SITE || (known && entry.word != 0);
         if (known && in_code && !add_entry(listing, &entry)) {
@@ -118,8 +119,8 @@ static bool add_unnamed_code(listing_t *listing, uint32_t index)
 
 static int compare_entries(const void *left, const void *right)
 {
-    const entry_t *a = left;
-    const entry_t *b = right;
+    const listed_word_t *a = left;
+    const listed_word_t *b = right;
     if (a->group != b->group) {
         return order_of(a->group, b->group);
     }
@@ -127,7 +128,7 @@ static int compare_entries(const void *left, const void *right)
                                       : order_of(a->site, b->site);
 }
 
-static const char *name_group(tables_t *tables, const entry_t *first)
+static const char *name_group(tables_t *tables, const listed_word_t *first)
 {
     if (first->group == OTHER_GROUP) {
         return first->place.function;
@@ -141,11 +142,11 @@ static const char *name_group(tables_t *tables, const entry_t *first)
 }
 
 /* A transfer counts for the overlay that it starts with. */
-static uint64_t count_loads(const listing_t *listing, uint32_t group)
+static uint64_t count_loads(const code_listing_t *listing, uint32_t group)
 {
     uint64_t count = 0;
     for (uint32_t index = 0; index < listing->sites->region_count; index++) {
-        const region_t *region = &listing->sites->regions[index];
+        const code_region_t *region = &listing->sites->regions[index];
         bool may_be_in_group =
             group < listing->named_count || group == listing->named_count + index;
         for (uint32_t load = 0; may_be_in_group && load < region->load_count; load++) {
@@ -157,7 +158,7 @@ static uint64_t count_loads(const listing_t *listing, uint32_t group)
     return count;
 }
 
-static bool add_overlay(tables_t *tables, const listing_t *listing, const entry_t *first)
+static bool add_overlay(tables_t *tables, const code_listing_t *listing, const listed_word_t *first)
 {
     const char *name = name_group(tables, first);
     if (!name || !array_grow(&tables->overlays, tables->overlay_count, sizeof *tables->overlays)) {
@@ -170,7 +171,7 @@ static bool add_overlay(tables_t *tables, const listing_t *listing, const entry_
     return true;
 }
 
-static void add_instruction(tables_t *tables, const sites_t *sites, const entry_t *entry)
+static void add_instruction(tables_t *tables, const sites_t *sites, const listed_word_t *entry)
 {
     uint32_t index = tables->instruction_count++;
     rcpsim_profile_instruction_t *instruction = &tables->instructions[index];
@@ -190,11 +191,11 @@ static void add_instruction(tables_t *tables, const sites_t *sites, const entry_
     cost_add(&overlay->cost, &instruction->cost);
 }
 
-static bool fill_in(tables_t *tables, const listing_t *listing, uint32_t *instruction_of_site)
+static bool fill_in(tables_t *tables, const code_listing_t *listing, uint32_t *instruction_of_site)
 {
     instruction_of_site[OTHER_SITE] = RCPSIM_NO_INDEX;
     for (uint32_t index = 0; index < listing->count; index++) {
-        const entry_t *entry = &listing->entries[index];
+        const listed_word_t *entry = &listing->entries[index];
         if (index == 0 || entry->group != entry[-1].group) {
             if (!add_overlay(tables, listing, entry)) {
                 return false;
@@ -252,21 +253,21 @@ static void renumber(sites_t *sites, calls_t *calls, const uint32_t *instruction
     }
 }
 
-static bool gather(listing_t *listing)
+static bool gather(code_listing_t *listing)
 {
     bool gathered = add_sites(listing) && add_named_code(listing);
     for (uint32_t index = 0; gathered && index < listing->sites->region_count; index++) {
         gathered = listing->count >= LISTED_MAX || add_unnamed_code(listing, index);
     }
     if (gathered && listing->count > 1) {
-        qsort(listing->entries, listing->count, sizeof(entry_t), compare_entries);
+        qsort(listing->entries, listing->count, sizeof(listed_word_t), compare_entries);
     }
     return gathered;
 }
 
 bool tables_list(tables_t *tables, sites_t *sites, calls_t *calls, const rcpsim_symbols_t *symbols)
 {
-    listing_t listing = {sites, symbols, rcpsim_symbols_overlay_count(symbols), NULL, 0};
+    code_listing_t listing = {sites, symbols, rcpsim_symbols_overlay_count(symbols), NULL, 0};
     bool listed = gather(&listing);
     uint32_t *instruction_of_site = calloc(sites->count, sizeof *instruction_of_site);
     tables->instructions = calloc(listing.count + 1, sizeof *tables->instructions);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { LISTS_MAX = LIST_SLOTS / 2 };
+enum { LISTS_MAX = 4096 };
 
 static bool add_row(lists_t *lists, uint32_t address)
 {
@@ -24,23 +24,18 @@ bool lists_open(lists_t *lists)
 void lists_close(lists_t *lists)
 {
     free(lists->rows);
+    free(lists->row_of_address.slots);
 }
 
 uint32_t lists_row_of(lists_t *lists, const rcpsim_list_command_t *command)
 {
-    if (!command) {
-        return NO_LIST_ROW;
+    uint32_t row = NO_LIST_ROW;
+    if (command && !map_get(&lists->row_of_address, command->list, &row) &&
+        lists->count < LISTS_MAX && add_row(lists, command->list)) {
+        row = lists->count - 1;
+        lists->out_of_memory |= !map_put(&lists->row_of_address, command->list, row);
     }
-    uint32_t slot = (command->list * 0x9E3779B1u >> 16) % LIST_SLOTS;
-    while (lists->slots[slot] != NO_LIST_ROW &&
-           lists->rows[lists->slots[slot]].address != command->list) {
-        slot = (slot + 1) % LIST_SLOTS;
-    }
-    if (lists->slots[slot] == NO_LIST_ROW && lists->count < LISTS_MAX &&
-        add_row(lists, command->list)) {
-        lists->slots[slot] = (uint16_t)(lists->count - 1);
-    }
-    return lists->slots[slot];
+    return row;
 }
 
 void lists_leave(lists_t *lists, uint32_t row, const rcpsim_cost_t *total)

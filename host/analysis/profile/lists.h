@@ -3,16 +3,17 @@
 
 #include "host/analysis/profile/cost.h"
 
+#include <rcpsim/util/map.h>
+
 /* The row for start-up, and for the lists past the limit on their number. */
 enum { NO_LIST_ROW = 0 };
-enum { LIST_SLOTS = 8192 };
 
 /* Start it zeroed. */
 typedef struct {
     rcpsim_profile_list_t *rows;
     uint32_t count;
-    uint16_t slots[LIST_SLOTS]; /* a hash table of rows */
-    rcpsim_cost_t before;       /* the running total where the present list took over */
+    map_t row_of_address;
+    rcpsim_cost_t before; /* the running total where the present list took over */
     bool out_of_memory;
 } lists_t;
 

@@ -75,8 +75,9 @@ static void observe_list(void *user, rcpsim_console_t *console, const rcpsim_eve
 
 static void observe_for_slices(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
+    (void)console;
     rcpsim_profiler_t *profiler = user;
-    slices_observe(&profiler->slices, console, profiler->tracker, event);
+    slices_observe(&profiler->slices, profiler->tracker, event);
 }
 
 static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
@@ -217,6 +218,11 @@ rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
     }
     *profile = profiler->complete ? &profiler->profile : NULL;
     return profiler->complete ? RCPSIM_OK : NO_MEMORY(error);
+}
+
+const rcpsim_tracker_t *rcpsim_profiler_tracker(const rcpsim_profiler_t *profiler)
+{
+    return profiler->tracker;
 }
 
 void rcpsim_profiler_close(rcpsim_profiler_t *profiler)

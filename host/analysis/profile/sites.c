@@ -38,7 +38,7 @@ void sites_close(sites_t *sites)
     free(sites->items);
 }
 
-static region_t *find_region(sites_t *sites, uint32_t pc, uint32_t origin)
+static code_region_t *find_region(sites_t *sites, uint32_t pc, uint32_t origin)
 {
     for (uint32_t i = 0, index = sites->latest_region; i < sites->region_count; i++) {
         if (region_origin(&sites->regions[index], pc) == origin) {
@@ -48,20 +48,20 @@ static region_t *find_region(sites_t *sites, uint32_t pc, uint32_t origin)
         index = index + 1 < sites->region_count ? index + 1 : 0;
     }
     if (sites->region_count == REGIONS_MAX ||
-        !grow(sites, &sites->regions, sites->region_count, sizeof(region_t))) {
+        !grow(sites, &sites->regions, sites->region_count, sizeof(code_region_t))) {
         return NULL;
     }
     sites->latest_region = sites->region_count++;
-    region_t *region = &sites->regions[sites->latest_region];
-    *region = (region_t){.has_origin = origin != RCPSIM_NO_ORIGIN,
-                         .base = origin - pc,
-                         .loaded_start = RCPSIM_SP_MEMORY_SIZE};
+    code_region_t *region = &sites->regions[sites->latest_region];
+    *region = (code_region_t){.has_origin = origin != RCPSIM_NO_ORIGIN,
+                              .base = origin - pc,
+                              .loaded_start = RCPSIM_SP_MEMORY_SIZE};
     return region;
 }
 
 uint32_t sites_find(sites_t *sites, uint32_t pc, uint32_t word)
 {
-    region_t *region = find_region(sites, pc, rcpsim_console_code_origin(sites->console, pc));
+    code_region_t *region = find_region(sites, pc, rcpsim_console_code_origin(sites->console, pc));
     if (region && !region->sites) {
         region->sites = calloc(IMEM_WORDS, sizeof *region->sites);
         sites->out_of_memory |= !region->sites;
@@ -113,7 +113,7 @@ void sites_add_stall(sites_t *sites, uint32_t site, const rcpsim_stall_t *stall)
 void sites_note_load(sites_t *sites, const rcpsim_dma_t *dma)
 {
     uint32_t pc = dma->memory_address % RCPSIM_SP_MEMORY_SIZE;
-    region_t *region = find_region(sites, pc, dma->rdram_address);
+    code_region_t *region = find_region(sites, pc, dma->rdram_address);
     if (!region) {
         return;
     }
@@ -126,10 +126,10 @@ void sites_note_load(sites_t *sites, const rcpsim_dma_t *dma)
         index++;
     }
     if (index == region->load_count) {
-        if (!grow(sites, &region->loads, index, sizeof(load_t))) {
+        if (!grow(sites, &region->loads, index, sizeof(code_load_t))) {
             return;
         }
-        region->loads[region->load_count++] = (load_t){pc, 0};
+        region->loads[region->load_count++] = (code_load_t){pc, 0};
     }
     region->loads[index].count++;
 }

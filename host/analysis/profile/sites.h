@@ -14,7 +14,7 @@ enum {
 typedef struct {
     uint32_t pc;
     uint64_t count;
-} load_t;
+} code_load_t;
 
 /* Code that lies at one distance from its source in RDRAM, or that the host wrote. */
 typedef struct {
@@ -22,9 +22,9 @@ typedef struct {
     uint32_t base;                     /* the origin that IMEM offset 0 would have */
     uint32_t loaded_start, loaded_end; /* the IMEM offsets that DMA has filled */
     uint32_t *sites;                   /* the first at each word; NULL until one has run */
-    load_t *loads;
+    code_load_t *loads;
     uint32_t load_count;
-} region_t;
+} code_region_t;
 
 typedef struct {
     uint32_t region, pc, word;
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     const rcpsim_console_t *console;
-    region_t *regions;
+    code_region_t *regions;
     site_t *items;
     uint32_t region_count, count;
     uint32_t latest_region;
@@ -58,7 +58,7 @@ void sites_add_stall(sites_t *sites, uint32_t site, const rcpsim_stall_t *stall)
 /* A transfer into IMEM has started. */
 void sites_note_load(sites_t *sites, const rcpsim_dma_t *dma);
 
-static inline uint32_t region_origin(const region_t *region, uint32_t pc)
+static inline uint32_t region_origin(const code_region_t *region, uint32_t pc)
 {
     return region->has_origin ? region->base + pc : RCPSIM_NO_ORIGIN;
 }

@@ -4,15 +4,12 @@
 
 #include <sys/param.h>
 
-#define DPC_ADDRESS(value) ((value)&0xFFFFF8u)
-
 uint32_t slices_event_kinds(void)
 {
     return RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT) |
            RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND) |
            RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_END) |
-           RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) |
-           RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
+           RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
            RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END);
 }
 
@@ -72,6 +69,7 @@ static void dma_ends(const slices_t *slices, const rcpsim_event_t *event)
                      .name = names[dma->to_rdram][dma->memory_address >= RCPSIM_SP_MEMORY_SIZE],
                      .address = dma->rdram_address,
                      .bytes = (uint64_t)dma->row_bytes * dma->rows,
+                     .to_rdram = dma->to_rdram,
                  });
 }
 
@@ -103,16 +101,7 @@ static void set_fifo(slices_t *slices, uint64_t cycle, uint64_t bytes)
     }
 }
 
-static uint32_t bytes_handed_over(const rcpsim_console_t *console, uint32_t new_end)
-{
-    uint32_t status = rcpsim_console_peek(console, RCPSIM_DPC_STATUS);
-    bool restarts = (status & RCPSIM_DPC_START_VALID) && !(status & RCPSIM_DPC_END_VALID);
-    uint32_t from = rcpsim_console_peek(console, restarts ? RCPSIM_DPC_START : RCPSIM_DPC_END);
-    return new_end > from ? new_end - from : 0;
-}
-
-void slices_observe(slices_t *slices, const rcpsim_console_t *console,
-                    const rcpsim_tracker_t *tracker, const rcpsim_event_t *event)
+void slices_observe(slices_t *slices, const rcpsim_tracker_t *tracker, const rcpsim_event_t *event)
 {
     uint64_t in_fifo = slices->fifo_bytes;
     switch (event->kind) {
@@ -140,12 +129,7 @@ void slices_observe(slices_t *slices, const rcpsim_console_t *console,
         set_fifo(slices, event->cycle,
                  in_fifo > event->fetch.size ? in_fifo - event->fetch.size : 0);
         break;
-    case RCPSIM_EVENT_REGISTER_WRITE:
-        if (event->access.index == RCPSIM_DPC_END) {
-            set_fifo(slices, event->cycle,
-                     in_fifo + bytes_handed_over(console, DPC_ADDRESS(event->access.value)));
-        }
-        break;
+    case RCPSIM_EVENT_RDP_TRANSFER: set_fifo(slices, event->cycle, event->transfer.pending); break;
     default: break;
     }
 }

@@ -15,8 +15,7 @@ typedef struct {
 
 /* The kinds of event that slices_observe needs. */
 uint32_t slices_event_kinds(void);
-void slices_observe(slices_t *slices, const rcpsim_console_t *console,
-                    const rcpsim_tracker_t *tracker, const rcpsim_event_t *event);
+void slices_observe(slices_t *slices, const rcpsim_tracker_t *tracker, const rcpsim_event_t *event);
 /* For a POLL event. */
 void slices_waited(slices_t *slices, rcpsim_cause_t cause, const rcpsim_event_t *event);
 /* Ends the slices that are under way. */

@@ -110,7 +110,8 @@ static int compare_by_line(const void *left, const void *right, void *user)
 static bool add_line(tables_t *tables, const uint32_t *members, uint32_t count)
 {
     const rcpsim_place_t *place = &tables->instructions[members[0]].place;
-    rcpsim_profile_line_t line = {place->file, place->line, members[0], {0}};
+    rcpsim_profile_line_t line = {
+        .file = place->file, .line = place->line, .first_instruction = members[0]};
     for (uint32_t i = 0; i < count; i++) {
         cost_add(&line.cost, &tables->instructions[members[i]].cost);
     }

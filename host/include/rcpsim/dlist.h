@@ -26,6 +26,7 @@ typedef struct rcpsim_list_command {
     uint32_t callers[RCPSIM_LIST_DEPTH_MAX]; /* addresses of the calls, outermost first */
     uint32_t segments[RCPSIM_SEGMENT_COUNT]; /* before it runs */
     uint16_t segments_set;                   /* bit n if the list has set segment n */
+    uint32_t reserved[4];
 } rcpsim_list_command_t;
 
 /* A static name such as "ObjSprite", or NULL if the family has no such command. */
@@ -49,6 +50,7 @@ typedef struct {
     /* Labels or IMEM addresses, separated by commas: the instruction that loads each command's
      * first byte from DMEM, or one shortly before it. "none" tracks no commands. */
     const char *dispatch;
+    uint64_t reserved[4];
 } rcpsim_tracker_options_t;
 
 typedef struct {
@@ -61,6 +63,7 @@ typedef struct {
     uint64_t surprises;
     /* RDP commands whose producer was inferred from its neighbours' and could be one out. */
     uint64_t inferred_rdp_commands;
+    uint64_t reserved[8];
 } rcpsim_tracker_summary_t;
 
 /* Attaches a tracker, which publishes RCPSIM_EVENT_LIST_COMMAND as each command is taken up. Open

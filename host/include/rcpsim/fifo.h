@@ -19,6 +19,7 @@ typedef struct {
     uint64_t cycles, wait_cycles, starved_cycles, wraps;
     uint32_t high_water;
     bool fast; /* it works, and every task is within 1% of its best time */
+    uint64_t reserved[2];
 } rcpsim_fifo_trial_t;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     uint32_t least_size;       /* from which every size tried works */
     uint32_t recommended_size; /* the first fast one from there, and from the documented minimum */
     uint32_t no_wait_size;     /* from which the RSP loses under 1% of the time to the FIFO */
+    uint32_t reserved[5];
 } rcpsim_fifo_sweep_t;
 
 typedef struct {
@@ -37,6 +39,7 @@ typedef struct {
     uint32_t robust_size;        /* as recommended_size, but at every speed; or 0 */
     /* For each task, with its own FIFO where it has it, at each speed. Size 0 if it has none. */
     rcpsim_fifo_trial_t (*own)[RCPSIM_FIFO_SPEEDS];
+    uint64_t reserved[8];
 } rcpsim_fifo_result_t;
 
 /* All zero gives the default sweep, on every core. */
@@ -49,10 +52,12 @@ typedef struct {
     /* Called after each run, from any thread but one at a time. `total` can grow. */
     void (*progress)(void *user, size_t done, size_t total);
     void *user;
+    uint64_t reserved[8];
 } rcpsim_fifo_options_t;
 
 /* Sweeps one or more jobs together. Fails unless each is a task that feeds the RDP through its
- * FIFO. The caller frees `result`, also after a failure. `options` may be NULL. */
+ * FIFO; for XBUS microcode the message says what a FIFO could save. The caller frees `result`, also
+ * after a failure. `options` may be NULL. */
 RCPSIM_API rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_count,
                                              const rcpsim_fifo_options_t *options,
                                              rcpsim_fifo_result_t *result, rcpsim_error_t *error);

@@ -30,15 +30,19 @@ typedef enum {
     RCPSIM_CAUSE_COUNT,
 } rcpsim_cause_t;
 
+/* The length of arrays by cause, and by pairing. Entries past the last name are zero. */
+#define RCPSIM_CAUSES_MAX 16
+#define RCPSIM_PAIRINGS_MAX 12
+
 typedef struct {
     uint64_t cycles; /* the sum of by_cause */
     uint64_t instructions;
-    uint64_t by_cause[RCPSIM_CAUSE_COUNT];
+    uint64_t by_cause[RCPSIM_CAUSES_MAX];
 } rcpsim_cost_t;
 
 typedef struct {
     uint64_t cycles, commands, pixels;
-    uint64_t by_cause[RCPSIM_RDP_CAUSE_COUNT];
+    uint64_t by_cause[RCPSIM_RDP_CAUSES_MAX];
 } rcpsim_rdp_cost_t;
 
 /* All the times that one instruction stalled for one reason. */
@@ -59,9 +63,10 @@ typedef struct {
     uint32_t line;      /* RCPSIM_NO_INDEX if nothing on its line ran */
     rcpsim_cost_t cost; /* `instructions` is the times that it ran */
     /* By rcpsim_pairing_t. Runs in a waiting turn are left out. */
-    uint64_t pairing[RCPSIM_PAIRING_COUNT];
+    uint64_t pairing[RCPSIM_PAIRINGS_MAX];
     const rcpsim_stall_t *stalls; /* costliest first; branch bubbles are not among them */
     uint32_t stall_count;
+    uint64_t reserved[2];
 } rcpsim_profile_instruction_t;
 
 /* A stretch of instructions. Code with no symbols is cut where calls and computed jumps arrived,
@@ -72,6 +77,7 @@ typedef struct {
     uint32_t first_instruction, instruction_count;
     uint64_t calls;     /* arrivals by a call or a computed jump, other than returns */
     rcpsim_cost_t cost; /* its own, without what it calls */
+    uint64_t reserved[2];
 } rcpsim_profile_function_t;
 
 /* An instruction with no source line has a row to itself, with no file. */
@@ -80,6 +86,7 @@ typedef struct {
     uint32_t line;
     uint32_t first_instruction;
     rcpsim_cost_t cost;
+    uint64_t reserved[2];
 } rcpsim_profile_line_t;
 
 /* Code with no symbols is named for where it came from: "imem", or "code@" and an address. */
@@ -88,6 +95,7 @@ typedef struct {
     uint32_t first_instruction, instruction_count;
     uint64_t loads; /* by DMA */
     rcpsim_cost_t cost;
+    uint64_t reserved[2];
 } rcpsim_profile_overlay_t;
 
 /* All executions of one kind of command, each from its dispatch to the next. Rows that are not
@@ -101,6 +109,7 @@ typedef struct {
     uint32_t worst_address; /* as a command's `address` */
     rcpsim_cost_t cost;
     rcpsim_rdp_cost_t rdp; /* of the RDP commands that it produced */
+    uint64_t reserved[2];
 } rcpsim_profile_command_t;
 
 /* The commands of one display list, without the lists that it calls. */
@@ -109,12 +118,14 @@ typedef struct {
     uint64_t count;   /* the times that its first command ran */
     rcpsim_cost_t cost;
     rcpsim_rdp_cost_t rdp;
+    uint64_t reserved[2];
 } rcpsim_profile_list_t;
 
 typedef struct {
     const char *name;
     uint64_t worst_cycles;
     rcpsim_rdp_cost_t cost;
+    uint64_t reserved[2];
 } rcpsim_profile_rdp_command_t;
 
 /* A call that never returns ends with its display-list command. */
@@ -122,6 +133,7 @@ typedef struct {
     uint32_t from, to; /* instructions */
     uint64_t count;
     rcpsim_cost_t cost; /* with everything that it calls */
+    uint64_t reserved[2];
 } rcpsim_profile_call_t;
 
 /* The costs of the instructions sum to `total`. So do those of the functions, of the lines, of the
@@ -140,6 +152,7 @@ typedef struct {
     uint32_t instruction_count, function_count, overlay_count, line_count;
     uint32_t command_count, list_count, rdp_command_count, call_count;
     rcpsim_tracker_summary_t tracker;
+    uint64_t reserved[16];
 } rcpsim_profile_t;
 
 typedef enum {
@@ -161,6 +174,8 @@ typedef struct {
     uint32_t address;     /* RSP and RDP: of the command. DMA: in RDRAM. WAITS: the loop's PC */
     uint64_t bytes;       /* DMA and FIFO */
     uint64_t pixels;      /* RDP */
+    bool to_rdram;        /* DMA */
+    uint64_t reserved[3];
 } rcpsim_slice_t;
 
 typedef void rcpsim_slice_listener_t(void *user, const rcpsim_slice_t *slice);
@@ -171,6 +186,7 @@ typedef struct {
     const rcpsim_symbols_t *symbols;   /* in place of the job's; must outlive the profiler */
     rcpsim_slice_listener_t *listener; /* is told what happened when, during the run */
     void *user;
+    uint64_t reserved[8];
 } rcpsim_profiler_options_t;
 
 typedef struct rcpsim_profiler rcpsim_profiler_t;
@@ -186,6 +202,8 @@ RCPSIM_API rcpsim_result_t rcpsim_profiler_open(rcpsim_console_t *console, const
 RCPSIM_API rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
                                                   const rcpsim_profile_t **profile,
                                                   rcpsim_error_t *error);
+/* Its tracker, to ask as any other until the profiler is closed. */
+RCPSIM_API const rcpsim_tracker_t *rcpsim_profiler_tracker(const rcpsim_profiler_t *profiler);
 RCPSIM_API void rcpsim_profiler_close(rcpsim_profiler_t *profiler);
 
 /* A static name such as "vector_wait". */
