@@ -1,1 +1,1 @@
-suites += {'golden': {'sources': files('golden.c', 'rdp.c')}}
+suites += {'golden': {'sources': files('golden.c', 'rdp.c', 's2dex.c')}}
