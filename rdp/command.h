@@ -1,8 +1,11 @@
-/* The RDP's opcodes. */
+/* The RDP's opcodes, and the shapes of its commands. */
 #pragma once
 
+#include "rdp/fields.h"
+
 #include <stdbool.h>
-#include <stdint.h>
+
+#define RDP_COMMAND_WORDS_MAX 22
 
 typedef enum {
     RDP_OP_NOP = 0x00,
@@ -41,7 +44,7 @@ enum { RDP_TRIANGLE_DEPTH = 1, RDP_TRIANGLE_TEXTURE = 2, RDP_TRIANGLE_SHADE = 4 
 
 static inline rdp_opcode_t rdp_opcode(uint64_t word)
 {
-    return (rdp_opcode_t)(word >> 56 & 0x3f);
+    return (rdp_opcode_t)rdp_get(&word, RDP_OPCODE);
 }
 
 static inline bool rdp_is_triangle(rdp_opcode_t opcode)
@@ -72,22 +75,42 @@ static inline bool rdp_is_defined(rdp_opcode_t opcode)
            (opcode >= RDP_OP_TEXTURE_RECTANGLE && opcode != RDP_OP_LOAD_TLUT + 1);
 }
 
+static inline bool rdp_is_textured(rdp_opcode_t opcode)
+{
+    return rdp_is_triangle(opcode) ? opcode & RDP_TRIANGLE_TEXTURE
+                                   : rdp_is_texture_rectangle(opcode);
+}
+
+/* The word of a triangle at which an RDP_TRIANGLE_ part starts; with 0, the triangle's end. */
+static inline uint32_t rdp_triangle_part(rdp_opcode_t opcode, uint32_t part)
+{
+    uint32_t before = opcode & ~(part ? 2 * part - 1 : 0);
+    return 4 + (before & RDP_TRIANGLE_SHADE ? 8 : 0) + (before & RDP_TRIANGLE_TEXTURE ? 8 : 0) +
+           (before & RDP_TRIANGLE_DEPTH ? 2 : 0);
+}
+
 /* In 64-bit words. */
 static inline uint32_t rdp_opcode_length(rdp_opcode_t opcode)
 {
     if (rdp_is_triangle(opcode)) {
-        return 4 + (opcode & RDP_TRIANGLE_SHADE ? 8 : 0) + (opcode & RDP_TRIANGLE_TEXTURE ? 8 : 0) +
-               (opcode & RDP_TRIANGLE_DEPTH ? 2 : 0);
+        return rdp_triangle_part(opcode, 0);
     }
     return rdp_is_texture_rectangle(opcode) ? 2 : 1;
 }
 
-static inline uint32_t rdp_field(uint64_t word, unsigned low_bit, unsigned width)
+/* The tile that a command sets, loads through or draws with, or -1. */
+static inline int32_t rdp_command_tile(uint64_t word)
 {
-    return (uint32_t)(word >> low_bit & ((1ull << width) - 1));
+    rdp_opcode_t opcode = rdp_opcode(word);
+    bool named = rdp_is_textured(opcode) || rdp_loads(opcode) || opcode == RDP_OP_SET_TILE ||
+                 opcode == RDP_OP_SET_TILE_SIZE;
+    return named ? rdp_get(&word, rdp_is_triangle(opcode) ? RDP_TRI_TILE : RDP_TILE) : -1;
 }
 
-static inline int32_t rdp_signed_field(uint64_t word, unsigned low_bit, unsigned width)
+/* The texels in each row of a load. The count wraps if it ends before it starts. */
+static inline uint32_t rdp_load_row_texels(uint64_t word)
 {
-    return (int32_t)((int64_t)(word << (64 - low_bit - width)) >> (64 - width));
+    uint32_t shift = rdp_opcode(word) == RDP_OP_LOAD_BLOCK ? 0 : 2;
+    return ((rdp_get(&word, RDP_S_HIGH) >> shift) - (rdp_get(&word, RDP_S_LOW) >> shift) + 1) &
+           0xfff;
 }

@@ -90,7 +90,7 @@ static inline ticks_t stream(cost_model_t *model, uint32_t address, uint32_t byt
 
 /* Lets `elapsed` pass for the video interface, whose reads close the RDP's row in their bank.
  * Returns how long they held the bus. */
-static ticks_t scan_out(cost_model_t *model, const render_state_t *state, ticks_t elapsed)
+static ticks_t scan_out(cost_model_t *model, const rcpsim_rdp_state_t *state, ticks_t elapsed)
 {
     ticks_t period = model->ticks[RDP_K_VIDEO_PERIOD];
     model->since_video_read += elapsed;
@@ -115,7 +115,7 @@ static inline bool any_written(uint64_t mask, uint32_t first, uint32_t count)
 
 /* A span goes through the span buffers in pieces. Each reads colour and depth if the mode asks,
  * and writes them if any of its pixels passed. */
-static traffic_t move_pieces(cost_model_t *model, const render_state_t *state,
+static traffic_t move_pieces(cost_model_t *model, const rcpsim_rdp_state_t *state,
                              const pipeline_t *pipeline, const render_span_t *span,
                              ticks_t pixel_ticks)
 {
@@ -176,11 +176,11 @@ static traffic_t move_pieces(cost_model_t *model, const render_state_t *state,
     return traffic;
 }
 
-static void time_pipeline_spans(cost_model_t *model, const render_state_t *state,
+static void time_pipeline_spans(cost_model_t *model, const rcpsim_rdp_state_t *state,
                                 const render_work_t *work, tally_t *tally)
 {
-    bool two_cycle = state->modes.cycle_type == RENDER_2CYCLE;
-    uint32_t size_shift = state->color_image.size > RENDER_8BIT ? state->color_image.size - 1u : 0;
+    bool two_cycle = state->modes.cycle_type == RCPSIM_2CYCLE;
+    uint32_t size_shift = state->color_image.size > RCPSIM_8BIT ? state->color_image.size - 1u : 0;
     pipeline_t pipeline = {
         .piece_pixels = model->piece_bytes >> size_shift,
         .pixel_bytes = 1u << size_shift,
@@ -190,7 +190,7 @@ static void time_pipeline_spans(cost_model_t *model, const render_state_t *state
     };
     ticks_t pixel_ticks = two_cycle ? 2 * TICKS_PER_CLOCK : TICKS_PER_CLOCK;
     ticks_t span_ticks = model->ticks[two_cycle ? RDP_K_SPAN_2CYCLE : RDP_K_SPAN_1CYCLE];
-    bool measured_size = state->color_image.size == RENDER_16BIT;
+    bool measured_size = state->color_image.size == RCPSIM_16BIT;
     /* With nothing to read, the bus may finish while the next primitive is set up. */
     ticks_t grace =
         pipeline.reads_color || pipeline.reads_depth ? 0 : model->ticks[RDP_K_RECTANGLE];
@@ -210,7 +210,7 @@ static void time_pipeline_spans(cost_model_t *model, const render_state_t *state
 }
 
 /* Fill and copy mode make 64 bits a clock, which is more than the bus can take. */
-static void time_wide_spans(cost_model_t *model, const render_state_t *state,
+static void time_wide_spans(cost_model_t *model, const rcpsim_rdp_state_t *state,
                             const render_work_t *work, tally_t *tally)
 {
     ticks_t pixels = 0;
@@ -228,8 +228,9 @@ static void time_wide_spans(cost_model_t *model, const render_state_t *state,
     charge(tally, RCPSIM_RDP_SETUP, work->span_count * model->ticks[RDP_K_SPAN_WIDE], true);
 }
 
-static void time_primitive(cost_model_t *model, rdp_opcode_t opcode, const render_state_t *state,
-                           const render_work_t *work, tally_t *tally)
+static void time_primitive(cost_model_t *model, rdp_opcode_t opcode,
+                           const rcpsim_rdp_state_t *state, const render_work_t *work,
+                           tally_t *tally)
 {
     const ticks_t *k = model->ticks;
     if (rdp_is_triangle(opcode)) {
@@ -243,14 +244,14 @@ static void time_primitive(cost_model_t *model, rdp_opcode_t opcode, const rende
     charge(tally, RCPSIM_RDP_SETUP, empty_rows * k[RDP_K_EMPTY_ROW], false);
     charge(tally, RCPSIM_RDP_SYNCS, state->modes.atomic ? k[RDP_K_ATOMIC] : 0, false);
 
-    if (state->modes.cycle_type >= RENDER_COPY) {
+    if (state->modes.cycle_type >= RCPSIM_COPY) {
         time_wide_spans(model, state, work, tally);
     } else {
         time_pipeline_spans(model, state, work, tally);
     }
 }
 
-static void time_load(cost_model_t *model, rdp_opcode_t opcode, const render_state_t *state,
+static void time_load(cost_model_t *model, rdp_opcode_t opcode, const rcpsim_rdp_state_t *state,
                       const render_work_t *work, tally_t *tally)
 {
     const ticks_t *k = model->ticks;
@@ -297,7 +298,7 @@ static void settle(cost_model_t *model, const tally_t *tally, cost_t *cost)
     cost->tmem = tally->tmem * model->time_percent / unit;
 }
 
-void cost_of_command(cost_model_t *model, uint64_t word, const render_state_t *state,
+void cost_of_command(cost_model_t *model, uint64_t word, const rcpsim_rdp_state_t *state,
                      const render_work_t *work, cost_t *cost)
 {
     *cost = (cost_t){0};

@@ -38,7 +38,7 @@ double cost_constant(const rdp_timing_t *timing, rdp_constant_index_t index);
 
 void cost_init(cost_model_t *model, const rdp_timing_t *timing);
 /* `state` and `work` are the renderer's, after the command that starts with `word`. */
-void cost_of_command(cost_model_t *model, uint64_t word, const render_state_t *state,
+void cost_of_command(cost_model_t *model, uint64_t word, const rcpsim_rdp_state_t *state,
                      const render_work_t *work, cost_t *cost);
 /* Clocks from asking for `words` words of commands until they are all there. */
 uint64_t cost_of_fetch(const cost_model_t *model, uint32_t words, bool from_dmem);

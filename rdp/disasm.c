@@ -1,46 +1,43 @@
-/* RDP commands as text. A table describes each command's fields; triangles and the combiner, which
- * read better in other shapes, have functions of their own. */
+/* RDP commands as text. A table says how to show each command's fields; triangles and the combiner,
+ * which read better in other shapes, have functions of their own. */
 #include "rdp/disasm.h"
 
-#include "rdp/command.h"
+#include "rdp/state.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 typedef enum {
     FIELD_NUMBER,
-    FIELD_SIGNED,
     FIELD_PLUS_ONE,
     FIELD_HEX,
     FIELD_WORD_ADDRESS, /* counted in 64-bit words, shown in bytes */
     FIELD_FLAG,         /* shown only when set */
     FIELD_CHOICE,
-} field_kind_t;
+} field_style_t;
 
 typedef struct {
     const char *name;
-    uint8_t low_bit; /* 64 and up is in the second word */
-    uint8_t width;
+    rdp_field_t bits;
     uint8_t fraction_bits;
-    field_kind_t kind;
+    field_style_t style;
     const char *const *choices;
-} field_t;
+} shown_field_t;
 
 typedef struct {
     char *text;
     size_t length;
-} line_t;
+} command_text_t;
 
 /* clang-format off */
-#define NUMBER(name, low, width) {name, low, width, 0, FIELD_NUMBER, NULL}
-#define FIXED(name, low, width, fraction) {name, low, width, fraction, FIELD_NUMBER, NULL}
-#define SIGNED(name, low, width, fraction) {name, low, width, fraction, FIELD_SIGNED, NULL}
-#define PLUS_ONE(name, low, width) {name, low, width, 0, FIELD_PLUS_ONE, NULL}
-#define HEX(name, low, width) {name, low, width, 0, FIELD_HEX, NULL}
-#define WORD_ADDRESS(name, low, width) {name, low, width, 0, FIELD_WORD_ADDRESS, NULL}
-#define FLAG(name, bit) {name, bit, 1, 0, FIELD_FLAG, NULL}
-#define CHOICE(name, low, width, choices) {name, low, width, 0, FIELD_CHOICE, choices}
-#define END {NULL, 0, 0, 0, FIELD_NUMBER, NULL}
+#define NUMBER(name, field) {name, RDP_##field, 0, FIELD_NUMBER, NULL}
+#define FIXED(name, field, fraction) {name, RDP_##field, fraction, FIELD_NUMBER, NULL}
+#define PLUS_ONE(name, field) {name, RDP_##field, 0, FIELD_PLUS_ONE, NULL}
+#define HEX(name, field) {name, RDP_##field, 0, FIELD_HEX, NULL}
+#define WORD_ADDRESS(name, field) {name, RDP_##field, 0, FIELD_WORD_ADDRESS, NULL}
+#define FLAG(name, field) {name, RDP_##field, 0, FIELD_FLAG, NULL}
+#define CHOICE(name, field, choices) {name, RDP_##field, 0, FIELD_CHOICE, choices}
+#define END {0}
 
 static const char *const formats[] = {"rgba", "yuv", "ci", "ia", "i", "5", "6", "7"};
 static const char *const sizes[] = {"4", "8", "16", "32"};
@@ -52,64 +49,76 @@ static const char *const alpha_dithers[] = {"same", "inverse", "noise", "off"};
 static const char *const depth_modes[] = {"opaque", "interpenetrating", "transparent", "decal"};
 static const char *const coverage_modes[] = {"clamp", "wrap", "full", "save"};
 
-static const field_t no_fields[] = {END};
-static const field_t texture_rectangle[] = {
-    NUMBER("tile", 24, 3), FIXED("x0", 12, 12, 2), FIXED("y0", 0, 12, 2), FIXED("x1", 44, 12, 2),
-    FIXED("y1", 32, 12, 2), SIGNED("s", 112, 16, 5), SIGNED("t", 96, 16, 5),
-    SIGNED("dsdx", 80, 16, 10), SIGNED("dtdy", 64, 16, 10), END};
-static const field_t fill_rectangle[] = {
-    FIXED("x0", 12, 12, 2), FIXED("y0", 0, 12, 2), FIXED("x1", 44, 12, 2), FIXED("y1", 32, 12, 2),
+static const shown_field_t no_fields[] = {END};
+static const shown_field_t texture_rectangle[] = {
+    NUMBER("tile", TILE), FIXED("x0", RECT_LEFT, 2), FIXED("y0", RECT_TOP, 2),
+    FIXED("x1", RECT_RIGHT, 2), FIXED("y1", RECT_BOTTOM, 2), FIXED("s", RECT_S, 5),
+    FIXED("t", RECT_T, 5), FIXED("dsdx", RECT_DSDX, 10), FIXED("dtdy", RECT_DTDY, 10), END};
+static const shown_field_t fill_rectangle[] = {
+    FIXED("x0", RECT_LEFT, 2), FIXED("y0", RECT_TOP, 2), FIXED("x1", RECT_RIGHT, 2),
+    FIXED("y1", RECT_BOTTOM, 2), END};
+static const shown_field_t key_gb[] = {
+    FIXED("width_g", KEY_WIDTH_G, 8), NUMBER("center_g", KEY_CENTER_G),
+    NUMBER("scale_g", KEY_SCALE_G), FIXED("width_b", KEY_WIDTH_B, 8),
+    NUMBER("center_b", KEY_CENTER_B), NUMBER("scale_b", KEY_SCALE_B), END};
+static const shown_field_t key_r[] = {
+    FIXED("width_r", KEY_WIDTH_R, 8), NUMBER("center_r", KEY_CENTER_R),
+    NUMBER("scale_r", KEY_SCALE_R), END};
+static const shown_field_t convert[] = {
+    NUMBER("k0", CONVERT_K0), NUMBER("k1", CONVERT_K1), NUMBER("k2", CONVERT_K2),
+    NUMBER("k3", CONVERT_K3), NUMBER("k4", CONVERT_K4), NUMBER("k5", CONVERT_K5), END};
+static const shown_field_t scissor[] = {
+    FIXED("x0", SCISSOR_LEFT, 2), FIXED("y0", SCISSOR_TOP, 2), FIXED("x1", SCISSOR_RIGHT, 2),
+    FIXED("y1", SCISSOR_BOTTOM, 2), FLAG("interlaced", SCISSOR_INTERLACED),
+    FLAG("odd", SCISSOR_KEEP_ODD), END};
+static const shown_field_t prim_depth[] = {HEX("z", PRIM_Z), HEX("dz", PRIM_DZ), END};
+static const shown_field_t other_modes[] = {
+    CHOICE("cycle", CYCLE_TYPE, cycle_types), CHOICE("tlut", TLUT_MODE, palettes),
+    CHOICE("sample", SAMPLE_MODE, samplers), CHOICE("rgb_dither", RGB_DITHER, rgb_dithers),
+    CHOICE("alpha_dither", ALPHA_DITHER, alpha_dithers), CHOICE("z_mode", Z_MODE, depth_modes),
+    CHOICE("coverage", COVERAGE_MODE, coverage_modes), FLAG("atomic", ATOMIC),
+    FLAG("perspective", PERSPECTIVE), FLAG("detail", DETAIL), FLAG("sharpen", SHARPEN),
+    FLAG("lod", LOD), FLAG("filter0", FILTER0), FLAG("filter1", FILTER1),
+    FLAG("convert_one", CONVERT_ONE), FLAG("key", KEY), FLAG("force_blend", FORCE_BLEND),
+    FLAG("alpha_from_coverage", ALPHA_FROM_COVERAGE),
+    FLAG("coverage_times_alpha", COVERAGE_TIMES_ALPHA),
+    FLAG("color_on_coverage", COLOR_ON_COVERAGE), FLAG("image_read", IMAGE_READ),
+    FLAG("z_update", Z_UPDATE), FLAG("z_compare", Z_COMPARE), FLAG("antialias", ANTIALIAS),
+    FLAG("z_from_prim", Z_FROM_PRIMITIVE), FLAG("dither_alpha", DITHER_ALPHA_COMPARE),
+    FLAG("alpha_compare", ALPHA_COMPARE), END};
+static const shown_field_t tile_range[] = {
+    NUMBER("tile", TILE), FIXED("s0", S_LOW, 2), FIXED("t0", T_LOW, 2), FIXED("s1", S_HIGH, 2),
+    FIXED("t1", T_HIGH, 2), END};
+static const shown_field_t load_block[] = {
+    NUMBER("tile", TILE), NUMBER("s0", S_LOW), NUMBER("t0", T_LOW), NUMBER("s1", S_HIGH),
+    HEX("dxt", BLOCK_DXT), END};
+static const shown_field_t tile[] = {
+    NUMBER("tile", TILE), CHOICE("format", FORMAT, formats), CHOICE("size", SIZE, sizes),
+    NUMBER("line", TILE_LINE), WORD_ADDRESS("tmem", TILE_TMEM), NUMBER("palette", TILE_PALETTE),
+    NUMBER("mask_s", TILE_MASK_S), NUMBER("shift_s", TILE_SHIFT_S), NUMBER("mask_t", TILE_MASK_T),
+    NUMBER("shift_t", TILE_SHIFT_T), FLAG("clamp_s", TILE_CLAMP_S), FLAG("mirror_s", TILE_MIRROR_S),
+    FLAG("clamp_t", TILE_CLAMP_T), FLAG("mirror_t", TILE_MIRROR_T), END};
+static const shown_field_t color[] = {HEX("color", COLOR), END};
+static const shown_field_t prim_color[] = {
+    HEX("color", COLOR), NUMBER("min_lod", PRIM_MIN_LOD), NUMBER("lod_fraction", PRIM_LOD_FRACTION),
     END};
-static const field_t key_gb[] = {
-    FIXED("width_g", 44, 12, 8), NUMBER("center_g", 24, 8), NUMBER("scale_g", 16, 8),
-    FIXED("width_b", 32, 12, 8), NUMBER("center_b", 8, 8), NUMBER("scale_b", 0, 8), END};
-static const field_t key_r[] = {
-    FIXED("width_r", 16, 12, 8), NUMBER("center_r", 8, 8), NUMBER("scale_r", 0, 8), END};
-static const field_t convert[] = {
-    SIGNED("k0", 45, 9, 0), SIGNED("k1", 36, 9, 0), SIGNED("k2", 27, 9, 0), SIGNED("k3", 18, 9, 0),
-    SIGNED("k4", 9, 9, 0), SIGNED("k5", 0, 9, 0), END};
-static const field_t scissor[] = {
-    FIXED("x0", 44, 12, 2), FIXED("y0", 32, 12, 2), FIXED("x1", 12, 12, 2), FIXED("y1", 0, 12, 2),
-    FLAG("interlaced", 25), FLAG("odd", 24), END};
-static const field_t prim_depth[] = {HEX("z", 16, 16), HEX("dz", 0, 16), END};
-static const field_t other_modes[] = {
-    CHOICE("cycle", 52, 2, cycle_types), CHOICE("tlut", 46, 2, palettes),
-    CHOICE("sample", 44, 2, samplers), CHOICE("rgb_dither", 38, 2, rgb_dithers),
-    CHOICE("alpha_dither", 36, 2, alpha_dithers), CHOICE("z_mode", 10, 2, depth_modes),
-    CHOICE("coverage", 8, 2, coverage_modes), FLAG("atomic", 55), FLAG("perspective", 51),
-    FLAG("detail", 50), FLAG("sharpen", 49), FLAG("lod", 48), FLAG("filter0", 43),
-    FLAG("filter1", 42), FLAG("convert_one", 41), FLAG("key", 40), FLAG("force_blend", 14),
-    FLAG("alpha_from_coverage", 13), FLAG("coverage_times_alpha", 12),
-    FLAG("color_on_coverage", 7), FLAG("image_read", 6), FLAG("z_update", 5), FLAG("z_compare", 4),
-    FLAG("antialias", 3), FLAG("z_from_prim", 2), FLAG("dither_alpha", 1),
-    FLAG("alpha_compare", 0), END};
-static const field_t tile_range[] = {
-    NUMBER("tile", 24, 3), FIXED("s0", 44, 12, 2), FIXED("t0", 32, 12, 2), FIXED("s1", 12, 12, 2),
-    FIXED("t1", 0, 12, 2), END};
-static const field_t load_block[] = {
-    NUMBER("tile", 24, 3), NUMBER("s0", 44, 12), NUMBER("t0", 32, 12), NUMBER("s1", 12, 12),
-    HEX("dxt", 0, 12), END};
-static const field_t tile[] = {
-    NUMBER("tile", 24, 3), CHOICE("format", 53, 3, formats), CHOICE("size", 51, 2, sizes),
-    NUMBER("line", 41, 9), WORD_ADDRESS("tmem", 32, 9), NUMBER("palette", 20, 4),
-    NUMBER("mask_s", 4, 4), NUMBER("shift_s", 0, 4), NUMBER("mask_t", 14, 4),
-    NUMBER("shift_t", 10, 4), FLAG("clamp_s", 9), FLAG("mirror_s", 8), FLAG("clamp_t", 19),
-    FLAG("mirror_t", 18), END};
-static const field_t color[] = {HEX("color", 0, 32), END};
-static const field_t prim_color[] = {
-    HEX("color", 0, 32), NUMBER("min_lod", 40, 5), NUMBER("lod_fraction", 32, 8), END};
-static const field_t image[] = {
-    CHOICE("format", 53, 3, formats), CHOICE("size", 51, 2, sizes), PLUS_ONE("width", 32, 10),
-    HEX("address", 0, 24), END};
-static const field_t depth_image[] = {HEX("address", 0, 24), END};
-static const field_t triangle[] = {
-    FLAG("left_major", 55), NUMBER("tile", 48, 3), PLUS_ONE("levels", 51, 3),
-    SIGNED("yh", 0, 14, 2), SIGNED("ym", 16, 14, 2), SIGNED("yl", 32, 14, 2), END};
+static const shown_field_t image[] = {
+    CHOICE("format", FORMAT, formats), CHOICE("size", SIZE, sizes),
+    PLUS_ONE("width", IMAGE_LAST_COLUMN), HEX("address", IMAGE_ADDRESS), END};
+static const shown_field_t depth_image[] = {HEX("address", IMAGE_ADDRESS), END};
+static const shown_field_t triangle[] = {
+    FLAG("left_major", TRI_LEFT_MAJOR), NUMBER("tile", TRI_TILE), PLUS_ONE("levels", TRI_MOST_LEVEL),
+    FIXED("yh", TRI_YH, 2), FIXED("ym", TRI_YM, 2), FIXED("yl", TRI_YL, 2),
+    FIXED("xh", TRI_XH, 16), FIXED("dxh", TRI_DXH, 16), FIXED("xm", TRI_XM, 16),
+    FIXED("dxm", TRI_DXM, 16), FIXED("xl", TRI_XL, 16), FIXED("dxl", TRI_DXL, 16), END};
+static const shown_field_t triangle_depth[] = {
+    FIXED("z", TRI_Z, 16), FIXED("z_dx", TRI_DZDX, 16), FIXED("z_de", TRI_DZDE, 16),
+    FIXED("z_dy", TRI_DZDY, 16), END};
 /* clang-format on */
 
 static const struct {
     const char *name;
-    const field_t *fields;
+    const shown_field_t *fields;
 } commands[RDP_OP_COUNT] = {
     [RDP_OP_NOP] = {"NOP", no_fields},
     [RDP_OP_TRIANGLE] = {"TRIANGLE", triangle},
@@ -149,7 +158,7 @@ static const struct {
     [RDP_OP_SET_COLOR_IMAGE] = {"SET_COLOR_IMAGE", image},
 };
 
-__attribute__((format(printf, 2, 3))) static void put(line_t *line, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void put(command_text_t *line, const char *format, ...)
 {
     size_t room = RDP_TEXT_SIZE - line->length;
     va_list arguments;
@@ -160,7 +169,7 @@ __attribute__((format(printf, 2, 3))) static void put(line_t *line, const char *
 }
 
 /* To five decimal places at most. Unlike %g, it does not follow the caller's locale. */
-static void put_fixed(line_t *line, int64_t value, unsigned fraction_bits)
+static void put_fixed(command_text_t *line, int64_t value, unsigned fraction_bits)
 {
     uint64_t scaled = (uint64_t)(value < 0 ? -value : value) * 100000;
     scaled = (scaled + (1u << fraction_bits >> 1)) >> fraction_bits;
@@ -175,115 +184,82 @@ static void put_fixed(line_t *line, int64_t value, unsigned fraction_bits)
     }
 }
 
-static void put_field(line_t *line, const field_t *field, const uint64_t *words)
+static void put_fields(command_text_t *line, const shown_field_t *field, const uint64_t *words)
 {
-    uint64_t word = words[field->low_bit / 64];
-    unsigned low_bit = field->low_bit % 64;
-    uint32_t value = rdp_field(word, low_bit, field->width);
-    if (field->kind != FIELD_FLAG || value) {
-        put(line, " %s%s", field->name, field->kind == FIELD_FLAG ? "" : "=");
-    }
-    switch (field->kind) {
-    case FIELD_NUMBER: put_fixed(line, value, field->fraction_bits); break;
-    case FIELD_SIGNED:
-        put_fixed(line, rdp_signed_field(word, low_bit, field->width), field->fraction_bits);
-        break;
-    case FIELD_PLUS_ONE: put(line, "%u", value + 1); break;
-    case FIELD_HEX: put(line, "0x%0*x", field->width / 4, value); break;
-    case FIELD_WORD_ADDRESS: put(line, "0x%03x", value * 8); break;
-    case FIELD_CHOICE: put(line, "%s", field->choices[value]); break;
-    case FIELD_FLAG: break;
+    for (; field->name; field++) {
+        int64_t value = rdp_get(words, field->bits);
+        if (field->style != FIELD_FLAG || value) {
+            put(line, " %s%s", field->name, field->style == FIELD_FLAG ? "" : "=");
+        }
+        switch (field->style) {
+        case FIELD_NUMBER: put_fixed(line, value, field->fraction_bits); break;
+        case FIELD_PLUS_ONE: put_fixed(line, value + 1, 0); break;
+        case FIELD_HEX:
+            put(line, "0x%0*x", (int)RDP_FIELD_WIDTH(field->bits) / 4, (unsigned)value);
+            break;
+        case FIELD_WORD_ADDRESS: put(line, "0x%03x", (unsigned)value * 8); break;
+        case FIELD_CHOICE: put(line, "%s", field->choices[value]); break;
+        case FIELD_FLAG: break;
+        }
     }
 }
 
-static void put_blender(line_t *line, uint64_t word)
+static void put_blender(command_text_t *line, uint64_t word)
 {
     static const char *const colors[] = {"in", "memory", "blend", "fog"};
     static const char *const first_weights[] = {"in_a", "fog_a", "shade_a", "0"};
     static const char *const second_weights[] = {"(1-a)", "memory_a", "1", "0"};
     for (unsigned cycle = 0; cycle < 2; cycle++) {
-        uint64_t bits = word >> (18 - 2 * cycle);
-        put(line, " blend%u=%s*%s+%s*%s", cycle, colors[bits >> 12 & 3],
-            first_weights[bits >> 8 & 3], colors[bits >> 4 & 3], second_weights[bits & 3]);
+        rcpsim_rdp_blend_t blend = rdp_modes_of(word).blend[cycle];
+        put(line, " blend%u=%s*%s+%s*%s", cycle, colors[blend.p], first_weights[blend.a],
+            colors[blend.m], second_weights[blend.b]);
     }
 }
 
-static void put_combiner(line_t *line, uint64_t word)
+static void put_equation(command_text_t *line, const char *name, unsigned cycle,
+                         rcpsim_rdp_equation_t equation)
 {
-#define SHARED "texel0", "texel1", "prim", "shade", "env"
-    static const char *const rgb_a[32] = {"combined", SHARED, "1", "noise"};
-    static const char *const rgb_b[32] = {"combined", SHARED, "key_center", "k4"};
-    static const char *const rgb_c[32] = {
-        "combined", SHARED,    "key_scale", "combined_a",   "texel0_a",          "texel1_a",
-        "prim_a",   "shade_a", "env_a",     "lod_fraction", "prim_lod_fraction", "k5"};
-    static const char *const plain[32] = {"combined", SHARED, "1"};
-    static const char *const alpha_c[32] = {"lod_fraction", SHARED, "prim_lod_fraction"};
-#undef SHARED
-    static const struct {
-        const char *before;
-        const char *const *inputs;
-        uint8_t width, low_bit[2];
-    } slots[] = {
-        {"(", rgb_a, 4, {52, 37}},    {"-", rgb_b, 4, {28, 24}}, {")*", rgb_c, 5, {47, 32}},
-        {"+", plain, 3, {15, 6}},     {"(", plain, 3, {44, 21}}, {"-", plain, 3, {12, 3}},
-        {")*", alpha_c, 3, {41, 18}}, {"+", plain, 3, {9, 0}},
-    };
+    static const char *const inputs[] = {
+        "combined",  "texel0", "texel1", "prim",         "shade",
+        "env",       "1",      "0",      "noise",        "key_center",
+        "key_scale", "k4",     "k5",     "lod_fraction", "prim_lod_fraction"};
+    put(line, " %s%u=(%s-%s)*%s%s+%s", name, cycle, inputs[equation.a], inputs[equation.b],
+        inputs[equation.c % RCPSIM_CC_ALPHA_OF], equation.c & RCPSIM_CC_ALPHA_OF ? "_a" : "",
+        inputs[equation.d]);
+}
+
+static void put_combiner(command_text_t *line, uint64_t word)
+{
+    rcpsim_rdp_combiner_t combiner = rdp_combiner_of(word);
     for (unsigned cycle = 0; cycle < 2; cycle++) {
-        for (size_t i = 0; i < sizeof slots / sizeof *slots; i++) {
-            if (i % 4 == 0) {
-                put(line, " %s%u=", i ? "alpha" : "rgb", cycle);
-            }
-            const char *input =
-                slots[i].inputs[rdp_field(word, slots[i].low_bit[cycle], slots[i].width)];
-            put(line, "%s%s", slots[i].before, input ? input : "0");
-        }
+        put_equation(line, "rgb", cycle, combiner.rgb[cycle]);
+        put_equation(line, "alpha", cycle, combiner.alpha[cycle]);
     }
 }
 
-/* A word that holds a 16.16 value and its slope. */
-static void put_pair(line_t *line, const char *first, const char *second, uint64_t word)
+/* `names` has a letter for each attribute. */
+static void put_attributes(command_text_t *line, const char *names, const uint64_t *part)
 {
-    put(line, " %s=", first);
-    put_fixed(line, rdp_signed_field(word, 32, 32), 16);
-    put(line, " %s=", second);
-    put_fixed(line, rdp_signed_field(word, 0, 32), 16);
-}
-
-/* Eight words: the whole and the fractional halves of the value and of three slopes. */
-static void put_attributes(line_t *line, const char *name, unsigned count, const uint64_t *words)
-{
-    static const char *const suffixes[] = {"", "_dx", "_de", "_dy"};
-    for (unsigned row = 0; row < 4; row++) {
-        const uint64_t *whole = words + (row & 1) + (row & 2) * 2;
-        put(line, " %s%s", name, suffixes[row]);
-        for (unsigned i = 0; i < count; i++) {
-            unsigned low_bit = 48 - 16 * i;
+    static const char *const suffixes[RDP_TERMS] = {"", "_dx", "_de", "_dy"};
+    for (rdp_term_t term = 0; term < RDP_TERMS; term++) {
+        put(line, " %s%s", names, suffixes[term]);
+        for (unsigned i = 0; names[i]; i++) {
             put(line, "%c", i ? ',' : '=');
-            put_fixed(line,
-                      (int64_t)rdp_signed_field(whole[0], low_bit, 16) * 0x10000 +
-                          rdp_field(whole[2], low_bit, 16),
-                      16);
+            put_fixed(line, rdp_attribute(part, term, i), 16);
         }
     }
 }
 
-static void put_triangle(line_t *line, rdp_opcode_t opcode, const uint64_t *words)
+static void put_triangle_parts(command_text_t *line, rdp_opcode_t opcode, const uint64_t *words)
 {
-    put_pair(line, "xh", "dxh", words[2]);
-    put_pair(line, "xm", "dxm", words[3]);
-    put_pair(line, "xl", "dxl", words[1]);
-    words += 4;
     if (opcode & RDP_TRIANGLE_SHADE) {
-        put_attributes(line, "rgba", 4, words);
-        words += 8;
+        put_attributes(line, "rgba", words + rdp_triangle_part(opcode, RDP_TRIANGLE_SHADE));
     }
     if (opcode & RDP_TRIANGLE_TEXTURE) {
-        put_attributes(line, "stw", 3, words);
-        words += 8;
+        put_attributes(line, "stw", words + rdp_triangle_part(opcode, RDP_TRIANGLE_TEXTURE));
     }
     if (opcode & RDP_TRIANGLE_DEPTH) {
-        put_pair(line, "z", "z_dx", words[0]);
-        put_pair(line, "z_de", "z_dy", words[1]);
+        put_fields(line, triangle_depth, words + rdp_triangle_part(opcode, RDP_TRIANGLE_DEPTH));
     }
 }
 
@@ -300,18 +276,16 @@ const char *rdp_command_name(uint64_t first_word)
 
 void rdp_disassemble(const uint64_t *words, char text[RDP_TEXT_SIZE])
 {
-    line_t line = {text, 0};
+    command_text_t line = {text, 0};
     rdp_opcode_t opcode = rdp_opcode(words[0]);
     put(&line, "%s", rdp_command_name(words[0]));
     if (!commands[opcode].name) {
         put(&line, " opcode=0x%02x", opcode);
         return;
     }
-    for (const field_t *field = commands[opcode].fields; field->name; field++) {
-        put_field(&line, field, words);
-    }
+    put_fields(&line, commands[opcode].fields, words);
     if (rdp_is_triangle(opcode)) {
-        put_triangle(&line, opcode, words);
+        put_triangle_parts(&line, opcode, words);
     } else if (opcode == RDP_OP_SET_OTHER_MODES) {
         put_blender(&line, words[0]);
     } else if (opcode == RDP_OP_SET_COMBINE) {

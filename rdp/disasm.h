@@ -1,9 +1,8 @@
 /* RDP commands as text. */
 #pragma once
 
-#include <stdint.h>
+#include "rdp/command.h"
 
-#define RDP_COMMAND_WORDS_MAX 22
 #define RDP_TEXT_SIZE 1024
 
 /* How many 64-bit words make up the command that starts with `first_word`. */

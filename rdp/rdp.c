@@ -71,14 +71,14 @@ void rdp_reset_counters(rdp_t *rdp)
 static void send_span(void *user, const render_span_t *span, const uint8_t *written)
 {
     const rdp_t *rdp = user;
-    const render_state_t *state = render_state(rdp->render);
-    const render_modes_t *modes = &state->modes;
+    const rcpsim_rdp_state_t *state = render_state(rdp->render);
+    const rcpsim_rdp_modes_t *modes = &state->modes;
     rcpsim_event_t event = {
         .kind = RCPSIM_EVENT_RDP_SPAN,
         .cycle = rdp->now,
         .span = {span->x, span->y, span->pixels, written, span->address, span->bytes, 0, 0},
     };
-    if (written && modes->cycle_type < RENDER_COPY && (modes->z_compare || modes->z_update)) {
+    if (written && modes->cycle_type < RCPSIM_COPY && (modes->z_compare || modes->z_update)) {
         uint32_t pixel = (uint32_t)span->y * state->color_image.width + span->x;
         event.span.depth_address = state->depth_address + 2 * pixel;
         event.span.depth_size = 2u * span->pixels;
@@ -97,9 +97,14 @@ void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer
                          rdp_is_observed(rdp, RCPSIM_EVENT_RDP_SPAN) ? send_span : NULL, rdp);
 }
 
+render_t *rdp_renderer(const rdp_t *rdp)
+{
+    return rdp->render;
+}
+
 bool rdp_color_image(const rdp_t *rdp, rcpsim_image_t *image)
 {
-    render_image_t last;
+    rcpsim_rdp_image_t last;
     uint32_t height;
     if (!render_last_image(rdp->render, &last, &height)) {
         return false;

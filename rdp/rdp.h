@@ -94,6 +94,8 @@ void rdp_reset_counters(rdp_t *rdp);
 /* Sets the one observer. `kinds` is a mask of RCPSIM_EVENT_BIT; 0 detaches. */
 void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer, void *user);
 
+/* Its drawing side, which holds the settings and TMEM. */
+struct render *rdp_renderer(const rdp_t *rdp);
 /* The image last drawn to. False if nothing has been drawn. */
 bool rdp_color_image(const rdp_t *rdp, rcpsim_image_t *image);
 void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RCPSIM_TMEM_SIZE]);

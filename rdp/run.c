@@ -127,7 +127,7 @@ static void send_command(const rdp_t *rdp, const uint64_t *words, const cost_t *
 static void start_command(rdp_t *rdp)
 {
     rdp_buffer_t *buffer = &rdp->buffer;
-    uint64_t words[RENDER_MAX_COMMAND_WORDS];
+    uint64_t words[RDP_COMMAND_WORDS_MAX];
     words[0] = buffered(buffer, 0)->word;
     uint32_t length = rdp_opcode_length(rdp_opcode(words[0]));
     for (uint32_t i = 1; i < length; i++) {

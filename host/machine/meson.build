@@ -6,6 +6,7 @@ library_sources += files(
   'image.c',
   'names.c',
   'ports.c',
+  'rdp_state.c',
   'run.c',
   'task.c',
   'timing.c',

@@ -1,6 +1,5 @@
 /* The edge walker. It follows a primitive's edges down in quarters of a pixel, and makes a span of
  * each row that has anything inside the scissor. */
-#include "rdp/command.h"
 #include "rdp/render/renderer.h"
 
 #include <sys/param.h>
@@ -23,7 +22,7 @@ typedef struct {
     four_t left, width;
     int32_t first, last; /* pixels; first > last if the row is empty */
     int16_t solid_first, solid_end;
-} extent_t;
+} row_extent_t;
 
 static const four_t sub_rows = {0, 1, 2, 3};
 
@@ -47,74 +46,67 @@ static int32_t greatest(four_t four)
     return MAX(MAX(four[0], four[1]), MAX(four[2], four[3]));
 }
 
-static edge_t edge_of(uint64_t word)
+/* X has 28 bits, and its slope 30. */
+static edge_t edge_of(int32_t x, int32_t slope)
 {
-    return (edge_t){rdp_signed_field(word, 32, 28) & ~1, rdp_signed_field(word, 0, 30) >> 2 & ~1};
+    return (edge_t){x * 16 >> 4 & ~1, slope * 4 >> 4 & ~1};
 }
 
-/* Four numbers, whose whole parts are in words[0] and fractions in words[2]. */
-static four_t four_of(const uint64_t *words)
+static void take_attributes(shape_t *shape, uint32_t half, const uint64_t *part)
 {
-    four_t four;
     for (unsigned i = 0; i < 4; i++) {
-        unsigned low = 48 - 16 * i;
-        four[i] = (int32_t)(rdp_field(words[0], low, 16) << 16 | rdp_field(words[2], low, 16));
+        shape->start.fours[half][i] = rdp_attribute(part, RDP_START, i);
+        shape->per_x.fours[half][i] = rdp_attribute(part, RDP_PER_X, i);
+        shape->per_row.fours[half][i] = rdp_attribute(part, RDP_PER_EDGE, i);
+        shape->per_y.fours[half][i] = rdp_attribute(part, RDP_PER_Y, i);
     }
-    return four;
-}
-
-static const uint64_t *take_attributes(shape_t *shape, uint32_t half, const uint64_t *words)
-{
-    shape->start.fours[half] = four_of(words);
-    shape->per_x.fours[half] = four_of(words + 1);
-    shape->per_row.fours[half] = four_of(words + 4);
-    shape->per_y.fours[half] = four_of(words + 5);
-    return words + 8;
 }
 
 static void decode_triangle(shape_t *shape, const uint64_t *words)
 {
+    static const uint64_t no_depth[2] = {0};
     rdp_opcode_t opcode = rdp_opcode(words[0]);
-    shape->major_is_left = rdp_field(words[0], 55, 1);
-    shape->bottom = rdp_signed_field(words[0], 32, 14);
-    shape->middle = rdp_signed_field(words[0], 16, 14);
-    shape->top = rdp_signed_field(words[0], 0, 14);
-    shape->lower = edge_of(words[1]);
-    shape->major = edge_of(words[2]);
-    shape->upper = edge_of(words[3]);
-    shape->major_leans_left = rdp_field(words[2], 31, 1);
-    words += 4;
+    shape->major_is_left = rdp_get(words, RDP_TRI_LEFT_MAJOR);
+    shape->bottom = rdp_get(words, RDP_TRI_YL);
+    shape->middle = rdp_get(words, RDP_TRI_YM);
+    shape->top = rdp_get(words, RDP_TRI_YH);
+    shape->lower = edge_of(rdp_get(words, RDP_TRI_XL), rdp_get(words, RDP_TRI_DXL));
+    shape->major = edge_of(rdp_get(words, RDP_TRI_XH), rdp_get(words, RDP_TRI_DXH));
+    shape->upper = edge_of(rdp_get(words, RDP_TRI_XM), rdp_get(words, RDP_TRI_DXM));
+    shape->major_leans_left = rdp_get(words, RDP_TRI_DXH) < 0;
+    /* Missing parts are zero here. A console fills missing shade with copies of the first word. */
     if (opcode & RDP_TRIANGLE_SHADE) {
-        words = take_attributes(shape, 0, words);
+        take_attributes(shape, 0, words + rdp_triangle_part(opcode, RDP_TRIANGLE_SHADE));
     }
     if (opcode & RDP_TRIANGLE_TEXTURE) {
-        words = take_attributes(shape, 1, words);
+        take_attributes(shape, 1, words + rdp_triangle_part(opcode, RDP_TRIANGLE_TEXTURE));
     }
-    bool has_depth = opcode & RDP_TRIANGLE_DEPTH;
-    shape->start.of[ATTRIBUTE_Z] = has_depth ? (int32_t)(words[0] >> 32) : 0;
-    shape->per_x.of[ATTRIBUTE_Z] = has_depth ? (int32_t)words[0] : 0;
-    shape->per_row.of[ATTRIBUTE_Z] = has_depth ? (int32_t)(words[1] >> 32) : 0;
-    shape->per_y.of[ATTRIBUTE_Z] = has_depth ? (int32_t)words[1] : 0;
+    const uint64_t *depth = opcode & RDP_TRIANGLE_DEPTH
+                                ? words + rdp_triangle_part(opcode, RDP_TRIANGLE_DEPTH)
+                                : no_depth;
+    shape->start.of[ATTRIBUTE_Z] = rdp_get(depth, RDP_TRI_Z);
+    shape->per_x.of[ATTRIBUTE_Z] = rdp_get(depth, RDP_TRI_DZDX);
+    shape->per_row.of[ATTRIBUTE_Z] = rdp_get(depth, RDP_TRI_DZDE);
+    shape->per_y.of[ATTRIBUTE_Z] = rdp_get(depth, RDP_TRI_DZDY);
 }
 
 static void decode_rectangle(shape_t *shape, const uint64_t *words, bool includes_last_row)
 {
     shape->major_is_left = true;
-    shape->top = (int32_t)rdp_field(words[0], 0, 12);
-    shape->bottom = shape->middle =
-        (int32_t)rdp_field(words[0], 32, 12) | (includes_last_row ? 3 : 0);
-    shape->major.x = (int32_t)rdp_field(words[0], 12, 12) << 14;
-    shape->upper.x = shape->lower.x = (int32_t)rdp_field(words[0], 44, 12) << 14;
+    shape->top = rdp_get(words, RDP_RECT_TOP);
+    shape->bottom = shape->middle = rdp_get(words, RDP_RECT_BOTTOM) | (includes_last_row ? 3 : 0);
+    shape->major.x = rdp_get(words, RDP_RECT_LEFT) << 14;
+    shape->upper.x = shape->lower.x = rdp_get(words, RDP_RECT_RIGHT) << 14;
     if (rdp_opcode(words[0]) == RDP_OP_FILL_RECTANGLE) {
         return;
     }
     bool flipped = rdp_opcode(words[0]) == RDP_OP_TEXTURE_RECTANGLE_FLIP;
     attributes_t *for_s = flipped ? &shape->per_y : &shape->per_x;
     attributes_t *for_t = flipped ? &shape->per_x : &shape->per_y;
-    shape->start.of[ATTRIBUTE_S] = rdp_signed_field(words[1], 48, 16) * 0x10000;
-    shape->start.of[ATTRIBUTE_T] = rdp_signed_field(words[1], 32, 16) * 0x10000;
-    for_s->of[ATTRIBUTE_S] = rdp_signed_field(words[1], 16, 16) * 0x800;
-    for_t->of[ATTRIBUTE_T] = rdp_signed_field(words[1], 0, 16) * 0x800;
+    shape->start.of[ATTRIBUTE_S] = rdp_get(words, RDP_RECT_S) * 0x10000;
+    shape->start.of[ATTRIBUTE_T] = rdp_get(words, RDP_RECT_T) * 0x10000;
+    for_s->of[ATTRIBUTE_S] = rdp_get(words, RDP_RECT_DSDX) * 0x800;
+    for_t->of[ATTRIBUTE_T] = rdp_get(words, RDP_RECT_DTDY) * 0x800;
     shape->per_row = shape->per_y;
 }
 
@@ -126,8 +118,8 @@ static four_t eighths(four_t x)
 
 /* `left` and `right` are 28-bit X, and `inside` marks the sub-rows within the primitive's height.
  */
-static extent_t measure_row(const render_scissor_t *scissor, four_t left, four_t right,
-                            four_t inside)
+static row_extent_t measure_row(const rcpsim_rdp_scissor_t *scissor, four_t left, four_t right,
+                                four_t inside)
 {
     left = left << 4 >> 4;
     right = right << 4 >> 4;
@@ -147,7 +139,7 @@ static extent_t measure_row(const render_scissor_t *scissor, four_t left, four_t
         all_after &= after;
     }
 
-    extent_t extent = {.left = (edges[0] + 1) >> 1};
+    row_extent_t extent = {.left = (edges[0] + 1) >> 1};
     four_t width = ((edges[1] + 1) >> 1) - extent.left;
     extent.width = width & inside & (width > 0);
     extent.first = least(pick(inside, edges[0] >> 3, all(0xfff)));
@@ -162,8 +154,8 @@ static extent_t measure_row(const render_scissor_t *scissor, four_t left, four_t
     return extent;
 }
 
-static extent_t extent_at(const shape_t *shape, const render_scissor_t *scissor, int32_t y,
-                          four_t inside)
+static row_extent_t extent_at(const shape_t *shape, const rcpsim_rdp_scissor_t *scissor, int32_t y,
+                              four_t inside)
 {
     int32_t origin = shape->top & ~3;
     four_t sub_row = 4 * y + sub_rows;
@@ -196,13 +188,13 @@ static void start_attributes(row_t *row, const shape_t *shape, int32_t rows_down
     }
 }
 
-static void add_row(render_t *render, const shape_t *shape, int32_t y, const extent_t *extent)
+static void add_row(render_t *render, const shape_t *shape, int32_t y, const row_extent_t *extent)
 {
-    const render_state_t *state = &render->registers.state;
-    uint32_t shift = pixel_shift(&state->color_image);
+    const rcpsim_rdp_state_t *state = &render->registers.state;
+    uint32_t shift = rdp_pixel_shift(&state->color_image);
     uint32_t pixels = (uint32_t)(extent->last - extent->first + 1);
     uint32_t offset = (uint32_t)(y * state->color_image.width + extent->first) << shift;
-    bool copies = state->modes.cycle_type == RENDER_COPY;
+    bool copies = state->modes.cycle_type == RCPSIM_COPY;
     uint32_t base = state->color_image.address & (copies ? UINT32_MAX : UINT32_MAX << shift);
     render->spans[render->work.span_count] = (render_span_t){
         .address = (base + offset) & ADDRESS_MASK,
@@ -213,7 +205,7 @@ static void add_row(render_t *render, const shape_t *shape, int32_t y, const ext
     };
     row_t *row = &render->primitive.rows[render->work.span_count++];
     render->work.pixels += pixels;
-    if (state->modes.cycle_type == RENDER_FILL) {
+    if (state->modes.cycle_type == RCPSIM_FILL) {
         return;
     }
 
@@ -232,14 +224,14 @@ static void add_row(render_t *render, const shape_t *shape, int32_t y, const ext
 
 static void walk(render_t *render, const shape_t *shape, bool upright)
 {
-    const render_scissor_t *scissor = &render->registers.state.scissor;
+    const rcpsim_rdp_scissor_t *scissor = &render->registers.state.scissor;
     int32_t top = MAX(shape->top, scissor->top);
     int32_t bottom = MIN(shape->bottom, scissor->bottom);
     render->work.rows_above = (uint32_t)MAX(0, (MIN(top, shape->bottom) >> 2) - (shape->top >> 2));
     if (bottom <= top) {
         return;
     }
-    extent_t extent = {0};
+    row_extent_t extent = {0};
     for (int32_t y = top >> 2; 4 * y < bottom; y++) {
         render->work.rows_walked++;
         bool like_row_above = upright && 4 * (y - 1) >= top && 4 * (y + 1) <= bottom;
@@ -256,7 +248,7 @@ static void walk(render_t *render, const shape_t *shape, bool upright)
 
 void render_trim_spans(render_t *render)
 {
-    uint32_t pixel_bytes = 1u << pixel_shift(&render->registers.state.color_image);
+    uint32_t pixel_bytes = 1u << rdp_pixel_shift(&render->registers.state.color_image);
     for (uint32_t i = 0; i < render->work.span_count; i++) {
         render_span_t *span = &render->spans[i];
         const row_t *row = &render->primitive.rows[i];
@@ -275,15 +267,14 @@ void render_walk_edges(render_t *render, const uint64_t *words)
     rdp_opcode_t opcode = rdp_opcode(words[0]);
     bool triangle = rdp_is_triangle(opcode);
     shape_t shape = {0};
+    render->work.textured = rdp_is_textured(opcode);
     if (triangle) {
         decode_triangle(&shape, words);
-        primitive->tile = rdp_field(words[0], 48, 3);
-        primitive->most_level = rdp_field(words[0], 51, 3);
-        render->work.textured = opcode & RDP_TRIANGLE_TEXTURE;
+        primitive->tile = rdp_get(words, RDP_TRI_TILE);
+        primitive->most_level = rdp_get(words, RDP_TRI_MOST_LEVEL);
     } else {
-        decode_rectangle(&shape, words, render->registers.state.modes.cycle_type >= RENDER_COPY);
-        render->work.textured = opcode != RDP_OP_FILL_RECTANGLE;
-        primitive->tile = render->work.textured ? rdp_field(words[0], 24, 3) : 0;
+        decode_rectangle(&shape, words, render->registers.state.modes.cycle_type >= RCPSIM_COPY);
+        primitive->tile = render->work.textured ? rdp_get(words, RDP_TILE) : 0;
         primitive->most_level = 0;
     }
     primitive->direction = shape.major_is_left ? 1 : -1;

@@ -1,26 +1,22 @@
 /* LOAD_TILE, LOAD_BLOCK and LOAD_TLUT. Each step of a load moves 64 bits, to wherever a texture
  * coordinate that runs alongside points in the load's tile. */
-#include "rdp/command.h"
 #include "rdp/render/renderer.h"
 
-#define BLOCK_TEXELS_MOST 2048u
-/* About: from this many bytes in a row, a load from a badly aligned image hangs. */
-#define HANGING_ROW_BYTES 58u
-
 /* YUV and 32-bit RGBA texels are shared out between the two halves of TMEM. */
-typedef enum { SPLIT_NONE, SPLIT_BYTES, SPLIT_HALFWORDS } split_t;
+typedef enum { SPLIT_NONE, SPLIT_BYTES, SPLIT_HALFWORDS } tmem_split_t;
 
 typedef struct {
-    const render_tile_t *tile;
-    split_t split;
+    const rcpsim_rdp_tile_t *tile;
+    tmem_split_t split;
     bool repeats; /* a palette entry goes to all four banks */
     uint32_t step_texels, step_bytes;
     int32_t s_step, t_step;    /* s15.16 */
     uint32_t coordinate_shift; /* from the tile's corner to texels */
     uint32_t halfword_shift;   /* from texels to halfwords of TMEM */
-} load_t;
+} load_plan_t;
 
-static void read_step(const render_t *render, const load_t *load, uint32_t address, uint8_t data[8])
+static void read_step(const render_t *render, const load_plan_t *load, uint32_t address,
+                      uint8_t data[8])
 {
     if (in_rdram(address, 8)) {
         memcpy(data, render->rdram + address, 8);
@@ -35,7 +31,7 @@ static void read_step(const render_t *render, const load_t *load, uint32_t addre
     }
 }
 
-static void store_step(uint8_t *tmem, const load_t *load, int32_t s, int32_t t,
+static void store_step(uint8_t *tmem, const load_plan_t *load, int32_t s, int32_t t,
                        const uint8_t data[8])
 {
     uint32_t along = (uint32_t)(s >> load->halfword_shift);
@@ -67,16 +63,16 @@ static void store_step(uint8_t *tmem, const load_t *load, int32_t s, int32_t t,
     }
 }
 
-static int32_t texel_of(const load_t *load, int32_t coordinate, const render_axis_t *axis)
+static int32_t texel_of(const load_plan_t *load, int32_t coordinate, const rcpsim_rdp_axis_t *axis)
 {
     return ((coordinate >> 16) - 8 * axis->low) >> load->coordinate_shift;
 }
 
 /* The usual load, whose steps fill consecutive words from the tile's left edge on. */
-static bool load_plain_row(render_t *render, const load_t *load, uint32_t address, uint32_t steps,
-                           int32_t s, int32_t t)
+static bool load_plain_row(render_t *render, const load_plan_t *load, uint32_t address,
+                           uint32_t steps, int32_t s, int32_t t)
 {
-    const render_tile_t *tile = load->tile;
+    const rcpsim_rdp_tile_t *tile = load->tile;
     bool word_a_step = load->s_step == 0x40000 << (load->coordinate_shift + load->halfword_shift);
     if (load->split != SPLIT_NONE || load->repeats || !word_a_step || s < 0 ||
         s + (int64_t)steps * load->s_step > 1ll << 31 || !in_rdram(address, 8 * steps)) {
@@ -100,12 +96,11 @@ static bool load_plain_row(render_t *render, const load_t *load, uint32_t addres
     return true;
 }
 
-static void load_row(render_t *render, const load_t *load, int32_t x, uint32_t y, uint32_t texels,
-                     int32_t t)
+static void load_row(render_t *render, const load_plan_t *load, int32_t x, uint32_t y,
+                     uint32_t texels, int32_t t)
 {
-    const render_image_t *image = &render->registers.state.texture_image;
-    uint32_t shift = pixel_shift(image);
-    uint32_t address = image->address + ((y * image->width + (uint32_t)x) << shift);
+    const rcpsim_rdp_image_t *image = &render->registers.state.texture_image;
+    uint32_t address = image->address + ((y * image->width + (uint32_t)x) << image->size >> 1);
     uint32_t steps = (texels + load->step_texels - 1) / load->step_texels;
     int32_t s = load->tile->s.low << 19;
     render->spans[render->work.span_count++] = (render_span_t){
@@ -129,11 +124,12 @@ static void load_row(render_t *render, const load_t *load, int32_t x, uint32_t y
     }
 }
 
-static load_t describe(rdp_opcode_t opcode, const render_tile_t *tile, uint32_t source_size)
+static load_plan_t describe(rdp_opcode_t opcode, const rcpsim_rdp_tile_t *tile,
+                            uint32_t source_size)
 {
     bool block = opcode == RDP_OP_LOAD_BLOCK;
     bool palette = opcode == RDP_OP_LOAD_TLUT;
-    load_t load = {
+    load_plan_t load = {
         .tile = tile,
         .repeats = palette,
         .step_texels = 16 >> source_size,
@@ -141,60 +137,49 @@ static load_t describe(rdp_opcode_t opcode, const render_tile_t *tile, uint32_t 
         .s_step = (block ? 0x800000 : 0x2000000) >> source_size,
         .t_step = block ? tile->t.high << 8 : 0,
         .coordinate_shift = block || palette ? 3 : 5,
-        .halfword_shift = tile->size < RENDER_16BIT ? 2 - tile->size : 0,
+        .halfword_shift = tile->size < RCPSIM_16BIT ? 2 - tile->size : 0,
     };
-    if (palette && source_size == RENDER_16BIT) {
+    if (palette && source_size == RCPSIM_16BIT) {
         load.step_texels = 1;
         load.step_bytes = 2;
     }
-    if (tile->format == RENDER_YUV) {
+    if (tile->format == RCPSIM_YUV) {
         load.split = SPLIT_BYTES;
         load.halfword_shift = 1;
-    } else if (tile->format == RENDER_RGBA && tile->size == RENDER_32BIT) {
+    } else if (rdp_tile_is_split(tile)) {
         load.split = SPLIT_HALFWORDS;
     }
     return load;
 }
 
-static const char *why_loading_hangs(rdp_opcode_t opcode, const render_image_t *image,
-                                     uint32_t texels)
-{
-    if (image->size == RENDER_4BIT) {
-        return "loading from a 4-bit texture image";
-    }
-    if (opcode != RDP_OP_LOAD_TLUT && image->address % 16 >= 1 && image->address % 16 <= 7 &&
-        texels << pixel_shift(image) >= HANGING_ROW_BYTES) {
-        return "loading long rows from an image 1 to 7 bytes past a multiple of 16";
-    }
-    return NULL;
-}
-
 void render_load(render_t *render, uint64_t word)
 {
-    render_state_t *state = &render->registers.state;
+    rcpsim_rdp_state_t *state = &render->registers.state;
     rdp_opcode_t opcode = rdp_opcode(word);
     bool block = opcode == RDP_OP_LOAD_BLOCK;
-    int32_t x = block ? rdp_signed_field(word, 44, 12) : (int32_t)rdp_field(word, 46, 10);
-    uint32_t last_x = block ? rdp_field(word, 12, 12) : rdp_field(word, 14, 10);
-    uint32_t texels = (last_x - (uint32_t)x + 1) & 0xfff;
-    render->work.hang = why_loading_hangs(opcode, &state->texture_image, texels);
+    int32_t x = rdp_get(&word, RDP_S_LOW);
+    x = block ? (x ^ 0x800) - 0x800 : x / 4;
+    uint32_t texels = rdp_load_row_texels(word);
+    render->work.hang = rdp_certain_hang(state, word);
     if (render->work.hang) {
         return;
     }
-    render_set(render, word);
+    rdp_state_apply(state, word);
     render->work.action = RENDER_DID_LOAD;
     render->palette = PALETTE_UNKNOWN;
 
-    const render_tile_t *tile = &state->tiles[rdp_field(word, 24, 3)];
-    load_t load = describe(opcode, tile, state->texture_image.size);
+    const rcpsim_rdp_tile_t *tile = &state->tiles[rdp_get(&word, RDP_TILE)];
+    load_plan_t load = describe(opcode, tile, state->texture_image.size);
     if (block) {
-        if (texels && texels <= BLOCK_TEXELS_MOST) {
+        /* From a 4-bit image this is a guess: some sources say that it hangs. */
+        if (texels && texels <= RDP_BLOCK_TEXELS_MOST) {
             load_row(render, &load, x, tile->t.low & 0x3ff, texels, tile->t.low << 19);
         }
         return;
     }
     uint32_t first_y = tile->t.low / 4;
     uint32_t last_y = tile->t.high / 4;
+    /* As gbd says. The emulators hang instead. */
     if (opcode == RDP_OP_LOAD_TLUT && last_y > first_y) {
         return;
     }

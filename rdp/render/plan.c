@@ -1,76 +1,15 @@
 /* Wires the combiner's and blender's inputs to planes, and finds which stages that needs. */
 #include "rdp/render/plan.h"
 
-#include "rdp/command.h"
-
-/* The combiner's inputs. The first six have these numbers in every slot of the command. */
-typedef enum {
-    SOURCE_COMBINED,
-    SOURCE_TEXEL0,
-    SOURCE_TEXEL1,
-    SOURCE_PRIMITIVE,
-    SOURCE_SHADE,
-    SOURCE_ENVIRONMENT,
-    SOURCE_ONE,
-    SOURCE_ZERO,
-    SOURCE_NOISE,
-    SOURCE_KEY_CENTER,
-    SOURCE_KEY_SCALE,
-    SOURCE_K4,
-    SOURCE_K5,
-    SOURCE_LOD_FRACTION,
-    SOURCE_PRIMITIVE_LOD,
-} source_t;
-
-enum { SLOT_A, SLOT_B, SLOT_C, SLOT_D, SLOTS };
-enum { BLEND_PIXEL, BLEND_MEMORY, BLEND_COLOR, BLEND_FOG };
-enum { WEIGHT_PIXEL, WEIGHT_FOG, WEIGHT_SHADE };
-enum { WEIGHT_INVERSE, WEIGHT_MEMORY, WEIGHT_ONE };
-
-typedef struct {
-    source_t source;
-    uint32_t channel;
-} selection_t;
-
 typedef struct {
     plan_t *plan;
     batch_t *batch;
-    const render_state_t *state;
+    const rcpsim_rdp_state_t *state;
 } wiring_t;
-
-static selection_t select_color(uint64_t word, uint32_t cycle, uint32_t slot, uint32_t channel)
-{
-    static const uint8_t low_bits[2][SLOTS] = {{52, 28, 47, 15}, {37, 24, 32, 6}};
-    static const uint8_t widths[SLOTS] = {4, 4, 5, 3};
-    static const source_t sixth[SLOTS] = {SOURCE_ONE, SOURCE_KEY_CENTER, SOURCE_KEY_SCALE,
-                                          SOURCE_ONE};
-    static const source_t seventh[SLOTS] = {SOURCE_NOISE, SOURCE_K4, SOURCE_ZERO, SOURCE_ZERO};
-    static const source_t factors[] = {SOURCE_LOD_FRACTION, SOURCE_PRIMITIVE_LOD, SOURCE_K5};
-    uint32_t code = rdp_field(word, low_bits[cycle][slot], widths[slot]);
-    if (code <= 6) {
-        return (selection_t){code < 6 ? (source_t)code : sixth[slot], channel};
-    }
-    if (slot != SLOT_C || code > 15) {
-        return (selection_t){code == 7 ? seventh[slot] : SOURCE_ZERO, channel};
-    }
-    return (selection_t){code < 13 ? (source_t)(code - 7) : factors[code - 13], ALPHA};
-}
-
-static selection_t select_alpha(uint64_t word, uint32_t cycle, uint32_t slot)
-{
-    static const uint8_t low_bits[2][SLOTS] = {{44, 12, 41, 9}, {21, 3, 18, 0}};
-    source_t source = (source_t)rdp_field(word, low_bits[cycle][slot], 3);
-    if (slot == SLOT_C && source == SOURCE_COMBINED) {
-        source = SOURCE_LOD_FRACTION;
-    } else if (slot == SLOT_C && source == SOURCE_ONE) {
-        source = SOURCE_PRIMITIVE_LOD;
-    }
-    return (selection_t){source, ALPHA};
-}
 
 static input_t constant(const wiring_t *wiring, uint32_t index)
 {
-    wiring->plan->uses_leftovers |= index >= CONSTANT_LEFT_COMBINED;
+    wiring->plan->uses_latches |= index >= CONSTANT_LATCHES;
     return (input_t){constant_of(wiring->batch, index), 0};
 }
 
@@ -88,72 +27,69 @@ static input_t of_next_pixel(const wiring_t *wiring, input_t input)
     return input;
 }
 
-static input_t of_previous_pixel(const wiring_t *wiring, uint32_t leftover, bool changes)
+static input_t of_previous_pixel(const wiring_t *wiring, uint32_t latch)
 {
-    wiring->plan->serial |= changes;
-    return constant(wiring, leftover);
+    wiring->plan->serial = true;
+    return constant(wiring, CONSTANT_LATCHES + latch);
 }
 
 /* Texels move along as the cycles pass: what was second becomes first, and the next pixel's first
  * takes its place. In 1-cycle mode there is no second. */
-static input_t texel(const wiring_t *wiring, uint32_t cycle, selection_t selection)
+static input_t texel(const wiring_t *wiring, uint32_t cycle, uint32_t source, uint32_t channel)
 {
     plan_t *plan = wiring->plan;
-    uint32_t place = (selection.source == SOURCE_TEXEL1) + (plan->two_cycle ? cycle : 0);
+    uint32_t place = (source == RCPSIM_CC_TEXEL1) + (plan->two_cycle ? cycle : 0);
     if (plan->two_cycle && place == 1) {
         plan->texel1 = true;
         plan->texel0 |= wiring->state->modes.convert_one;
-        return plane(wiring, PLANE_TEXEL1 + selection.channel);
+        return plane(wiring, PLANE_TEXEL1 + channel);
     }
     plan->texel0 = true;
     plan->next_texel |= place != 0;
-    input_t input = plane(wiring, PLANE_TEXEL0 + selection.channel);
+    input_t input = plane(wiring, PLANE_TEXEL0 + channel);
     return place ? of_next_pixel(wiring, input) : input;
 }
 
-static input_t combiner_input(const wiring_t *wiring, uint32_t cycle, selection_t selection)
+static input_t combiner_input(const wiring_t *wiring, uint32_t cycle, uint32_t source,
+                              uint32_t channel)
 {
     plan_t *plan = wiring->plan;
-    uint32_t channel = selection.channel;
-    switch (selection.source) {
-    case SOURCE_COMBINED:
-        return plan->two_cycle && cycle == 1
-                   ? plan->equations[0][channel].result
-                   : of_previous_pixel(wiring, CONSTANT_LEFT_COMBINED + channel, true);
-    case SOURCE_TEXEL0:
-    case SOURCE_TEXEL1: return texel(wiring, cycle, selection);
-    case SOURCE_SHADE: plan->shade[channel] = true; return plane(wiring, PLANE_SHADE + channel);
-    case SOURCE_NOISE: plan->noise = true; return plane(wiring, PLANE_NOISE);
-    case SOURCE_LOD_FRACTION: plan->lod = true; return plane(wiring, PLANE_LOD_FRACTION);
-    case SOURCE_PRIMITIVE: return constant(wiring, CONSTANT_PRIMITIVE + channel);
-    case SOURCE_ENVIRONMENT: return constant(wiring, CONSTANT_ENVIRONMENT + channel);
-    case SOURCE_KEY_CENTER: return constant(wiring, CONSTANT_KEY_CENTER + channel);
-    case SOURCE_KEY_SCALE: return constant(wiring, CONSTANT_KEY_SCALE + channel);
-    case SOURCE_PRIMITIVE_LOD: return constant(wiring, CONSTANT_PRIMITIVE_LOD);
-    case SOURCE_K4: return constant(wiring, CONSTANT_K4);
-    case SOURCE_K5: return constant(wiring, CONSTANT_K5);
-    case SOURCE_ONE: return constant(wiring, CONSTANT_ONE);
+    channel = source & RCPSIM_CC_ALPHA_OF ? ALPHA : channel;
+    source %= RCPSIM_CC_ALPHA_OF;
+    switch (source) {
+    case RCPSIM_CC_COMBINED:
+        return plan->two_cycle && cycle == 1 ? plan->equations[0][channel].result
+                                             : of_previous_pixel(wiring, LATCH_COMBINED + channel);
+    case RCPSIM_CC_TEXEL0:
+    case RCPSIM_CC_TEXEL1: return texel(wiring, cycle, source, channel);
+    case RCPSIM_CC_SHADE: plan->shade[channel] = true; return plane(wiring, PLANE_SHADE + channel);
+    case RCPSIM_CC_NOISE: plan->noise = true; return plane(wiring, PLANE_NOISE);
+    case RCPSIM_CC_LOD_FRACTION: plan->lod = true; return plane(wiring, PLANE_LOD_FRACTION);
+    case RCPSIM_CC_PRIMITIVE: return constant(wiring, CONSTANT_PRIMITIVE + channel);
+    case RCPSIM_CC_ENVIRONMENT: return constant(wiring, CONSTANT_ENVIRONMENT + channel);
+    case RCPSIM_CC_KEY_CENTER: return constant(wiring, CONSTANT_KEY_CENTER + channel);
+    case RCPSIM_CC_KEY_SCALE: return constant(wiring, CONSTANT_KEY_SCALE + channel);
+    case RCPSIM_CC_PRIMITIVE_LOD: return constant(wiring, CONSTANT_PRIMITIVE_LOD);
+    case RCPSIM_CC_K4: return constant(wiring, CONSTANT_K4);
+    case RCPSIM_CC_K5: return constant(wiring, CONSTANT_K5);
+    case RCPSIM_CC_ONE: return constant(wiring, CONSTANT_ONE);
     default: return constant(wiring, CONSTANT_ZERO);
     }
 }
 
 static void wire_equation(const wiring_t *wiring, uint32_t cycle, uint32_t channel)
 {
-    uint64_t word = wiring->state->combine;
-    selection_t slots[SLOTS];
-    for (uint32_t slot = 0; slot < SLOTS; slot++) {
-        slots[slot] = channel == ALPHA ? select_alpha(word, cycle, slot)
-                                       : select_color(word, cycle, slot, channel);
-    }
+    const rcpsim_rdp_combiner_t *combiner = &wiring->state->combiner;
+    rcpsim_rdp_equation_t sources =
+        channel == ALPHA ? combiner->alpha[cycle] : combiner->rgb[cycle];
     bool keyed = wiring->state->modes.key && cycle == 1 && channel != ALPHA;
     equation_t *equation = &wiring->plan->equations[cycle][channel];
-    equation->computed = keyed || (slots[SLOT_C].source != SOURCE_ZERO &&
-                                   slots[SLOT_A].source != slots[SLOT_B].source);
-    equation->d = equation->result = combiner_input(wiring, cycle, slots[SLOT_D]);
+    equation->computed = keyed || !rdp_product_is_zero(sources);
+    equation->d = equation->result = combiner_input(wiring, cycle, sources.d, channel);
     if (equation->computed) {
-        equation->a = combiner_input(wiring, cycle, slots[SLOT_A]);
-        equation->b = combiner_input(wiring, cycle, slots[SLOT_B]);
-        equation->c = combiner_input(wiring, cycle, slots[SLOT_C]);
+        equation->a = combiner_input(wiring, cycle, sources.a, channel);
+        equation->b = combiner_input(wiring, cycle, sources.b, channel);
+        equation->c = combiner_input(wiring, cycle, sources.c, channel);
         equation->result = plane(wiring, (cycle ? PLANE_COMBINED1 : PLANE_COMBINED0) + channel);
     }
 }
@@ -163,9 +99,9 @@ static input_t memory(const wiring_t *wiring, uint32_t cycle, uint32_t channel)
 {
     bool reads = wiring->state->modes.image_read;
     if (cycle == 0) {
-        return of_previous_pixel(wiring, CONSTANT_LEFT_MEMORY + channel, true);
+        return of_previous_pixel(wiring, LATCH_MEMORY + channel);
     }
-    wiring->plan->uses_leftovers |= !reads && channel != ALPHA;
+    wiring->plan->uses_latches |= !reads && channel != ALPHA;
     return wiring->plan->memory[channel];
 }
 
@@ -173,11 +109,11 @@ static input_t blender_color(const wiring_t *wiring, uint32_t cycle, uint32_t co
                              uint32_t channel)
 {
     switch (code) {
-    case BLEND_PIXEL:
+    case RCPSIM_BLEND_PIXEL:
         return plane(wiring,
                      (wiring->plan->two_cycle && cycle ? PLANE_BLENDED : PLANE_PIXEL) + channel);
-    case BLEND_MEMORY: return memory(wiring, cycle, channel);
-    case BLEND_COLOR: return constant(wiring, CONSTANT_BLEND + channel);
+    case RCPSIM_BLEND_MEMORY: return memory(wiring, cycle, channel);
+    case RCPSIM_BLEND_COLOR: return constant(wiring, CONSTANT_BLEND + channel);
     default: return constant(wiring, CONSTANT_FOG + channel);
     }
 }
@@ -185,22 +121,22 @@ static input_t blender_color(const wiring_t *wiring, uint32_t cycle, uint32_t co
 static input_t first_weight(const wiring_t *wiring, uint32_t cycle, uint32_t code)
 {
     plan_t *plan = wiring->plan;
-    if (code == WEIGHT_SHADE) {
+    if (code == RCPSIM_BLEND_A_SHADE) {
         plan->shade[ALPHA] = true;
         input_t shade = plane(wiring, PLANE_SHADE + ALPHA);
         plan->blenders[cycle].a_is_shade = true;
         return plan->two_cycle && cycle ? of_next_pixel(wiring, shade) : shade;
     }
-    if (code == WEIGHT_PIXEL) {
+    if (code == RCPSIM_BLEND_A_PIXEL) {
         return plane(wiring, PLANE_PIXEL + ALPHA);
     }
-    return constant(wiring, code == WEIGHT_FOG ? CONSTANT_FOG + ALPHA : CONSTANT_ZERO);
+    return constant(wiring, code == RCPSIM_BLEND_A_FOG ? CONSTANT_FOG + ALPHA : CONSTANT_ZERO);
 }
 
 static void wire_blender(const wiring_t *wiring, uint32_t cycle)
 {
     plan_t *plan = wiring->plan;
-    const render_modes_t *modes = &wiring->state->modes;
+    const rcpsim_rdp_modes_t *modes = &wiring->state->modes;
     blender_t *blender = &plan->blenders[cycle];
     uint32_t setting = plan->two_cycle ? cycle : 0;
     for (uint32_t channel = RED; channel <= BLUE; channel++) {
@@ -209,23 +145,22 @@ static void wire_blender(const wiring_t *wiring, uint32_t cycle)
     }
     blender->a = first_weight(wiring, cycle, modes->blend[setting].a);
     uint32_t second = modes->blend[setting].b;
-    blender->b_inverts_a = second == WEIGHT_INVERSE;
-    blender->b_is_coverage = second == WEIGHT_MEMORY;
-    blender->skips_opaque = blender->b_inverts_a && modes->blend[setting].a == WEIGHT_PIXEL;
-    blender->b = constant(wiring, second == WEIGHT_ONE ? CONSTANT_OPAQUE : CONSTANT_ZERO);
+    blender->b_inverts_a = second == RCPSIM_BLEND_B_INVERSE;
+    blender->b_is_coverage = second == RCPSIM_BLEND_B_MEMORY;
+    blender->skips_opaque = blender->b_inverts_a && modes->blend[setting].a == RCPSIM_BLEND_A_PIXEL;
+    blender->b = constant(wiring, second == RCPSIM_BLEND_B_ONE ? CONSTANT_OPAQUE : CONSTANT_ZERO);
     if (blender->b_is_coverage) {
         blender->b = memory(wiring, cycle, ALPHA);
-        blender->memory_dz = cycle == 0 && modes->z_compare
-                                 ? of_previous_pixel(wiring, CONSTANT_LEFT_DZ, true)
-                                 : plan->memory_dz;
+        blender->memory_dz =
+            cycle == 0 && modes->z_compare ? of_previous_pixel(wiring, LATCH_DZ) : plan->memory_dz;
     }
 }
 
 static void wire_memory(const wiring_t *wiring)
 {
     plan_t *plan = wiring->plan;
-    const render_modes_t *modes = &wiring->state->modes;
-    uint32_t stale = plan->two_cycle ? CONSTANT_LEFT_FETCHED : CONSTANT_LEFT_MEMORY;
+    const rcpsim_rdp_modes_t *modes = &wiring->state->modes;
+    uint32_t stale = CONSTANT_LATCHES + (plan->two_cycle ? LATCH_FETCHED : LATCH_MEMORY);
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
         plan->memory[channel] = modes->image_read
                                     ? plane(wiring, PLANE_MEMORY + channel)
@@ -238,22 +173,20 @@ static void wire_memory(const wiring_t *wiring)
         modes->z_compare ? plane(wiring, PLANE_MEMORY_DZ) : constant(wiring, CONSTANT_WIDEST_DZ);
 }
 
-static bool compares_texture(const render_state_t *state)
+static bool compares_texture(const rcpsim_rdp_state_t *state)
 {
-    bool textured = false;
-    for (uint32_t slot = 0; slot < SLOTS; slot++) {
-        source_t source = select_alpha(state->combine, 0, slot).source;
-        textured |=
-            source == SOURCE_TEXEL0 || source == SOURCE_TEXEL1 || source == SOURCE_LOD_FRACTION;
-    }
+    const uint32_t of_texture =
+        1 << RCPSIM_CC_TEXEL0 | 1 << RCPSIM_CC_TEXEL1 | 1 << RCPSIM_CC_LOD_FRACTION;
+    rcpsim_rdp_equation_t alpha = state->combiner.alpha[0];
+    bool textured = (1u << alpha.a | 1u << alpha.b | 1u << alpha.c | 1u << alpha.d) & of_texture;
     return textured && state->modes.alpha_compare;
 }
 
-void plan_pipeline(plan_t *plan, batch_t *batch, const render_state_t *state, int32_t direction)
+void plan_pipeline(plan_t *plan, batch_t *batch, const rcpsim_rdp_state_t *state, int32_t direction)
 {
-    const render_modes_t *modes = &state->modes;
-    *plan = (plan_t){.two_cycle = modes->cycle_type == RENDER_2CYCLE,
-                     .depth = modes->z_compare || modes->z_update,
+    const rcpsim_rdp_modes_t *modes = &state->modes;
+    *plan = (plan_t){.two_cycle = modes->cycle_type == RCPSIM_2CYCLE,
+                     .depth = rdp_uses_depth(modes),
                      .direction = direction};
     const wiring_t wiring = {plan, batch, state};
     wire_memory(&wiring);
@@ -290,7 +223,7 @@ static void set_color(batch_t *batch, uint32_t index, uint32_t color)
     }
 }
 
-void plan_constants(batch_t *batch, const render_state_t *state)
+void plan_constants(batch_t *batch, const rcpsim_rdp_state_t *state)
 {
     set_constant(batch, CONSTANT_ONE, 0x100);
     set_constant(batch, CONSTANT_OPAQUE, 0xff);
@@ -309,12 +242,9 @@ void plan_constants(batch_t *batch, const render_state_t *state)
     }
 }
 
-void plan_leftovers(batch_t *batch, const leftovers_t *leftovers)
+void plan_latches(batch_t *batch, const int32_t latches[LATCH_COUNT])
 {
-    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        set_constant(batch, CONSTANT_LEFT_COMBINED + channel, leftovers->combined[channel]);
-        set_constant(batch, CONSTANT_LEFT_MEMORY + channel, leftovers->memory[channel]);
-        set_constant(batch, CONSTANT_LEFT_FETCHED + channel, leftovers->fetched[channel]);
+    for (uint32_t i = 0; i < LATCH_COUNT; i++) {
+        set_constant(batch, CONSTANT_LATCHES + i, latches[i]);
     }
-    set_constant(batch, CONSTANT_LEFT_DZ, leftovers->dz);
 }

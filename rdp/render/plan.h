@@ -65,21 +65,9 @@ typedef enum {
     CONSTANT_BLEND = CONSTANT_FOG + CHANNELS,
     CONSTANT_KEY_CENTER = CONSTANT_BLEND + CHANNELS,
     CONSTANT_KEY_SCALE = CONSTANT_KEY_CENTER + 3,
-    /* The leftovers, in the order of leftovers_t. */
-    CONSTANT_LEFT_COMBINED = CONSTANT_KEY_SCALE + 3,
-    CONSTANT_LEFT_MEMORY = CONSTANT_LEFT_COMBINED + CHANNELS,
-    CONSTANT_LEFT_FETCHED = CONSTANT_LEFT_MEMORY + CHANNELS,
-    CONSTANT_LEFT_DZ = CONSTANT_LEFT_FETCHED + CHANNELS,
-    CONSTANT_COUNT,
+    CONSTANT_LATCHES = CONSTANT_KEY_SCALE + 3,
+    CONSTANT_COUNT = CONSTANT_LATCHES + LATCH_COUNT,
 } constant_t;
-
-/* What the last pixel drawn left in the pipeline's registers. */
-typedef struct {
-    int32_t combined[CHANNELS];
-    int32_t memory[CHANNELS];
-    int32_t fetched[CHANNELS]; /* the register before `memory`, used only in 2-cycle mode */
-    int32_t dz;
-} leftovers_t;
 
 /* Lane i of an input is at[i & lane_mask], so a constant has a mask of 0. */
 typedef struct {
@@ -110,7 +98,7 @@ typedef struct {
     bool shade[CHANNELS], texel0, texel1, next_texel, lod, noise, depth;
     bool looks_ahead;    /* some input belongs to the next pixel, which then has the next lane */
     bool sees_next_span; /* with two cycles: the texture unit's turn to it shows */
-    bool uses_leftovers; /* some input is left from an earlier pixel */
+    bool uses_latches;   /* some input is left from an earlier pixel */
     bool serial;         /* and every pixel changes it, so batches hold one pixel */
     int32_t direction;   /* that the next pixel's lane was wired for */
 } plan_t;
@@ -146,6 +134,7 @@ static inline int32_t *plane_of(batch_t *batch, uint32_t plane)
     return constant_of(batch, CONSTANT_COUNT) + plane * PLANE_LANES;
 }
 
-void plan_pipeline(plan_t *plan, batch_t *batch, const render_state_t *state, int32_t direction);
-void plan_constants(batch_t *batch, const render_state_t *state);
-void plan_leftovers(batch_t *batch, const leftovers_t *leftovers);
+void plan_pipeline(plan_t *plan, batch_t *batch, const rcpsim_rdp_state_t *state,
+                   int32_t direction);
+void plan_constants(batch_t *batch, const rcpsim_rdp_state_t *state);
+void plan_latches(batch_t *batch, const int32_t latches[LATCH_COUNT]);

@@ -1,5 +1,4 @@
 /* The renderer's life, and which part of it takes each command. */
-#include "rdp/command.h"
 #include "rdp/render/renderer.h"
 
 #include <sys/mman.h>
@@ -47,8 +46,7 @@ render_t *render_create(uint8_t *rdram, uint8_t *hidden, rcpsim_simd_t simd, uin
     render_t *render = path_of(simd) ? allocate(path_of(simd), rdram, hidden) : NULL;
     if (render) {
         render->registers.noise = noise_seed;
-        render->registers.state.color_image.width = 1;
-        render->registers.state.texture_image.width = 1;
+        rdp_state_init(&render->registers.state);
     }
     return render;
 }
@@ -58,6 +56,8 @@ render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden)
     render_t *clone = allocate(render->path, rdram, hidden);
     if (clone) {
         clone->registers = render->registers;
+        clone->last_image = render->last_image;
+        clone->last_height = render->last_height;
     }
     return clone;
 }
@@ -69,35 +69,26 @@ void render_destroy(render_t *render)
     }
 }
 
-static const char *why_drawing_hangs(const render_state_t *state)
+static void set(render_t *render, uint64_t word)
 {
-    const render_modes_t *modes = &state->modes;
-    if (modes->cycle_type == RENDER_COPY && state->color_image.size == RENDER_32BIT) {
-        return "drawing in copy mode to a 32-bit colour image";
+    rcpsim_rdp_state_t *state = &render->registers.state;
+    rdp_opcode_t opcode = rdp_opcode(word);
+    bool same = word == state->commands[opcode];
+    switch (opcode) {
+    case RDP_OP_SET_OTHER_MODES:
+    case RDP_OP_SET_COMBINE: render->plan_holds &= same; break;
+    case RDP_OP_SET_KEY_GB ... RDP_OP_SET_CONVERT:
+    case RDP_OP_SET_FOG_COLOR ... RDP_OP_SET_ENV_COLOR: render->constants_hold &= same; break;
+    default: break;
     }
-    if (modes->cycle_type != RENDER_FILL) {
-        return NULL;
-    }
-    if (state->color_image.size == RENDER_4BIT) {
-        return "drawing in fill mode to a 4-bit colour image";
-    }
-    if (modes->image_read) {
-        return "drawing in fill mode with image read on";
-    }
-    if (modes->z_compare) {
-        return "drawing in fill mode with depth compare on";
-    }
-    if (modes->z_update && !modes->z_from_primitive) {
-        return "drawing in fill mode with depth update on and per-pixel depth";
-    }
-    return NULL;
+    rdp_state_apply(state, word);
 }
 
 static void draw(render_t *render, const uint64_t *words)
 {
-    registers_t *registers = &render->registers;
-    const render_state_t *state = &registers->state;
-    render->work.hang = why_drawing_hangs(state);
+    render_registers_t *registers = &render->registers;
+    const rcpsim_rdp_state_t *state = &registers->state;
+    render->work.hang = rdp_certain_hang(state, words[0]);
     if (render->work.hang) {
         return;
     }
@@ -110,13 +101,13 @@ static void draw(render_t *render, const uint64_t *words)
         memset(render->written, 0, render->work.span_count * sizeof render->written[0]);
     }
     if (state->color_image.address != state->depth_address || !state->depth_address) {
-        registers->last_image = state->color_image;
-        registers->last_height = (state->scissor.bottom + 3u) / 4;
+        render->last_image = state->color_image;
+        render->last_height = (state->scissor.bottom + 3u) / 4;
     }
     registers->noise = registers->noise * 0x9e3779b1u + 0x7f4a7c15u;
     switch (state->modes.cycle_type) {
-    case RENDER_FILL: render_fill(render); break;
-    case RENDER_COPY: render->path->copy(render); break;
+    case RCPSIM_FILL: render_fill(render); break;
+    case RCPSIM_COPY: render->path->copy(render); break;
     default:
         render->path->draw(render);
         render_trim_spans(render);
@@ -147,15 +138,31 @@ const render_work_t *render_execute(render_t *render, const uint64_t *words)
     } else if (rdp_loads(opcode)) {
         render_load(render, words[0]);
     } else {
-        render_set(render, words[0]);
+        set(render, words[0]);
     }
     report_spans(render);
     return &render->work;
 }
 
-const render_state_t *render_state(const render_t *render)
+const rcpsim_rdp_state_t *render_state(const render_t *render)
 {
     return &render->registers.state;
+}
+
+const render_registers_t *render_registers(const render_t *render)
+{
+    return &render->registers;
+}
+
+void render_restore(render_t *render, const render_registers_t *registers)
+{
+    render->registers = *registers;
+    for (uint32_t i = 0; i < LATCH_COUNT; i++) {
+        int32_t *latch = &render->registers.latches[i];
+        *latch = i < LATCH_MEMORY ? NINE_BITS(*latch) : *latch & (i == LATCH_DZ ? 15 : 0xff);
+    }
+    render->plan_holds = render->constants_hold = false;
+    render->palette = PALETTE_UNKNOWN;
 }
 
 void render_observe_spans(render_t *render, render_span_observer_t *observer, void *user)
@@ -174,9 +181,9 @@ uint32_t render_texel(const render_t *render, uint32_t tile, uint32_t s, uint32_
     return render->path->texel(render, tile & 7, s, t);
 }
 
-bool render_last_image(const render_t *render, render_image_t *image, uint32_t *height)
+bool render_last_image(const render_t *render, rcpsim_rdp_image_t *image, uint32_t *height)
 {
-    *image = render->registers.last_image;
-    *height = render->registers.last_height;
+    *image = render->last_image;
+    *height = render->last_height;
     return *height != 0;
 }

@@ -2,6 +2,8 @@
  * time, but says what each command did, so that the caller can work time out. */
 #pragma once
 
+#include "rdp/state.h"
+
 #include <rcpsim/types.h>
 
 #include <stdbool.h>
@@ -10,72 +12,29 @@
 
 #define RENDER_RDRAM_SIZE 0x800000u
 #define RENDER_TMEM_SIZE 0x1000u
-#define RENDER_MAX_COMMAND_WORDS 22
 /* Pixels to a bit of a span's write masks. */
 #define RENDER_MASK_PIXELS 16
 
 typedef struct render render_t;
 
-typedef enum { RENDER_1CYCLE, RENDER_2CYCLE, RENDER_COPY, RENDER_FILL } render_cycle_t;
-typedef enum { RENDER_RGBA, RENDER_YUV, RENDER_CI, RENDER_IA, RENDER_I } render_format_t;
-typedef enum { RENDER_4BIT, RENDER_8BIT, RENDER_16BIT, RENDER_32BIT } render_size_t;
+/* The pipeline's registers that still hold the last pixel's values when the next one reads them.
+ * A colour takes four. */
+enum {
+    LATCH_COMBINED = 0,
+    LATCH_MEMORY = 4,
+    LATCH_FETCHED = 8, /* the register before LATCH_MEMORY, used only in 2-cycle mode */
+    LATCH_DZ = 12,
+    LATCH_COUNT,
+};
 
+/* All that a command inherits from those before it. */
 typedef struct {
-    uint32_t address;
-    uint16_t width;
-    uint8_t format, size;
-} render_image_t;
-
-/* Edges are in quarters of a pixel. */
-typedef struct {
-    uint16_t left, top, right, bottom;
-    bool interlaced, keep_odd;
-} render_scissor_t;
-
-/* One direction of a tile. Its edges are in quarters of a texel. */
-typedef struct {
-    uint16_t low, high;
-    uint8_t mask, shift;
-    bool clamp, mirror;
-} render_axis_t;
-
-typedef struct {
-    uint8_t format, size, palette;
-    uint16_t line, tmem; /* in 64-bit words */
-    render_axis_t s, t;
-} render_tile_t;
-
-/* SET_OTHER_MODES, field by field. */
-typedef struct {
-    uint8_t cycle_type; /* a render_cycle_t */
-    bool atomic, perspective, detail, sharpen, lod, tlut, tlut_ia, bilinear, mid_texel;
-    bool filter[2]; /* for each cycle: filter the texel, rather than convert it from YUV */
-    bool convert_one, key;
-    uint8_t rgb_dither, alpha_dither;
-    struct {
-        uint8_t p, a, m, b; /* (p * a + m * b) */
-    } blend[2];
-    bool force_blend, alpha_from_coverage, coverage_times_alpha;
-    uint8_t z_mode, coverage_mode;
-    bool color_on_coverage, image_read, z_update, z_compare, antialias, z_from_primitive;
-    bool dither_alpha_compare, alpha_compare;
-} render_modes_t;
-
-/* What the commands so far have set. Colours are 0xRRGGBBAA. */
-typedef struct {
-    render_modes_t modes;
-    uint64_t other_modes, combine; /* the commands as sent */
-    render_image_t color_image, texture_image;
-    uint32_t depth_address;
-    render_scissor_t scissor;
-    render_tile_t tiles[8];
-    uint32_t fill_color, fog_color, blend_color, primitive_color, environment_color;
-    uint8_t min_lod, primitive_lod_fraction;
-    uint16_t primitive_z, primitive_dz;
-    int16_t convert[6];
-    uint16_t key_width[3];
-    uint8_t key_center[3], key_scale[3];
-} render_state_t;
+    rcpsim_rdp_state_t state;
+    /* Big-endian bytes. The spare ones let a 32-bit read start at the last. */
+    uint8_t tmem[RCPSIM_TMEM_SIZE + 4];
+    int32_t latches[LATCH_COUNT];
+    uint32_t noise; /* changes with each primitive */
+} render_registers_t;
 
 /* One row of a primitive, after the scissor, or of a load. */
 typedef struct {
@@ -120,7 +79,10 @@ void render_destroy(render_t *render);
 const render_work_t *render_execute(render_t *render, const uint64_t *words);
 
 /* The pointer stays good, and current, until render_destroy. */
-const render_state_t *render_state(const render_t *render);
+const rcpsim_rdp_state_t *render_state(const render_t *render);
+const render_registers_t *render_registers(const render_t *render);
+/* Latches are cut to their widths, so any values are safe. */
+void render_restore(render_t *render, const render_registers_t *registers);
 /* NULL detaches. */
 void render_observe_spans(render_t *render, render_span_observer_t *observer, void *user);
 
@@ -129,4 +91,4 @@ void render_read_tmem(const render_t *render, uint8_t tmem[RENDER_TMEM_SIZE]);
 uint32_t render_texel(const render_t *render, uint32_t tile, uint32_t s, uint32_t t);
 /* The last colour image drawn to, depth clears apart, and the scissor's bottom edge in pixels at
  * that time. False if nothing has been drawn. */
-bool render_last_image(const render_t *render, render_image_t *image, uint32_t *height);
+bool render_last_image(const render_t *render, rcpsim_rdp_image_t *image, uint32_t *height);

@@ -19,17 +19,6 @@ typedef struct {
 extern const render_path_t render_path_portable, render_path_baseline, render_path_avx2,
     render_path_avx512;
 
-/* Everything that a clone takes over. */
-typedef struct {
-    render_state_t state;
-    /* Big-endian bytes. The spare ones let a 32-bit read start at the last. */
-    uint8_t tmem[RENDER_TMEM_SIZE + 4];
-    leftovers_t leftovers;
-    uint32_t noise; /* changes with each primitive */
-    render_image_t last_image;
-    uint32_t last_height;
-} registers_t;
-
 typedef enum { PALETTE_UNKNOWN, PALETTE_EVEN, PALETTE_UNEVEN } palette_state_t;
 
 struct render {
@@ -37,7 +26,9 @@ struct render {
     plan_t plan;
     bool plan_holds, constants_hold;
     palette_state_t palette; /* whether the four banks hold the same entries */
-    registers_t registers;
+    render_registers_t registers;
+    rcpsim_rdp_image_t last_image;
+    uint32_t last_height;
     const render_path_t *path;
     uint8_t *rdram, *hidden;
     render_span_observer_t *observer;
@@ -49,8 +40,6 @@ struct render {
     uint64_t written[MOST_ROWS][MOST_ROW_PIXELS / 64];
 };
 
-/* Applies a command that only changes settings. */
-void render_set(render_t *render, uint64_t word);
 /* Fills in the primitive, the spans and the work's counts. */
 void render_walk_edges(render_t *render, const uint64_t *words);
 /* A right edge on a pixel's border sends that pixel down the pipeline with no coverage. Once it has
@@ -59,12 +48,6 @@ void render_trim_spans(render_t *render);
 void render_fill(render_t *render);
 void render_load(render_t *render, uint64_t word);
 bool render_palette_is_even(render_t *render);
-
-/* A 4-bit image is drawn to as if it had 8. */
-static inline uint32_t pixel_shift(const render_image_t *image)
-{
-    return image->size > RENDER_8BIT ? image->size - 1u : 0;
-}
 
 /* Whether `bytes` from `address` on all lie in RDRAM. Elsewhere reads give 0 and writes are lost.
  */

@@ -71,7 +71,7 @@ static const pair_t after_scene[] = {
     {"rdp-hang", "4-bit colour", {MODES(FILLING), TARGET(I, B4, 0x100000), FILL}, {MODES(FILLING), TARGET(I, B8, 0x100000), FILL}},
     {"rdp-hang", "32-bit", {MODES(COPY), TARGET(RGBA, B32, 0x100000), COPIED}, {MODES(COPY), COPIED}},
     {"rdp-hang", "4-bit texture", {SOURCE(I, B4, 0x200000), LOAD(0, 15, 3)}, {SOURCE(I, B8, 0x200000), LOAD(0, 15, 3)}},
-    {"rdp-hang", "multiple of 16", {SOURCE(RGBA, B16, 0x200004), LOAD(0, 31, 0)}, {SOURCE(RGBA, B16, 0x200008), LOAD(0, 31, 0)}},
+    {"rdp-hang", "multiple of 64", {SOURCE(RGBA, B16, 0x200004), LOAD(0, 31, 0)}, {SOURCE(RGBA, B16, 0x200008), LOAD(0, 31, 0)}},
     {"rdp-possible-hang", "left edge", {MODES(COPY), SCISSOR(4, 64), COPIED}, {SCISSOR(4, 64), SPRITE(0)}},
     {"rdp-possible-hang", "below its first", {TILE(7, RGBA, B4, 0, 256), TLUT(5, 4)}, {TILE(7, RGBA, B4, 0, 256), TLUT(4, 4)}},
     {"rdp-possible-hang", "one row", {TILE(7, RGBA, B4, 0, 256), TLUT(0, 3) | 4}, {PALETTE}},

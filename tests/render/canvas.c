@@ -16,7 +16,7 @@ void open_canvas(void)
     hidden = calloc(1, RENDER_RDRAM_SIZE / 2);
     render = render_create(rdram, hidden, simd, 0);
     cr_assert(rdram && hidden && render);
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_32BIT, WIDTH, IMAGE);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_32BIT, WIDTH, IMAGE);
     command(RDP_OP_SET_DEPTH_IMAGE, DEPTH);
     command(RDP_OP_SET_SCISSOR, corners(0, 0, WIDTH, 32));
     set_modes(0);
@@ -32,7 +32,7 @@ void close_canvas(void)
 
 const render_work_t *command(rdp_opcode_t opcode, uint64_t operands)
 {
-    const uint64_t words[RENDER_MAX_COMMAND_WORDS] = {(uint64_t)opcode << 56 | operands};
+    const uint64_t words[RDP_COMMAND_WORDS_MAX] = {(uint64_t)opcode << 56 | operands};
     return render_execute(render, words);
 }
 
@@ -77,7 +77,7 @@ const render_work_t *rectangle(uint64_t left, uint64_t top, uint64_t right, uint
 
 void texture_row(uint64_t pixels, int16_t s, int16_t step)
 {
-    uint64_t last = render_state(render)->modes.cycle_type == RENDER_COPY;
+    uint64_t last = render_state(render)->modes.cycle_type == RCPSIM_COPY;
     const uint64_t words[] = {(uint64_t)RDP_OP_TEXTURE_RECTANGLE << 56 |
                                   corners(pixels - last, 1 - last, 0, 0),
                               (uint64_t)(uint16_t)s << 48 | (uint64_t)(uint16_t)step << 16};

@@ -20,24 +20,24 @@ Test(limits, hanging_commands_give_a_reason_and_draw_nothing)
     cr_assert_eq(pixel32(0, 0), 0);
     set_modes(FILL | Z_UPDATE | Z_FROM_PRIMITIVE);
     cr_assert_null(rectangle(0, 0, 1, 1)->hang);
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_4BIT, WIDTH, IMAGE);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_4BIT, WIDTH, IMAGE);
     ASSERT_CONTAINS(rectangle(0, 0, 1, 1)->hang, "4-bit colour");
 
-    set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_4BIT, 64, SOURCE);
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_4BIT, 64, SOURCE);
     ASSERT_CONTAINS(command(RDP_OP_LOAD_TILE, corners(0, 0, 7, 0))->hang, "4-bit texture");
-    set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_16BIT, 64, SOURCE + 2);
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_16BIT, 64, SOURCE + 2);
     cr_assert_null(command(RDP_OP_LOAD_TILE, corners(0, 0, 7, 0))->hang);
-    ASSERT_CONTAINS(command(RDP_OP_LOAD_TILE, corners(0, 0, 31, 0))->hang, "multiple of 16");
+    ASSERT_CONTAINS(command(RDP_OP_LOAD_TILE, corners(0, 0, 31, 0))->hang, "multiple of 64");
 }
 
 Test(limits, writes_past_rdram_are_lost_and_addresses_wrap_at_16_mib)
 {
     command(RDP_OP_SET_PRIM_COLOR, 0x010203ff);
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_32BIT, WIDTH, RENDER_RDRAM_SIZE - 8);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_32BIT, WIDTH, RENDER_RDRAM_SIZE - 8);
     rectangle(0, 0, WIDTH, 1);
     cr_assert_eq(halfword(RENDER_RDRAM_SIZE - 2), 0x03e0);
     cr_assert_eq(halfword(0), 0);
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_32BIT, WIDTH, 0xfffff8);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_32BIT, WIDTH, 0xfffff8);
     rectangle(0, 0, 3, 1);
     cr_assert_eq(halfword(0), 0x0102);
     cr_assert_eq(halfword(4), 0);
@@ -45,11 +45,11 @@ Test(limits, writes_past_rdram_are_lost_and_addresses_wrap_at_16_mib)
 
 Test(limits, a_depth_clear_is_not_the_last_image)
 {
-    render_image_t image;
+    rcpsim_rdp_image_t image;
     uint32_t height;
     cr_assert(!render_last_image(render, &image, &height));
     rectangle(0, 0, 1, 1);
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_16BIT, WIDTH, DEPTH);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_16BIT, WIDTH, DEPTH);
     rectangle(0, 0, 1, 1);
     cr_assert(render_last_image(render, &image, &height));
     cr_assert(image.address == IMAGE && height == 32);
@@ -66,9 +66,9 @@ static void compare_with_mask(void *written_pixels, const render_span_t *span,
     cr_assert(mask == span->color_mask);
 }
 
-static void random_command(uint64_t *seed, uint64_t words[RENDER_MAX_COMMAND_WORDS])
+static void random_command(uint64_t *seed, uint64_t words[RDP_COMMAND_WORDS_MAX])
 {
-    for (uint32_t i = 0; i < RENDER_MAX_COMMAND_WORDS; i++) {
+    for (uint32_t i = 0; i < RDP_COMMAND_WORDS_MAX; i++) {
         words[i] = (uint64_t)test_random(seed) << 32;
         words[i] |= test_random(seed);
     }
@@ -98,7 +98,7 @@ static uint64_t run_anything(rcpsim_simd_t simd, bool observed, uint8_t *memory)
     }
     render_observe_spans(own, observed ? compare_with_mask : NULL, &written_pixels);
     for (uint32_t i = 0; i < 12000; i++) {
-        uint64_t words[RENDER_MAX_COMMAND_WORDS];
+        uint64_t words[RDP_COMMAND_WORDS_MAX];
         random_command(&seed, words);
         const render_work_t *work = render_execute(own, words);
         for (uint32_t row = 0; row < work->span_count; row++) {

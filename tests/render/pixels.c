@@ -22,7 +22,7 @@ Test(pixels, only_fill_mode_includes_the_last_row_and_column)
 
 Test(pixels, a_16_bit_fill_alternates_halves_and_sets_ninth_bits)
 {
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_16BIT, WIDTH, IMAGE);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_16BIT, WIDTH, IMAGE);
     set_modes(FILL);
     command(RDP_OP_SET_FILL_COLOR, 0x12345679);
     rectangle(1, 0, 6, 0);
@@ -35,7 +35,7 @@ Test(pixels, a_16_bit_fill_alternates_halves_and_sets_ninth_bits)
 
 Test(pixels, an_8_bit_fill_writes_the_four_bytes_of_the_colour)
 {
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_8BIT, WIDTH, IMAGE);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_8BIT, WIDTH, IMAGE);
     set_modes(FILL);
     command(RDP_OP_SET_FILL_COLOR, 0x12345678);
     rectangle(1, 0, 10, 0);

@@ -15,8 +15,8 @@ TestSuite(textures, .init = open_canvas, .fini = close_canvas);
 static void load_row(const uint8_t bytes[32])
 {
     memcpy(rdram + SOURCE, bytes, 32);
-    set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_16BIT, 16, SOURCE);
-    set_tile(0, RENDER_RGBA, RENDER_16BIT, 4, 0, 0);
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_16BIT, 16, SOURCE);
+    set_tile(0, RCPSIM_RGBA, RCPSIM_16BIT, 4, 0, 0);
     command(RDP_OP_LOAD_TILE, corners(0, 0, 15, 0));
     show(TEXEL0);
 }
@@ -33,10 +33,10 @@ Test(textures, odd_rows_are_swapped_by_both_loads)
     for (uint32_t i = 0; i < 16; i++) {
         rdram[SOURCE + i] = i;
     }
-    set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_16BIT, 4, SOURCE);
-    set_tile(0, RENDER_RGBA, RENDER_16BIT, 1, 0, 0);
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_16BIT, 4, SOURCE);
+    set_tile(0, RCPSIM_RGBA, RCPSIM_16BIT, 1, 0, 0);
     cr_assert_eq(command(RDP_OP_LOAD_TILE, corners(0, 0, 3, 1))->span_count, 2);
-    set_tile(0, RENDER_RGBA, RENDER_16BIT, 0, 2, 0);
+    set_tile(0, RCPSIM_RGBA, RCPSIM_16BIT, 0, 2, 0);
     command(RDP_OP_LOAD_BLOCK, 7 << 12 | 0x800);
     uint8_t tmem[RENDER_TMEM_SIZE];
     render_read_tmem(render, tmem);
@@ -48,8 +48,8 @@ Test(textures, odd_rows_are_swapped_by_both_loads)
 Test(textures, a_block_of_over_2048_texels_loads_nothing)
 {
     memset(rdram + SOURCE, 0xff, 0x2000);
-    set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_16BIT, 1, SOURCE);
-    set_tile(0, RENDER_RGBA, RENDER_16BIT, 0, 0, 0);
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_16BIT, 1, SOURCE);
+    set_tile(0, RCPSIM_RGBA, RCPSIM_16BIT, 0, 0, 0);
     command(RDP_OP_LOAD_BLOCK, 2048 << 12);
     cr_assert_eq(render_texel(render, 0, 0, 0), 0);
     command(RDP_OP_LOAD_BLOCK, 2047 << 12);
@@ -61,18 +61,18 @@ Test(textures, each_format_widens_to_eight_bits)
     static const struct {
         uint32_t format, size, texel;
     } formats[] = {
-        {RENDER_RGBA, RENDER_16BIT, 0xb5b531ff}, {RENDER_IA, RENDER_16BIT, 0xb5b5b58d},
-        {RENDER_IA, RENDER_8BIT, 0xbbbbbb55},    {RENDER_IA, RENDER_4BIT, 0xb6b6b6ff},
-        {RENDER_I, RENDER_8BIT, 0xb5b5b5b5},     {RENDER_I, RENDER_4BIT, 0xbbbbbbbb},
+        {RCPSIM_RGBA, RCPSIM_16BIT, 0xb5b531ff}, {RCPSIM_IA, RCPSIM_16BIT, 0xb5b5b58d},
+        {RCPSIM_IA, RCPSIM_8BIT, 0xbbbbbb55},    {RCPSIM_IA, RCPSIM_4BIT, 0xb6b6b6ff},
+        {RCPSIM_I, RCPSIM_8BIT, 0xb5b5b5b5},     {RCPSIM_I, RCPSIM_4BIT, 0xbbbbbbbb},
     };
     load_row((uint8_t[32]){0xb5, 0x8d});
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         set_tile(0, formats[i].format, formats[i].size, 4, 0, 0);
         cr_assert_eq(render_texel(render, 0, 0, 0), formats[i].texel, "format %zu", i);
     }
-    set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_32BIT, 2, SOURCE);
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_32BIT, 2, SOURCE);
     memcpy(rdram + SOURCE + 4, (uint8_t[]){1, 2, 3, 4}, 4);
-    set_tile(0, RENDER_RGBA, RENDER_32BIT, 1, 0, 0);
+    set_tile(0, RCPSIM_RGBA, RCPSIM_32BIT, 1, 0, 0);
     command(RDP_OP_LOAD_TILE, corners(0, 0, 1, 0));
     cr_assert_eq(render_texel(render, 0, 1, 0), 0x01020304);
 }
@@ -81,15 +81,15 @@ Test(textures, a_palette_serves_drawing_and_copying)
 {
     load_row((uint8_t[32]){0x10});
     memcpy(rdram + SOURCE, (uint8_t[]){0x00, 0x3e, 0xf8, 0x01}, 4);
-    set_tile(7, RENDER_RGBA, RENDER_4BIT, 0, 0x100, 0);
+    set_tile(7, RCPSIM_RGBA, RCPSIM_4BIT, 0, 0x100, 0);
     command(RDP_OP_LOAD_TLUT, corners(0, 0, 1, 0) | 7 << 24);
-    set_tile(0, RENDER_CI, RENDER_4BIT, 4, 0, 0);
+    set_tile(0, RCPSIM_CI, RCPSIM_4BIT, 4, 0, 0);
     set_modes(PALETTE);
     texture_row(2, 0, 1024);
     cr_assert_eq(pixel32(0, 0), 0xff0000e0);
     cr_assert_eq(pixel32(1, 0), 0x0000ffe0);
 
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_16BIT, WIDTH, IMAGE);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_16BIT, WIDTH, IMAGE);
     set_modes(COPY | PALETTE | ALPHA_COMPARE);
     texture_row(2, 0, 4096);
     cr_assert_eq(pixel32(0, 0), 0xf80100e0); /* the blue entry is transparent */
@@ -109,7 +109,7 @@ Test(textures, clamp_mask_mirror_and_shift)
         {MASK(2) | 1, {40, 40, 10, 10, 20, 20, 30, 30}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        set_tile(0, RENDER_I, RENDER_8BIT, 4, 0, cases[i].bits);
+        set_tile(0, RCPSIM_I, RCPSIM_8BIT, 4, 0, cases[i].bits);
         texture_row(8, -64, 1024);
         assert_reds(cases[i].reds, 8);
     }
@@ -118,7 +118,7 @@ Test(textures, clamp_mask_mirror_and_shift)
 Test(textures, the_filter_runs_between_texels)
 {
     load_row((uint8_t[32]){0, 100, 20});
-    set_tile(0, RENDER_I, RENDER_8BIT, 4, 0, 0);
+    set_tile(0, RCPSIM_I, RCPSIM_8BIT, 4, 0, 0);
     set_modes(BILINEAR);
     texture_row(7, 0, 256);
     assert_reds((uint8_t[]){0, 25, 50, 75, 100, 80, 60}, 7);
@@ -127,7 +127,7 @@ Test(textures, the_filter_runs_between_texels)
 Test(textures, the_second_texel_of_one_cycle_is_the_next_pixels)
 {
     load_row((uint8_t[32]){10, 20, 30, 40});
-    set_tile(0, RENDER_I, RENDER_8BIT, 4, 0, 0);
+    set_tile(0, RCPSIM_I, RCPSIM_8BIT, 4, 0, 0);
     show(TEXEL1);
     texture_row(3, 0, 1024);
     assert_reds((uint8_t[]){20, 30, 40}, 3);
@@ -149,7 +149,7 @@ static void texture_triangle(uint64_t s, uint64_t s_step, uint64_t w)
 Test(textures, perspective_divides_by_w)
 {
     load_row((uint8_t[32]){10, 20, 30, 40, 50, 60, 70, 80});
-    set_tile(0, RENDER_I, RENDER_8BIT, 4, 0, 0);
+    set_tile(0, RCPSIM_I, RCPSIM_8BIT, 4, 0, 0);
     set_modes(PERSPECTIVE);
     texture_triangle(16, 32, 0x4000);
     assert_reds((uint8_t[]){20, 40, 60, 80}, 4);
@@ -159,7 +159,7 @@ Test(textures, the_level_of_detail_picks_the_tile)
 {
     load_row((uint8_t[32]){[0] = 1, [8] = 2, [16] = 3});
     for (uint32_t level = 0; level < 3; level++) {
-        set_tile(level, RENDER_I, RENDER_8BIT, 1, level, 0);
+        set_tile(level, RCPSIM_I, RCPSIM_8BIT, 1, level, 0);
     }
     set_modes(LOD);
     const uint32_t levels[][2] = {{16, 1}, {63, 1}, {64, 2}, {128, 3}, {2000, 3}};
@@ -172,8 +172,8 @@ Test(textures, the_level_of_detail_picks_the_tile)
 Test(textures, yuv_is_converted_by_the_factors)
 {
     memcpy(rdram + SOURCE, (uint8_t[]){128, 100, 192, 50}, 4);
-    set_image(RDP_OP_SET_TEXTURE_IMAGE, RENDER_16BIT, 4, SOURCE);
-    set_tile(0, RENDER_YUV, RENDER_16BIT, 1, 0, 0);
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_16BIT, 4, SOURCE);
+    set_tile(0, RCPSIM_YUV, RCPSIM_16BIT, 1, 0, 0);
     command(RDP_OP_LOAD_TILE, corners(0, 0, 3, 0));
     command(RDP_OP_SET_CONVERT, 175ull << 45); /* red gains 1.37 V */
     set_modes(UNFILTERED);
@@ -185,10 +185,10 @@ Test(textures, yuv_is_converted_by_the_factors)
 Test(textures, copy_mode_wraps_with_the_mask)
 {
     load_row((uint8_t[32]){0, 1, 0, 2, 0, 3, 0, 4, 0, 5});
-    set_image(RDP_OP_SET_COLOR_IMAGE, RENDER_16BIT, WIDTH, IMAGE);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_16BIT, WIDTH, IMAGE);
     set_modes(COPY);
     for (uint32_t mask = 0; mask <= 2; mask += 2) {
-        set_tile(0, RENDER_RGBA, RENDER_16BIT, 4, 0, MASK(mask));
+        set_tile(0, RCPSIM_RGBA, RCPSIM_16BIT, 4, 0, MASK(mask));
         texture_row(4, 32, 4096);
         cr_assert_eq(pixel32(0, 0), 0x00020003);
         cr_assert_eq(pixel32(1, 0), mask ? 0x00040001 : 0x00040005);

@@ -15,6 +15,7 @@
 #include <rcpsim/gs2dex.h>
 #include <rcpsim/job.h>
 #include <rcpsim/profile.h>
+#include <rcpsim/rdp.h>
 #include <rcpsim/replay.h>
 #include <rcpsim/sample.h>
 #include <rcpsim/scene.h>

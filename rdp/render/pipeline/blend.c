@@ -91,7 +91,7 @@ ALWAYS_INLINE lanes_t dither(lanes_t value, lanes_t threshold)
 
 void blend(render_t *render)
 {
-    const render_modes_t modes = render->registers.state.modes;
+    const rcpsim_rdp_modes_t modes = render->registers.state.modes;
     const blender_t blender = render->plan.blenders[1];
     batch_t *batch = &render->batch;
     if (render->plan.two_cycle) {

@@ -35,7 +35,7 @@ static lanes_t key_alpha(const render_t *render, uint32_t lane)
 
 void finish_pixels(render_t *render)
 {
-    const render_modes_t modes = render->registers.state.modes;
+    const rcpsim_rdp_modes_t modes = render->registers.state.modes;
     const equation_t *equations = render->plan.equations[1];
     batch_t *batch = &render->batch;
     uint32_t lanes = batch->lanes;

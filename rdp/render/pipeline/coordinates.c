@@ -59,11 +59,11 @@ ALWAYS_INLINE lanes_t lod_between(point_t from, point_t to)
 /* Replaces the probes' S with what is measured across and down. One cycle has time for one. */
 ALWAYS_INLINE void measure_lod(render_t *render, uint32_t lane, point_t here)
 {
-    const render_modes_t *modes = &render->registers.state.modes;
+    const rcpsim_rdp_modes_t *modes = &render->registers.state.modes;
     batch_t *batch = &render->batch;
     point_t first = project(batch, PLANE_PROBE0, lane, modes->perspective);
     point_t second = project(batch, PLANE_PROBE1, lane, modes->perspective);
-    bool two_cycle = modes->cycle_type == RENDER_2CYCLE;
+    bool two_cycle = modes->cycle_type == RCPSIM_2CYCLE;
     put(batch, PLANE_PROBE0, lane,
         two_cycle ? lod_between(here, first) : lod_between(first, second));
     put(batch, PLANE_PROBE1, lane, two_cycle ? lod_between(here, second) : splat(0));
@@ -85,8 +85,8 @@ static void turn_corners(render_t *render)
 
 ALWAYS_INLINE void choose_level(render_t *render, uint32_t lane, lanes_t lod)
 {
-    const render_state_t *state = &render->registers.state;
-    const render_modes_t *modes = &state->modes;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
+    const rcpsim_rdp_modes_t *modes = &state->modes;
     batch_t *batch = &render->batch;
     lanes_t most_level = splat((int32_t)render->primitive.most_level);
     lanes_t magnified = lod < 32;
@@ -115,7 +115,7 @@ ALWAYS_INLINE void choose_level(render_t *render, uint32_t lane, lanes_t lod)
 
 uint32_t project_coordinates(render_t *render, bool with_lod)
 {
-    const render_modes_t *modes = &render->registers.state.modes;
+    const rcpsim_rdp_modes_t *modes = &render->registers.state.modes;
     batch_t *batch = &render->batch;
     for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         point_t here = project(batch, PLANE_STW, i, modes->perspective);
@@ -128,7 +128,7 @@ uint32_t project_coordinates(render_t *render, bool with_lod)
     if (!with_lod) {
         return 0;
     }
-    if (modes->cycle_type == RENDER_2CYCLE && render->plan.sees_next_span) {
+    if (modes->cycle_type == RCPSIM_2CYCLE && render->plan.sees_next_span) {
         turn_corners(render);
     }
     for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {

@@ -32,34 +32,35 @@ static uint32_t byte_of(uint32_t halfword, uint32_t address)
     return halfword >> (address & 2 ? 0 : 8) & 0xff;
 }
 
-static uint32_t texel_as_byte(const render_tile_t *tile, uint32_t halfword, uint32_t address)
+static uint32_t texel_as_byte(const rcpsim_rdp_tile_t *tile, uint32_t halfword, uint32_t address)
 {
     uint32_t nibble = nibble_of(halfword, address);
-    if (tile->size == RENDER_8BIT) {
-        return tile->format == RENDER_IA ? 0x11 * (byte_of(halfword, address) >> 4)
+    if (tile->size == RCPSIM_8BIT) {
+        return tile->format == RCPSIM_IA ? 0x11 * (byte_of(halfword, address) >> 4)
                                          : byte_of(halfword, address);
     }
-    if (tile->size != RENDER_4BIT) {
+    if (tile->size != RCPSIM_4BIT) {
         return halfword >> 8;
     }
-    if (tile->format == RENDER_IA) {
+    if (tile->format == RCPSIM_IA) {
         uint32_t level = nibble >> 1;
         return level << 5 | level << 2 | level >> 1;
     }
-    return nibble | (tile->format == RENDER_CI ? tile->palette : nibble) << 4;
+    return nibble | (tile->format == RCPSIM_CI ? tile->palette : nibble) << 4;
 }
 
-static lanes_t whole_texel(const render_axis_t *axis, int32_t coordinate)
+static lanes_t whole_texel(const rcpsim_rdp_axis_t *axis, int32_t coordinate)
 {
     return (shifted(axis, splat(coordinate)) - 8 * axis->low) >> 5;
 }
 
-static uint64_t read_step(const render_t *render, const render_tile_t *tile, int32_t s, int32_t t)
+static uint64_t read_step(const render_t *render, const rcpsim_rdp_tile_t *tile, int32_t s,
+                          int32_t t)
 {
     const uint8_t *tmem = render->registers.tmem;
     bool tlut = render->registers.state.modes.tlut;
-    bool yuv = tile->format == RENDER_YUV;
-    uint32_t nibbles = yuv ? 2 : tile->size < RENDER_16BIT ? 1 + tile->size : 4;
+    bool yuv = tile->format == RCPSIM_YUV;
+    uint32_t nibbles = yuv ? 2 : tile->size < RCPSIM_16BIT ? 1 + tile->size : 4;
     lanes_t columns = wrapped(&tile->s, whole_texel(&tile->s, s) + lane_numbers());
     uint32_t row = (uint32_t)wrapped(&tile->t, whole_texel(&tile->t, t))[0];
 
@@ -77,13 +78,13 @@ static uint64_t read_step(const render_t *render, const render_tile_t *tile, int
         high[i] ^= row % 2 * 8;
     }
 
-    bool split = yuv || (tile->format == RENDER_RGBA && tile->size == RENDER_32BIT);
+    bool split = yuv || (tile->format == RCPSIM_RGBA && tile->size == RCPSIM_32BIT);
     uint64_t halfwords = 0;
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < STEP_TEXELS; i++) {
         uint32_t texel = read_bank(tmem, low, i);
         if (tlut) {
-            uint32_t index = tile->size == RENDER_4BIT
+            uint32_t index = tile->size == RCPSIM_4BIT
                                  ? 16 * tile->palette + nibble_of(texel, low[i])
                                  : byte_of(texel, low[i]);
             texel = halfword_at(tmem + TMEM_HALF, 4 * index + i);
@@ -93,24 +94,24 @@ static uint64_t read_step(const render_t *render, const render_tile_t *tile, int
         halfwords = halfwords << 16 | texel;
         bytes = bytes << 8 | texel_as_byte(tile, texel, low[i]);
     }
-    return tlut || tile->size == RENDER_16BIT ? halfwords : bytes << 32 | (halfwords & UINT32_MAX);
+    return tlut || tile->size == RCPSIM_16BIT ? halfwords : bytes << 32 | (halfwords & UINT32_MAX);
 }
 
 /* Whether the step's byte `index`, counted from the first, passes the alpha compare. */
 static bool is_opaque(const render_t *render, uint64_t data, uint32_t index, uint32_t address)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     if (!state->modes.alpha_compare) {
         return true;
     }
-    if (state->color_image.size == RENDER_16BIT) {
+    if (state->color_image.size == RCPSIM_16BIT) {
         return data >> (48 - 16 * (index / 2)) & 1;
     }
     uint32_t threshold = state->blend_color;
     if (state->modes.dither_alpha_compare) {
         threshold = (uint32_t)scramble(splat((int32_t)(address / 2 ^ render->registers.noise)))[0];
     }
-    return state->color_image.size == RENDER_8BIT &&
+    return state->color_image.size == RCPSIM_8BIT &&
            (data >> (24 - 8 * (index / 2)) & 0xff) >= (threshold & 0xff);
 }
 
@@ -139,11 +140,11 @@ static void project_steps(render_t *render, const row_t *row, uint32_t first, ui
 /* A span drawn leftwards starts at the first byte of its last pixel, and goes down byte by byte. */
 static void copy_by_steps(render_t *render, uint32_t row)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     const render_span_t *span = &render->spans[row];
     batch_t *batch = &render->batch;
     int32_t direction = render->primitive.direction;
-    uint32_t shift = pixel_shift(&state->color_image);
+    uint32_t shift = rdp_pixel_shift(&state->color_image);
     uint32_t start = direction > 0 ? 0 : span->bytes - (1u << shift);
     uint32_t steps = (span->bytes + 7) / 8;
     for (uint32_t step = 0; step < steps; step++) {
@@ -155,7 +156,7 @@ static void copy_by_steps(render_t *render, uint32_t row)
         uint32_t tile = state->modes.lod ? (uint32_t)plane_of(batch, PLANE_TILE0)[lane]
                                          : render->primitive.tile;
         uint64_t data =
-            state->color_image.size == RENDER_4BIT
+            state->color_image.size == RCPSIM_4BIT
                 ? 0
                 : read_step(render, &state->tiles[tile], plane_of(batch, PLANE_STW)[lane],
                             plane_of(batch, PLANE_STW + 1)[lane]);
@@ -170,14 +171,14 @@ static void copy_by_steps(render_t *render, uint32_t row)
 }
 
 /* Whether each pixel of a 16-bit image takes the texel after its neighbour's, as it is meant to. */
-static bool copies_one_to_one(render_t *render, const render_tile_t *tile)
+static bool copies_one_to_one(render_t *render, const rcpsim_rdp_tile_t *tile)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     const primitive_t *primitive = &render->primitive;
     bool whole_texels =
-        state->modes.tlut ? render_palette_is_even(render) : tile->size == RENDER_16BIT;
-    return whole_texels && tile->format != RENDER_YUV && tile->s.shift == 0 &&
-           state->color_image.size == RENDER_16BIT && state->color_image.address % 2 == 0 &&
+        state->modes.tlut ? render_palette_is_even(render) : tile->size == RCPSIM_16BIT;
+    return whole_texels && tile->format != RCPSIM_YUV && tile->s.shift == 0 &&
+           state->color_image.size == RCPSIM_16BIT && state->color_image.address % 2 == 0 &&
            !state->modes.perspective && !state->modes.lod && primitive->direction > 0 &&
            primitive->per_x.of[ATTRIBUTE_S] == 32 * STEP_TEXELS << 16 &&
            primitive->per_x.of[ATTRIBUTE_T] == 0;
@@ -185,7 +186,7 @@ static bool copies_one_to_one(render_t *render, const render_tile_t *tile)
 
 /* Whether no step has two texels that want different words of one bank: it takes a wrap for that.
  */
-static bool banks_are_free(const render_axis_t *axis, int32_t first, uint32_t count)
+static bool banks_are_free(const rcpsim_rdp_axis_t *axis, int32_t first, uint32_t count)
 {
     uint32_t bits = wrap_bits(axis);
     return !axis->mask || first >> bits == (first + (int32_t)count + STEP_TEXELS) >> bits;
@@ -208,10 +209,10 @@ static void read_line(line_t *line, const uint8_t *tmem, uint32_t mask, uint32_t
     memset(line->bytes + at, 0, sizeof(lanes_t));
 }
 
-ALWAYS_INLINE void copy_vectors(render_t *render, const render_tile_t *tile, uint32_t row,
+ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile, uint32_t row,
                                 int32_t first, tmem_row_t source)
 {
-    const render_modes_t modes = render->registers.state.modes;
+    const rcpsim_rdp_modes_t modes = render->registers.state.modes;
     const uint8_t *tmem = render->registers.tmem;
     render_span_t *span = &render->spans[row];
     uint8_t *pixels = render->rdram + span->address;
@@ -219,7 +220,7 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const render_tile_t *tile, uin
 
     lanes_t columns = wrapped(&tile->s, first + lane_numbers());
     bool in_order =
-        columns[1] > columns[0] && tile->size == (modes.tlut ? RENDER_8BIT : RENDER_16BIT);
+        columns[1] > columns[0] && tile->size == (modes.tlut ? RCPSIM_8BIT : RCPSIM_16BIT);
     line_t line;
     if (in_order) {
         read_line(&line, tmem, modes.tlut ? LOW_HALF_MASK : WHOLE_MASK,
@@ -260,7 +261,7 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const render_tile_t *tile, uin
 
 void copy_spans(render_t *render)
 {
-    const render_tile_t tile = render->registers.state.tiles[render->primitive.tile];
+    const rcpsim_rdp_tile_t tile = render->registers.state.tiles[render->primitive.tile];
     bool one_to_one = copies_one_to_one(render, &tile);
     for (uint32_t row = 0; row < render->work.span_count; row++) {
         const render_span_t *span = &render->spans[row];

@@ -68,7 +68,7 @@ ALWAYS_INLINE void test_depth(render_t *render, uint32_t lane, verdict_t *verdic
 
 ALWAYS_INLINE lanes_t test_alpha(render_t *render, uint32_t lane)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     const plan_t *plan = &render->plan;
     batch_t *batch = &render->batch;
     lanes_t alpha = get(batch, PLANE_PIXEL + ALPHA, lane);
@@ -85,7 +85,7 @@ ALWAYS_INLINE lanes_t test_alpha(render_t *render, uint32_t lane)
 
 void test_pixels(render_t *render)
 {
-    const render_modes_t modes = render->registers.state.modes;
+    const rcpsim_rdp_modes_t modes = render->registers.state.modes;
     const input_t memory_alpha = render->plan.memory[ALPHA];
     batch_t *batch = &render->batch;
     uint64_t written[2] = {0};

@@ -12,8 +12,8 @@ typedef struct {
 
 static image_t color_image(render_t *render)
 {
-    const render_image_t *image = &render->registers.state.color_image;
-    uint32_t shift = pixel_shift(image);
+    const rcpsim_rdp_image_t *image = &render->registers.state.color_image;
+    uint32_t shift = rdp_pixel_shift(image);
     return (image_t){image->address >> shift << shift, shift, render->batch.color,
                      render->batch.color_hidden};
 }
@@ -78,19 +78,19 @@ static void return_run(render_t *render, const image_t *image, const run_t *run,
 }
 
 /* Coverage is kept as the top three bits of alpha. */
-ALWAYS_INLINE void decode(const batch_t *batch, const render_image_t *image, uint32_t lane,
+ALWAYS_INLINE void decode(const batch_t *batch, const rcpsim_rdp_image_t *image, uint32_t lane,
                           lanes_t color[CHANNELS])
 {
-    if (image->size == RENDER_32BIT) {
+    if (image->size == RCPSIM_32BIT) {
         lanes_t bytes = widen(batch->color + 4 * lane, 4);
         for (uint32_t channel = 0; channel < CHANNELS; channel++) {
             color[channel] = bytes >> 8 * channel & (channel == ALPHA ? 0xe0 : 0xff);
         }
-    } else if (image->size != RENDER_16BIT) {
+    } else if (image->size != RCPSIM_16BIT) {
         color[RED] = color[GREEN] = color[BLUE] =
-            widen(batch->color + lane, 1) & mask_of(image->size == RENDER_8BIT);
+            widen(batch->color + lane, 1) & mask_of(image->size == RCPSIM_8BIT);
         color[ALPHA] = splat(0xe0);
-    } else if (image->format == RENDER_RGBA) {
+    } else if (image->format == RCPSIM_RGBA) {
         lanes_t pixel = swap_bytes(widen(batch->color + 2 * lane, 2));
         color[RED] = pixel >> 8 & 0xf8;
         color[GREEN] = pixel >> 3 & 0xf8;
@@ -105,7 +105,7 @@ ALWAYS_INLINE void decode(const batch_t *batch, const render_image_t *image, uin
 
 void read_images(render_t *render)
 {
-    const render_image_t image = render->registers.state.color_image;
+    const rcpsim_rdp_image_t image = render->registers.state.color_image;
     batch_t *batch = &render->batch;
     fetch_runs(render, color_image(render));
     if (render->plan.depth) {
@@ -141,7 +141,7 @@ ALWAYS_INLINE lanes_t coverage_to_store(batch_t *batch, uint32_t mode, input_t m
 
 static void stage_colors(render_t *render)
 {
-    const render_image_t image = render->registers.state.color_image;
+    const rcpsim_rdp_image_t image = render->registers.state.color_image;
     const uint32_t mode = render->registers.state.modes.coverage_mode;
     const input_t memory_alpha = render->plan.memory[ALPHA];
     batch_t *batch = &render->batch;
@@ -151,14 +151,14 @@ static void stage_colors(render_t *render)
         lanes_t green = get(batch, PLANE_BLENDED + GREEN, i);
         lanes_t blue = get(batch, PLANE_BLENDED + BLUE, i);
         lanes_t coverage = coverage_to_store(batch, mode, memory_alpha, i);
-        if (image.size == RENDER_32BIT) {
+        if (image.size == RCPSIM_32BIT) {
             merge(batch->color + 4 * i, passed, red | green << 8 | blue << 16 | coverage << 29, 4);
             merge(batch->color_hidden + 2 * i, passed, -(green & 1) & 3, 2);
-        } else if (image.size != RENDER_16BIT) {
+        } else if (image.size != RCPSIM_16BIT) {
             lanes_t odd = (get(batch, PLANE_POSITION, i) & 1) != 0;
             merge(batch->color + i, passed,
-                  pick(odd, green, red) & mask_of(image.size == RENDER_8BIT), 1);
-        } else if (image.format == RENDER_RGBA) {
+                  pick(odd, green, red) & mask_of(image.size == RCPSIM_8BIT), 1);
+        } else if (image.format == RCPSIM_RGBA) {
             lanes_t bytes = (red & 0xf8) | green >> 5 | (green & 0x18) << 11 | (blue & 0xf8) << 6 |
                             (coverage & 4) << 6;
             merge(batch->color + 2 * i, passed, bytes, 2);

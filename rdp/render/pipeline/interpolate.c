@@ -72,7 +72,7 @@ ALWAYS_INLINE void lay_dither(render_t *render, uint32_t y, stretch_t stretch)
         [DITHER_BAYER] = {FIVE_TIMES(0, 4, 1, 5), FIVE_TIMES(4, 0, 5, 1), FIVE_TIMES(3, 7, 2, 6),
                           FIVE_TIMES(7, 3, 6, 2)},
     };
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     uint32_t row = y >> state->scissor.interlaced & 3;
     lanes_t pattern = load(&patterns[state->modes.rgb_dither & 1][row][stretch.x & 3]);
     lanes_t for_alpha = state->modes.alpha_dither == DITHER_OFF ? splat(0)
@@ -170,7 +170,7 @@ void interpolate_run(render_t *render, const run_t *run)
 
     lay_coverage(&render->batch, row, stretch);
     lay_dither(render, span->y, stretch);
-    if (plan->noise || render->registers.state.color_image.size < RENDER_16BIT) {
+    if (plan->noise || render->registers.state.color_image.size < RCPSIM_16BIT) {
         lay_ramp(&render->batch, PLANE_POSITION, stretch,
                  (int32_t)span->address + stretch.x - span->x, 1);
     }
@@ -215,7 +215,7 @@ static void correct_shade(render_t *render, uint32_t channel)
 /* To 18 bits. As with colours, the lowest quarter of the range is taken for negative. */
 static void correct_depth(render_t *render)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     batch_t *batch = &render->batch;
     int32_t per_x = slope_of(render->primitive.per_x.of[ATTRIBUTE_Z], 10, 22);
     int32_t per_y = slope_of(render->primitive.per_y.of[ATTRIBUTE_Z], 10, 22);

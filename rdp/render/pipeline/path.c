@@ -49,7 +49,7 @@ static int32_t lane_of(input_t input, uint32_t lane)
 static void keep_combined(render_t *render, uint32_t cycle, uint32_t lane)
 {
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        render->registers.leftovers.combined[channel] =
+        render->registers.latches[LATCH_COMBINED + channel] =
             lane_of(render->plan.equations[cycle][channel].result, lane);
     }
 }
@@ -57,21 +57,21 @@ static void keep_combined(render_t *render, uint32_t cycle, uint32_t lane)
 static void keep_memory(render_t *render, uint32_t lane)
 {
     const plan_t *plan = &render->plan;
-    leftovers_t *leftovers = &render->registers.leftovers;
+    int32_t *latches = render->registers.latches;
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        leftovers->memory[channel] = lane_of(plan->memory[channel], lane);
+        latches[LATCH_MEMORY + channel] = lane_of(plan->memory[channel], lane);
         if (plan->two_cycle) {
-            leftovers->fetched[channel] = leftovers->memory[channel];
+            latches[LATCH_FETCHED + channel] = latches[LATCH_MEMORY + channel];
         }
     }
-    leftovers->dz = lane_of(plan->memory_dz, lane);
+    latches[LATCH_DZ] = lane_of(plan->memory_dz, lane);
 }
 
 /* With two cycles, the next pixel's first runs before this one is written, even past the span. */
 static void run_first_cycle_ahead(render_t *render, const run_t *run)
 {
     if (render->plan.serial) {
-        plan_leftovers(&render->batch, &render->registers.leftovers);
+        plan_latches(&render->batch, render->registers.latches);
         combine(render, 0);
     }
     if (run->ends_span && run->extra) {
@@ -82,8 +82,8 @@ static void run_first_cycle_ahead(render_t *render, const run_t *run)
 static void run_batch(render_t *render)
 {
     batch_t *batch = &render->batch;
-    if (render->plan.uses_leftovers) {
-        plan_leftovers(batch, &render->registers.leftovers);
+    if (render->plan.uses_latches) {
+        plan_latches(batch, render->registers.latches);
     }
     read_images(render);
     shade_and_combine(render);
@@ -146,11 +146,11 @@ static void add_span(render_t *render, uint32_t row, bool serial)
 /* Whether one pixel's depth may be another's colour, so that order matters within a span. */
 static bool images_overlap(const render_t *render)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     uint32_t first = render->spans[0].y * state->color_image.width;
     uint32_t end = render->spans[render->work.span_count - 1].y * state->color_image.width +
                    state->scissor.right / 4u + 1;
-    uint32_t shift = pixel_shift(&state->color_image);
+    uint32_t shift = rdp_pixel_shift(&state->color_image);
     uint32_t color = state->color_image.address;
     uint32_t depth = state->depth_address;
     return color + (first << shift) < depth + 2 * end && depth + 2 * first < color + (end << shift);
@@ -171,7 +171,7 @@ static int32_t depth_slope(const primitive_t *primitive)
 
 static void prepare(render_t *render)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     batch_t *batch = &render->batch;
     int32_t direction = render->primitive.direction;
     if (!render->plan_holds || (render->plan.looks_ahead && render->plan.direction != direction)) {
@@ -192,7 +192,7 @@ static void prepare(render_t *render)
 
 static void draw_spans(render_t *render)
 {
-    const render_state_t *state = &render->registers.state;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     prepare(render);
     bool serial = render->plan.serial || (render->plan.depth && images_overlap(render));
     bool rows_overlap = state->scissor.right > 4 * state->color_image.width;

@@ -21,15 +21,15 @@ typedef struct {
 
 typedef struct {
     const uint8_t *tmem;
-    const render_state_t *state;
-    const render_tile_t *tile;
+    const rcpsim_rdp_state_t *state;
+    const rcpsim_rdp_tile_t *tile;
     bool four_taps; /* texels are read in fours, although they may be all from one place */
     bool filters;   /* rather than converting from YUV */
     bool converts;  /* the first cycle's texel is an input */
     bool yuv, signed_chroma, separate_luma;
 } sampler_t;
 
-ALWAYS_INLINE between_t locate(const render_axis_t *axis, lanes_t coordinate)
+ALWAYS_INLINE between_t locate(const rcpsim_rdp_axis_t *axis, lanes_t coordinate)
 {
     coordinate = shifted(axis, coordinate);
     lanes_t in_tile = coordinate - 8 * axis->low;
@@ -43,7 +43,7 @@ ALWAYS_INLINE between_t locate(const render_axis_t *axis, lanes_t coordinate)
 }
 
 /* Rows are numbered in eight bits, but the step to the next row may carry out of them. */
-ALWAYS_INLINE between_t locate_row(const render_axis_t *axis, lanes_t coordinate)
+ALWAYS_INLINE between_t locate_row(const rcpsim_rdp_axis_t *axis, lanes_t coordinate)
 {
     between_t t = locate(axis, coordinate);
     lanes_t after = (t.before & 0xff) + (t.after - t.before);
@@ -68,7 +68,7 @@ ALWAYS_INLINE between_t turned(between_t axis, lanes_t turn)
 
 ALWAYS_INLINE lanes_t fetch(const sampler_t *sampler, tmem_row_t row, lanes_t s, uint32_t bank)
 {
-    const render_modes_t *modes = &sampler->state->modes;
+    const rcpsim_rdp_modes_t *modes = &sampler->state->modes;
     if (modes->tlut) {
         return look_up(sampler->tmem, modes->tlut_ia,
                        fetch_index(sampler->tmem, sampler->tile, row, s), bank);
@@ -132,7 +132,7 @@ ALWAYS_INLINE void unpack(lanes_t color[CHANNELS], lanes_t red_green, lanes_t bl
 }
 
 /* In place. The filter's multipliers do it, with K0 to K3 for weights. */
-static void convert_from_yuv(const render_state_t *state, lanes_t color[CHANNELS])
+static void convert_from_yuv(const rcpsim_rdp_state_t *state, lanes_t color[CHANNELS])
 {
     lanes_t u = color[RED];
     lanes_t v = color[GREEN];
@@ -174,7 +174,7 @@ static void filter_by_texel(const taps_t *taps, const triangle_t triangles[2], b
 static void sample_unusually(const sampler_t *sampler, between_t s, between_t t,
                              lanes_t color[CHANNELS])
 {
-    const render_modes_t *modes = &sampler->state->modes;
+    const rcpsim_rdp_modes_t *modes = &sampler->state->modes;
     if (sampler->converts && !sampler->filters) {
         convert_from_yuv(sampler->state, color);
         return;
@@ -225,7 +225,7 @@ static void sample_unusually(const sampler_t *sampler, between_t s, between_t t,
 ALWAYS_INLINE void sample(const sampler_t *sampler, batch_t *batch, uint32_t lane,
                           lanes_t color[CHANNELS])
 {
-    const render_modes_t *modes = &sampler->state->modes;
+    const rcpsim_rdp_modes_t *modes = &sampler->state->modes;
     between_t s = locate(&sampler->tile->s, get(batch, PLANE_STW, lane));
     between_t t = locate_row(&sampler->tile->t, get(batch, PLANE_STW + 1, lane));
     if (sampler->yuv || sampler->converts || !sampler->filters ||
@@ -250,11 +250,11 @@ ALWAYS_INLINE void sample(const sampler_t *sampler, batch_t *batch, uint32_t lan
     }
 }
 
-static sampler_t sampler_of(const render_t *render, uint32_t cycle, const render_tile_t *tile)
+static sampler_t sampler_of(const render_t *render, uint32_t cycle, const rcpsim_rdp_tile_t *tile)
 {
-    const render_state_t *state = &render->registers.state;
-    const render_modes_t *modes = &state->modes;
-    bool yuv = tile->format == RENDER_YUV;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
+    const rcpsim_rdp_modes_t *modes = &state->modes;
+    bool yuv = tile->format == RCPSIM_YUV;
     return (sampler_t){
         .tmem = render->registers.tmem,
         .state = state,
@@ -264,7 +264,7 @@ static sampler_t sampler_of(const render_t *render, uint32_t cycle, const render
         .converts = cycle && modes->convert_one,
         .yuv = yuv,
         .signed_chroma = yuv && !modes->tlut,
-        .separate_luma = yuv && !modes->tlut && tile->size >= RENDER_16BIT,
+        .separate_luma = yuv && !modes->tlut && tile->size >= RCPSIM_16BIT,
     };
 }
 
@@ -272,7 +272,7 @@ static sampler_t sampler_of(const render_t *render, uint32_t cycle, const render
 static void sample_tile(render_t *render, uint32_t cycle, uint32_t index, bool by_lane)
 {
     batch_t *batch = &render->batch;
-    const render_tile_t tile = render->registers.state.tiles[index];
+    const rcpsim_rdp_tile_t tile = render->registers.state.tiles[index];
     sampler_t sampler = sampler_of(render, cycle, &tile);
     if (sampler.four_taps && !sampler.state->modes.bilinear && !sampler.converts) {
         /* Filtering four equal entries gives that entry. */

@@ -69,7 +69,8 @@ ALWAYS_INLINE lanes_t dithered(lanes_t alpha, lanes_t dither)
 }
 
 /* Coverage in 256ths of a pixel, times alpha if the mode says so. Alpha 255 counts as one. */
-ALWAYS_INLINE lanes_t scaled_coverage(const render_modes_t *modes, lanes_t alpha, lanes_t coverage)
+ALWAYS_INLINE lanes_t scaled_coverage(const rcpsim_rdp_modes_t *modes, lanes_t alpha,
+                                      lanes_t coverage)
 {
     return modes->coverage_times_alpha ? (product(alpha - (alpha == 0xff), coverage) + 4) >> 3
                                        : coverage << 5;

@@ -16,7 +16,7 @@ typedef struct {
     lanes_t start, swap;
 } tmem_row_t;
 
-ALWAYS_INLINE tmem_row_t tmem_row(const render_tile_t *tile, lanes_t t)
+ALWAYS_INLINE tmem_row_t tmem_row(const rcpsim_rdp_tile_t *tile, lanes_t t)
 {
     return (tmem_row_t){8 * tile->tmem + product(t, splat(8 * tile->line)), t << 2 & 4};
 }
@@ -83,57 +83,57 @@ ALWAYS_INLINE lanes_t fetch_luma(const uint8_t *tmem, uint32_t size, tmem_row_t 
     lanes_t bytes = row_bytes(tmem + TMEM_HALF, row, s, LOW_HALF_MASK);
     lanes_t luma = bytes & 0xff;
     lanes_t alpha = luma;
-    if (size == RENDER_32BIT) {
+    if (size == RCPSIM_32BIT) {
         alpha = pick((s & 1) != 0, luma, (luma & 15) | (bytes >> 8 & 0xf0));
     }
     return luma << 8 | alpha << 24;
 }
 
 /* Of 16- and 32-bit YUV texels this gives only U and V. */
-ALWAYS_INLINE lanes_t fetch_texel(const uint8_t *tmem, const render_tile_t *tile, tmem_row_t row,
-                                  lanes_t s)
+ALWAYS_INLINE lanes_t fetch_texel(const uint8_t *tmem, const rcpsim_rdp_tile_t *tile,
+                                  tmem_row_t row, lanes_t s)
 {
     switch (TEXEL_KIND(tile->format, tile->size)) {
-    case TEXEL_KIND(RENDER_RGBA, RENDER_16BIT):
+    case TEXEL_KIND(RCPSIM_RGBA, RCPSIM_16BIT):
         return from_rgba16(row_bytes(tmem, row, 2 * s, WHOLE_MASK));
-    case TEXEL_KIND(RENDER_RGBA, RENDER_32BIT):
+    case TEXEL_KIND(RCPSIM_RGBA, RCPSIM_32BIT):
         return spread(row_bytes(tmem, row, 2 * s, LOW_HALF_MASK)) |
                spread(row_bytes(tmem + TMEM_HALF, row, 2 * s, LOW_HALF_MASK)) << 8;
-    case TEXEL_KIND(RENDER_YUV, RENDER_4BIT):
+    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_4BIT):
         return everywhere(from_nibble(field(row_bytes(tmem, row, s, LOW_HALF_MASK), 4, 4)));
-    case TEXEL_KIND(RENDER_YUV, RENDER_8BIT):
+    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_8BIT):
         return everywhere(row_bytes(tmem, row, s, LOW_HALF_MASK) & 0xff);
-    case TEXEL_KIND(RENDER_YUV, RENDER_16BIT):
-    case TEXEL_KIND(RENDER_YUV, RENDER_32BIT):
+    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_16BIT):
+    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_32BIT):
         return spread(row_bytes(tmem, row, s & ~1, LOW_HALF_MASK));
-    case TEXEL_KIND(RENDER_CI, RENDER_4BIT):
+    case TEXEL_KIND(RCPSIM_CI, RCPSIM_4BIT):
         return everywhere(row_nibble(tmem, row, s, WHOLE_MASK) | tile->palette << 4);
-    case TEXEL_KIND(RENDER_IA, RENDER_4BIT): return from_ia4(row_nibble(tmem, row, s, WHOLE_MASK));
-    case TEXEL_KIND(RENDER_IA, RENDER_8BIT): {
+    case TEXEL_KIND(RCPSIM_IA, RCPSIM_4BIT): return from_ia4(row_nibble(tmem, row, s, WHOLE_MASK));
+    case TEXEL_KIND(RCPSIM_IA, RCPSIM_8BIT): {
         lanes_t byte = row_bytes(tmem, row, s, WHOLE_MASK);
         return from_nibble(grey(field(byte, 4, 4), byte & 15));
     }
-    case TEXEL_KIND(RENDER_IA, RENDER_16BIT):
+    case TEXEL_KIND(RCPSIM_IA, RCPSIM_16BIT):
         return from_ia16(row_bytes(tmem, row, 2 * s, WHOLE_MASK));
     default: break;
     }
     /* Intensities, and the pairs of format and size that have no meaning of their own. */
     switch (tile->size) {
-    case RENDER_4BIT: return everywhere(from_nibble(row_nibble(tmem, row, s, WHOLE_MASK)));
-    case RENDER_8BIT: return everywhere(row_bytes(tmem, row, s, WHOLE_MASK) & 0xff);
+    case RCPSIM_4BIT: return everywhere(from_nibble(row_nibble(tmem, row, s, WHOLE_MASK)));
+    case RCPSIM_8BIT: return everywhere(row_bytes(tmem, row, s, WHOLE_MASK) & 0xff);
     default: return doubled(spread(row_bytes(tmem, row, 2 * s, WHOLE_MASK)));
     }
 }
 
 /* With palette lookup on, every format is an index. */
-ALWAYS_INLINE lanes_t fetch_index(const uint8_t *tmem, const render_tile_t *tile, tmem_row_t row,
-                                  lanes_t s)
+ALWAYS_INLINE lanes_t fetch_index(const uint8_t *tmem, const rcpsim_rdp_tile_t *tile,
+                                  tmem_row_t row, lanes_t s)
 {
-    bool yuv = tile->format == RENDER_YUV;
-    if (tile->size == RENDER_4BIT) {
+    bool yuv = tile->format == RCPSIM_YUV;
+    if (tile->size == RCPSIM_4BIT) {
         return row_nibble(tmem, row, yuv ? 2 * s : s, LOW_HALF_MASK) | tile->palette << 4;
     }
-    return row_bytes(tmem, row, yuv || tile->size == RENDER_8BIT ? s : 2 * s, LOW_HALF_MASK) & 0xff;
+    return row_bytes(tmem, row, yuv || tile->size == RCPSIM_8BIT ? s : 2 * s, LOW_HALF_MASK) & 0xff;
 }
 
 /* Each of the four texels that a pixel reads has its own bank of the palette. */
@@ -144,19 +144,19 @@ ALWAYS_INLINE lanes_t look_up(const uint8_t *tmem, bool grey_palette, lanes_t in
 }
 
 /* From s10.5 in the image to s10.5 in the image's level that the tile holds. */
-ALWAYS_INLINE lanes_t shifted(const render_axis_t *axis, lanes_t coordinate)
+ALWAYS_INLINE lanes_t shifted(const rcpsim_rdp_axis_t *axis, lanes_t coordinate)
 {
     return axis->shift <= 10 ? coordinate >> axis->shift
                              : sign_extend(coordinate << (16 - axis->shift), 16);
 }
 
-ALWAYS_INLINE uint32_t wrap_bits(const render_axis_t *axis)
+ALWAYS_INLINE uint32_t wrap_bits(const rcpsim_rdp_axis_t *axis)
 {
     return MIN(axis->mask, 10);
 }
 
 /* Whole texels, mirrored and masked. */
-ALWAYS_INLINE lanes_t wrapped(const render_axis_t *axis, lanes_t texel)
+ALWAYS_INLINE lanes_t wrapped(const rcpsim_rdp_axis_t *axis, lanes_t texel)
 {
     if (!axis->mask) {
         return texel;

@@ -6,71 +6,50 @@
 
 #define USES_TEXELS (USES_TEXEL0 | USES_TEXEL1)
 #define USES_FIRST_CYCLE (USES_COMBINED | USES_COMBINED_ALPHA)
-#define SHARED_INPUTS USES_TEXEL0, USES_TEXEL1, USES_PRIMITIVE, USES_SHADE, USES_ENVIRONMENT
-/* Selectors up to this one mean the same in A as in B. */
-#define LAST_SHARED_INPUT 5u
-#define ALPHA_ZERO 7u
-#define FIRST_RGB_C_ZERO 16u
 
-enum { COLOR_IN, COLOR_MEMORY, COLOR_BLEND, COLOR_FOG };
-enum { WEIGHT_IN, WEIGHT_FOG, WEIGHT_SHADE, WEIGHT_ZERO };
-enum { SECOND_INVERSE, SECOND_MEMORY, SECOND_ONE, SECOND_ZERO };
-
-/* p * a + m * b */
-typedef struct {
-    uint32_t p, a, m, b;
-} formula_t;
-
-static formula_t blender_formula(const setting_t *modes, unsigned cycle)
+static bool weighs_memory(rcpsim_rdp_blend_t formula)
 {
-    unsigned low = 18 - 2 * cycle;
-    return (formula_t){field_of(modes, low + 12, 2), field_of(modes, low + 8, 2),
-                       field_of(modes, low + 4, 2), field_of(modes, low, 2)};
+    return (formula.p == RCPSIM_BLEND_MEMORY && formula.a != RCPSIM_BLEND_A_ZERO) ||
+           (formula.m == RCPSIM_BLEND_MEMORY && formula.b != RCPSIM_BLEND_B_ZERO);
 }
 
-static bool weighs_memory(formula_t formula)
+static bool weights_sum_to_one(rcpsim_rdp_blend_t formula)
 {
-    return (formula.p == COLOR_MEMORY && formula.a != WEIGHT_ZERO) ||
-           (formula.m == COLOR_MEMORY && formula.b != SECOND_ZERO);
-}
-
-static bool weights_sum_to_one(formula_t formula)
-{
-    return formula.b == SECOND_INVERSE || (formula.a == WEIGHT_ZERO && formula.b == SECOND_ONE);
+    return formula.b == RCPSIM_BLEND_B_INVERSE ||
+           (formula.a == RCPSIM_BLEND_A_ZERO && formula.b == RCPSIM_BLEND_B_ONE);
 }
 
 /* With blending off, a formula passes its first colour through. */
-static uint32_t formula_uses(formula_t formula, bool blends)
+static uint32_t formula_uses(rcpsim_rdp_blend_t formula, bool blends)
 {
     static const uint32_t colors[] = {0, 0, USES_BLEND_COLOR, USES_FOG_COLOR};
     static const uint32_t weights[] = {USES_PIXEL_ALPHA, USES_FOG_COLOR, USES_SHADE, 0};
     if (!blends || (formula.p == formula.m && weights_sum_to_one(formula))) {
         return colors[formula.p];
     }
-    return (formula.a == WEIGHT_ZERO ? 0 : colors[formula.p]) | weights[formula.a] |
-           (formula.b == SECOND_ZERO ? 0 : colors[formula.m]);
+    return (formula.a == RCPSIM_BLEND_A_ZERO ? 0 : colors[formula.p]) | weights[formula.a] |
+           (formula.b == RCPSIM_BLEND_B_ZERO ? 0 : colors[formula.m]);
 }
 
-static uint32_t check_blender(check_context_t *context, const primitive_t *primitive)
+static uint32_t check_blender(check_context_t *context, const checked_primitive_t *primitive)
 {
-    const shadow_t *shadow = context->state;
-    const setting_t *modes = &shadow->settings[RDP_OP_SET_OTHER_MODES];
-    bool two_cycle = primitive->cycle == RENDER_2CYCLE;
-    bool blends = has_mode(shadow, MODE_FORCE_BLEND | MODE_ANTIALIAS);
-    formula_t last = blender_formula(modes, two_cycle);
+    const rdp_shadow_t *shadow = context->state;
+    const rcpsim_site_t *modes = &shadow->settings[RDP_OP_SET_OTHER_MODES];
+    bool two_cycle = primitive->cycle == RCPSIM_2CYCLE;
+    bool blends = shadow->rdp->modes.force_blend || shadow->rdp->modes.antialias;
+    rcpsim_rdp_blend_t last = shadow->rdp->modes.blend[two_cycle];
     uint32_t uses = formula_uses(last, blends);
 
-    shadow_flag(context, !blends && last.p != last.m && last.b == SECOND_INVERSE,
+    shadow_flag(context, !blends && last.p != last.m && last.b == RCPSIM_BLEND_B_INVERSE,
                 CHECK_BLENDER_DUBIOUS, modes,
                 "The blender's formula has no effect: force blend and antialiasing are both off");
     /* Without image read every pixel's coverage overflows, so antialiasing alone never blends. */
-    shadow_flag(context,
-                has_mode(shadow, MODE_FORCE_BLEND) && weighs_memory(last) &&
-                    !has_mode(shadow, MODE_IMAGE_READ),
-                CHECK_BLENDER_DUBIOUS, modes,
-                "The blender uses memory colour, but image read is off");
+    shadow_flag(
+        context,
+        shadow->rdp->modes.force_blend && weighs_memory(last) && !shadow->rdp->modes.image_read,
+        CHECK_BLENDER_DUBIOUS, modes, "The blender uses memory colour, but image read is off");
     if (two_cycle) {
-        formula_t first = blender_formula(modes, 0);
+        rcpsim_rdp_blend_t first = shadow->rdp->modes.blend[0];
         shadow_flag(context, uses & USES_SHADE, CHECK_BLENDER_DUBIOUS, modes,
                     "Shade alpha in the blender's second cycle is that of the next pixel");
         if (!shadow_flag(
@@ -85,49 +64,51 @@ static uint32_t check_blender(check_context_t *context, const primitive_t *primi
     shadow_flag(context, uses & USES_SHADE && !primitive->shaded, CHECK_BLENDER_MISUSE, modes,
                 "The blender uses shade alpha, but the primitive has no shade");
 
-    if (has_mode(shadow, MODE_ALPHA_COMPARE)) {
-        uses |= USES_PIXEL_ALPHA | (has_mode(shadow, MODE_DITHER_ALPHA) ? 0 : USES_BLEND_COLOR);
+    if (shadow->rdp->modes.alpha_compare) {
+        uses |= USES_PIXEL_ALPHA | (shadow->rdp->modes.dither_alpha_compare ? 0 : USES_BLEND_COLOR);
     }
-    if (has_mode(shadow, MODE_ALPHA_FROM_COVERAGE)) {
+    if (shadow->rdp->modes.alpha_from_coverage) {
         uses &= ~(uint32_t)USES_PIXEL_ALPHA;
     }
-    return uses | (has_mode(shadow, MODE_COVERAGE_TIMES_ALPHA) ? USES_PIXEL_ALPHA : 0);
+    return uses | (shadow->rdp->modes.coverage_times_alpha ? USES_PIXEL_ALPHA : 0);
 }
 
 /* The inputs of (a - b) * c + d that can change its result. */
-static uint32_t rgb_uses(const setting_t *combine, unsigned cycle)
+static uint32_t equation_uses(rcpsim_rdp_equation_t equation, bool of_alpha)
 {
-    static const uint32_t plain[16] = {USES_COMBINED, SHARED_INPUTS};
-    static const uint32_t subtracted[16] = {USES_COMBINED, SHARED_INPUTS, USES_KEY, USES_CONVERT};
-    static const uint32_t multipliers[FIRST_RGB_C_ZERO] = {
-        USES_COMBINED, SHARED_INPUTS,     USES_KEY,       USES_COMBINED_ALPHA,
-        SHARED_INPUTS, USES_LOD_FRACTION, USES_PRIMITIVE, USES_CONVERT};
-    uint32_t a = field_of(combine, cycle ? 37 : 52, 4);
-    uint32_t b = field_of(combine, cycle ? 24 : 28, 4);
-    uint32_t c = field_of(combine, cycle ? 32 : 47, 5);
-    uint32_t added = plain[field_of(combine, cycle ? 6 : 15, 3)];
-    bool cancels = c >= FIRST_RGB_C_ZERO || (a == b && a <= LAST_SHARED_INPUT) || (a > 7 && b > 7);
-    return cancels ? added : added | plain[a] | subtracted[b] | multipliers[c];
-}
-
-static uint32_t alpha_uses(const setting_t *combine, unsigned cycle)
-{
-    static const uint32_t plain[8] = {USES_COMBINED_ALPHA, SHARED_INPUTS};
-    static const uint32_t multipliers[8] = {USES_LOD_FRACTION, SHARED_INPUTS, USES_PRIMITIVE};
-    uint32_t a = field_of(combine, cycle ? 21 : 44, 3);
-    uint32_t b = field_of(combine, cycle ? 3 : 12, 3);
-    uint32_t c = field_of(combine, cycle ? 18 : 41, 3);
-    uint32_t added = plain[field_of(combine, cycle ? 0 : 9, 3)];
-    return c == ALPHA_ZERO || a == b ? added : added | plain[a] | plain[b] | multipliers[c];
+    static const uint32_t inputs[RCPSIM_CC_ALPHA_OF] = {
+        [RCPSIM_CC_TEXEL0] = USES_TEXEL0,
+        [RCPSIM_CC_TEXEL1] = USES_TEXEL1,
+        [RCPSIM_CC_PRIMITIVE] = USES_PRIMITIVE,
+        [RCPSIM_CC_SHADE] = USES_SHADE,
+        [RCPSIM_CC_ENVIRONMENT] = USES_ENVIRONMENT,
+        [RCPSIM_CC_KEY_CENTER] = USES_KEY,
+        [RCPSIM_CC_KEY_SCALE] = USES_KEY,
+        [RCPSIM_CC_K4] = USES_CONVERT,
+        [RCPSIM_CC_K5] = USES_CONVERT,
+        [RCPSIM_CC_LOD_FRACTION] = USES_LOD_FRACTION,
+        [RCPSIM_CC_PRIMITIVE_LOD] = USES_PRIMITIVE,
+    };
+    const uint8_t sources[] = {equation.d, equation.a, equation.b, equation.c};
+    uint32_t uses = 0;
+    for (size_t i = 0; i < (rdp_product_is_zero(equation) ? 1 : COUNT_OF(sources)); i++) {
+        uint32_t source = sources[i] % RCPSIM_CC_ALPHA_OF;
+        uint32_t combined = of_alpha || sources[i] != source ? USES_COMBINED_ALPHA : USES_COMBINED;
+        uses |= source == RCPSIM_CC_COMBINED ? combined : inputs[source];
+    }
+    return uses;
 }
 
 static uint32_t check_two_cycles(check_context_t *context, uint32_t second)
 {
-    const shadow_t *shadow = context->state;
-    const setting_t *combine = &shadow->settings[RDP_OP_SET_COMBINE];
-    bool compares = has_mode(shadow, MODE_ALPHA_COMPARE);
-    uint32_t first = (second & USES_COMBINED ? rgb_uses(combine, 0) : 0) |
-                     (second & USES_COMBINED_ALPHA || compares ? alpha_uses(combine, 0) : 0);
+    const rdp_shadow_t *shadow = context->state;
+    const rcpsim_site_t *combine = &shadow->settings[RDP_OP_SET_COMBINE];
+    bool compares = shadow->rdp->modes.alpha_compare;
+    uint32_t first =
+        (second & USES_COMBINED ? equation_uses(shadow->rdp->combiner.rgb[0], false) : 0) |
+        (second & USES_COMBINED_ALPHA || compares
+             ? equation_uses(shadow->rdp->combiner.alpha[0], true)
+             : 0);
     shadow_flag(context, first & USES_FIRST_CYCLE, CHECK_COMBINER_MISUSE, combine,
                 "COMBINED in the first of two cycles is the result of the pixel before");
     shadow_flag(context, second & USES_TEXEL1, CHECK_COMBINER_MISUSE, combine,
@@ -140,18 +121,19 @@ static uint32_t check_two_cycles(check_context_t *context, uint32_t second)
            (second & USES_TEXEL1 ? USES_TEXEL0 : 0);
 }
 
-static uint32_t check_combiner(check_context_t *context, const primitive_t *primitive,
+static uint32_t check_combiner(check_context_t *context, const checked_primitive_t *primitive,
                                bool alpha_matters)
 {
-    const shadow_t *shadow = context->state;
-    const setting_t *combine = &shadow->settings[RDP_OP_SET_COMBINE];
-    if (shadow_flag(context, !is_set(combine), CHECK_UNSET_STATE, NULL,
+    const rdp_shadow_t *shadow = context->state;
+    const rcpsim_site_t *combine = &shadow->settings[RDP_OP_SET_COMBINE];
+    if (shadow_flag(context, !shadow->rdp->commands[RDP_OP_SET_COMBINE], CHECK_UNSET_STATE, NULL,
                     "Drawing before any combiner is set")) {
         return 0;
     }
     /* 1-cycle mode runs the second cycle's settings. */
-    uint32_t uses = rgb_uses(combine, 1) | (alpha_matters ? alpha_uses(combine, 1) : 0);
-    if (primitive->cycle == RENDER_2CYCLE) {
+    uint32_t uses = equation_uses(shadow->rdp->combiner.rgb[1], false) |
+                    (alpha_matters ? equation_uses(shadow->rdp->combiner.alpha[1], true) : 0);
+    if (primitive->cycle == RCPSIM_2CYCLE) {
         uses = check_two_cycles(context, uses);
     } else {
         shadow_flag(context, uses & USES_FIRST_CYCLE, CHECK_COMBINER_MISUSE, combine,
@@ -185,21 +167,21 @@ static void check_colors_are_set(check_context_t *context, uint32_t uses)
         {USES_BLEND_COLOR, RDP_OP_SET_BLEND_COLOR, RDP_OP_SET_OTHER_MODES, "blend"},
         {USES_FOG_COLOR, RDP_OP_SET_FOG_COLOR, RDP_OP_SET_OTHER_MODES, "fog"},
     };
-    const shadow_t *shadow = context->state;
+    const rdp_shadow_t *shadow = context->state;
     for (size_t i = 0; i < COUNT_OF(colors); i++) {
-        shadow_flag(context, uses & colors[i].use && !is_set(&shadow->settings[colors[i].setter]),
+        shadow_flag(context, uses & colors[i].use && !shadow->rdp->commands[colors[i].setter],
                     CHECK_UNSET_COLOR, &shadow->settings[colors[i].reader],
                     "The %s colour is used, but was never set", colors[i].name);
     }
 }
 
-uint32_t check_pixel_pipeline(check_context_t *context, const primitive_t *primitive)
+uint32_t check_pixel_pipeline(check_context_t *context, const checked_primitive_t *primitive)
 {
-    const shadow_t *shadow = context->state;
+    const rdp_shadow_t *shadow = context->state;
     uint32_t uses = check_blender(context, primitive);
     uses |= check_combiner(context, primitive, uses & USES_PIXEL_ALPHA);
     shadow_flag(context, primitive->shaded && !(uses & USES_SHADE), CHECK_PRIMITIVE_DUBIOUS,
                 &shadow->settings[RDP_OP_SET_COMBINE], "The triangle has shade that nothing uses");
     check_colors_are_set(context, uses);
-    return uses | (has_mode(shadow, MODE_KEY) ? USES_KEY : 0);
+    return uses | (shadow->rdp->modes.key ? USES_KEY : 0);
 }

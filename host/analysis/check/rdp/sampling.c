@@ -8,25 +8,25 @@
 /* Whole texels from the corner of a tile, both ends included. */
 typedef struct {
     int32_t first, last;
-} extent_t;
+} texel_range_t;
 
 static int32_t clamp(int32_t value, int32_t least, int32_t most)
 {
     return value < least ? least : value > most ? most : value;
 }
 
-static bool clamps(const render_axis_t *axis, const primitive_t *primitive)
+static bool clamps(const rcpsim_rdp_axis_t *axis, const checked_primitive_t *primitive)
 {
-    return primitive->cycle != RENDER_COPY && (axis->clamp || !axis->mask);
+    return primitive->cycle != RCPSIM_COPY && (axis->clamp || !axis->mask);
 }
 
-static int32_t last_texel(const render_axis_t *axis)
+static int32_t last_texel(const rcpsim_rdp_axis_t *axis)
 {
     return (axis->high / 4 - axis->low / 4) & 0x3ff;
 }
 
 /* From a coordinate with 10 fraction bits. */
-static int32_t texel_at(const render_axis_t *axis, int32_t coordinate)
+static int32_t texel_at(const rcpsim_rdp_axis_t *axis, int32_t coordinate)
 {
     coordinate =
         axis->shift > 10 ? coordinate * (1 << (16 - axis->shift)) : coordinate >> axis->shift;
@@ -35,32 +35,31 @@ static int32_t texel_at(const render_axis_t *axis, int32_t coordinate)
 
 /* The texels under the pixels of a rectangle that the scissor leaves, along S or T. False if it
  * leaves none. */
-static bool rectangle_extent(const shadow_t *shadow, const primitive_t *primitive,
-                             const render_axis_t *axis, bool along_t, extent_t *extent)
+static bool rectangle_extent(const rdp_shadow_t *shadow, const checked_primitive_t *primitive,
+                             const rcpsim_rdp_axis_t *axis, bool along_t, texel_range_t *extent)
 {
-    const setting_t *scissor = &shadow->settings[RDP_OP_SET_SCISSOR];
-    bool copies = primitive->cycle == RENDER_COPY;
+    const rcpsim_rdp_scissor_t *scissor = &shadow->rdp->scissor;
+    bool copies = primitive->cycle == RCPSIM_COPY;
     bool across = along_t == (primitive->opcode == RDP_OP_TEXTURE_RECTANGLE_FLIP);
-    unsigned at = across ? 12 : 0;
-    int32_t low = (int32_t)rdp_field(primitive->words[0], at, 12);
-    int32_t high = (int32_t)rdp_field(primitive->words[0], at + 32, 12);
+    int32_t low = rdp_get(primitive->words, across ? RDP_RECT_LEFT : RDP_RECT_TOP);
+    int32_t high = rdp_get(primitive->words, across ? RDP_RECT_RIGHT : RDP_RECT_BOTTOM);
     int32_t origin = low / 4;
     int32_t first = clamp(copies ? origin : (low + 3) / 4,
-                          (int32_t)(field_of(scissor, at + 32, 12) + 3) / 4, INT32_MAX);
+                          ((across ? scissor->left : scissor->top) + 3) / 4, INT32_MAX);
     int32_t last = clamp(copies ? high / 4 : (high + 3) / 4 - 1, -1,
-                         (int32_t)(field_of(scissor, at, 12) + 3) / 4 - 1);
+                         ((across ? scissor->right : scissor->bottom) + 3) / 4 - 1);
 
-    int32_t start = rdp_signed_field(primitive->words[1], along_t ? 32 : 48, 16) * 32;
-    int32_t step = rdp_signed_field(primitive->words[1], along_t ? 0 : 16, 16);
+    int32_t start = rdp_get(primitive->words, along_t ? RDP_RECT_T : RDP_RECT_S) * 32;
+    int32_t step = rdp_get(primitive->words, along_t ? RDP_RECT_DTDY : RDP_RECT_DSDX);
     step = copies && across ? step / 4 : step;
     int32_t a = texel_at(axis, start + (first - origin) * step);
     int32_t b = texel_at(axis, start + (last - origin) * step);
-    *extent = a < b ? (extent_t){a, b} : (extent_t){b, a};
+    *extent = a < b ? (texel_range_t){a, b} : (texel_range_t){b, a};
     return first <= last;
 }
 
-static extent_t clamp_and_mask(const render_axis_t *axis, const primitive_t *primitive,
-                               extent_t extent)
+static texel_range_t clamp_and_mask(const rcpsim_rdp_axis_t *axis,
+                                    const checked_primitive_t *primitive, texel_range_t extent)
 {
     if (clamps(axis, primitive)) {
         extent.first = clamp(extent.first, 0, last_texel(axis));
@@ -70,30 +69,30 @@ static extent_t clamp_and_mask(const render_axis_t *axis, const primitive_t *pri
     if (axis->mask && (extent.first < 0 || extent.last >= size)) {
         bool one_turn = (extent.first & -size) == (extent.last & -size);
         bool mirrored = axis->mirror && extent.first & size;
-        extent = !one_turn  ? (extent_t){0, size - 1}
-                 : mirrored ? (extent_t){~extent.last & (size - 1), ~extent.first & (size - 1)}
-                            : (extent_t){extent.first & (size - 1), extent.last & (size - 1)};
+        extent = !one_turn  ? (texel_range_t){0, size - 1}
+                 : mirrored ? (texel_range_t){~extent.last & (size - 1), ~extent.first & (size - 1)}
+                            : (texel_range_t){extent.first & (size - 1), extent.last & (size - 1)};
     }
-    return (extent_t){clamp(extent.first, 0, 0x3ff), clamp(extent.last, 0, 0x3ff)};
+    return (texel_range_t){clamp(extent.first, 0, 0x3ff), clamp(extent.last, 0, 0x3ff)};
 }
 
-static uint32_t word_in_row(const render_tile_t *tile, int32_t texel)
+static uint32_t word_in_row(const rcpsim_rdp_tile_t *tile, int32_t texel)
 {
-    uint32_t size = tile->format == RENDER_YUV ? RENDER_8BIT
-                    : is_split(tile)           ? RENDER_16BIT
+    uint32_t size = tile->format == RCPSIM_YUV ? RCPSIM_8BIT
+                    : rdp_tile_is_split(tile)  ? RCPSIM_16BIT
                                                : tile->size;
     return ((uint32_t)texel << size) / 16;
 }
 
-static bool is_in_upper_half(const render_tile_t *tile, int32_t s, int32_t t)
+static bool is_in_upper_half(const rcpsim_rdp_tile_t *tile, int32_t s, int32_t t)
 {
     return (tile->tmem + (uint32_t)t * tile->line + word_in_row(tile, s)) % TMEM_WORDS >= TMEM_HALF;
 }
 
 /* A tile may begin a word early, at the top of TMEM, with its corner moved to make up for it. So
  * the texels that are read count, or for a triangle the one at (0, 0). */
-static bool reads_upper_half(const render_tile_t *tile, const primitive_t *primitive, bool exact,
-                             extent_t s, extent_t t)
+static bool reads_upper_half(const rcpsim_rdp_tile_t *tile, const checked_primitive_t *primitive,
+                             bool exact, texel_range_t s, texel_range_t t)
 {
     if (exact) {
         return is_in_upper_half(tile, s.first, t.first) || is_in_upper_half(tile, s.last, t.last);
@@ -105,10 +104,10 @@ static bool reads_upper_half(const render_tile_t *tile, const primitive_t *primi
                             clamp_and_mask(&tile->t, primitive, t).first);
 }
 
-static void mark_texels(const render_tile_t *tile, bool lower_half, extent_t s, extent_t t,
-                        tmem_map_t *texels)
+static void mark_texels(const rcpsim_rdp_tile_t *tile, bool lower_half, texel_range_t s,
+                        texel_range_t t, tmem_map_t *texels)
 {
-    uint32_t wrap = lower_half || is_split(tile) ? TMEM_HALF : TMEM_WORDS;
+    uint32_t wrap = lower_half || rdp_tile_is_split(tile) ? TMEM_HALF : TMEM_WORDS;
     uint32_t first = word_in_row(tile, s.first);
     uint32_t last = word_in_row(tile, s.last);
     uint32_t budget = 2 * TMEM_WORDS; /* past this, it is only going round again */
@@ -116,7 +115,7 @@ static void mark_texels(const render_tile_t *tile, bool lower_half, extent_t s, 
         for (uint32_t i = first; i <= last && budget; i++, budget--) {
             uint32_t word = (tile->tmem + row * tile->line + i) % wrap;
             tmem_mark(texels, word);
-            tmem_mark(texels, is_split(tile) ? word + TMEM_HALF : word);
+            tmem_mark(texels, rdp_tile_is_split(tile) ? word + TMEM_HALF : word);
         }
     }
 }
@@ -135,12 +134,12 @@ static uint32_t first_missing(const tmem_map_t *read, const tmem_map_t *loaded, 
     return exact || !any_loaded ? missing : TMEM_WORDS;
 }
 
-static void check_palette(check_context_t *context, uint32_t index, const render_tile_t *tile,
+static void check_palette(check_context_t *context, uint32_t index, const rcpsim_rdp_tile_t *tile,
                           tmem_map_t *sampled)
 {
-    const shadow_t *shadow = context->state;
+    const rdp_shadow_t *shadow = context->state;
     tmem_map_t palette = {0};
-    if (tile->size == RENDER_4BIT) {
+    if (tile->size == RCPSIM_4BIT) {
         uint32_t first = TMEM_HALF + 16 * tile->palette;
         palette.bits[first / 64] = 0xffffull << first % 64;
     } else {
@@ -154,27 +153,29 @@ static void check_palette(check_context_t *context, uint32_t index, const render
     tmem_add(sampled, &palette);
 }
 
-static void check_texels(check_context_t *context, const primitive_t *primitive, uint32_t index,
-                         const render_tile_t *tile, tmem_map_t *sampled)
+static void check_texels(check_context_t *context, const checked_primitive_t *primitive,
+                         uint32_t index, const rcpsim_rdp_tile_t *tile, tmem_map_t *sampled)
 {
-    const shadow_t *shadow = context->state;
-    bool indexed = has_mode(shadow, MODE_TLUT);
-    bool exact = !primitive->triangle && !has_mode(shadow, MODE_PERSPECTIVE | MODE_LOD);
-    extent_t s = {0, 0x3ff};
-    extent_t t = {0, 0x3ff};
+    const rdp_shadow_t *shadow = context->state;
+    bool indexed = shadow->rdp->modes.tlut;
+    bool exact =
+        !primitive->triangle && !(shadow->rdp->modes.perspective || shadow->rdp->modes.lod);
+    texel_range_t s = {0, 0x3ff};
+    texel_range_t t = {0, 0x3ff};
     if (exact && !(rectangle_extent(shadow, primitive, &tile->s, false, &s) &&
                    rectangle_extent(shadow, primitive, &tile->t, true, &t))) {
         return;
     }
     bool outside = (!tile->s.mask && s.first < 0) || (!tile->t.mask && t.first < 0);
-    shadow_flag(context, exact && primitive->cycle == RENDER_COPY && outside, CHECK_COPY_DUBIOUS,
+    shadow_flag(context, exact && primitive->cycle == RCPSIM_COPY && outside, CHECK_COPY_DUBIOUS,
                 &shadow->tile_sizes[index], "Copy mode does not clamp, and starts outside tile %u",
                 index);
 
     s = clamp_and_mask(&tile->s, primitive, s);
     t = clamp_and_mask(&tile->t, primitive, t);
     shadow_flag(context,
-                (indexed || is_split(tile)) && reads_upper_half(tile, primitive, exact, s, t),
+                (indexed || rdp_tile_is_split(tile)) &&
+                    reads_upper_half(tile, primitive, exact, s, t),
                 CHECK_TILE_MISUSE, &shadow->tiles[index],
                 "Tile %u has texels in the upper half of TMEM, which its format needs for %s",
                 index, indexed ? "the palette" : "half of each texel");
@@ -192,14 +193,14 @@ static void check_texels(check_context_t *context, const primitive_t *primitive,
 }
 
 /* LOAD_BLOCK counts rows by adding dxt for each word, which drifts for some widths. */
-static void check_block_rows(check_context_t *context, const render_tile_t *tile)
+static void check_block_rows(check_context_t *context, const rcpsim_rdp_tile_t *tile)
 {
-    shadow_t *shadow = context->state;
-    setting_t *block = &shadow->last_block;
-    if (!is_set(block) || tile->tmem != shadow->last_block_tmem || !tile->line) {
+    rdp_shadow_t *shadow = context->state;
+    rcpsim_site_t *block = &shadow->last_block;
+    if (!block->has_rdp_command || tile->tmem != shadow->last_block_tmem || !tile->line) {
         return;
     }
-    uint32_t dxt = field_of(block, 0, 12);
+    uint32_t dxt = rdp_get(&block->rdp_command, RDP_BLOCK_DXT);
     uint32_t word = 0;
     while (word < shadow->last_block_words && (word * dxt >> 11) % 2 == word / tile->line % 2) {
         word++;
@@ -210,40 +211,39 @@ static void check_block_rows(check_context_t *context, const render_tile_t *tile
     block->has_rdp_command = false;
 }
 
-static void check_copied_format(check_context_t *context, uint32_t index, const render_tile_t *tile)
+static void check_copied_format(check_context_t *context, uint32_t index,
+                                const rcpsim_rdp_tile_t *tile)
 {
-    const shadow_t *shadow = context->state;
-    const setting_t *setting = &shadow->tiles[index];
-    uint32_t target = shadow_image(shadow, RDP_OP_SET_COLOR_IMAGE).size;
-    uint32_t source = has_mode(shadow, MODE_TLUT) ? RENDER_16BIT : tile->size;
+    const rdp_shadow_t *shadow = context->state;
+    const rcpsim_site_t *setting = &shadow->tiles[index];
+    uint32_t target = shadow->rdp->color_image.size;
+    uint32_t source = shadow->rdp->modes.tlut ? RCPSIM_16BIT : tile->size;
     if (!shadow_flag(context, source != target, CHECK_COPY_MISUSE, setting,
                      "Copy mode cannot turn tile %u's %u-bit texels into %u-bit pixels", index,
                      4u << source, 4u << target)) {
         shadow_flag(
             context,
-            target == RENDER_16BIT && tile->format != RENDER_RGBA && !has_mode(shadow, MODE_TLUT),
+            target == RCPSIM_16BIT && tile->format != RCPSIM_RGBA && !shadow->rdp->modes.tlut,
             CHECK_COPY_DUBIOUS, setting,
             "Copy mode moves tile %u's bits as they are, though they are not RGBA16", index);
     }
 }
 
-static void check_filtered_format(check_context_t *context, const primitive_t *primitive,
-                                  uint32_t index, const render_tile_t *tile)
+static void check_filtered_format(check_context_t *context, const checked_primitive_t *primitive,
+                                  uint32_t index, const rcpsim_rdp_tile_t *tile)
 {
-    const shadow_t *shadow = context->state;
-    const setting_t *modes = &shadow->settings[RDP_OP_SET_OTHER_MODES];
-    shadow_flag(context, tile->format == RENDER_CI && !has_mode(shadow, MODE_TLUT),
-                CHECK_TILE_MISUSE, modes, "Tile %u is colour-indexed, but palette lookup is off",
-                index);
-    bool filters = has_mode(shadow, index == primitive->tile ? MODE_FILTER_0 : MODE_FILTER_0 >> 1);
-    if (tile->format == RENDER_YUV) {
-        bool converts_later =
-            primitive->cycle == RENDER_2CYCLE && has_mode(shadow, MODE_CONVERT_ONE);
+    const rdp_shadow_t *shadow = context->state;
+    const rcpsim_site_t *modes = &shadow->settings[RDP_OP_SET_OTHER_MODES];
+    shadow_flag(context, tile->format == RCPSIM_CI && !shadow->rdp->modes.tlut, CHECK_TILE_MISUSE,
+                modes, "Tile %u is colour-indexed, but palette lookup is off", index);
+    bool filters = shadow->rdp->modes.filter[index != primitive->tile];
+    if (tile->format == RCPSIM_YUV) {
+        bool converts_later = primitive->cycle == RCPSIM_2CYCLE && shadow->rdp->modes.convert_one;
         shadow_flag(context, filters && !converts_later, CHECK_TILE_MISUSE, modes,
                     "Tile %u is YUV, but the mode filters it and never converts it", index);
-        shadow_flag(context, !filters && has_mode(shadow, MODE_BILINEAR), CHECK_TILE_DUBIOUS, modes,
+        shadow_flag(context, !filters && shadow->rdp->modes.bilinear, CHECK_TILE_DUBIOUS, modes,
                     "Filtering YUV tile %u takes two cycles, with conversion in the second", index);
-        shadow_flag(context, !is_set(&shadow->settings[RDP_OP_SET_CONVERT]), CHECK_UNSET_STATE,
+        shadow_flag(context, !shadow->rdp->commands[RDP_OP_SET_CONVERT], CHECK_UNSET_STATE,
                     &shadow->tiles[index], "Tile %u is YUV, but no conversion factors are set",
                     index);
     } else {
@@ -252,30 +252,30 @@ static void check_filtered_format(check_context_t *context, const primitive_t *p
     }
 }
 
-static void check_tile(check_context_t *context, const primitive_t *primitive, uint32_t index,
-                       tmem_map_t *sampled)
+static void check_tile(check_context_t *context, const checked_primitive_t *primitive,
+                       uint32_t index, tmem_map_t *sampled)
 {
-    const shadow_t *shadow = context->state;
-    const setting_t *setting = &shadow->tiles[index];
-    render_tile_t tile = shadow_tile(shadow, index);
-    if (shadow_flag(context, !is_set(setting), CHECK_UNSET_STATE, NULL,
+    const rdp_shadow_t *shadow = context->state;
+    const rcpsim_site_t *setting = &shadow->tiles[index];
+    rcpsim_rdp_tile_t tile = shadow->rdp->tiles[index];
+    if (shadow_flag(context, !shadow->rdp->tile_commands[index], CHECK_UNSET_STATE, NULL,
                     "Drawing with tile %u, which was never set", index) ||
         shadow_flag(context,
-                    !is_set(&shadow->tile_sizes[index]) &&
+                    !shadow->rdp->tile_size_commands[index] &&
                         (clamps(&tile.s, primitive) || clamps(&tile.t, primitive)),
                     CHECK_UNSET_STATE, setting, "Tile %u clamps to a size that was never set",
                     index)) {
         return;
     }
-    bool indexed = has_mode(shadow, MODE_TLUT);
-    shadow_flag(context, indexed && tile.format != RENDER_CI,
-                tile.size <= RENDER_8BIT ? CHECK_TILE_DUBIOUS : CHECK_TILE_MISUSE,
+    bool indexed = shadow->rdp->modes.tlut;
+    shadow_flag(context, indexed && tile.format != RCPSIM_CI,
+                tile.size <= RCPSIM_8BIT ? CHECK_TILE_DUBIOUS : CHECK_TILE_MISUSE,
                 &shadow->settings[RDP_OP_SET_OTHER_MODES],
                 "Palette lookup is on, but tile %u is not colour-indexed", index);
-    shadow_flag(context, tile.format == RENDER_CI && tile.size == RENDER_8BIT && tile.palette,
+    shadow_flag(context, tile.format == RCPSIM_CI && tile.size == RCPSIM_8BIT && tile.palette,
                 CHECK_TILE_DUBIOUS, setting, "Tile %u is CI8, so its palette number is ignored",
                 index);
-    if (primitive->cycle == RENDER_COPY) {
+    if (primitive->cycle == RCPSIM_COPY) {
         check_copied_format(context, index, &tile);
     } else {
         check_filtered_format(context, primitive, index, &tile);
@@ -284,15 +284,16 @@ static void check_tile(check_context_t *context, const primitive_t *primitive, u
     check_texels(context, primitive, index, &tile, sampled);
 }
 
-void check_sampling(check_context_t *context, const primitive_t *primitive, tmem_map_t *touched)
+void check_sampling(check_context_t *context, const checked_primitive_t *primitive,
+                    tmem_map_t *touched)
 {
-    const shadow_t *shadow = context->state;
+    const rdp_shadow_t *shadow = context->state;
     uint32_t tiles = primitive->tiles;
     /* Which further tiles LOD picks varies by pixel, and a converted texel needs none. */
-    if (tiles && has_mode(shadow, MODE_LOD | MODE_CONVERT_ONE)) {
+    if (tiles && (shadow->rdp->modes.lod || shadow->rdp->modes.convert_one)) {
         tiles = 1u << primitive->tile;
     }
-    for (uint32_t index = 0; index < TILE_COUNT; index++) {
+    for (uint32_t index = 0; index < RCPSIM_TILE_COUNT; index++) {
         if (tiles >> index & 1) {
             check_tile(context, primitive, index, touched);
         }

@@ -3,17 +3,21 @@
 
 #include "host/analysis/check/rdp/groups.h"
 
+#include <rcpsim/rdp.h>
 #include <rcpsim/util/array.h>
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
 
 #define ERROR RCPSIM_SEVERITY_ERROR
 #define WARNING RCPSIM_SEVERITY_WARNING
 
 static const rcpsim_check_t checks[] = {
     [CHECK_HANG] = {"rdp-hang", ERROR, "A command that hangs the RDP until the console is reset",
-                    "Change the mode or image that the message names before this command."},
+                    "Change the mode or image that the message names. Declare 4-bit textures as 8 "
+                    "or 16 bits to load them."},
     [CHECK_POSSIBLE_HANG] = {"rdp-possible-hang", WARNING,
                              "A command that some sources say hangs the RDP",
                              "Avoid it, or try it on a console."},
@@ -81,37 +85,7 @@ static const rcpsim_check_t checks[] = {
                                "Look for a command of the wrong length before it."},
 };
 
-render_image_t shadow_image(const shadow_t *shadow, rdp_opcode_t opcode)
-{
-    const setting_t *image = &shadow->settings[opcode];
-    return (render_image_t){field_of(image, 0, 24), field_of(image, 32, 10) + 1,
-                            field_of(image, 53, 3), field_of(image, 51, 2)};
-}
-
-static render_axis_t shadow_axis(const setting_t *tile, unsigned at, const setting_t *size,
-                                 unsigned edge)
-{
-    return (render_axis_t){.low = field_of(size, edge + 32, 12),
-                           .high = field_of(size, edge, 12),
-                           .shift = field_of(tile, at, 4),
-                           .mask = field_of(tile, at + 4, 4),
-                           .mirror = field_of(tile, at + 8, 1),
-                           .clamp = field_of(tile, at + 9, 1)};
-}
-
-render_tile_t shadow_tile(const shadow_t *shadow, uint32_t index)
-{
-    const setting_t *tile = &shadow->tiles[index];
-    return (render_tile_t){.format = field_of(tile, 53, 3),
-                           .size = field_of(tile, 51, 2),
-                           .palette = field_of(tile, 20, 4),
-                           .line = field_of(tile, 41, 9),
-                           .tmem = field_of(tile, 32, 9),
-                           .s = shadow_axis(tile, 0, &shadow->tile_sizes[index], 12),
-                           .t = shadow_axis(tile, 10, &shadow->tile_sizes[index], 0)};
-}
-
-static const char *setting_event(const setting_t *setting)
+static const char *setting_event(const rcpsim_site_t *setting)
 {
     switch (rdp_opcode(setting->rdp_command)) {
     case RDP_OP_SET_OTHER_MODES: return "modes set";
@@ -126,17 +100,13 @@ static const char *setting_event(const setting_t *setting)
     }
 }
 
-bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
-                 const setting_t *cause, const char *format, ...)
+/* Occurrences fold together if their `kind` is the same pointer and their causes are alike. */
+static check_occurrence_t occurrence_of(const rdp_shadow_t *shadow, command_check_t check,
+                                        const rcpsim_site_t *cause, const char *kind)
 {
-    if (!faulty) {
-        return false;
-    }
-    shadow_t *shadow = context->state;
-    shadow->hang_reported |= check == CHECK_HANG;
-    check_occurrence_t occurrence = {.check = check, .site = &shadow->command};
-    occurrence.key = (uintptr_t)format;
-    if (cause && is_set(cause)) {
+    check_occurrence_t occurrence = {
+        .check = check, .site = &shadow->command, .key = (uintptr_t)kind};
+    if (cause && cause->has_rdp_command) {
         occurrence.earlier_event = setting_event(cause);
         occurrence.earlier = cause;
         /* Textures come and go, so one mistake would show with many addresses and sizes. */
@@ -144,6 +114,16 @@ bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
         bool lasting = opcode == RDP_OP_SET_OTHER_MODES || opcode == RDP_OP_SET_COMBINE;
         occurrence.key += lasting ? cause->rdp_command * 0x9e3779b97f4a7c15u : opcode;
     }
+    return occurrence;
+}
+
+bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
+                 const rcpsim_site_t *cause, const char *format, ...)
+{
+    if (!faulty) {
+        return false;
+    }
+    check_occurrence_t occurrence = occurrence_of(context->state, check, cause, format);
     char message[RCPSIM_FINDING_TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -153,24 +133,49 @@ bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
     return true;
 }
 
+static void check_hangs(check_context_t *context, uint64_t word)
+{
+    const rdp_shadow_t *shadow = context->state;
+    for (uint32_t hangs = rdp_hangs(shadow->rdp, word); hangs; hangs &= hangs - 1) {
+        const rdp_hang_rule_t *rule = &rdp_hang_rules[__builtin_ctz(hangs)];
+        check_occurrence_t occurrence =
+            occurrence_of(shadow, rule->certain ? CHECK_HANG : CHECK_POSSIBLE_HANG,
+                          rule->cause ? &shadow->settings[rule->cause] : NULL, rule->reason);
+        check_report(context, &occurrence, "The RDP %s on %s", rule->certain ? "hangs" : "may hang",
+                     rule->reason);
+    }
+}
+
+/* Nothing says which parts of an inherited TMEM were loaded, or with what. */
+static void begin_shadowing(check_context_t *context)
+{
+    rdp_shadow_t *shadow = context->state;
+    shadow->rdp = rcpsim_console_rdp_state(context->console);
+    if (shadow->rdp->commands[RDP_OP_SET_TEXTURE_IMAGE]) {
+        memset(&shadow->loaded, 0xff, sizeof shadow->loaded);
+        shadow->palettes = shadow->loaded;
+    }
+}
+
 static void before_primitive(check_context_t *context, const uint64_t *words)
 {
-    const shadow_t *shadow = context->state;
+    const rdp_shadow_t *shadow = context->state;
     rdp_opcode_t opcode = rdp_opcode(words[0]);
+    int32_t tile = rdp_command_tile(words[0]);
     bool triangle = rdp_is_triangle(opcode);
-    primitive_t primitive = {
+    checked_primitive_t primitive = {
         .opcode = opcode,
         .words = words,
-        .cycle = field_of(&shadow->settings[RDP_OP_SET_OTHER_MODES], 52, 2),
+        .cycle = shadow->rdp->modes.cycle_type,
         .triangle = triangle,
-        .textured = triangle ? opcode & RDP_TRIANGLE_TEXTURE : rdp_is_texture_rectangle(opcode),
+        .textured = rdp_is_textured(opcode),
         .shaded = triangle && opcode & RDP_TRIANGLE_SHADE,
         .has_depth = triangle && opcode & RDP_TRIANGLE_DEPTH,
-        .tile = rdp_field(words[0], triangle ? 48 : 24, 3),
+        .tile = MAX(0, tile),
     };
-    if (primitive.cycle == RENDER_COPY) {
+    if (primitive.cycle == RCPSIM_COPY) {
         primitive.uses = USES_TEXEL0;
-    } else if (primitive.cycle != RENDER_FILL) {
+    } else if (primitive.cycle != RCPSIM_FILL) {
         primitive.uses = check_pixel_pipeline(context, &primitive);
     }
     if (primitive.textured) {
@@ -186,18 +191,22 @@ static void before_primitive(check_context_t *context, const uint64_t *words)
 
 static void before_command(check_context_t *context, const rcpsim_event_t *event)
 {
-    shadow_t *shadow = context->state;
+    rdp_shadow_t *shadow = context->state;
     uint64_t word = event->command.words[0];
     rdp_opcode_t opcode = rdp_opcode(word);
-    uint32_t tile = rdp_field(word, 24, 3);
+    uint32_t tile = rdp_get(&word, RDP_TILE);
     shadow->command = check_rdp_site(context, event);
-    shadow->hang_reported = false;
+    if (!shadow->rdp) {
+        begin_shadowing(context);
+    }
 
     if (rdp_draws(opcode)) {
         before_primitive(context, event->command.words);
+        check_hangs(context, word);
     } else if (rdp_loads(opcode)) {
         tmem_map_t written = {0};
         check_load(context, word, &written);
+        check_hangs(context, word);
         sync_before_load(context, tile, &written);
         shadow->tile_sizes[tile] = shadow->command;
     } else if (opcode == RDP_OP_SET_TILE_SIZE) {
@@ -219,25 +228,11 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     }
 }
 
-/* The simulated RDP also stops on some commands that the sources dispute. */
-static void finish(check_context_t *context, rcpsim_status_t status)
-{
-    (void)status;
-    const shadow_t *shadow = context->state;
-    rcpsim_report_t report;
-    rcpsim_console_report(context->console, &report);
-    if (report.rdp.hang_reason && !shadow->hang_reported) {
-        shadow_flag(context, true, CHECK_HANG, NULL, "The simulated RDP hangs on %s",
-                    report.rdp.hang_reason);
-    }
-}
-
 const check_group_t check_command_group = {
     .checks = checks,
     .check_count = COUNT_OF(checks),
-    .state_size = sizeof(shadow_t),
+    .state_size = sizeof(rdp_shadow_t),
     .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
     .observe = observe,
-    .finish = finish,
 };

@@ -1,12 +1,10 @@
-/* The checks on RDP commands share a shadow of the RDP's state, which remembers for every setting
- * the command that made it. */
+/* The checks on RDP commands read the RDP's own state. Their shadow of it remembers where each
+ * setting was made. */
 #pragma once
 
 #include "host/analysis/check/group.h"
-#include "rdp/command.h"
-#include "rdp/render/render.h"
+#include "rdp/state.h"
 
-#define TILE_COUNT 8u
 #define TMEM_WORDS 512u
 #define TMEM_HALF (TMEM_WORDS / 2)
 
@@ -40,30 +38,6 @@ typedef enum {
     CHECK_UNKNOWN_COMMAND,
 } command_check_t;
 
-/* Bits of SET_OTHER_MODES. */
-#define MODE_ALPHA_COMPARE (1ull << 0)
-#define MODE_DITHER_ALPHA (1ull << 1)
-#define MODE_Z_FROM_PRIMITIVE (1ull << 2)
-#define MODE_ANTIALIAS (1ull << 3)
-#define MODE_Z_COMPARE (1ull << 4)
-#define MODE_Z_UPDATE (1ull << 5)
-#define MODE_IMAGE_READ (1ull << 6)
-#define MODE_COVERAGE_TIMES_ALPHA (1ull << 12)
-#define MODE_ALPHA_FROM_COVERAGE (1ull << 13)
-#define MODE_FORCE_BLEND (1ull << 14)
-#define MODE_KEY (1ull << 40)
-#define MODE_CONVERT_ONE (1ull << 41)
-#define MODE_FILTER_0 (1ull << 43)
-#define MODE_BILINEAR (1ull << 45)
-#define MODE_TLUT (1ull << 47)
-#define MODE_LOD (1ull << 48)
-#define MODE_SHARPEN (1ull << 49)
-#define MODE_DETAIL (1ull << 50)
-#define MODE_PERSPECTIVE (1ull << 51)
-
-/* The latest command of one kind. Its word is site.rdp_command, which is 0 until there is one. */
-typedef rcpsim_site_t setting_t;
-
 /* What a primitive's pixels depend on. */
 enum {
     USES_TEXEL0 = 1 << 0,
@@ -84,12 +58,12 @@ enum {
 typedef struct {
     rdp_opcode_t opcode;
     const uint64_t *words;
-    render_cycle_t cycle;
+    rcpsim_cycle_type_t cycle;
     bool triangle, textured, shaded, has_depth;
     uint32_t tile;
     uint32_t uses; /* USES_ bits */
     uint8_t tiles; /* bit n if it samples tile n */
-} primitive_t;
+} checked_primitive_t;
 
 /* A bit for each 64-bit word. */
 typedef struct {
@@ -120,39 +94,18 @@ typedef struct {
 } sync_state_t;
 
 typedef struct {
-    rcpsim_site_t command; /* the one under way */
-    bool hang_reported;    /* for that command */
-    setting_t settings[RDP_OP_COUNT];
-    setting_t tiles[TILE_COUNT], tile_sizes[TILE_COUNT];
-    setting_t last_block; /* a LOAD_BLOCK whose rows no primitive has yet been checked against */
+    const rcpsim_rdp_state_t *rdp; /* before the command under way */
+    rcpsim_site_t command;
+    /* These have no has_rdp_command if the setting was never made, or was inherited. */
+    rcpsim_site_t settings[RDP_OP_COUNT];
+    rcpsim_site_t tiles[RCPSIM_TILE_COUNT], tile_sizes[RCPSIM_TILE_COUNT];
+    rcpsim_site_t
+        last_block; /* a LOAD_BLOCK whose rows no primitive has yet been checked against */
     uint32_t last_block_tmem, last_block_words;
     tmem_map_t loaded;
     tmem_map_t palettes; /* the words whose latest load was a LOAD_TLUT */
     sync_state_t sync;
-} shadow_t;
-
-static inline bool is_set(const setting_t *setting)
-{
-    return setting->has_rdp_command;
-}
-
-static inline uint32_t field_of(const setting_t *setting, unsigned low_bit, unsigned width)
-{
-    return rdp_field(setting->rdp_command, low_bit, width);
-}
-
-/* Whether any of the bits is set. */
-static inline bool has_mode(const shadow_t *shadow, uint64_t bits)
-{
-    return shadow->settings[RDP_OP_SET_OTHER_MODES].rdp_command & bits;
-}
-
-/* 32-bit and YUV textures put half of each texel in each half of TMEM. */
-static inline bool is_split(const render_tile_t *tile)
-{
-    return tile->format == RENDER_YUV ||
-           (tile->format == RENDER_RGBA && tile->size == RENDER_32BIT);
-}
+} rdp_shadow_t;
 
 static inline void tmem_mark(tmem_map_t *map, uint32_t word)
 {
@@ -171,26 +124,24 @@ static inline bool tmem_marked(const tmem_map_t *map, uint32_t word)
     return map->bits[word % TMEM_WORDS / 64] >> word % 64 & 1;
 }
 
-render_image_t shadow_image(const shadow_t *shadow, rdp_opcode_t opcode);
-render_tile_t shadow_tile(const shadow_t *shadow, uint32_t index);
-
 /* Reports the command under way if `faulty`, and returns `faulty`. `cause` is the setting to blame,
  * or NULL. Occurrences with one message and an equal setting fold together. */
 bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
-                 const setting_t *cause, const char *format, ...)
+                 const rcpsim_site_t *cause, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
 /* Each is called before the command has any effect. */
-void check_images(check_context_t *context, const primitive_t *primitive);
-void check_modes(check_context_t *context, const primitive_t *primitive);
+void check_images(check_context_t *context, const checked_primitive_t *primitive);
+void check_modes(check_context_t *context, const checked_primitive_t *primitive);
 /* Returns the USES_ bits of a 1- or 2-cycle primitive. */
-uint32_t check_pixel_pipeline(check_context_t *context, const primitive_t *primitive);
+uint32_t check_pixel_pipeline(check_context_t *context, const checked_primitive_t *primitive);
 /* These two also mark the TMEM that the command reads or writes in `touched`. */
-void check_sampling(check_context_t *context, const primitive_t *primitive, tmem_map_t *touched);
+void check_sampling(check_context_t *context, const checked_primitive_t *primitive,
+                    tmem_map_t *touched);
 void check_load(check_context_t *context, uint64_t word, tmem_map_t *touched);
 
 void sync_before_setting(check_context_t *context, uint64_t word);
-void sync_before_primitive(check_context_t *context, const primitive_t *primitive,
+void sync_before_primitive(check_context_t *context, const checked_primitive_t *primitive,
                            const tmem_map_t *sampled);
 void sync_before_load(check_context_t *context, uint32_t tile, const tmem_map_t *written);
 void sync_after_command(check_context_t *context, const rcpsim_event_t *event);

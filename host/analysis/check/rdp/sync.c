@@ -45,15 +45,24 @@ static uint32_t depth_of_modes(uint64_t changed, bool two_cycle)
         uint64_t bits;
         uint8_t depth[2];
     } stages[] = {
-        {0x000000f000000003, {29, 28}},                             /* dither, alpha compare */
-        {0x0000000000000380, {28, 28}},                             /* coverage destination */
-        {0x0000000000000c04, {27, 26}},                             /* depth mode */
-        {0x00000100ffff7008, {26, 24}},                             /* blender */
-        {0x00b0000000000070, {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS}}, /* cycle type, memory enables */
-        {0x0000c00000000000, {18, 16}},                             /* palette */
-        {0x00003e0000000000, {17, 14}},                             /* sampling */
-        {0x0007000000000000, {13, 12}},                             /* LOD */
-        {MODE_PERSPECTIVE, {7, 4}},
+        {RDP_MASK(RDP_RGB_DITHER) | RDP_MASK(RDP_ALPHA_DITHER) |
+             RDP_MASK(RDP_DITHER_ALPHA_COMPARE) | RDP_MASK(RDP_ALPHA_COMPARE),
+         {29, 28}},
+        {RDP_MASK(RDP_COVERAGE_MODE) | RDP_MASK(RDP_COLOR_ON_COVERAGE), {28, 28}},
+        {RDP_MASK(RDP_Z_MODE) | RDP_MASK(RDP_Z_FROM_PRIMITIVE), {27, 26}},
+        {RDP_MASK(RDP_KEY) | RDP_MASK(RDP_BLENDER) | RDP_MASK(RDP_FORCE_BLEND) |
+             RDP_MASK(RDP_ALPHA_FROM_COVERAGE) | RDP_MASK(RDP_COVERAGE_TIMES_ALPHA) |
+             RDP_MASK(RDP_ANTIALIAS),
+         {26, 24}},
+        {RDP_MASK(RDP_ATOMIC) | RDP_MASK(RDP_CYCLE_TYPE) | RDP_MASK(RDP_IMAGE_READ) |
+             RDP_MASK(RDP_Z_UPDATE) | RDP_MASK(RDP_Z_COMPARE),
+         {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS}},
+        {RDP_MASK(RDP_TLUT_MODE), {18, 16}},
+        {RDP_MASK(RDP_SAMPLE_MODE) | RDP_MASK(RDP_FILTER0) | RDP_MASK(RDP_FILTER1) |
+             RDP_MASK(RDP_CONVERT_ONE),
+         {17, 14}},
+        {RDP_MASK(RDP_DETAIL) | RDP_MASK(RDP_SHARPEN) | RDP_MASK(RDP_LOD), {13, 12}},
+        {RDP_MASK(RDP_PERSPECTIVE), {7, 4}},
     };
     uint32_t deepest = 0;
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
@@ -66,7 +75,7 @@ static uint32_t depth_of_modes(uint64_t changed, bool two_cycle)
 static void report_missing(check_context_t *context, const in_flight_t *earlier, const char *what,
                            rdp_opcode_t sync)
 {
-    const shadow_t *shadow = context->state;
+    const rdp_shadow_t *shadow = context->state;
     uint64_t word = shadow->command.rdp_command;
     bool is_load = earlier == &shadow->sync.load;
     check_occurrence_t occurrence = {
@@ -100,15 +109,15 @@ static void report_needless(check_context_t *context, const rcpsim_site_t *site,
 
 void sync_before_setting(check_context_t *context, uint64_t word)
 {
-    shadow_t *shadow = context->state;
+    rdp_shadow_t *shadow = context->state;
     sync_state_t *sync = &shadow->sync;
     const in_flight_t *primitive = &sync->primitive;
     rdp_opcode_t opcode = rdp_opcode(word);
     uint32_t depth = depths[opcode][primitive->two_cycle];
-    uint32_t tile = rdp_field(word, 24, 3);
-    const setting_t *old =
-        opcode == RDP_OP_SET_TILE ? &shadow->tiles[tile] : &shadow->settings[opcode];
-    uint64_t changed = (old->rdp_command ^ word) << 8 >> 8;
+    uint32_t tile = rdp_get(&word, RDP_TILE);
+    uint64_t old = opcode == RDP_OP_SET_TILE ? shadow->rdp->tile_commands[tile]
+                                             : shadow->rdp->commands[opcode];
+    uint64_t changed = (old ^ word) << 8 >> 8;
     sync->sync_unused &= depth == 0;
     if (!changed) {
         return;
@@ -128,20 +137,20 @@ void sync_before_setting(check_context_t *context, uint64_t word)
     }
 }
 
-static uint64_t settings_read(const shadow_t *shadow, const primitive_t *primitive)
+static uint64_t settings_read(const rdp_shadow_t *shadow, const checked_primitive_t *primitive)
 {
     uint64_t read = BIT(RDP_OP_SET_OTHER_MODES) | BIT(RDP_OP_SET_COLOR_IMAGE);
-    if (primitive->cycle == RENDER_FILL) {
+    if (primitive->cycle == RCPSIM_FILL) {
         return read | BIT(RDP_OP_SET_FILL_COLOR);
     }
-    if (primitive->cycle == RENDER_COPY) {
+    if (primitive->cycle == RCPSIM_COPY) {
         return read;
     }
     uint32_t uses = primitive->uses;
-    bool converts = primitive->tiles &&
-                    (!has_mode(shadow, MODE_FILTER_0) || has_mode(shadow, MODE_CONVERT_ONE));
+    bool converts =
+        primitive->tiles && (!shadow->rdp->modes.filter[0] || shadow->rdp->modes.convert_one);
     return read | BIT(RDP_OP_SET_COMBINE) |
-           (has_mode(shadow, MODE_Z_COMPARE | MODE_Z_UPDATE) ? BIT(RDP_OP_SET_DEPTH_IMAGE) : 0) |
+           (rdp_uses_depth(&shadow->rdp->modes) ? BIT(RDP_OP_SET_DEPTH_IMAGE) : 0) |
            (uses & USES_ENVIRONMENT ? BIT(RDP_OP_SET_ENV_COLOR) : 0) |
            (uses & USES_BLEND_COLOR ? BIT(RDP_OP_SET_BLEND_COLOR) : 0) |
            (uses & USES_FOG_COLOR ? BIT(RDP_OP_SET_FOG_COLOR) : 0) |
@@ -149,10 +158,10 @@ static uint64_t settings_read(const shadow_t *shadow, const primitive_t *primiti
            (uses & USES_CONVERT || converts ? BIT(RDP_OP_SET_CONVERT) : 0);
 }
 
-void sync_before_primitive(check_context_t *context, const primitive_t *primitive,
+void sync_before_primitive(check_context_t *context, const checked_primitive_t *primitive,
                            const tmem_map_t *sampled)
 {
-    shadow_t *shadow = context->state;
+    rdp_shadow_t *shadow = context->state;
     sync_state_t *sync = &shadow->sync;
     if (sync->sync_unused) {
         report_needless(context, &sync->sync_site, sync->sync_cycles,
@@ -163,12 +172,12 @@ void sync_before_primitive(check_context_t *context, const primitive_t *primitiv
                                .settings = settings_read(shadow, primitive),
                                .tiles = primitive->tiles,
                                .tmem = *sampled,
-                               .two_cycle = primitive->cycle == RENDER_2CYCLE};
+                               .two_cycle = primitive->cycle == RCPSIM_2CYCLE};
 }
 
 void sync_before_load(check_context_t *context, uint32_t tile, const tmem_map_t *written)
 {
-    shadow_t *shadow = context->state;
+    rdp_shadow_t *shadow = context->state;
     sync_state_t *sync = &shadow->sync;
     uint64_t shared = 0;
     for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
@@ -183,7 +192,7 @@ void sync_before_load(check_context_t *context, uint32_t tile, const tmem_map_t 
 
 static void after_sync(check_context_t *context, uint32_t clocks, uint64_t cycles)
 {
-    shadow_t *shadow = context->state;
+    rdp_shadow_t *shadow = context->state;
     sync_state_t *sync = &shadow->sync;
     if (clocks == SYNC_FULL_CLOCKS) {
         sync->sync_unused = false;
@@ -212,7 +221,7 @@ static uint32_t sync_clocks(rdp_opcode_t opcode)
 
 void sync_after_command(check_context_t *context, const rcpsim_event_t *event)
 {
-    sync_state_t *sync = &((shadow_t *)context->state)->sync;
+    sync_state_t *sync = &((rdp_shadow_t *)context->state)->sync;
     rdp_opcode_t opcode = rdp_opcode(event->command.words[0]);
     uint64_t clocks = 1;
     if (sync_clocks(opcode)) {
