@@ -109,20 +109,59 @@ Test(command, a_baseline_shows_what_changed)
     cr_assert_eq(change_of(after, "totals", "total"),
                  test_json_integer(after, "cycles") - test_json_integer(before, "cycles"));
     cr_assert_eq(change_of(after, "commands", "ObjLoadTxRect"),
-                 -test_json_integer(row_named(before, "commands", "ObjLoadTxRect"), "cycles"));
+                 -test_json_integer(row_named(before, "commands", "ObjLoadTxRect"), "cycles") -
+                     change_of(after, "commands_waiting", "ObjLoadTxRect"));
     cr_assert_eq(change_of(after, "commands_rdp", "ObjRectangle"),
                  test_json_integer(row_named(after, "commands", "ObjRectangle"), "rdp_cycles"));
     int64_t sum = 0;
     for (size_t i = 0; i < json_array_size(test_json(after, "baseline.functions")); i++) {
         sum += test_json_integer(after, test_format("baseline.functions.%zu.change", i));
     }
-    cr_assert_eq(sum, change_of(after, "totals", "rsp"));
+    cr_assert_eq(sum, change_of(after, "totals", "rsp_work"));
 
     test_run_t run = test_shell("{ printf '\\357\\273\\277'; sed 's/$/\\r/' old.json; } >dos.json; "
                                 "rcpsim profile --sample tiles-fast --baseline dos.json "
                                 "--timing video");
     ASSERT_CONTAINS(run.out, "gone  ObjLoadTxRect");
     ASSERT_CONTAINS(run.out, "another --timing");
+}
+
+Test(command, a_baseline_keeps_work_apart_from_waiting)
+{
+    /* Only the RDP's speed differs, so the RSP does the same work and waits longer. */
+    test_shell("rcpsim profile --sample crowd --fifo-size 0x800 --json >old.json");
+    json_t *report =
+        profile_sample("crowd", "--fifo-size 0x800 --timing video --baseline old.json");
+    int64_t waiting = change_of(report, "totals", "rsp_waiting");
+    int64_t work = change_of(report, "totals", "rsp_work");
+    cr_assert_gt(waiting, 5000);
+    cr_assert_eq(work + waiting, change_of(report, "totals", "rsp"));
+    cr_assert_lt(llabs(work), waiting / 100);
+    cr_assert_lt(llabs(change_of(report, "commands", "ObjRectangle")), waiting / 100);
+    cr_assert_gt(change_of(report, "commands_waiting", "ObjRectangle"), waiting / 2);
+    cr_assert_gt(change_of(report, "functions_waiting", "flush_output"), waiting / 2);
+}
+
+Test(command, a_named_function_is_all_that_the_json_lists)
+{
+    json_t *report = profile_stalls("--json --annotate=leaf").json;
+    cr_assert_eq(json_array_size(test_json(report, "profile.instructions")), 2);
+    cr_assert_str_eq(test_json_string(report, "profile.instructions.1.function"), "leaf");
+
+    json_t *rows =
+        test_json(profile_sample("sprites", "--annotate=flush_output"), "profile.instructions");
+    size_t index = 0, stalls = 0;
+    json_t *row = NULL;
+    json_array_foreach (rows, index, row) {
+        json_t *waited_for = test_json(row, "stalls.0.instruction");
+        if (json_is_integer(waited_for)) {
+            json_t *other = json_array_get(rows, (size_t)json_integer_value(waited_for));
+            ASSERT_CONTAINS(test_json_string(row, "notes.0"),
+                            test_format(":%lld ", (long long)test_json_integer(other, "line")));
+            stalls++;
+        }
+    }
+    cr_assert_gt(stalls, 0);
 }
 
 static void expect_limit(const char *name, int64_t cycles)

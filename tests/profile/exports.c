@@ -130,3 +130,24 @@ Test(exports, source_that_looks_like_markup_stays_text)
     ASSERT_CONTAINS(test_json_string(page_data("r.html"), "report.profile.instructions.30.source"),
                     "</script><script>");
 }
+
+Test(exports, the_page_stays_small_however_much_code_runs)
+{
+    /* Loads 0xF00 bytes of nops from each of 63 places to IMEM 0x40, and runs them. */
+    uint32_t code[0x3D2] = {0x2409003f, 0x3c0a0010, 0x24081040, 0x40880000, 0x408a0800,
+                            0x24080eff, 0x40881000, 0x40083000, 0x1500fffe, 0,
+                            0x08000010, 0x254a1000, 0x1520fff5, 0,          0xd};
+    code[0x3D0] = 0x0800000c;
+    code[0x3D1] = 0x2529ffff;
+    test_write_words("code.bin", code, sizeof code / sizeof *code);
+    test_run_t run = test_shell("rcpsim profile --load 0x04001000=code.bin --pc 0 --html r.html");
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    size_t size = 0;
+    test_read(test_path("r.html"), &size);
+    cr_assert_lt(size, 5 << 20);
+    json_t *page = page_data("r.html");
+    cr_assert_eq(json_array_size(test_json(page, "report.profile.overlays")), 64);
+    cr_assert_gt(json_array_size(test_json(page, "report.profile.instructions")), 5000);
+    cr_assert_gt(test_json_integer(page, "function_count"),
+                 (int64_t)json_array_size(test_json(page, "report.profile.functions")));
+}

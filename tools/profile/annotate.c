@@ -156,17 +156,16 @@ static void print_function(const profile_run_t *run, const rcpsim_profile_functi
     }
 }
 
-void profile_print_listing(const profile_run_t *run, const char *function)
+void profile_print_listing(const profile_run_t *run, const bool *functions)
 {
     const rcpsim_profile_t *profile = run->profile;
     puts("\n^ paired with the line above   ~ in some runs   * stall cycle   > branch bubble");
     for (uint32_t index = 0; index < profile->function_count; index++) {
-        if (function ? profile_function_is(profile, index, function)
-                     : profile->functions[index].cost.instructions > 0) {
+        if (functions ? functions[index] : profile->functions[index].cost.instructions > 0) {
             print_function(run, &profile->functions[index]);
         }
     }
-    if (!function) {
+    if (!functions) {
         profile_print_table(run, PROFILE_UNRUN, SIZE_MAX);
     }
 }

@@ -1,10 +1,15 @@
 #include "profile/baseline.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <stdlib.h>
 #include <string.h>
 
+#define CHANGE_HEADING "     before       after       change           "
+
+/* The order of `totals`. */
+enum { ROW_TOTAL, ROW_RSP, ROW_RDP, ROW_RSP_WORK, ROW_RSP_WAITING };
 enum { FILE_SIZE_MAX = 64 << 20 };
 static const json_int_t CYCLES_MAX = 1ll << 56;
 
@@ -19,6 +24,44 @@ static bool is_count(const json_t *value)
            json_integer_value(value) < CYCLES_MAX;
 }
 
+static bool has_causes(const json_t *row)
+{
+    for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
+        if (!is_count(
+                json_object_get(json_object_get(row, "by_cause"), rcpsim_cause_name(cause)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What is compared of a row. A saving in work can come back as waiting, even in another row. */
+typedef uint64_t row_measure_t(const json_t *row);
+
+static uint64_t sum_of_causes(const json_t *row, rcpsim_cause_t first, rcpsim_cause_t end)
+{
+    uint64_t sum = 0;
+    for (rcpsim_cause_t cause = first; cause < end; cause++) {
+        sum += profile_integer(json_object_get(row, "by_cause"), rcpsim_cause_name(cause));
+    }
+    return sum;
+}
+
+static uint64_t work_of(const json_t *row)
+{
+    return sum_of_causes(row, RCPSIM_CAUSE_ALONE, RCPSIM_CAUSE_DMA_WAIT);
+}
+
+static uint64_t waiting_of(const json_t *row)
+{
+    return sum_of_causes(row, RCPSIM_CAUSE_DMA_WAIT, RCPSIM_CAUSE_COUNT);
+}
+
+static uint64_t rdp_cycles_of(const json_t *row)
+{
+    return profile_integer(row, "rdp_cycles");
+}
+
 static bool has_rows(const json_t *report, const char *key)
 {
     const json_t *rows = profile_member(report, key);
@@ -26,9 +69,9 @@ static bool has_rows(const json_t *report, const char *key)
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         const json_t *rdp = json_object_get(row, "rdp_cycles");
-        sum += profile_integer(row, "cycles") + profile_integer(row, "rdp_cycles");
-        if (!profile_string(row, "name") || !is_count(json_object_get(row, "cycles")) ||
-            (rdp && !is_count(rdp)) || sum >= (uint64_t)CYCLES_MAX) {
+        sum += work_of(row) + waiting_of(row) + rdp_cycles_of(row);
+        if (!profile_string(row, "name") || !has_causes(row) || (rdp && !is_count(rdp)) ||
+            sum >= (uint64_t)CYCLES_MAX) {
             return false;
         }
     }
@@ -37,13 +80,8 @@ static bool has_rows(const json_t *report, const char *key)
 
 static bool is_profile(const json_t *report)
 {
-    const json_t *causes = profile_member(report, "by_cause");
-    for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
-        if (!is_count(json_object_get(causes, rcpsim_cause_name(cause)))) {
-            return false;
-        }
-    }
-    return is_count(json_object_get(report, "cycles")) &&
+    return has_causes(json_object_get(report, "profile")) &&
+           is_count(json_object_get(report, "cycles")) &&
            is_count(json_object_get(json_object_get(report, "rsp"), "cycles")) &&
            is_count(json_object_get(json_object_get(report, "rdp"), "cycles")) &&
            has_rows(report, "functions") && has_rows(report, "commands");
@@ -87,6 +125,14 @@ static void add_member(json_t *changes, const char *name, const json_t *before, 
                                                (json_int_t)profile_integer(after, key)));
 }
 
+static void add_measure(json_t *changes, const char *name, const json_t *before,
+                        const json_t *after, row_measure_t *measure)
+{
+    json_array_append_new(changes,
+                          make_change(name, (json_int_t)measure(json_object_get(before, "profile")),
+                                      (json_int_t)measure(json_object_get(after, "profile"))));
+}
+
 /* Notes the names that two overlays of one build share. */
 static void find_shared_names(const json_t *rows, json_t *shared)
 {
@@ -105,7 +151,7 @@ static void find_shared_names(const json_t *rows, json_t *shared)
 }
 
 /* Other names go without their overlay's, which changes with the name of the build's file. */
-static json_t *sum_by_name(const json_t *rows, const char *key, const json_t *shared)
+static json_t *sum_by_name(const json_t *rows, row_measure_t *measure, const json_t *shared)
 {
     json_t *sums = json_object();
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -114,7 +160,7 @@ static json_t *sum_by_name(const json_t *rows, const char *key, const json_t *sh
         const char *overlay = json_object_get(shared, name) ? profile_string(row, "overlay") : NULL;
         json_t *full = overlay ? json_sprintf("%s:%s", overlay, name) : json_string(name);
         name = json_string_value(full);
-        cli_json_set_integer(sums, name, profile_integer(sums, name) + profile_integer(row, key));
+        cli_json_set_integer(sums, name, profile_integer(sums, name) + measure(row));
         json_decref(full);
     }
     return sums;
@@ -139,13 +185,13 @@ static json_t *largest_first(json_t *changes)
 }
 
 static json_t *compare_rows(const json_t *before, const json_t *after, const char *table,
-                            const char *key)
+                            row_measure_t *measure)
 {
     json_t *shared = json_object();
     find_shared_names(profile_member(before, table), shared);
     find_shared_names(profile_member(after, table), shared);
-    json_t *old_sums = sum_by_name(profile_member(before, table), key, shared);
-    json_t *new_sums = sum_by_name(profile_member(after, table), key, shared);
+    json_t *old_sums = sum_by_name(profile_member(before, table), measure, shared);
+    json_t *new_sums = sum_by_name(profile_member(after, table), measure, shared);
     json_t *names = json_copy(new_sums);
     json_object_update_missing(names, old_sums);
     json_t *changes = json_array();
@@ -168,6 +214,8 @@ json_t *profile_compare(const json_t *before, const json_t *after)
                "cycles");
     add_member(totals, "rdp", json_object_get(before, "rdp"), json_object_get(after, "rdp"),
                "cycles");
+    add_measure(totals, "rsp_work", before, after, work_of);
+    add_measure(totals, "rsp_waiting", before, after, waiting_of);
     json_t *causes = json_array();
     for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
         add_member(causes, rcpsim_cause_name(cause), profile_member(before, "by_cause"),
@@ -176,11 +224,13 @@ json_t *profile_compare(const json_t *before, const json_t *after)
     bool comparable =
         json_equal(json_object_get(before, "timing"), json_object_get(after, "timing")) &&
         json_equal(json_object_get(before, "status"), json_object_get(after, "status"));
-    return json_pack("{sb so so so so so}", "comparable", comparable, "totals", totals, "causes",
-                     largest_first(causes), "commands",
-                     compare_rows(before, after, "commands", "cycles"), "commands_rdp",
-                     compare_rows(before, after, "commands", "rdp_cycles"), "functions",
-                     compare_rows(before, after, "functions", "cycles"));
+    return json_pack("{sb so so so so so so so}", "comparable", comparable, "totals", totals,
+                     "causes", largest_first(causes), "commands",
+                     compare_rows(before, after, "commands", work_of), "commands_waiting",
+                     compare_rows(before, after, "commands", waiting_of), "commands_rdp",
+                     compare_rows(before, after, "commands", rdp_cycles_of), "functions",
+                     compare_rows(before, after, "functions", work_of), "functions_waiting",
+                     compare_rows(before, after, "functions", waiting_of));
 }
 
 static void print_change(const json_t *row)
@@ -204,7 +254,7 @@ static void print_changes(const json_t *comparison, const char *key, const char 
     const json_t *rows = json_object_get(comparison, key);
     size_t count = json_array_size(rows);
     if (count > 0) {
-        printf("\n     before       after       change           %s", heading);
+        printf("\n" CHANGE_HEADING "%s", heading);
         if (count > most) {
             printf(" (%zu of %zu)", most, count);
         }
@@ -221,9 +271,17 @@ void profile_print_comparison(const json_t *comparison, const char *path, size_t
     if (!json_is_true(json_object_get(comparison, "comparable"))) {
         puts("That run had another --timing or ended another way, so the figures are not alike.");
     }
-    print_changes(comparison, "totals", "cycles", SIZE_MAX);
+    /* The RSP's sum would hide a saving that came back as waiting, so its two parts stand for it.
+     */
+    static const size_t shown[] = {ROW_TOTAL, ROW_RSP_WORK, ROW_RSP_WAITING, ROW_RDP};
+    printf("\n" CHANGE_HEADING "cycles\n");
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        print_change(json_array_get(json_object_get(comparison, "totals"), shown[i]));
+    }
     print_changes(comparison, "causes", "RSP cycles by cause", most);
-    print_changes(comparison, "commands", "RSP cycles by command", most);
+    print_changes(comparison, "commands", "RSP work by command", most);
+    print_changes(comparison, "commands_waiting", "RSP waiting by command", most);
     print_changes(comparison, "commands_rdp", "RDP cycles by command", most);
-    print_changes(comparison, "functions", "RSP cycles by function", most);
+    print_changes(comparison, "functions", "RSP work by function", most);
+    print_changes(comparison, "functions_waiting", "RSP waiting by function", most);
 }

@@ -23,6 +23,7 @@ typedef struct {
     rcpsim_output_t outputs[EXPORT_COUNT];
     profile_activity_t *activity;
     profile_run_t run;
+    bool *annotated; /* for each function; NULL unless one was named */
     json_t *report;
     rcpsim_error_t error;
 } profile_session_t;
@@ -88,19 +89,24 @@ static bool simulate(profile_session_t *session)
     return rcpsim_profiler_finish(session->profiler, &run->profile, error) == RCPSIM_OK;
 }
 
-static bool check_annotated_function(profile_session_t *session)
+static bool choose_annotated(profile_session_t *session)
 {
     const char *name = session->options.annotated_function;
-    for (uint32_t i = 0; name && i < session->run.profile->function_count; i++) {
-        if (profile_function_is(session->run.profile, i, name)) {
-            return true;
-        }
+    const rcpsim_profile_t *profile = session->run.profile;
+    if (!name) {
+        return true;
     }
-    if (name) {
+    bool found = false;
+    session->annotated = profile_allocate(profile->function_count, sizeof(bool));
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        session->annotated[i] = profile_function_is(profile, i, name);
+        found |= session->annotated[i];
+    }
+    if (!found) {
         rcpsim_fail(&session->error, RCPSIM_ERROR_ARGUMENT,
                     "--annotate: there is no function \"%s\"; --table functions lists them", name);
     }
-    return !name;
+    return found;
 }
 
 static bool judge_budgets(profile_session_t *session)
@@ -121,13 +127,21 @@ static bool analyse(profile_session_t *session)
     const profile_options_t *options = &session->options;
     json_t *report = session->report = cli_report_json(session->job, session->console);
     cli_input_add_json(&options->input, session->job, session->console, report);
+    if (!choose_annotated(session)) {
+        return false;
+    }
     if (options->json || session->baseline) {
-        json_object_set_new(report, "profile", profile_json(&session->run, options->annotate));
+        json_t *profile = profile_json(&session->run, NULL);
+        if (options->json && options->annotate) {
+            json_object_set_new(profile, "instructions",
+                                profile_listing_json(&session->run, session->annotated));
+        }
+        json_object_set_new(report, "profile", profile);
     }
     if (session->baseline) {
         json_object_set_new(report, "baseline", profile_compare(session->baseline, report));
     }
-    if (!check_annotated_function(session) || (options->budget_count && !judge_budgets(session))) {
+    if (options->budget_count && !judge_budgets(session)) {
         return false;
     }
     json_t *timeline = NULL;
@@ -176,7 +190,7 @@ static void print_text(const profile_session_t *session)
         }
     }
     if (options->annotate) {
-        profile_print_listing(run, options->annotated_function);
+        profile_print_listing(run, session->annotated);
     }
     if (options->timeline) {
         profile_print_timeline(json_object_get(session->report, "timeline"));
@@ -217,6 +231,7 @@ static int profile_main(int argc, char **argv)
     json_decref(session.report);
     json_decref(session.baseline);
     free(session.activity);
+    free(session.annotated);
     rcpsim_profiler_close(session.profiler);
     rcpsim_console_close(session.console);
     rcpsim_job_close(session.job);

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* At about a kilobyte each, a page with these many still opens at once. */
+enum { PAGE_INSTRUCTIONS_MAX = 6000 };
+
 /* The files of page/, in the order of meson.build. */
 enum { PAGE_HTML, PAGE_STYLE, PAGE_FIRST_SCRIPT };
 static const struct {
@@ -90,17 +93,40 @@ static json_t *words_json(void)
     return words;
 }
 
+/* The object `profile` with its listing, for as many of the costliest functions as fit. */
+static json_t *bounded_profile(const profile_run_t *run)
+{
+    const rcpsim_profile_t *profile = run->profile;
+    profile_rank_t *ranks = profile_allocate(profile->function_count, sizeof *ranks);
+    bool *shown = profile_allocate(profile->function_count, sizeof *shown);
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        ranks[i] = (profile_rank_t){profile->functions[i].cost.cycles, i, 0};
+    }
+    profile_rank(ranks, profile->function_count);
+    for (uint32_t i = 0, room = PAGE_INSTRUCTIONS_MAX; i < profile->function_count; i++) {
+        uint32_t size = profile->functions[ranks[i].index].instruction_count;
+        shown[ranks[i].index] = size <= room;
+        room -= size <= room ? size : 0;
+    }
+    json_t *object = profile_json(run, shown);
+    json_object_set_new(object, "instructions", profile_listing_json(run, shown));
+    free(shown);
+    free(ranks);
+    return object;
+}
+
 rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const json_t *report,
                                    const profile_activity_t *activity, rcpsim_error_t *error)
 {
     json_t *whole = json_copy((json_t *)report);
-    json_object_set_new(whole, "profile", profile_json(run, true));
+    json_object_set_new(whole, "profile", bounded_profile(run));
     json_t *page = json_pack("{so so ss ss ss sI sI so so}", "report", whole, "title",
                              cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(),
                              "verdict", profile_verdict(run).text, "caveat",
                              profile_command_caveat(run).text, "clock", (json_int_t)RCPSIM_CLOCK_HZ,
                              "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words", words_json(),
                              "activity", profile_activity_json(activity, run->report.cycles));
+    cli_json_set_integer(page, "function_count", run->profile->function_count);
     rcpsim_result_t result = add_frame(page, run->console, error);
     const char *html = write_up_to(stream, page_files[PAGE_HTML].text, "/* STYLE */");
     fputs(page_files[PAGE_STYLE].text, stream);

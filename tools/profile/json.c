@@ -2,6 +2,8 @@
 
 #include "profile/text.h"
 
+#include <stdlib.h>
+
 static void set_text(json_t *object, const char *key, const char *text)
 {
     json_object_set_new(object, key, cli_json_text(text));
@@ -117,10 +119,18 @@ static void add_rdp_commands(json_t *rows, const rcpsim_profile_t *profile)
     }
 }
 
-static void add_functions(json_t *rows, const rcpsim_profile_t *profile)
+static bool is_shown(const rcpsim_profile_t *profile, const bool *functions, uint32_t instruction)
+{
+    return !functions || functions[profile->instructions[instruction].function];
+}
+
+static void add_functions(json_t *rows, const rcpsim_profile_t *profile, const bool *functions)
 {
     for (uint32_t i = 0; i < profile->function_count; i++) {
         const rcpsim_profile_function_t *function = &profile->functions[i];
+        if (!is_shown(profile, functions, function->first_instruction)) {
+            continue;
+        }
         json_t *row = add_row(rows);
         set_text(row, "name", function->name);
         set_place(row, profile, function->first_instruction);
@@ -129,9 +139,12 @@ static void add_functions(json_t *rows, const rcpsim_profile_t *profile)
     }
 }
 
-static void add_lines(json_t *rows, const rcpsim_profile_t *profile)
+static void add_lines(json_t *rows, const rcpsim_profile_t *profile, const bool *functions)
 {
     for (uint32_t i = 0; i < profile->line_count; i++) {
+        if (!is_shown(profile, functions, profile->lines[i].first_instruction)) {
+            continue;
+        }
         json_t *row = add_row(rows);
         set_function_and_place(row, profile, profile->lines[i].first_instruction);
         set_cost(row, &profile->lines[i].cost);
@@ -148,16 +161,19 @@ static void add_overlays(json_t *rows, const rcpsim_profile_t *profile)
     }
 }
 
-static void add_unrun(json_t *rows, const rcpsim_profile_t *profile)
+static void add_unrun(json_t *rows, const rcpsim_profile_t *profile, const bool *functions)
 {
     for (uint32_t first = 0, count = 0; profile_next_unrun(profile, &first, &count);) {
+        if (!is_shown(profile, functions, first)) {
+            continue;
+        }
         json_t *row = add_row(rows);
         set_function_and_place(row, profile, first);
         cli_json_set_integer(row, "instructions", count);
     }
 }
 
-static void add_stall(json_t *rows, const rcpsim_stall_t *stall)
+static void add_stall(json_t *rows, const rcpsim_stall_t *stall, const uint32_t *row_of)
 {
     json_t *row = add_row(rows);
     set_text(row, "cause", rcpsim_cause_name(stall->cause));
@@ -165,16 +181,25 @@ static void add_stall(json_t *rows, const rcpsim_stall_t *stall)
              stall->wait_register == RCPSIM_NO_INDEX
                  ? NULL
                  : rcpsim_rsp_register_name(stall->wait_register));
+    uint32_t other =
+        stall->instruction == RCPSIM_NO_INDEX ? RCPSIM_NO_INDEX : row_of[stall->instruction];
     json_object_set_new(row, "instruction",
-                        stall->instruction == RCPSIM_NO_INDEX ? json_null()
-                                                              : json_integer(stall->instruction));
+                        other == RCPSIM_NO_INDEX ? json_null() : json_integer(other));
     cli_json_set_integer(row, "count", stall->count);
     cli_json_set_integer(row, "cycles", stall->cycles);
 }
 
-static void add_instructions(json_t *rows, const profile_run_t *run)
+json_t *profile_listing_json(const profile_run_t *run, const bool *functions)
 {
+    uint32_t *row_of = profile_allocate(run->profile->instruction_count, sizeof *row_of);
+    for (uint32_t i = 0, shown = 0; i < run->profile->instruction_count; i++) {
+        row_of[i] = is_shown(run->profile, functions, i) ? shown++ : RCPSIM_NO_INDEX;
+    }
+    json_t *rows = json_array();
     for (uint32_t i = 0; i < run->profile->instruction_count; i++) {
+        if (row_of[i] == RCPSIM_NO_INDEX) {
+            continue;
+        }
         const rcpsim_profile_instruction_t *own = &run->profile->instructions[i];
         json_t *row = add_row(rows);
         set_function_and_place(row, run->profile, i);
@@ -187,10 +212,12 @@ static void add_instructions(json_t *rows, const profile_run_t *run)
         set_text(row, "marks", profile_marks(own).text);
         json_t *stalls = add_array(row, "stalls");
         for (uint32_t stall = 0; stall < own->stall_count; stall++) {
-            add_stall(stalls, &own->stalls[stall]);
+            add_stall(stalls, &own->stalls[stall], row_of);
         }
         json_object_set_new(row, "notes", profile_notes(run->profile, i));
     }
+    free(row_of);
+    return rows;
 }
 
 static json_t *dispatch_json(const rcpsim_tracker_summary_t *tracker)
@@ -206,7 +233,7 @@ static json_t *dispatch_json(const rcpsim_tracker_summary_t *tracker)
     return object;
 }
 
-json_t *profile_json(const profile_run_t *run, bool instructions)
+json_t *profile_json(const profile_run_t *run, const bool *functions)
 {
     const rcpsim_profile_t *profile = run->profile;
     json_t *object = json_object();
@@ -217,11 +244,8 @@ json_t *profile_json(const profile_run_t *run, bool instructions)
     add_lists(add_array(object, "lists"), run);
     add_rdp_commands(add_array(object, "rdp_commands"), profile);
     add_overlays(add_array(object, "overlays"), profile);
-    add_functions(add_array(object, "functions"), profile);
-    add_lines(add_array(object, "lines"), profile);
-    add_unrun(add_array(object, "unrun"), profile);
-    if (instructions) {
-        add_instructions(add_array(object, "instructions"), run);
-    }
+    add_functions(add_array(object, "functions"), profile, functions);
+    add_lines(add_array(object, "lines"), profile, functions);
+    add_unrun(add_array(object, "unrun"), profile, functions);
     return object;
 }

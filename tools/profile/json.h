@@ -2,5 +2,9 @@
 
 #include "profile/run.h"
 
-/* The object `profile`. With `instructions`, it holds the listing too. */
-json_t *profile_json(const profile_run_t *run, bool instructions);
+/* These take a flag for each function, or NULL for all, and leave out the others' rows. */
+
+/* The object `profile`, without the listing. */
+json_t *profile_json(const profile_run_t *run, const bool *functions);
+/* The array `instructions`. */
+json_t *profile_listing_json(const profile_run_t *run, const bool *functions);

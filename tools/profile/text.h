@@ -25,8 +25,8 @@ void profile_print_headline(const profile_run_t *run);
 void profile_print_summary(const profile_run_t *run, size_t most);
 void profile_print_caveats(const profile_run_t *run);
 
-/* The listing of one function, or for NULL of all that ran. */
-void profile_print_listing(const profile_run_t *run, const char *function);
+/* The listing of the functions whose flags are set, or for NULL of all that ran. */
+void profile_print_listing(const profile_run_t *run, const bool *functions);
 /* What the listing says under an instruction: an array of sentences. */
 json_t *profile_notes(const rcpsim_profile_t *profile, uint32_t instruction);
 /* What it shows beside it, such as "**^". */

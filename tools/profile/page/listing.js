@@ -4,12 +4,11 @@ const hottest = profile.instructions.reduce(
   (most, row) => Math.max(most, row.cycles - sumOf(row, WAITS)), 1);
 const listedFunctions = [];
 for (const row of profile.instructions) {
-  const last = listedFunctions.at(-1);
-  if (last && last.name === row.function && last.overlay === row.overlay) {
-    last.rows.push(row);
-  } else {
-    listedFunctions.push({ ...profile.functions[listedFunctions.length], rows: [row] });
+  const next = profile.functions[listedFunctions.length];
+  if (next?.name === row.function && next.overlay === row.overlay && next.pc === row.pc) {
+    listedFunctions.push({ ...next, rows: [] });
   }
+  listedFunctions.at(-1).rows.push(row);
 }
 
 function instructionRows(row, above, name) {

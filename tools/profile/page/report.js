@@ -54,6 +54,9 @@ function overview() {
       fifo.size > 0 && element("div", element("span.dim", "FIFO high-water mark"),
         element("b", count(fifo.high_water)), element("span.dim", `of ${count(fifo.size)} bytes`))),
     element("p.verdict", data.verdict),
+    profile.functions.length < data.function_count && element("p.dim",
+      `Functions, lines, stalls and source are shown for the costliest ${count(profile.functions.length)} of ` +
+      `${count(data.function_count)} functions. --table and --annotate give the rest.`),
     report.stop && element("pre.bad", report.stop.message),
     (report.budgets ?? []).map((budget) => element(budget.exceeded ? "p.bad" : "p.good",
       `${budget.name} takes ${count(budget.cycles)} cycles of a budget of ${count(budget.limit)}.`)),
@@ -63,8 +66,9 @@ function overview() {
 }
 
 function changes() {
-  const kinds = { totals: "total", causes: "cause", commands: "command, RSP",
-                  commands_rdp: "command, RDP", functions: "function" };
+  const kinds = { totals: "total", causes: "cause", commands: "command, work",
+                  commands_waiting: "command, waiting", commands_rdp: "command, RDP",
+                  functions: "function, work", functions_waiting: "function, waiting" };
   const rows = Object.entries(kinds).flatMap(([key, kind]) => report.baseline[key].map((row) => ({ ...row, kind })));
   const show = (row) => element(row.change > 0 ? "span.bad" : "span.good", (row.change > 0 ? "+" : "") + count(row.change));
   return [
