@@ -1,26 +1,31 @@
 #include "host/formats/archive.h"
 
+#include "host/formats/image.h"
+
 #include <minizip/unzip.h>
 #include <stdio.h>
 #include <string.h>
 #include <zlib.h>
 
-enum { GZIP_WRAPPER = 16, LIMIT_MEMBERS = 1024 };
+enum { GZIP_WRAPPER = 16, LIMIT_MEMBERS = 1024, RZIP_HEADER_BYTES = 20, ZIP_ENCRYPTED = 1 };
+
+static const char DAMAGED[] = "is truncated or damaged";
 
 /* A dump that starts with gzip's two bytes has one chance in 256 of this third one. */
 static bool is_gzip(const file_t *file)
 {
-    return file->size >= 3 && memcmp(file->bytes, "\x1F\x8B\x08", 3) == 0;
+    return file_starts_with(file, "\x1F\x8B\x08");
 }
 
 bool archive_recognise(const file_t *file)
 {
-    return is_gzip(file) || (file->size >= 4 && memcmp(file->bytes, "PK\x03\x04", 4) == 0);
+    return is_gzip(file) || file_starts_with(file, "PK\x03\x04") ||
+           file_starts_with(file, "#RZIPv");
 }
 
-/* Each of these fills at most one byte more than the limit, and says whether the file was whole. */
+/* Each of these fills at most one byte more than the limit, and says what is wrong, if anything. */
 
-static bool unpack_gzip(const file_t *file, uint8_t *bytes, size_t *size)
+static const char *unpack_gzip(const file_t *file, uint8_t *bytes, size_t *size)
 {
     z_stream stream = {
         .next_in = (uint8_t *)file->bytes,
@@ -32,7 +37,33 @@ static bool unpack_gzip(const file_t *file, uint8_t *bytes, size_t *size)
                  inflate(&stream, Z_FINISH) == Z_STREAM_END;
     *size = stream.total_out;
     inflateEnd(&stream);
-    return whole;
+    return whole ? NULL : DAMAGED;
+}
+
+/* RetroArch's: a header with the whole size, then zlib streams that each follow their length. */
+static const char *unpack_rzip(const file_t *file, uint8_t *bytes, size_t *size)
+{
+    if (file->size < RZIP_HEADER_BYTES) {
+        return DAMAGED;
+    }
+    if (!file_starts_with(file, "#RZIPv\1")) {
+        return "is of a later version: turn off RetroArch's save state compression";
+    }
+    for (size_t at = RZIP_HEADER_BYTES; file->size - at >= 4;) {
+        uint32_t packed = load_le32(file->bytes + at);
+        at += 4;
+        uLongf room = LIMIT_UNPACKED_BYTES + 1 - *size;
+        if (packed > file->size - at || room == 0) {
+            return DAMAGED;
+        }
+        int status = uncompress(bytes + *size, &room, file->bytes + at, packed);
+        *size += room;
+        at += packed;
+        if (status != Z_OK) {
+            return DAMAGED;
+        }
+    }
+    return *size == load_le32(file->bytes + 12) ? NULL : DAMAGED;
 }
 
 static void *open_in_memory(void *user, const void *name, int mode)
@@ -59,7 +90,27 @@ static bool go_to_largest_member(unzFile zip)
     return largest_size > 0 && unzGoToFilePos64(zip, &largest) == UNZ_OK;
 }
 
-static bool unpack_zip(const file_t *file, uint8_t *bytes, size_t *size)
+static const char *unpack_member(unzFile zip, uint8_t *bytes, size_t *size)
+{
+    unz_file_info64 member;
+    if (!go_to_largest_member(zip) ||
+        unzGetCurrentFileInfo64(zip, &member, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK) {
+        return DAMAGED;
+    }
+    if (member.flag & ZIP_ENCRYPTED) {
+        return "is encrypted: unpack it first";
+    }
+    if (member.compression_method != 0 && member.compression_method != Z_DEFLATED) {
+        return "uses another compression method than deflate: unpack it first";
+    }
+    int count = unzOpenCurrentFile(zip) == UNZ_OK
+                    ? unzReadCurrentFile(zip, bytes, LIMIT_UNPACKED_BYTES + 1)
+                    : 0;
+    *size = count > 0 ? (size_t)count : 0;
+    return count > 0 && unzeof(zip) == 1 && unzCloseCurrentFile(zip) == UNZ_OK ? NULL : DAMAGED;
+}
+
+static const char *unpack_zip(const file_t *file, uint8_t *bytes, size_t *size)
 {
     zlib_filefunc64_def access;
     fill_fopen64_filefunc(&access);
@@ -67,16 +118,11 @@ static bool unpack_zip(const file_t *file, uint8_t *bytes, size_t *size)
     access.opaque = (void *)file;
     unzFile zip = unzOpen2_64(file->path, &access);
     if (!zip) {
-        return false;
+        return DAMAGED;
     }
-    bool whole = go_to_largest_member(zip) && unzOpenCurrentFile(zip) == UNZ_OK;
-    if (whole) {
-        int count = unzReadCurrentFile(zip, bytes, LIMIT_UNPACKED_BYTES + 1);
-        *size = count > 0 ? (size_t)count : 0;
-        whole = count > 0 && unzeof(zip) == 1 && unzCloseCurrentFile(zip) == UNZ_OK;
-    }
+    const char *trouble = unpack_member(zip, bytes, size);
     unzClose(zip);
-    return whole;
+    return trouble;
 }
 
 rcpsim_result_t archive_unpack(const file_t *file, uint8_t **bytes, size_t *size,
@@ -88,8 +134,11 @@ rcpsim_result_t archive_unpack(const file_t *file, uint8_t **bytes, size_t *size
         return NO_MEMORY(error);
     }
     *size = 0;
-    bool whole = (is_gzip(file) ? unpack_gzip : unpack_zip)(file, unpacked, size);
-    if (whole && *size <= LIMIT_UNPACKED_BYTES) {
+    bool is_zip = file_starts_with(file, "PK");
+    const char *trouble = (is_gzip(file) ? unpack_gzip
+                           : is_zip      ? unpack_zip
+                                         : unpack_rzip)(file, unpacked, size);
+    if (!trouble && *size <= LIMIT_UNPACKED_BYTES) {
         *bytes = unpacked;
         return RCPSIM_OK;
     }
@@ -98,6 +147,9 @@ rcpsim_result_t archive_unpack(const file_t *file, uint8_t **bytes, size_t *size
         return OVER_LIMIT(error, "%s: unpacks to more than %d MiB", file->path,
                           LIMIT_UNPACKED_BYTES >> 20);
     }
-    return BAD_FORMAT(error, "%s: the %s file is truncated or damaged", file->path,
-                      is_gzip(file) ? "gzip" : "zip");
+    return BAD_FORMAT(error, "%s: the %s file %s", file->path,
+                      is_gzip(file) ? "gzip"
+                      : is_zip      ? "zip"
+                                    : "RZIP",
+                      trouble);
 }

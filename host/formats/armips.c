@@ -166,16 +166,17 @@ typedef struct {
     bool section_open;
     ucode_section_t section;
     char section_name[LIMIT_NAME_BYTES + 1];
-} listing_t;
+} armips_listing_t;
 
-static rcpsim_result_t from_another_build(const listing_t *listing, rcpsim_error_t *error)
+static rcpsim_result_t from_another_build(const armips_listing_t *listing, rcpsim_error_t *error)
 {
     const char *code = listing->ucode->is_in_memory ? "the code in memory" : listing->ucode->path;
     return BAD_FORMAT(error, "%s: the listing is truncated, or not from the same build as %s",
                       listing->path, code);
 }
 
-static rcpsim_result_t close_section(listing_t *listing, uint32_t address, rcpsim_error_t *error)
+static rcpsim_result_t close_section(armips_listing_t *listing, uint32_t address,
+                                     rcpsim_error_t *error)
 {
     rcpsim_ucode_t *ucode = listing->ucode;
     ucode_section_t section = listing->section;
@@ -212,7 +213,7 @@ static const name_t *as_written(const names_t *symbols, const char *name, uint32
     return NULL;
 }
 
-static rcpsim_result_t read_label(listing_t *listing, const char *name, uint32_t address,
+static rcpsim_result_t read_label(armips_listing_t *listing, const char *name, uint32_t address,
                                   rcpsim_error_t *error)
 {
     rcpsim_ucode_t *ucode = listing->ucode;
@@ -266,7 +267,7 @@ static bool jump_is_missing(const char *statement, uint32_t word)
     return opcode && word && word >> OPCODE_SHIFT != opcode;
 }
 
-static rcpsim_result_t read_statement(listing_t *listing, char *statement, uint32_t address,
+static rcpsim_result_t read_statement(armips_listing_t *listing, char *statement, uint32_t address,
                                       rcpsim_error_t *error)
 {
     const char *file = NULL;
@@ -314,7 +315,8 @@ static rcpsim_result_t read_statement(listing_t *listing, char *statement, uint3
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t parse_listing(const text_t *text, listing_t *listing, rcpsim_error_t *error)
+static rcpsim_result_t parse_listing(const text_t *text, armips_listing_t *listing,
+                                     rcpsim_error_t *error)
 {
     rcpsim_ucode_t *ucode = listing->ucode;
     ucode->section_count = 0;
@@ -336,8 +338,8 @@ static rcpsim_result_t parse_listing(const text_t *text, listing_t *listing, rcp
     return RCPSIM_OK;
 }
 
-rcpsim_result_t ucode_read_armips(rcpsim_ucode_t *ucode, const char *symbols, const char *listing,
-                                  rcpsim_error_t *error)
+rcpsim_result_t ucode_read_armips(rcpsim_ucode_t *ucode, file_set_t *files, const char *symbols,
+                                  const char *listing, rcpsim_error_t *error)
 {
     if (ucode->section_count != 1) {
         return BAD_ARGUMENT(error, "%s has overlays of its own, and takes no armips files",
@@ -347,18 +349,18 @@ rcpsim_result_t ucode_read_armips(rcpsim_ucode_t *ucode, const char *symbols, co
     text_t text = {0};
     rcpsim_result_t result = RCPSIM_OK;
     if (symbols) {
-        result = text_read(&text, symbols, error);
+        result = text_read(&text, files, symbols, error);
         if (result == RCPSIM_OK) {
             result = parse_symbols(&text, symbols, &names, error);
         }
         text_free(&text);
     }
     if (result == RCPSIM_OK) {
-        result = listing ? text_read(&text, listing, error)
+        result = listing ? text_read(&text, files, listing, error)
                          : use_symbols_alone(ucode, &names, symbols, error);
     }
     if (result == RCPSIM_OK && listing) {
-        listing_t state = {.ucode = ucode, .symbols = &names, .path = listing};
+        armips_listing_t state = {.ucode = ucode, .symbols = &names, .path = listing};
         result = parse_listing(&text, &state, error);
     }
     text_free(&text);

@@ -48,7 +48,7 @@ static rcpsim_family_t family_of(const char *version)
 
 bool ucode_identify(const uint8_t *data, size_t size, rcpsim_ucode_info_t *info)
 {
-    static const char *const OPENINGS[] = {"RSP Gfx ucode", "RSP SW Version", "F3DEX3"};
+    static const char *const OPENINGS[] = {"RSP Gfx ucode", "RSP Gfx[", "RSP SW Version", "F3DEX3"};
     *info = (rcpsim_ucode_info_t){0};
     /* A task's data may run on into another microcode's, so the earliest text counts. */
     const uint8_t *first = NULL;
@@ -69,15 +69,4 @@ bool ucode_identify(const uint8_t *data, size_t size, rcpsim_ucode_info_t *info)
     info->bundled = strstr(info->version, ", rcpsim") != NULL;
     info->least_fifo = FAMILIES[info->family].least_fifo;
     return true;
-}
-
-bool rcpsim_ucode_identify(const rcpsim_console_t *console, uint32_t address, uint32_t size,
-                           rcpsim_ucode_info_t *info)
-{
-    uint8_t data[RCPSIM_SP_MEMORY_SIZE];
-    size = MIN(size, sizeof data);
-    if (rcpsim_console_read(console, physical_address(address), data, size, NULL) != RCPSIM_OK) {
-        size = 0;
-    }
-    return ucode_identify(data, size, info);
 }

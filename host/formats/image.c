@@ -18,6 +18,7 @@ enum {
 };
 
 static const char MUPEN_MARK[] = "M64+SAVE";
+static const char RETROARCH_MARK[] = "RASTATE";
 
 uint32_t load_le32(const uint8_t *bytes)
 {
@@ -41,21 +42,38 @@ static void write_swapped(memory_t *memory, uint32_t address, const uint8_t *byt
     }
 }
 
-static bool is_mupen_state(const file_t *file)
-{
-    return file->size >= strlen(MUPEN_MARK) &&
-           memcmp(file->bytes, MUPEN_MARK, strlen(MUPEN_MARK)) == 0;
-}
-
 bool state_recognise(const file_t *file)
 {
     uint32_t mark = file->size >= 8 ? load_le32(file->bytes) : 0;
-    return is_mupen_state(file) || mark == PROJECT64_OLD_MARK || mark == PROJECT64_NEW_MARK;
+    return file_starts_with(file, MUPEN_MARK) || file_starts_with(file, RETROARCH_MARK) ||
+           mark == PROJECT64_OLD_MARK || mark == PROJECT64_NEW_MARK;
+}
+
+/* RetroArch wraps a core's state in blocks: a tag, a size, and the bytes padded to 8. */
+static rcpsim_result_t find_core_state(const file_t *file, file_t *core, rcpsim_error_t *error)
+{
+    for (size_t at = 8; at + 8 <= file->size; at += 8 + (core->size + 7) / 8 * 8) {
+        *core = (file_t){file->path, file->bytes + at + 8, load_le32(file->bytes + at + 4)};
+        if (memcmp(file->bytes + at, "MEM ", 4) == 0 && core->size <= file->size - at - 8) {
+            return file_starts_with(core, MUPEN_MARK)
+                       ? RCPSIM_OK
+                       : BAD_FORMAT(
+                             error,
+                             "%s: the RetroArch save state is from another core than mupen64plus",
+                             file->path);
+        }
+    }
+    return BAD_FORMAT(error, "%s: the RetroArch save state is truncated", file->path);
 }
 
 rcpsim_result_t state_read(const file_t *file, memory_t *memory, rcpsim_error_t *error)
 {
-    bool mupen = is_mupen_state(file);
+    file_t core;
+    if (file_starts_with(file, RETROARCH_MARK)) {
+        TRY(find_core_state(file, &core, error));
+        file = &core;
+    }
+    bool mupen = file_starts_with(file, MUPEN_MARK);
     uint32_t rdram_size = mupen ? RCPSIM_RDRAM_SIZE : load_le32(file->bytes + 4);
     if (rdram_size != SMALL_RDRAM_BYTES && rdram_size != RCPSIM_RDRAM_SIZE) {
         return BAD_FORMAT(error, "%s: the save state claims 0x%x bytes of RDRAM, not 4 or 8 MiB",

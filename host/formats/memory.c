@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-void region_add(region_t *region, uint32_t address, uint32_t size)
+void region_add(rdram_region_t *region, uint32_t address, uint32_t size)
 {
     if (address >= RCPSIM_RDRAM_SIZE || size == 0) {
         return;
@@ -22,7 +22,7 @@ void region_add(region_t *region, uint32_t address, uint32_t size)
 }
 
 /* The first unit from `unit` on whose bit, after XOR with `flip`, is set. */
-static uint32_t next_unit(const region_t *region, uint32_t unit, uint64_t flip)
+static uint32_t next_unit(const rdram_region_t *region, uint32_t unit, uint64_t flip)
 {
     for (; unit < REGION_UNITS; unit = (unit | 63) + 1) {
         uint64_t bits = (region->bits[unit / 64] ^ flip) >> unit % 64;
@@ -33,7 +33,7 @@ static uint32_t next_unit(const region_t *region, uint32_t unit, uint64_t flip)
     return REGION_UNITS;
 }
 
-bool region_next(const region_t *region, uint32_t *address, uint32_t *size)
+bool region_next(const rdram_region_t *region, uint32_t *address, uint32_t *size)
 {
     uint32_t first = next_unit(region, *address / REGION_UNIT, 0);
     *address = first * REGION_UNIT;
@@ -113,22 +113,4 @@ bool memory_next_sp_run(const memory_t *memory, uint32_t *offset, uint32_t *size
     *offset = (uint32_t)(first - memory->sp_loaded);
     *size = (uint32_t)((after ? after : end) - first);
     return true;
-}
-
-void memory_copy_to_console(const memory_t *memory, rcpsim_console_t *console)
-{
-    for (uint32_t at = 0; at < RCPSIM_RDRAM_SIZE; at += MEMORY_PAGE_BYTES) {
-        if (memory->page_has_data[at / MEMORY_PAGE_BYTES]) {
-            rcpsim_console_write(console, at, memory->rdram + at, MEMORY_PAGE_BYTES, NULL);
-        }
-    }
-    for (uint32_t at = 0; memory->has_hidden && at < MEMORY_HIDDEN_BYTES; at += MEMORY_PAGE_BYTES) {
-        if (!all_zero(memory->hidden + at, MEMORY_PAGE_BYTES)) {
-            memcpy(rcpsim_console_hidden_bits(console) + at, memory->hidden + at,
-                   MEMORY_PAGE_BYTES);
-        }
-    }
-    for (uint32_t at = 0, size; memory_next_sp_run(memory, &at, &size); at += size) {
-        rcpsim_console_write(console, RCPSIM_DMEM + at, memory->sp + at, size, NULL);
-    }
 }

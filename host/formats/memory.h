@@ -19,23 +19,23 @@ enum {
 /* A set of RDRAM's 8-byte words. */
 typedef struct {
     uint64_t bits[REGION_UNITS / 64];
-} region_t;
+} rdram_region_t;
 
 /* Adds every word that the bytes touch. Those past RDRAM are ignored. */
-void region_add(region_t *region, uint32_t address, uint32_t size);
-static inline bool region_has(const region_t *region, uint32_t address)
+void region_add(rdram_region_t *region, uint32_t address, uint32_t size);
+static inline bool region_has(const rdram_region_t *region, uint32_t address)
 {
     uint32_t unit = address / REGION_UNIT;
     return unit < REGION_UNITS && (region->bits[unit / 64] >> unit % 64 & 1);
 }
 
 /* Finds the first run at or after `*address`. */
-bool region_next(const region_t *region, uint32_t *address, uint32_t *size);
+bool region_next(const rdram_region_t *region, uint32_t *address, uint32_t *size);
 
 typedef struct {
     uint8_t rdram[RCPSIM_RDRAM_SIZE];
     uint8_t hidden[MEMORY_HIDDEN_BYTES];
-    region_t loaded;
+    rdram_region_t loaded;
     uint8_t sp[MEMORY_SP_BYTES]; /* DMEM, then IMEM */
     bool sp_loaded[MEMORY_SP_BYTES];
     bool page_has_data[MEMORY_PAGES]; /* the others are zero, and need no copying */
@@ -56,8 +56,5 @@ void memory_write32(memory_t *memory, uint32_t address, uint32_t value);
 
 /* Finds the first run of loaded bytes in DMEM and IMEM at or after `*offset`. */
 bool memory_next_sp_run(const memory_t *memory, uint32_t *offset, uint32_t *size);
-
-/* The console must be new. */
-void memory_copy_to_console(const memory_t *memory, rcpsim_console_t *console);
 
 bool all_zero(const uint8_t *bytes, size_t size);

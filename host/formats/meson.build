@@ -5,6 +5,7 @@ library_sources += files(
   'armips.c',
   'capture_file.c',
   'elf_file.c',
+  'file.c',
   'identify.c',
   'image.c',
   'kind.c',

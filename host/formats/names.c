@@ -11,6 +11,8 @@ rcpsim_result_t names_add(names_t *names, const char *name, uint32_t value, uint
     if (names->count >= LIMIT_SYMBOLS) {
         return OVER_LIMIT(error, "%s: more than %d symbols", path, LIMIT_SYMBOLS);
     }
+    free(names->by_name);
+    names->by_name = NULL;
     char *copy = text_copy(name, LIMIT_NAME_BYTES);
     if (!copy || !array_grow(&names->items, names->count, sizeof(name_t))) {
         free(copy);
@@ -53,11 +55,32 @@ static int compare(const void *left, const void *right)
     return by_rank ? by_rank : (a->order > b->order) - (a->order < b->order);
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    const name_t *a = *(const name_t *const *)left;
+    const name_t *b = *(const name_t *const *)right;
+    int by_name = strcasecmp(a->name, b->name);
+    return by_name ? by_name : (a > b) - (a < b);
+}
+
+void names_index(names_t *names)
+{
+    free(names->by_name);
+    names->by_name = names->count ? calloc(names->count, sizeof(name_t *)) : NULL;
+    if (names->by_name) {
+        for (size_t i = 0; i < names->count; i++) {
+            names->by_name[i] = &names->items[i];
+        }
+        qsort(names->by_name, names->count, sizeof(name_t *), compare_names);
+    }
+}
+
 void names_sort(names_t *names)
 {
     if (names->count) {
         qsort(names->items, names->count, sizeof(name_t), compare);
     }
+    names_index(names);
 }
 
 void names_free(names_t *names)
@@ -66,14 +89,28 @@ void names_free(names_t *names)
         free(names->items[i].name);
     }
     free(names->items);
+    free(names->by_name);
     *names = (names_t){0};
 }
 
 const name_t *names_find(const names_t *names, const char *name, bool any_case)
 {
-    for (size_t i = 0; i < names->count; i++) {
-        if ((any_case ? strcasecmp : strcmp)(names->items[i].name, name) == 0) {
-            return &names->items[i];
+    size_t low = 0;
+    for (size_t high = names->by_name ? names->count : 0; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcasecmp(names->by_name[middle]->name, name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (size_t i = low; i < names->count; i++) {
+        const name_t *item = names->by_name ? names->by_name[i] : &names->items[i];
+        if ((any_case ? strcasecmp : strcmp)(item->name, name) == 0) {
+            return item;
+        }
+        if (names->by_name && strcasecmp(item->name, name) != 0) {
+            break;
         }
     }
     return NULL;

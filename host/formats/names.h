@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     name_t *items;
     size_t count;
+    const name_t **by_name; /* NULL since the last addition: searches are then linear */
 } names_t;
 
 /* Adds a copy. `path` is the file to blame when there are too many. */
@@ -21,6 +22,8 @@ rcpsim_result_t names_add(names_t *names, const char *name, uint32_t value, uint
                           bool function, const char *path, rcpsim_error_t *error);
 /* Sorts by value. Among names for one value, the one that says most comes last. */
 void names_sort(names_t *names);
+/* Makes names_find quick. Sorting does it too. */
+void names_index(names_t *names);
 void names_free(names_t *names);
 
 const name_t *names_find(const names_t *names, const char *name, bool any_case);

@@ -51,7 +51,10 @@ static bool read_in(text_t *text, const char *folder, int folder_length, const c
         stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
         return false;
     }
-    if (text_read(text, path, NULL) != RCPSIM_OK) {
+    file_set_t files = {0};
+    rcpsim_result_t result = text_read(text, &files, path, NULL);
+    file_set_free(&files);
+    if (result != RCPSIM_OK) {
         text_free(text);
     }
     return true;

@@ -12,10 +12,10 @@ typedef struct {
     char *name;
     uint32_t offset; /* in the microcode's text */
     bool resident;
-} entry_t;
+} named_overlay_t;
 
 struct rcpsim_symbols {
-    entry_t *entries;
+    named_overlay_t *entries;
     uint32_t count;
     const names_t *program;
     sources_t *sources;
@@ -68,7 +68,7 @@ rcpsim_result_t symbols_add_section(rcpsim_symbols_t *symbols, const rcpsim_ucod
         snprintf(unique + strlen(unique), sizeof unique - strlen(unique), "#%u", symbols->count);
     }
     char *copy = text_copy(unique, sizeof unique);
-    if (!copy || !array_grow(&symbols->entries, symbols->count, sizeof(entry_t))) {
+    if (!copy || !array_grow(&symbols->entries, symbols->count, sizeof(named_overlay_t))) {
         free(copy);
         return NO_MEMORY(error);
     }
@@ -81,7 +81,7 @@ rcpsim_result_t symbols_add_section(rcpsim_symbols_t *symbols, const rcpsim_ucod
         .size = piece->size,
         .code = ucode->text + piece->offset,
     };
-    symbols->entries[symbols->count++] = (entry_t){overlay, copy, piece->offset, resident};
+    symbols->entries[symbols->count++] = (named_overlay_t){overlay, copy, piece->offset, resident};
     return RCPSIM_OK;
 }
 
@@ -102,7 +102,7 @@ rcpsim_result_t rcpsim_symbols_add(rcpsim_symbols_t *symbols, const rcpsim_ucode
 void symbols_make_resident(rcpsim_symbols_t *symbols, const rcpsim_ucode_t *ucode, uint32_t offset)
 {
     for (uint32_t i = 0; i < symbols->count; i++) {
-        entry_t *entry = &symbols->entries[i];
+        named_overlay_t *entry = &symbols->entries[i];
         /* The main text stays: a search meets the later overlay first. */
         if (entry->overlay.ucode == ucode && entry->offset != 0) {
             entry->resident = entry->offset == offset;
@@ -171,15 +171,21 @@ bool rcpsim_symbols_locate(const rcpsim_symbols_t *symbols, uint32_t pc, uint32_
                            rcpsim_place_t *place)
 {
     pc &= UCODE_PC_MASK;
-    for (uint32_t i = rcpsim_symbols_overlay_count(symbols); i-- > 0;) {
-        const entry_t *entry = &symbols->entries[i];
-        uint32_t offset = pc - entry->overlay.pc;
-        bool same_origin = origin == RCPSIM_NO_ORIGIN
-                               ? entry->resident
-                               : entry->overlay.origin != RCPSIM_NO_ORIGIN &&
-                                     entry->overlay.origin + offset == origin;
-        if (offset < entry->overlay.size && same_origin) {
-            return rcpsim_symbols_locate_in(symbols, i, offset, place);
+    /* An overlay of libdragon's may fetch code to another place than it was linked for. Others
+     * load whatever follows their main text, overlays included, and never run it there. */
+    for (int moved = 0; moved < 2; moved++) {
+        for (uint32_t i = rcpsim_symbols_overlay_count(symbols); i-- > 0;) {
+            const rcpsim_overlay_t *overlay = &symbols->entries[i].overlay;
+            uint32_t offset = moved ? origin - overlay->origin : pc - overlay->pc;
+            bool same_origin = origin == RCPSIM_NO_ORIGIN ? symbols->entries[i].resident && !moved
+                                                          : overlay->origin != RCPSIM_NO_ORIGIN &&
+                                                                overlay->origin + offset == origin;
+            if (offset < overlay->size && same_origin &&
+                (!moved || overlay->ucode->info.family == RCPSIM_FAMILY_RSPQ)) {
+                rcpsim_symbols_locate_in(symbols, i, offset, place);
+                place->pc = pc;
+                return true;
+            }
         }
     }
     return unknown_place(pc, origin, place);
@@ -198,7 +204,7 @@ bool rcpsim_symbols_find_code(const rcpsim_symbols_t *symbols, const char *label
     uint32_t count = text_name_and_offset(label, name, &offset) && symbols ? symbols->count : 0;
     for (int any_case = 0; any_case < 2; any_case++) {
         for (uint32_t i = 0; i < count; i++) {
-            const entry_t *entry = &symbols->entries[i];
+            const named_overlay_t *entry = &symbols->entries[i];
             const name_t *found = ucode_find_label(entry->overlay.ucode, name, any_case);
             if (found && found->value - entry->offset < entry->overlay.size &&
                 offset < entry->overlay.size) {

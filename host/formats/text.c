@@ -1,7 +1,5 @@
 #include "host/formats/text.h"
 
-#include <rcpsim/file.h>
-
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -36,15 +34,12 @@ rcpsim_result_t text_split(text_t *text, const file_t *file, rcpsim_error_t *err
     return RCPSIM_OK;
 }
 
-rcpsim_result_t text_read(text_t *text, const char *path, rcpsim_error_t *error)
+rcpsim_result_t text_read(text_t *text, file_set_t *files, const char *path, rcpsim_error_t *error)
 {
     *text = (text_t){0};
-    uint8_t *bytes;
-    size_t size;
-    TRY(rcpsim_file_read(path, LIMIT_TEXT_FILE_BYTES, &bytes, &size, error));
-    rcpsim_result_t result = text_split(text, &(file_t){path, bytes, size}, error);
-    free(bytes);
-    return result;
+    file_t file;
+    TRY(file_set_read(files, path, LIMIT_TEXT_FILE_BYTES, &file, error));
+    return text_split(text, &file, error);
 }
 
 void text_free(text_t *text)

@@ -12,7 +12,7 @@ typedef struct {
 /* Splits UTF-8 text at LF, CRLF or CR, and drops a byte-order mark and DOS's end mark. Fails on a
  * file that is not text. Free it even then. */
 rcpsim_result_t text_split(text_t *text, const file_t *file, rcpsim_error_t *error);
-rcpsim_result_t text_read(text_t *text, const char *path, rcpsim_error_t *error);
+rcpsim_result_t text_read(text_t *text, file_set_t *files, const char *path, rcpsim_error_t *error);
 void text_free(text_t *text);
 
 /* Replaces broken UTF-8 and control characters other than tabs with "?". */

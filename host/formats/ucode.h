@@ -37,7 +37,7 @@ struct rcpsim_ucode {
     uint32_t text_size;
     uint8_t data[RCPSIM_SP_MEMORY_SIZE];
     uint32_t data_size;
-    ucode_section_t sections[LIMIT_OVERLAYS];
+    ucode_section_t sections[1 + LIMIT_OVERLAYS];
     uint32_t section_count;
     uint32_t entry; /* an IMEM offset */
     elf_file_t elf; /* with no handle if it came from other files */
@@ -58,8 +58,8 @@ struct rcpsim_ucode {
 
 /* As rcpsim_ucode_open_files. `pc` is where the text goes if its format does not say. `code`,
  * unless NULL, stands in for the contents of files->code. */
-rcpsim_result_t ucode_open(const rcpsim_ucode_files_t *files, const file_t *code, uint32_t pc,
-                           rcpsim_ucode_t **ucode, rcpsim_error_t *error);
+rcpsim_result_t ucode_open(file_set_t *set, const rcpsim_ucode_files_t *files, const file_t *code,
+                           uint32_t pc, rcpsim_ucode_t **ucode, rcpsim_error_t *error);
 
 const rcpsim_ucode_t *ucode_with_names(const rcpsim_ucode_t *ucode);
 const rcpsim_ucode_t *ucode_with_lines(const rcpsim_ucode_t *ucode);
@@ -86,7 +86,7 @@ rcpsim_result_t ucode_read_elf(rcpsim_ucode_t *ucode, const file_t *file, uint32
 rcpsim_result_t ucode_read_elf_names(rcpsim_ucode_t *ucode, rcpsim_error_t *error);
 void ucode_read_dwarf_lines(rcpsim_ucode_t *ucode);
 /* For microcode with one section so far. Either path may be NULL. */
-rcpsim_result_t ucode_read_armips(rcpsim_ucode_t *ucode, const char *symbols, const char *listing,
-                                  rcpsim_error_t *error);
+rcpsim_result_t ucode_read_armips(rcpsim_ucode_t *ucode, file_set_t *files, const char *symbols,
+                                  const char *listing, rcpsim_error_t *error);
 bool armips_recognise_symbols(const file_t *file);
 bool armips_recognise_listing(const file_t *file);

@@ -4,7 +4,6 @@
 #include "host/formats/text.h"
 #include "host/formats/ucode.h"
 
-#include <rcpsim/file.h>
 #include <rcpsim/util/array.h>
 
 #include <stdio.h>
@@ -66,15 +65,14 @@ static rcpsim_result_t read_raw_code(rcpsim_ucode_t *ucode, const file_t *file, 
     return ucode_add_section(ucode, NULL, main_text, error);
 }
 
-static rcpsim_result_t read_raw_data(rcpsim_ucode_t *ucode, const char *path, rcpsim_error_t *error)
+static rcpsim_result_t read_raw_data(rcpsim_ucode_t *ucode, file_set_t *set, const char *path,
+                                     rcpsim_error_t *error)
 {
-    uint8_t *bytes;
-    size_t size;
-    TRY(rcpsim_file_read(path, sizeof ucode->data, &bytes, &size, error));
+    file_t file;
+    TRY(file_set_read(set, path, sizeof ucode->data, &file, error));
     memset(ucode->data, 0, sizeof ucode->data);
-    memcpy(ucode->data, bytes, size);
-    ucode->data_size = (uint32_t)size;
-    free(bytes);
+    memcpy(ucode->data, file.bytes, file.size);
+    ucode->data_size = (uint32_t)file.size;
     return RCPSIM_OK;
 }
 
@@ -98,8 +96,9 @@ static rcpsim_result_t split_queue_engine(rcpsim_ucode_t *ucode, rcpsim_error_t 
     return ucode_add_section(ucode, "overlay", rest, error);
 }
 
-static rcpsim_result_t read_user_files(rcpsim_ucode_t *ucode, const rcpsim_ucode_files_t *files,
-                                       const file_t *code, uint32_t pc, rcpsim_error_t *error)
+static rcpsim_result_t read_user_files(rcpsim_ucode_t *ucode, file_set_t *set,
+                                       const rcpsim_ucode_files_t *files, const file_t *code,
+                                       uint32_t pc, rcpsim_error_t *error)
 {
     ucode->path = strdup(files->code);
     const char *name = text_file_name(files->code);
@@ -109,24 +108,21 @@ static rcpsim_result_t read_user_files(rcpsim_ucode_t *ucode, const rcpsim_ucode
         return NO_MEMORY(error);
     }
 
-    file_t file = {.path = ucode->path};
-    if (code) {
-        ucode->is_in_memory = true;
-        file.size = code->size;
-        ucode->file_bytes = malloc(code->size + 1);
-        if (!ucode->file_bytes) {
-            return NO_MEMORY(error);
-        }
-        memcpy(ucode->file_bytes, code->bytes, code->size);
-    } else if (access(file.path, F_OK) != 0 && !strpbrk(file.path, "/.")) {
+    file_t file = code ? *code : (file_t){0};
+    ucode->is_in_memory = code != NULL;
+    if (!code && access(ucode->path, F_OK) != 0 && !strpbrk(ucode->path, "/.")) {
         return FAIL(error, RCPSIM_ERROR_FILE,
                     "%s: no such file, and the bundled microcode is s2dex or s2dex-debug",
-                    file.path);
-    } else {
-        TRY(rcpsim_file_read(file.path, LIMIT_UNPACKED_BYTES, &ucode->file_bytes, &file.size,
-                             error));
+                    ucode->path);
     }
-    file.bytes = ucode->file_bytes;
+    if (!code) {
+        TRY(file_set_read(set, ucode->path, LIMIT_UNPACKED_BYTES, &file, error));
+    }
+    ucode->file_bytes = calloc(1, file.size + 1);
+    if (!ucode->file_bytes) {
+        return NO_MEMORY(error);
+    }
+    file = (file_t){ucode->path, memcpy(ucode->file_bytes, file.bytes, file.size), file.size};
 
     bool raw = code || !elf_file_recognise(&file);
     if (raw && !code) {
@@ -136,11 +132,11 @@ static rcpsim_result_t read_user_files(rcpsim_ucode_t *ucode, const rcpsim_ucode
     TRY(find_side_files(ucode, files, raw, error));
     char **sides = ucode->side_paths;
     if (sides[SIDE_DATA]) {
-        TRY(read_raw_data(ucode, sides[SIDE_DATA], error));
+        TRY(read_raw_data(ucode, set, sides[SIDE_DATA], error));
     }
     ucode_identify(ucode->data, ucode->data_size, &ucode->info);
     if (sides[SIDE_SYMBOLS] || sides[SIDE_LISTING]) {
-        TRY(ucode_read_armips(ucode, sides[SIDE_SYMBOLS], sides[SIDE_LISTING], error));
+        TRY(ucode_read_armips(ucode, set, sides[SIDE_SYMBOLS], sides[SIDE_LISTING], error));
         ucode->has_lines = true;
     } else if (!raw) {
         TRY(ucode_read_elf_names(ucode, error));
@@ -167,8 +163,8 @@ static rcpsim_result_t read_bundled(rcpsim_ucode_t *ucode, const char *name,
     return RCPSIM_OK;
 }
 
-rcpsim_result_t ucode_open(const rcpsim_ucode_files_t *files, const file_t *code, uint32_t pc,
-                           rcpsim_ucode_t **ucode, rcpsim_error_t *error)
+rcpsim_result_t ucode_open(file_set_t *set, const rcpsim_ucode_files_t *files, const file_t *code,
+                           uint32_t pc, rcpsim_ucode_t **ucode, rcpsim_error_t *error)
 {
     if (!files->code) {
         return BAD_ARGUMENT(error, "microcode needs a code file");
@@ -183,7 +179,7 @@ rcpsim_result_t ucode_open(const rcpsim_ucode_files_t *files, const file_t *code
     }
     pthread_mutex_init(&made->lock, NULL);
     rcpsim_result_t result = bundled ? read_bundled(made, files->code, bundled, error)
-                                     : read_user_files(made, files, code, pc, error);
+                                     : read_user_files(made, set, files, code, pc, error);
     if (result != RCPSIM_OK) {
         rcpsim_ucode_close(made);
         return result;
@@ -195,7 +191,10 @@ rcpsim_result_t ucode_open(const rcpsim_ucode_files_t *files, const file_t *code
 rcpsim_result_t rcpsim_ucode_open_files(const rcpsim_ucode_files_t *files, rcpsim_ucode_t **ucode,
                                         rcpsim_error_t *error)
 {
-    return ucode_open(files, NULL, UCODE_TASK_PC, ucode, error);
+    file_set_t set = {0};
+    rcpsim_result_t result = ucode_open(&set, files, NULL, UCODE_TASK_PC, ucode, error);
+    file_set_free(&set);
+    return result;
 }
 
 rcpsim_result_t rcpsim_ucode_open(const char *name_or_path, rcpsim_ucode_t **ucode,

@@ -10,7 +10,7 @@ rcpsim_result_t ucode_add_section(rcpsim_ucode_t *ucode, const char *name, ucode
                                   rcpsim_error_t *error)
 {
     const char *path = ucode->path ? ucode->path : ucode->name;
-    if (ucode->section_count == LIMIT_OVERLAYS) {
+    if (ucode->section_count == COUNT_OF(ucode->sections)) {
         return OVER_LIMIT(error, "%s: more than %d overlays", path, LIMIT_OVERLAYS);
     }
     if (section.address % 4 || section.offset % 4) {
@@ -85,6 +85,7 @@ rcpsim_result_t ucode_finish_names(rcpsim_ucode_t *ucode, rcpsim_error_t *error)
 {
     names_sort(&ucode->labels);
     names_sort(&ucode->dmem);
+    names_index(&ucode->constants);
     uint32_t taken_until = 0;
     for (size_t i = 0; i < ucode->labels.count; i++) {
         const name_t *label = &ucode->labels.items[i];

@@ -1,7 +1,5 @@
 library_sources += files(
-  'assertion.c',
   'background.c',
-  'dump.c',
   'link.c',
   'objects.c',
   'scene.c',

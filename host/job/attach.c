@@ -1,34 +1,47 @@
 /* Names for code that the input's memory already holds. Names for the wrong code would mislead, so
  * a build is attached only where its code is found. */
+#include "host/formats/symbols.h"
 #include "host/job/job.h"
 
 #include <string.h>
 #include <sys/param.h>
 
-enum { SEARCH_BYTES = 64, MOST_TEXT_BYTES = 64 << 10 };
+enum { SEARCH_BYTES = 64, MOST_TEXT_BYTES = 64 << 10, MOST_COPIES = 16 };
 
 /* A capture leaves out the overlays that were never read. */
-static bool lies_at(const memory_t *memory, const rcpsim_ucode_t *ucode, uint32_t address)
+static bool lies_at(const memory_t *memory, const uint8_t *code, uint32_t size, uint32_t address)
 {
-    if (!region_has(&memory->loaded, address) || ucode->text_size > RCPSIM_RDRAM_SIZE - address) {
+    if (!region_has(&memory->loaded, address) || size > RCPSIM_RDRAM_SIZE - address) {
         return false;
     }
-    for (uint32_t at = 0; at < ucode->text_size; at += 4) {
+    for (uint32_t at = 0; at < size; at += 4) {
         if (region_has(&memory->loaded, address + at) &&
-            memcmp(memory->rdram + address + at, ucode->text + at, 4) != 0) {
+            memcmp(memory->rdram + address + at, code + at, 4) != 0) {
             return false;
         }
     }
     return true;
 }
 
-static bool search_rdram(const memory_t *memory, const rcpsim_ucode_t *ucode, uint32_t *address)
+/* Finds the first copy at or after `*address`. */
+static bool search_rdram(const memory_t *memory, const uint8_t *code, uint32_t size,
+                         uint32_t *address)
 {
-    uint32_t size = MIN(ucode->text_size, SEARCH_BYTES);
-    for (*address = 0; *address <= RCPSIM_RDRAM_SIZE - size; *address += 8) {
+    uint32_t opening = MIN(size, SEARCH_BYTES);
+    for (; *address <= RCPSIM_RDRAM_SIZE - opening; *address += 8) {
         if (memory->page_has_data[*address / MEMORY_PAGE_BYTES] &&
-            memcmp(memory->rdram + *address, ucode->text, size) == 0 &&
-            lies_at(memory, ucode, *address)) {
+            memcmp(memory->rdram + *address, code, opening) == 0 &&
+            lies_at(memory, code, size, *address)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_described(const rcpsim_symbols_t *symbols, uint32_t origin)
+{
+    for (uint32_t i = 0; i < rcpsim_symbols_overlay_count(symbols); i++) {
+        if (rcpsim_symbols_overlay(symbols, i)->origin == origin) {
             return true;
         }
     }
@@ -42,6 +55,27 @@ static bool lies_in_imem(const memory_t *memory, const rcpsim_ucode_t *ucode)
                   size) == 0;
 }
 
+/* Of a libdragon overlay only the part after the queue engine is ever fetched, so memory may hold
+ * no more than that. */
+static rcpsim_result_t attach_copies(opener_t *opener, const rcpsim_ucode_t *ucode, bool *found)
+{
+    rcpsim_job_t *job = opener->job;
+    bool in_part = ucode->info.family == RCPSIM_FAMILY_RSPQ && ucode->section_count > 1;
+    uint32_t skipped = in_part ? ucode->sections[1].offset : 0;
+    uint32_t at = skipped;
+    for (int copy = 0; copy < MOST_COPIES && search_rdram(job->memory, ucode->text + skipped,
+                                                          ucode->text_size - skipped, &at);
+         copy++, at += 8) {
+        *found = true;
+        if (!is_described(job->symbols, at)) {
+            TRY(in_part ? symbols_add_section(job->symbols, ucode, 1, at - skipped, false,
+                                              ucode->name, opener->error)
+                        : rcpsim_symbols_add(job->symbols, ucode, at, opener->error));
+        }
+    }
+    return RCPSIM_OK;
+}
+
 static rcpsim_result_t attach_build(opener_t *opener, const char *path)
 {
     rcpsim_job_t *job = opener->job;
@@ -49,18 +83,21 @@ static rcpsim_result_t attach_build(opener_t *opener, const char *path)
     const rcpsim_ucode_t *ucode;
     TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = path}, NULL,
                        is_task ? UCODE_TASK_PC : 0, &ucode));
-    uint32_t text = physical_address(job->task.ucode);
-    if (!is_task && lies_in_imem(job->memory, ucode)) {
-        text = RCPSIM_NO_ORIGIN;
-    } else if (!(is_task && lies_at(job->memory, ucode, text)) &&
-               !search_rdram(job->memory, ucode, &text)) {
+    uint32_t text = is_task ? physical_address(job->task.ucode) : RCPSIM_NO_ORIGIN;
+    bool found = is_task ? lies_at(job->memory, ucode->text, ucode->text_size, text)
+                         : !job->queue && lies_in_imem(job->memory, ucode);
+    if (found) {
+        TRY(rcpsim_symbols_add(job->symbols, ucode, text, opener->error));
+    }
+    TRY(attach_copies(opener, ucode, &found));
+    if (!found) {
         return BAD_ARGUMENT(
             opener->error,
             "%s: its code is not in the input's memory, so its symbols do not apply "
             "(to run it in place of what is there, use --ucode)",
             path);
     }
-    return rcpsim_symbols_add(job->symbols, ucode, text, opener->error);
+    return RCPSIM_OK;
 }
 
 /* An armips symbol file or listing holds no code, so it describes whatever runs first. */
@@ -91,43 +128,43 @@ static rcpsim_result_t attach_armips_files(opener_t *opener)
 
 rcpsim_result_t job_attach_symbols(opener_t *opener)
 {
-    for (size_t i = 0; i < opener->symbol_file_count; i++) {
-        TRY(attach_build(opener, opener->symbol_files[i]));
+    for (size_t i = 0; i < opener->symbol_files.count; i++) {
+        TRY(attach_build(opener, opener->symbol_files.items[i]));
     }
     const rcpsim_ucode_files_t *files = &opener->ucode_files;
     return !files->code && (files->symbols || files->listing) ? attach_armips_files(opener)
                                                               : RCPSIM_OK;
 }
 
-static bool is_described(const rcpsim_symbols_t *symbols, uint32_t origin)
+/* Names the code at `text`, if it is a bundled microcode that has no names yet. */
+static rcpsim_result_t attach_bundled_at(opener_t *opener, uint32_t text)
 {
-    for (uint32_t i = 0; i < rcpsim_symbols_overlay_count(symbols); i++) {
-        if (rcpsim_symbols_overlay(symbols, i)->origin == origin) {
-            return true;
+    rcpsim_job_t *job = opener->job;
+    const char *name;
+    for (size_t i = 0; !is_described(job->symbols, text) && (name = rcpsim_ucode_bundled_name(i));
+         i++) {
+        const rcpsim_ucode_t *ucode;
+        TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = name}, NULL, 0, &ucode));
+        if (!lies_at(job->memory, ucode->text, ucode->text_size, text)) {
+            rcpsim_ucode_close(job->ucodes[--job->ucode_count]);
+            continue;
+        }
+        TRY(rcpsim_symbols_add(job->symbols, ucode, text, opener->error));
+        if (text == physical_address(job->task.ucode)) {
+            job->info = ucode->info;
         }
     }
-    return false;
+    return RCPSIM_OK;
 }
 
 rcpsim_result_t job_attach_bundled(opener_t *opener)
 {
     rcpsim_job_t *job = opener->job;
-    const char *name;
-    for (size_t i = 0; (name = rcpsim_ucode_bundled_name(i)); i++) {
-        bool is_boot = strcmp(name, "boot") == 0;
-        uint32_t text = physical_address(is_boot ? job->task.ucode_boot : job->task.ucode);
-        if (is_described(job->symbols, text)) {
-            continue;
-        }
-        const rcpsim_ucode_t *ucode;
-        TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = name}, NULL, 0, &ucode));
-        if (!lies_at(job->memory, ucode, text)) {
-            rcpsim_ucode_close(job->ucodes[--job->ucode_count]);
-            continue;
-        }
-        TRY(rcpsim_symbols_add(job->symbols, ucode, text, opener->error));
-        if (!is_boot) {
-            job->info = ucode->info;
+    TRY(attach_bundled_at(opener, physical_address(job->task.ucode)));
+    TRY(attach_bundled_at(opener, physical_address(job->task.ucode_boot)));
+    for (ucode_load_t load = {0}; ucode_load_next(job->memory, &load); load.address += 8) {
+        if (load.info.bundled) {
+            TRY(attach_bundled_at(opener, load.text));
         }
     }
     return RCPSIM_OK;

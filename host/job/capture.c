@@ -15,7 +15,7 @@ typedef struct {
     uint64_t cycle_limit;
 } source_t;
 
-static void keep(memory_t *kept, const memory_t *memory, const region_t *region)
+static void keep(memory_t *kept, const memory_t *memory, const rdram_region_t *region)
 {
     for (uint32_t at = 0, size; region_next(region, &at, &size); at += size) {
         memory_write(kept, at, memory->rdram + at, size);
@@ -55,7 +55,7 @@ static rcpsim_result_t choose_memory(const source_t *source, memory_t *kept, foo
         footprint_read(*whole, image.address, image.width * image.height << image.size >> 1);
     }
     /* So does the rest of a word that was written only in part. */
-    region_t *needed = &(*whole)->needed;
+    rdram_region_t *needed = &(*whole)->needed;
     for (size_t i = 0; i < COUNT_OF(needed->bits); i++) {
         needed->bits[i] |= (*whole)->touched.bits[i] & ~(*whole)->written.bits[i];
     }

@@ -7,7 +7,6 @@
 #include "host/job/job.h"
 #include "host/job/queue.h"
 
-#include <rcpsim/file.h>
 #include <rcpsim/util/array.h>
 
 #include <stdio.h>
@@ -15,52 +14,24 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-rcpsim_result_t job_note_file(rcpsim_job_t *job, const char *path, rcpsim_error_t *error)
-{
-    for (size_t i = 0; path && i < job->file_count; i++) {
-        if (strcmp(job->files[i], path) == 0) {
-            return RCPSIM_OK;
-        }
-    }
-    if (!path) {
-        return RCPSIM_OK;
-    }
-    if (!array_grow(&job->files, job->file_count, sizeof(char *)) ||
-        !(job->files[job->file_count] = strdup(path))) {
-        return NO_MEMORY(error);
-    }
-    job->file_count++;
-    return RCPSIM_OK;
-}
-
-static rcpsim_result_t too_many(const opener_t *opener, const char *path)
-{
-    return OVER_LIMIT(opener->error, "%s: more than %d microcode files", path, JOB_UCODES_MAX);
-}
-
 rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *files,
                                const file_t *code, uint32_t pc, const rcpsim_ucode_t **ucode)
 {
     rcpsim_job_t *job = opener->job;
-    if (job->ucode_count == JOB_UCODES_MAX) {
-        return too_many(opener, files->code);
+    if (!array_grow(&job->ucodes, job->ucode_count, sizeof(rcpsim_ucode_t *))) {
+        return NO_MEMORY(opener->error);
     }
-    TRY(ucode_open(files, code, pc, &job->ucodes[job->ucode_count], opener->error));
-    const rcpsim_ucode_t *opened = *ucode = job->ucodes[job->ucode_count++];
-    TRY(job_note_file(job, code ? NULL : opened->path, opener->error));
-    for (size_t i = 0; i < COUNT_OF(opened->side_paths); i++) {
-        TRY(job_note_file(job, opened->side_paths[i], opener->error));
-    }
+    TRY(ucode_open(&job->files, files, code, pc, &job->ucodes[job->ucode_count], opener->error));
+    *ucode = job->ucodes[job->ucode_count++];
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t add_to_list(const opener_t *opener, const char **list, size_t *count,
-                                   const char *path)
+static rcpsim_result_t add_to_list(const opener_t *opener, path_list_t *list, const char *path)
 {
-    if (*count == JOB_UCODES_MAX) {
-        return too_many(opener, path);
+    if (!array_grow(&list->items, list->count, sizeof path)) {
+        return NO_MEMORY(opener->error);
     }
-    list[(*count)++] = path;
+    list->items[list->count++] = path;
     return RCPSIM_OK;
 }
 
@@ -159,14 +130,12 @@ static rcpsim_result_t read_by_kind(opener_t *opener, const file_t *file, bool p
     }
     bool is_ucode = !packed && (elf_file_recognise(file) || text_ends_with(path, ".code"));
     if (symbols_only) {
-        return is_ucode
-                   ? add_to_list(opener, opener->symbol_files, &opener->symbol_file_count, path)
-                   : set_once(opener, &ucode->symbols, path, "armips symbol files");
+        return is_ucode ? add_to_list(opener, &opener->symbol_files, path)
+                        : set_once(opener, &ucode->symbols, path, "armips symbol files");
     }
     if (is_ucode) {
-        return ucode->code
-                   ? add_to_list(opener, opener->overlay_files, &opener->overlay_file_count, path)
-                   : set_once(opener, &ucode->code, path, "microcode");
+        return ucode->code ? add_to_list(opener, &opener->overlay_files, path)
+                           : set_once(opener, &ucode->code, path, "microcode");
     }
     if (rdp_dump_recognise(file)) {
         if (job->dump) {
@@ -204,14 +173,12 @@ bool rcpsim_file_holds_frame(const char *path)
 
 static rcpsim_result_t read_file(opener_t *opener, const char *path, bool symbols_only)
 {
-    uint8_t *bytes;
-    size_t size;
-    TRY(job_note_file(opener->job, path, opener->error));
-    TRY(rcpsim_file_read(path, LIMIT_FILE_BYTES, &bytes, &size, opener->error));
-    file_t file = {path, bytes, size};
+    file_t file;
+    TRY(file_set_read(&opener->job->files, path, LIMIT_FILE_BYTES, &file, opener->error));
     uint8_t *unpacked = NULL;
     rcpsim_result_t result = RCPSIM_OK;
     if (archive_recognise(&file)) {
+        size_t size;
         result = archive_unpack(&file, &unpacked, &size, opener->error);
         file = (file_t){path, unpacked, size};
     }
@@ -219,7 +186,6 @@ static rcpsim_result_t read_file(opener_t *opener, const char *path, bool symbol
         result = read_by_kind(opener, &file, unpacked != NULL, symbols_only);
     }
     free(unpacked);
-    free(bytes);
     return result;
 }
 
@@ -234,8 +200,7 @@ rcpsim_result_t job_read_files(opener_t *opener)
         TRY(read_file(opener, input->symbols.items[i], true));
     }
     for (size_t i = 0; i < input->overlay.count; i++) {
-        TRY(add_to_list(opener, opener->overlay_files, &opener->overlay_file_count,
-                        input->overlay.items[i]));
+        TRY(add_to_list(opener, &opener->overlay_files, input->overlay.items[i]));
     }
     if (opener->ucode_files.data && !opener->ucode_files.code) {
         return BAD_ARGUMENT(opener->error, "%s: microcode data needs its code, from --ucode",
@@ -261,25 +226,21 @@ static rcpsim_result_t apply_load(rcpsim_job_t *job, const char *load, load_targ
     char where[2 * LIMIT_NAME_BYTES];
     snprintf(where, sizeof where, "%.*s", (int)(equals - load), load);
     uint32_t address;
-    uint8_t *bytes;
-    size_t size;
     TRY(rcpsim_job_address(job, where, &address, error));
     if (!(target & (address < RCPSIM_DMEM ? LOAD_RDRAM : LOAD_RSP))) {
         return RCPSIM_OK;
     }
     address = queue_home_of(job->queue, NULL, where, address);
-    TRY(job_note_file(job, path, error));
-    TRY(rcpsim_file_read(path, RCPSIM_RDRAM_SIZE, &bytes, &size, error));
-    bool fits = memory_write(job->memory, address, bytes, size);
-    free(bytes);
-    if (size == 0) {
+    file_t file;
+    TRY(file_set_read(&job->files, path, RCPSIM_RDRAM_SIZE, &file, error));
+    if (file.size == 0) {
         return BAD_FORMAT(error, "%s: the file is empty", path);
     }
-    if (!fits) {
+    if (!memory_write(job->memory, address, file.bytes, file.size)) {
         return BAD_ARGUMENT(error, "%s: %zu bytes at 0x%x are out of range: " MEMORY_RANGES, path,
-                            size, address);
+                            file.size, address);
     }
-    job_take(job, address, (uint32_t)size);
+    job_take(job, address, (uint32_t)file.size);
     return RCPSIM_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "host/job/footprint.h"
 
+#include "host/job/job.h"
+
 #include <rcpsim/events.h>
 
 enum { SET_OTHER_MODES = 0x2F, COPY_OR_FILL_BIT = 53, COLOR_WRITTEN = 1 };

@@ -4,9 +4,9 @@
 #include "host/formats/capture_file.h"
 
 typedef struct {
-    region_t needed;  /* read before it was written */
-    region_t written; /* wholly, and without being read */
-    region_t touched;
+    rdram_region_t needed;  /* read before it was written */
+    rdram_region_t written; /* wholly, and without being read */
+    rdram_region_t touched;
     bool only_writes_color; /* the RDP is in fill or copy mode */
     rcpsim_report_t report;
     rcpsim_console_t *console; /* as the run left it */

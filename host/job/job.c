@@ -74,6 +74,8 @@ rcpsim_result_t rcpsim_job_start(const rcpsim_job_t *job, const rcpsim_variation
         rcpsim_console_set_cpu(console, rdp_dump_play, job->dump);
     } else if (job->kind == RCPSIM_JOB_RDP) {
         rcpsim_console_start_rdp(console, job->rdp_start, job->rdp_end);
+    } else if (job->kind == RCPSIM_JOB_CALL) {
+        job_start_call(job, console);
     } else {
         rcpsim_console_start_rsp(console, job->pc);
     }
@@ -139,7 +141,7 @@ uint64_t rcpsim_job_set_registers(const rcpsim_job_t *job)
 
 const char *rcpsim_job_file(const rcpsim_job_t *job, size_t index)
 {
-    return index < job->file_count ? job->files[index] : NULL;
+    return index < job->files.count ? job->files.items[index].path : NULL;
 }
 
 const char *rcpsim_job_queue_command(const rcpsim_job_t *job, uint8_t opcode)

@@ -7,7 +7,7 @@
 
 #include <rcpsim/job.h>
 
-enum { JOB_UCODES_MAX = 64, JOB_NAME_SIZE = 320 };
+enum { JOB_NAME_SIZE = 320 };
 
 typedef struct queue queue_t;
 
@@ -23,8 +23,7 @@ struct rcpsim_job {
     char name[JOB_NAME_SIZE];
     rcpsim_settings_t settings;
     uint64_t cycle_limit;
-    char **files;
-    size_t file_count;
+    file_set_t files;
 
     memory_t *memory;
     bool taken[MEMORY_PAGES]; /* pages of RDRAM that nothing more may be put in */
@@ -32,7 +31,7 @@ struct rcpsim_job {
     rcpsim_rsp_registers_t registers;
     uint64_t set_registers;
 
-    rcpsim_ucode_t *ucodes[JOB_UCODES_MAX];
+    rcpsim_ucode_t **ucodes;
     size_t ucode_count;
     rcpsim_ucode_info_t info;
     names_t program;
@@ -40,6 +39,7 @@ struct rcpsim_job {
 
     /* What to start, by kind. */
     uint32_t pc;
+    uint32_t return_pc; /* of a call */
     uint32_t rdp_start, rdp_end;
     rdp_dump_t *dump;
     queue_t *queue;
@@ -48,23 +48,26 @@ struct rcpsim_job {
     fifo_area_t fifo_area;
 };
 
+typedef struct {
+    const char **items;
+    size_t count;
+} path_list_t;
+
 /* What is known only while a job opens. */
 typedef struct {
     rcpsim_job_t *job;
     const rcpsim_input_t *input;
     rcpsim_error_t *error;
+    rcpsim_scene_builder_t *build_sample;
     const char *image_path; /* the dump, save state or capture, if there is one */
     bool has_capture, has_program;
     rcpsim_ucode_files_t ucode_files;
-    const char *symbol_files[JOB_UCODES_MAX]; /* builds that describe code already in memory */
-    size_t symbol_file_count;
-    const char *overlay_files[JOB_UCODES_MAX];
-    size_t overlay_file_count;
+    path_list_t symbol_files; /* builds that describe code already in memory */
+    path_list_t overlay_files;
     const rcpsim_ucode_t *ucode, *boot; /* the replacements, if any */
 } opener_t;
 
 /* files.c */
-rcpsim_result_t job_note_file(rcpsim_job_t *job, const char *path, rcpsim_error_t *error);
 /* Opens microcode that the job then owns; the arguments are those of ucode_open. */
 rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *files,
                                const file_t *code, uint32_t pc, const rcpsim_ucode_t **ucode);
@@ -72,6 +75,23 @@ rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *fil
 rcpsim_result_t job_read_files(opener_t *opener);
 typedef enum { LOAD_RDRAM = 1, LOAD_RSP = 2, LOAD_ALL = LOAD_RDRAM | LOAD_RSP } load_target_t;
 rcpsim_result_t job_apply_loads(opener_t *opener, load_target_t target);
+
+/* install.c. The console must be new. */
+void memory_copy_to_console(const memory_t *memory, rcpsim_console_t *console);
+
+/* load_ucode.c: the display-list commands that load another microcode. */
+typedef struct {
+    uint32_t address; /* of the pair of commands */
+    uint32_t text;
+    rcpsim_ucode_info_t info;
+} ucode_load_t;
+
+/* Tells a microcode by its data; all zero if that has no version text. */
+rcpsim_ucode_info_t ucode_info_at(const memory_t *memory, uint32_t data, uint32_t size);
+/* Finds the first in RDRAM at or after `load->address`. */
+bool ucode_load_next(const memory_t *memory, ucode_load_t *load);
+/* Points all that load the microcode at `text` to `placement` instead. */
+void ucode_load_redirect(memory_t *memory, uint32_t text, const rcpsim_placement_t *placement);
 
 /* values.c */
 typedef struct {
@@ -108,6 +128,10 @@ rcpsim_result_t job_attach_bundled(opener_t *opener);
 rcpsim_result_t job_open_task(opener_t *opener);
 rcpsim_result_t job_open_program(opener_t *opener);
 rcpsim_result_t job_open_queue(opener_t *opener);
+
+/* call.c */
+rcpsim_result_t job_plan_return(opener_t *opener);
+void job_start_call(const rcpsim_job_t *job, rcpsim_console_t *console);
 
 /* job.c */
 rcpsim_result_t job_varied_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,

@@ -1,10 +1,13 @@
 library_sources += files(
   'assign.c',
   'attach.c',
+  'call.c',
   'capture.c',
   'files.c',
   'footprint.c',
+  'install.c',
   'job.c',
+  'load_ucode.c',
   'open.c',
   'program.c',
   'queue.c',

@@ -102,10 +102,10 @@ static rcpsim_result_t open_input(opener_t *opener)
     if (job->kind != RCPSIM_JOB_TASK && (input->fifo_size || input->boot)) {
         return BAD_ARGUMENT(opener->error, "--fifo-size and --boot apply only to a task");
     }
-    if (job->kind != RCPSIM_JOB_QUEUE && opener->overlay_file_count) {
+    if (job->kind != RCPSIM_JOB_QUEUE && opener->overlay_files.count) {
         return BAD_ARGUMENT(opener->error,
                             "%s: a second microcode is an overlay, and needs --queue",
-                            opener->overlay_files[0]);
+                            opener->overlay_files.items[0]);
     }
     switch (job->kind) {
     case RCPSIM_JOB_TASK: return job_open_task(opener);
@@ -115,16 +115,19 @@ static rcpsim_result_t open_input(opener_t *opener)
     }
 }
 
-rcpsim_result_t rcpsim_job_open(const rcpsim_input_t *input, rcpsim_job_t **job,
-                                rcpsim_error_t *error)
+rcpsim_result_t rcpsim_job_open_with(const rcpsim_input_t *input, rcpsim_scene_builder_t *build,
+                                     rcpsim_job_t **job, rcpsim_error_t *error)
 {
     rcpsim_job_t *made = calloc(1, sizeof *made);
     if (!made) {
         return NO_MEMORY(error);
     }
     pthread_mutex_init(&made->fifo_area.lock, NULL);
-    opener_t opener = {made, input, error, .ucode_files = input->ucode};
+    opener_t opener = {made, input, error, build, .ucode_files = input->ucode};
     rcpsim_result_t result = open_input(&opener);
+    free(opener.symbol_files.items);
+    free(opener.overlay_files.items);
+    file_set_drop_contents(&made->files);
     if (result != RCPSIM_OK) {
         rcpsim_job_close(made);
         return result;
@@ -143,10 +146,8 @@ void rcpsim_job_close(rcpsim_job_t *job)
     for (size_t i = 0; i < job->ucode_count; i++) {
         rcpsim_ucode_close(job->ucodes[i]);
     }
-    for (size_t i = 0; i < job->file_count; i++) {
-        free(job->files[i]);
-    }
-    free(job->files);
+    free(job->ucodes);
+    file_set_free(&job->files);
     names_free(&job->program);
     rdp_dump_close(job->dump);
     queue_close(job->queue);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-enum { BREAK_INSTRUCTION = 0x0000000D, RETURN_REGISTER = 31, LANES = 8 };
+enum { LANES = 8 };
 
 static rcpsim_result_t load_ucode(opener_t *opener)
 {
@@ -43,30 +43,6 @@ static void load_overlay(rcpsim_job_t *job, const code_place_t *place)
                      place->ucode->text + section->offset, section->size);
         symbols_make_resident(job->symbols, place->ucode, section->offset);
     }
-}
-
-/* The routine returns to a break: in the last word that holds no code, or else in place of the
- * program's first instruction, which a routine has no reason to run. */
-static rcpsim_result_t plant_return(opener_t *opener)
-{
-    rcpsim_job_t *job = opener->job;
-    const bool *loaded = job->memory->sp_loaded + RCPSIM_SP_MEMORY_SIZE;
-    uint32_t stop = RCPSIM_SP_MEMORY_SIZE - 4;
-    while (stop > 0 && loaded[stop]) {
-        stop -= 4;
-    }
-    if (loaded[stop]) {
-        stop = opener->ucode ? opener->ucode->entry : 0;
-    }
-    if (stop == job->pc) {
-        return BAD_ARGUMENT(opener->error, "--call %s: %s", opener->input->call,
-                            loaded[stop] ? "IMEM is full, with no word left to return to"
-                                         : "there is no code there");
-    }
-    memory_write32(job->memory, RCPSIM_IMEM + stop, BREAK_INSTRUCTION);
-    job->registers.scalar[RETURN_REGISTER] = stop;
-    job->set_registers |= 1ULL << RETURN_REGISTER;
-    return RCPSIM_OK;
 }
 
 /* libdragon's queue hands every command zero in $v00, and the powers of two in $v30 and $v31. */
@@ -109,7 +85,6 @@ rcpsim_result_t job_open_program(opener_t *opener)
         job->pc = place.pc;
     }
     if (input->call) {
-        TRY(plant_return(opener));
         if (job->info.family == RCPSIM_FAMILY_RSPQ) {
             set_queue_constants(job);
         }
@@ -117,5 +92,6 @@ rcpsim_result_t job_open_program(opener_t *opener)
     } else {
         snprintf(job->name, sizeof job->name, "program at 0x%03x", job->pc);
     }
-    return job_apply_sets(opener);
+    TRY(job_apply_sets(opener));
+    return input->call ? job_plan_return(opener) : RCPSIM_OK;
 }

@@ -20,6 +20,8 @@ enum {
     DESCRIPTOR_BYTES = 16,
     DESCRIPTORS_MAX = 8,
     HEADER_BYTES = 16,
+    DESCRIBED_HEADER_BYTES = 8,
+    PROFILE_SLOT_BYTES = 2,
     LOW_PRIORITY_SLOT = 8,
     SIGNAL_FULL_SYNC = 1,
     SIGNAL_SYNCPOINT = 2,
@@ -121,6 +123,26 @@ static rcpsim_result_t name_commands(queue_t *queue, rcpsim_error_t *error)
     return RCPSIM_OK;
 }
 
+/* The header lies between _ovl_data_start and the command table, and its size tells its layout. */
+static rcpsim_result_t check_header(const rcpsim_ucode_t *ucode, uint32_t size,
+                                    rcpsim_error_t *error)
+{
+    uint32_t offset;
+    uint32_t known = HEADER_BYTES;
+    if (dmem_symbol(ucode, "RSPQ_OVERLAY_DESCRIPTORS", &offset)) {
+        known = DESCRIBED_HEADER_BYTES;
+    } else if (dmem_symbol(ucode, "RSPQ_PROFILE_CUR_SLOT", &offset)) {
+        known += PROFILE_SLOT_BYTES;
+    }
+    if (size != known) {
+        return BAD_FORMAT(error,
+                          "%s: rcpsim does not know this version of libdragon's queue: its overlay "
+                          "header has %u bytes, where %u are known (--call still runs one routine)",
+                          ucode->path, size, known);
+    }
+    return RCPSIM_OK;
+}
+
 static rcpsim_result_t open_overlay(opener_t *opener, const char *argument)
 {
     queue_t *queue = opener->job->queue;
@@ -158,6 +180,7 @@ static rcpsim_result_t open_overlay(opener_t *opener, const char *argument)
     queue->overlay_data = offset;
     if (dmem_symbol(ucode, "_RSPQ_OVERLAY_COMMAND_TABLE", &offset)) {
         overlay->command_count = count_commands(ucode, offset, QUEUE_OPCODES - COMMANDS_PER_ID);
+        TRY(check_header(ucode, offset - queue->overlay_data, error));
     }
     if (overlay->command_count && queue->overlay_data >= ucode->data_size) {
         return BAD_FORMAT(error, "%s: it has no overlay header at _ovl_data_start", path);
@@ -272,11 +295,14 @@ static rcpsim_result_t load_engine(rcpsim_job_t *job, rcpsim_error_t *error)
     uint8_t header[HEADER_BYTES] = {[3] = 7};
     if (dmem_symbol(engine, "RSPQ_OVERLAY_DESCRIPTORS", &offset)) {
         set_variable(job, "RSPQ_OVERLAY_DESCRIPTORS", 2, unused_state);
+        set_variable(job, "RSPQ_OVERLAY_DESCRIPTORS", 3, HEADER_BYTES);
         set_variable(job, "RDPQ_SCISSOR_RECT", 0, 0xED000000);
         set_variable(job, "RDPQ_SCISSOR_RECT", 1, 1 << 12);
     } else {
         store_be32(header + 4, unused_state);
+        set_variable(job, "RSPQ_OVERLAY_TABLE", 0, unused_state);
     }
+    set_variable(job, "RSPQ_PROFILE_CUR_SLOT", 0, UINT32_MAX);
     memory_write(job->memory, RCPSIM_DMEM + queue->overlay_data, header, sizeof header);
 
     if (dmem_symbol(engine, "RDPQ_DYNAMIC_BUFFERS", &offset)) {
@@ -317,8 +343,8 @@ rcpsim_result_t job_open_queue(opener_t *opener)
     if (opener->ucode_files.code) {
         TRY(open_overlay(opener, opener->ucode_files.code));
     }
-    for (size_t i = 0; i < opener->overlay_file_count; i++) {
-        TRY(open_overlay(opener, opener->overlay_files[i]));
+    for (size_t i = 0; i < opener->overlay_files.count; i++) {
+        TRY(open_overlay(opener, opener->overlay_files.items[i]));
     }
     if (queue->overlay_count == 0) {
         return BAD_ARGUMENT(error, "--queue needs the ELF file of at least one overlay");
@@ -338,6 +364,7 @@ rcpsim_result_t job_open_queue(opener_t *opener)
                                     ucode->name, error));
         }
     }
+    TRY(job_attach_symbols(opener));
     TRY(name_commands(queue, error));
     TRY(queue_read_commands(job, opener->input->queue, error));
     TRY(place_commands(job, error));

@@ -2,7 +2,6 @@
 #include "host/formats/text.h"
 #include "host/job/queue.h"
 
-#include <rcpsim/file.h>
 #include <rcpsim/util/bytes.h>
 
 #include <string.h>
@@ -18,9 +17,9 @@ typedef struct {
     uint32_t line;
     bool after_sleep;
     rcpsim_error_t *error;
-} reader_t;
+} queue_reader_t;
 
-static rcpsim_result_t add_word(reader_t *reader, uint32_t word)
+static rcpsim_result_t add_word(queue_reader_t *reader, uint32_t word)
 {
     queue_t *queue = reader->job->queue;
     if (queue->word_count == LIMIT_QUEUE_BYTES / 4) {
@@ -42,7 +41,7 @@ static rcpsim_result_t add_word(reader_t *reader, uint32_t word)
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t read_word(const reader_t *reader, const char *text, uint32_t *word)
+static rcpsim_result_t read_word(const queue_reader_t *reader, const char *text, uint32_t *word)
 {
     if (!job_value(reader->job, text, word)) {
         return BAD_FORMAT(reader->error, "%s:%u: \"%.64s\" is not a number or a symbol",
@@ -51,7 +50,8 @@ static rcpsim_result_t read_word(const reader_t *reader, const char *text, uint3
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t find_command(const reader_t *reader, const char *name, uint32_t *opcode)
+static rcpsim_result_t find_command(const queue_reader_t *reader, const char *name,
+                                    uint32_t *opcode)
 {
     const queue_command_t *commands = reader->job->queue->commands;
     const char *example = NULL;
@@ -77,7 +77,7 @@ static rcpsim_result_t find_command(const reader_t *reader, const char *name, ui
                       reader->path, reader->line, name);
 }
 
-static rcpsim_result_t read_first_word(const reader_t *reader, const char *first, char **rest,
+static rcpsim_result_t read_first_word(const queue_reader_t *reader, const char *first, char **rest,
                                        uint32_t *word)
 {
     if (text_number(first, word)) {
@@ -99,7 +99,7 @@ static rcpsim_result_t read_first_word(const reader_t *reader, const char *first
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t read_line(reader_t *reader, char *line)
+static rcpsim_result_t read_line(queue_reader_t *reader, char *line)
 {
     line[strcspn(line, "#")] = 0;
     char *rest;
@@ -145,7 +145,7 @@ static rcpsim_result_t read_line(reader_t *reader, char *line)
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t read_text(reader_t *reader, const file_t *file)
+static rcpsim_result_t read_text(queue_reader_t *reader, const file_t *file)
 {
     text_t text;
     rcpsim_result_t result = text_split(&text, file, reader->error);
@@ -156,7 +156,7 @@ static rcpsim_result_t read_text(reader_t *reader, const file_t *file)
     return result;
 }
 
-static rcpsim_result_t read_binary(reader_t *reader, const file_t *file)
+static rcpsim_result_t read_binary(queue_reader_t *reader, const file_t *file)
 {
     if (file->size % 4) {
         return BAD_FORMAT(reader->error, "%s: its %zu bytes are not whole words", file->path,
@@ -170,17 +170,12 @@ static rcpsim_result_t read_binary(reader_t *reader, const file_t *file)
 
 rcpsim_result_t queue_read_commands(rcpsim_job_t *job, const char *path, rcpsim_error_t *error)
 {
-    uint8_t *bytes;
-    size_t size;
-    TRY(job_note_file(job, path, error));
-    TRY(rcpsim_file_read(path, LIMIT_TEXT_FILE_BYTES, &bytes, &size, error));
-    reader_t reader = {job, path, .error = error};
-    file_t file = {path, bytes, size};
-    rcpsim_result_t result =
-        (text_ends_with(path, ".bin") ? read_binary : read_text)(&reader, &file);
-    free(bytes);
-    if (result == RCPSIM_OK && job->queue->word_count == 0) {
+    file_t file;
+    TRY(file_set_read(&job->files, path, LIMIT_TEXT_FILE_BYTES, &file, error));
+    queue_reader_t reader = {job, path, .error = error};
+    TRY((text_ends_with(path, ".bin") ? read_binary : read_text)(&reader, &file));
+    if (job->queue->word_count == 0) {
         return BAD_FORMAT(error, "%s: the file holds no commands", path);
     }
-    return result;
+    return RCPSIM_OK;
 }

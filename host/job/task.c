@@ -3,11 +3,8 @@
 #include "host/formats/text.h"
 #include "host/job/job.h"
 
-#include <rcpsim/sample.h>
-
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
 enum {
     SAMPLE_START = 0x100000,
@@ -27,7 +24,7 @@ static rcpsim_result_t build_sample(opener_t *opener)
     }
     rcpsim_console_t *console;
     TRY(rcpsim_console_open(NULL, &console, opener->error));
-    rcpsim_result_t result = rcpsim_sample_build(name, console, &job->task, opener->error);
+    rcpsim_result_t result = opener->build_sample(name, console, &job->task, opener->error);
     if (result == RCPSIM_OK) {
         memory_write(job->memory, SAMPLE_START, rcpsim_console_rdram(console) + SAMPLE_START,
                      RCPSIM_UCODE_BASE - SAMPLE_START);
@@ -141,7 +138,41 @@ static rcpsim_result_t install(opener_t *opener, const rcpsim_ucode_t *ucode, bo
     rcpsim_job_t *job = opener->job;
     rcpsim_placement_t placement;
     TRY(job_place_ucode(job, ucode, &placement, opener->error));
+    if (opener->image_path && !as_boot) {
+        /* A list that loads another microcode often comes back to this one. */
+        ucode_load_redirect(job->memory, physical_address(job->task.ucode), &placement);
+    }
     ucode_fill_task(as_boot ? &placement : NULL, as_boot ? NULL : &placement, &job->task);
+    return rcpsim_symbols_add(job->symbols, ucode, placement.text, opener->error);
+}
+
+static rcpsim_ucode_info_t own_ucode_info(const rcpsim_job_t *job)
+{
+    return ucode_info_at(job->memory, job->task.ucode_data, job->task.ucode_data_size);
+}
+
+/* A microcode of another family cannot read the task's list, but the list may load one like it. */
+static rcpsim_result_t replace_loaded_ucode(opener_t *opener, rcpsim_family_t own)
+{
+    rcpsim_job_t *job = opener->job;
+    const rcpsim_ucode_t *ucode = opener->ucode;
+    ucode_load_t load = {0};
+    bool found;
+    while ((found = ucode_load_next(job->memory, &load)) &&
+           load.info.family != ucode->info.family) {
+        load.address += 8;
+    }
+    if (!found) {
+        return BAD_ARGUMENT(opener->error,
+                            "--ucode %s: it takes %s commands, but the task's list is for %s and "
+                            "loads no such microcode",
+                            opener->ucode_files.code, rcpsim_family_name(ucode->info.family),
+                            rcpsim_family_name(own));
+    }
+    rcpsim_placement_t placement;
+    TRY(job_place_ucode(job, ucode, &placement, opener->error));
+    ucode_load_redirect(job->memory, load.text, &placement);
+    opener->ucode = NULL;
     return rcpsim_symbols_add(job->symbols, ucode, placement.text, opener->error);
 }
 
@@ -188,6 +219,11 @@ static rcpsim_result_t replace_microcode(opener_t *opener, bool linked)
     }
     if (linked) {
         opener->ucode_files.code = NULL;
+    }
+    rcpsim_family_t own = own_ucode_info(job).family;
+    if (opener->ucode && own && opener->ucode->info.family && opener->ucode->info.family != own) {
+        TRY(replace_loaded_ucode(opener, own));
+        return opener->boot ? install(opener, opener->boot, true) : RCPSIM_OK;
     }
     /* A rebuilt microcode keeps the game's boot code, so that only one thing differs. */
     bool keeps_boot =
@@ -236,17 +272,6 @@ static rcpsim_result_t check_task(const rcpsim_job_t *job, rcpsim_error_t *error
     return RCPSIM_OK;
 }
 
-static void identify(rcpsim_job_t *job, const rcpsim_ucode_t *replacement)
-{
-    uint32_t size = MIN(job->task.ucode_data_size, RCPSIM_SP_MEMORY_SIZE);
-    const uint8_t *data = memory_at(job->memory, physical_address(job->task.ucode_data), size);
-    if (replacement) {
-        job->info = replacement->info;
-    } else if (data) {
-        ucode_identify(data, size, &job->info);
-    }
-}
-
 rcpsim_result_t job_open_task(opener_t *opener)
 {
     rcpsim_job_t *job = opener->job;
@@ -270,7 +295,7 @@ rcpsim_result_t job_open_task(opener_t *opener)
     job_take_task_buffers(job);
     TRY(replace_microcode(opener, linked));
     TRY(check_task(job, opener->error));
-    identify(job, opener->ucode);
+    job->info = opener->ucode ? opener->ucode->info : own_ucode_info(job);
     TRY(job_attach_symbols(opener));
     TRY(job_attach_bundled(opener));
 

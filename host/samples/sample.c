@@ -1,3 +1,4 @@
+#include <rcpsim/job.h>
 #include <rcpsim/sample.h>
 #include <rcpsim/util/array.h>
 
@@ -89,4 +90,10 @@ rcpsim_result_t rcpsim_sample_build(const char *name, rcpsim_console_t *console,
     rcpsim_scene_close(stage->scene);
     free(stage);
     return result;
+}
+
+rcpsim_result_t rcpsim_job_open(const rcpsim_input_t *input, rcpsim_job_t **job,
+                                rcpsim_error_t *error)
+{
+    return rcpsim_job_open_with(input, rcpsim_sample_build, job, error);
 }

@@ -68,3 +68,19 @@ Test(call, mistakes_are_named)
                        CASES[i][1]);
     }
 }
+
+Test(call, a_routine_keeps_every_word_when_imem_is_full)
+{
+    enum { WORDS = 1024, ADD_ONE = 0x25080001, RETURN = 0x03E00008 };
+    uint32_t code[WORDS];
+    for (size_t i = 0; i < WORDS; i++) {
+        code[i] = ADD_ONE;
+    }
+    /* It runs from the last words round to the first, and leaves only a few out. */
+    code[0x100] = RETURN;
+    test_write_words("code", code, WORDS);
+    test_run_t run = test_shell("rcpsim run --load 0x4001000=code --call 0x410 --json --print t0 "
+                                "--save 0x4001000:4096=after && cmp code after");
+    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+    cr_assert_eq(test_json_integer(run.json, "values.t0"), WORDS - 3);
+}

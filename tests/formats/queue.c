@@ -94,3 +94,39 @@ Test(queue, mistakes_name_the_line)
     assert_refused(OVERLAYS " --queue commands --overlay 5=" FIXTURE("queue.elf"), "are not free");
     assert_refused(FIXTURE("queue.elf"), "give --queue");
 }
+
+Test(queue, a_profiling_build_starts_with_no_slot_and_an_unknown_header_is_refused)
+{
+    test_write_text("commands", "Cmd_Add 0 5\nCmd_Store 0x1000");
+    test_run_t run =
+        test_shell("rcpsim run %s --queue commands --json --print 0x1000,RSPQ_PROFILE_CUR_SLOT",
+                   FIXTURE("profiling-queue.elf"));
+    cr_assert_eq(test_json_integer(run.json, "values.0x1000"), 5);
+    cr_assert_eq(test_json_integer(run.json, "values.RSPQ_PROFILE_CUR_SLOT"), 0xFFFFFFFF);
+    assert_refused("--queue commands " FIXTURE("later-queue.elf"), "header has 28 bytes");
+}
+
+Test(queue, code_that_an_overlay_fetches_itself_has_names_wherever_it_goes)
+{
+    rcpsim_ucode_t *second;
+    ASSERT_OK(rcpsim_ucode_open(FIXTURE("queue-second.elf"), &second, &error));
+    size_t size;
+    const uint8_t *text = rcpsim_ucode_text(second, &size);
+    const char *load = test_format("0x200000=%s", test_write("text", text, size));
+    rcpsim_ucode_close(second);
+    const char *symbols = FIXTURE("queue-second.elf");
+    rcpsim_input_t input = {.queue = test_write_text("commands", "Cmd_Add"),
+                            .ucode.code = FIXTURE("queue.elf"),
+                            .load = {&load, 1},
+                            .symbols = {&symbols, 1}};
+    rcpsim_job_t *job;
+    ASSERT_OK(rcpsim_job_open(&input, &job, &error));
+    rcpsim_place_t place;
+    cr_assert(rcpsim_symbols_find_code(rcpsim_job_symbols(job), "Cmd_Signal", &place));
+    cr_assert_eq(place.origin, 0x200000 + place.pc);
+    cr_assert(rcpsim_symbols_locate(rcpsim_job_symbols(job), 0xE04, place.origin + 4, &place));
+    cr_assert_str_eq(place.label, "Cmd_Signal");
+    cr_assert_eq(place.label_offset, 4);
+    cr_assert_eq(place.pc, 0xE04);
+    rcpsim_job_close(job);
+}

@@ -102,7 +102,7 @@ Test(symbols, version_texts_give_the_family)
         {"RSP Gfx ucode S2DEX 1.07", RCPSIM_FAMILY_S2DEX, 0x800},
         {"RSP Gfx ucode S2DEX       fifo 2.08", RCPSIM_FAMILY_S2DEX2, 0x800},
         {"RSP Gfx ucode F3DLX.Rej     1.23", RCPSIM_FAMILY_F3DEX, 0x300},
-        {"RSP Gfx ucode F3DZEX.NoN  fifo 2.06H", RCPSIM_FAMILY_F3DEX2, 0},
+        {"RSP Gfx ucode F3DZEX.NoN  fifo 2.06H", RCPSIM_FAMILY_F3DEX2, 0x410},
         {"RSP SW Version: 2.0D, 04-01-96", RCPSIM_FAMILY_FAST3D, 0x180},
         {"F3DEX3_BrZ_B by someone", RCPSIM_FAMILY_F3DEX3, 0},
     };

@@ -16,6 +16,7 @@ typedef struct {
     bool several; /* set before parsing by a command that takes several jobs */
     rcpsim_input_t input;
     cli_strings_t files, load, tasks, samples, symbols, overlay, set, save, print;
+    cli_strings_t made_paths; /* which it owns */
     const char *timing_file, *png, *capture;
     rcpsim_timing_model_t timing;
     rcpsim_simd_t simd;

@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-/* ucode/s2dex/memory.inc pins these. */
-#define CALL_STACK (RCPSIM_DMEM + 0x000u)
-#define CALL_STACK_BYTES (RCPSIM_DMEM + 0x048u)
-#define SEGMENTS (RCPSIM_DMEM + 0x084u)
-
 /* The build writes these tables' entries. */
 static const bundled_file_t bundled_elfs[] = {
 #include "host/formats/bundled/elfs.h"
@@ -48,24 +43,4 @@ const bundled_assertion_t *bundled_assertion(uint32_t code)
         }
     }
     return NULL;
-}
-
-size_t bundled_call_chain(const rcpsim_console_t *console, uint32_t calls[BUNDLED_CALL_DEPTH])
-{
-    uint32_t depth = rcpsim_console_read32(console, CALL_STACK_BYTES) / 4;
-    if (depth > BUNDLED_CALL_DEPTH) {
-        return 0;
-    }
-    for (uint32_t i = 0; i < depth; i++) {
-        uint32_t return_address = rcpsim_console_read32(console, CALL_STACK + 4 * i);
-        calls[i] = (return_address - 8) & 0xFFFFFFu;
-    }
-    return depth;
-}
-
-void bundled_segments(const rcpsim_console_t *console, uint32_t segments[BUNDLED_SEGMENT_COUNT])
-{
-    for (uint32_t i = 0; i < BUNDLED_SEGMENT_COUNT; i++) {
-        segments[i] = rcpsim_console_read32(console, SEGMENTS + 4 * i);
-    }
 }

@@ -40,10 +40,3 @@ const bundled_file_t *bundled_source(const char *name);
 
 /* One of S2DEX's assertions, or NULL. Codes run from 1 with no gaps. */
 const bundled_assertion_t *bundled_assertion(uint32_t code);
-
-/* For a console on which the bundled S2DEX has stopped: the RDRAM addresses of the commands that
- * called the current display list, outermost first. Returns how many there are. */
-size_t bundled_call_chain(const rcpsim_console_t *console, uint32_t calls[BUNDLED_CALL_DEPTH]);
-
-/* For the same: the segment table, as the list set it. */
-void bundled_segments(const rcpsim_console_t *console, uint32_t segments[BUNDLED_SEGMENT_COUNT]);

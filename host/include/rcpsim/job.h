@@ -53,6 +53,8 @@ typedef struct {
     uint32_t fifo_size;                /* 0 keeps the task's own FIFO */
     bool allow_small_fifo;             /* do not refuse one that is under the minimum */
     uint64_t max_cycles;               /* 0 for RCPSIM_DEFAULT_CYCLE_LIMIT */
+    const char *frames;                /* "N" for the first N, or "A:B"; counted from 1 */
+    uint64_t reserved[24];
 } rcpsim_input_t;
 
 /* How one console differs from the job. All zero means not at all. */
@@ -60,11 +62,19 @@ typedef struct {
     const rcpsim_settings_t *settings;
     uint32_t fifo_size;    /* a multiple of 16; placed in RDRAM that the input leaves free */
     bool allow_small_fifo; /* do not refuse one that is under the bundled microcode's minimum */
+    uint64_t reserved[16];
 } rcpsim_variation_t;
 
 /* Reads every file and checks the whole input. The caller closes the job; `input` may go. */
 RCPSIM_API rcpsim_result_t rcpsim_job_open(const rcpsim_input_t *input, rcpsim_job_t **job,
                                            rcpsim_error_t *error);
+/* The same, with scenes of your own for the input's `sample`. `build` does what rcpsim_sample_build
+ * does for the built-in ones. */
+typedef rcpsim_result_t rcpsim_scene_builder_t(const char *name, rcpsim_console_t *console,
+                                               rcpsim_task_t *task, rcpsim_error_t *error);
+RCPSIM_API rcpsim_result_t rcpsim_job_open_with(const rcpsim_input_t *input,
+                                                rcpsim_scene_builder_t *build, rcpsim_job_t **job,
+                                                rcpsim_error_t *error);
 RCPSIM_API void rcpsim_job_close(rcpsim_job_t *job);
 
 /* Whether a file looks like a capture, a save state or an RDRAM dump, of which a job takes one. */

@@ -34,6 +34,7 @@ typedef struct {
     uint32_t label_offset;
     const char *file;
     uint32_t line;
+    uint32_t reserved[7];
 } rcpsim_place_t;
 
 typedef enum {

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t least_fifo; /* the documented minimum in bytes; 0 if none is known */
     bool bundled;        /* it is rcpsim's own */
     char version[RCPSIM_UCODE_VERSION_SIZE]; /* printable ASCII; empty if it has no version text */
+    uint32_t reserved[8];
 } rcpsim_ucode_info_t;
 
 /* The files of one build. Only `code` is always needed. */

@@ -2,12 +2,16 @@
 #include "cli/cli.h"
 #include "cli/input.h"
 
+#include <rcpsim/file.h>
 #include <rcpsim/util/array.h>
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     KEY_SAMPLE = 0x1000,
@@ -17,6 +21,7 @@ enum {
     KEY_CALL,
     KEY_QUEUE,
     KEY_RDP,
+    KEY_FRAMES,
     KEY_UCODE,
     KEY_UCODE_DATA,
     KEY_BOOT,
@@ -39,7 +44,9 @@ enum {
     KEY_PRINT,
 };
 
-enum { MOST_TIME_PERCENT = 10000 };
+enum { MOST_TIME_PERCENT = 10000, MOST_PIPE_BYTES = 256 << 20 };
+
+static const char DESCRIPTORS[] = "/dev/fd/";
 
 static const struct argp_option OPTIONS[] = {
     {.doc = "What to run. A FILE may be a capture, a save state, an RDRAM or RDP dump, a program's "
@@ -52,6 +59,7 @@ static const struct argp_option OPTIONS[] = {
     {"call", KEY_CALL, "LABEL", .doc = "One routine, until it returns"},
     {"queue", KEY_QUEUE, "FILE", .doc = "These commands, through libdragon's queue"},
     {"rdp", KEY_RDP, "START:END", .doc = "The RDP alone, over these commands in RDRAM"},
+    {"frames", KEY_FRAMES, "N|A:B", .doc = "Of an RDP dump: the first N frames, or A to B"},
 
     {.doc = "Microcode and memory:", .group = 12},
     {"ucode", KEY_UCODE, "NAME|FILE",
@@ -87,13 +95,11 @@ static const struct argp_option OPTIONS[] = {
 
 static void append(const struct argp_state *state, cli_strings_t *list, const char *item)
 {
-    const char **items = reallocarray(list->items, list->count + 1, sizeof *items);
-    if (!items) {
+    if (!array_grow(&list->items, list->count, sizeof item)) {
         argp_failure(state, CLI_EXIT_UNUSABLE, ENOMEM, "%s", item);
         return;
     }
-    items[list->count++] = item;
-    list->items = items;
+    list->items[list->count++] = item;
 }
 
 static uint32_t number32(const struct argp_state *state, const char *flag, const char *text,
@@ -138,6 +144,7 @@ static const char **text_slot(cli_input_t *flags, int key)
         {KEY_CALL, &input->call},
         {KEY_QUEUE, &input->queue},
         {KEY_RDP, &input->rdp},
+        {KEY_FRAMES, &input->frames},
         {KEY_UCODE, &input->ucode.code},
         {KEY_UCODE_DATA, &input->ucode.data},
         {KEY_BOOT, &input->boot},
@@ -171,6 +178,58 @@ static cli_strings_t *list_slot(cli_input_t *flags, int key)
         }
     }
     return NULL;
+}
+
+/* Puts a file in memory in the place of a pipe, under the same name where that is a descriptor. */
+static void keep_pipe(const struct argp_state *state, cli_input_t *flags, const char **path)
+{
+    struct stat status;
+    if (!*path || stat(*path, &status) != 0 || !S_ISFIFO(status.st_mode)) {
+        return;
+    }
+    uint8_t *bytes;
+    size_t size;
+    rcpsim_error_t error;
+    if (rcpsim_file_read(*path, MOST_PIPE_BYTES, &bytes, &size, &error) != RCPSIM_OK) {
+        argp_failure(state, CLI_EXIT_UNUSABLE, 0, "%s", cli_safe(error.message).text);
+    }
+    int copy = memfd_create("input", 0);
+    bool kept = copy >= 0 && write(copy, bytes, size) == (ssize_t)size;
+    free(bytes);
+    char *name = NULL;
+    if (kept && strncmp(*path, DESCRIPTORS, strlen(DESCRIPTORS)) == 0) {
+        kept =
+            dup2(copy, (int)strtol(*path + strlen(DESCRIPTORS), NULL, 10)) >= 0 && close(copy) == 0;
+    } else if (kept && (kept = asprintf(&name, "%s%d", DESCRIPTORS, copy) >= 0)) {
+        append(state, &flags->made_paths, name);
+        *path = name;
+    }
+    if (!kept) {
+        argp_failure(state, CLI_EXIT_UNUSABLE, errno, "%s", cli_safe(*path).text);
+    }
+}
+
+/* With several jobs, files are sorted by kind before they are opened, and some serve every job. */
+static void keep_pipes(const struct argp_state *state, cli_input_t *flags)
+{
+    rcpsim_input_t *input = &flags->input;
+    const char **single[] = {&input->ucode.code, &input->ucode.data, &input->boot,
+                             &flags->timing_file};
+    for (size_t i = 0; i < COUNT_OF(single); i++) {
+        keep_pipe(state, flags, single[i]);
+    }
+    for (size_t i = 0; i < flags->files.count; i++) {
+        keep_pipe(state, flags, &flags->files.items[i]);
+    }
+    for (size_t i = 0; i < flags->symbols.count; i++) {
+        keep_pipe(state, flags, &flags->symbols.items[i]);
+    }
+    for (size_t i = 0; i < flags->load.count; i++) {
+        const char *path = strchrnul(flags->load.items[i], '=');
+        if (*path++ && strncmp(path, DESCRIPTORS, strlen(DESCRIPTORS)) == 0) {
+            keep_pipe(state, flags, &path);
+        }
+    }
 }
 
 static error_t parse(int key, char *argument, struct argp_state *state)
@@ -214,6 +273,9 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         if (!flags->several && (flags->tasks.count > 1 || flags->samples.count > 1)) {
             argp_error(state, "this command takes one --task or --sample");
         }
+        if (flags->several) {
+            keep_pipes(state, flags);
+        }
         return 0;
     default: return ARGP_ERR_UNKNOWN;
     }
@@ -223,9 +285,12 @@ const struct argp cli_input_argp = {.options = OPTIONS, .parser = parse, .args_d
 
 void cli_input_free(cli_input_t *input)
 {
-    cli_strings_t *lists[] = {&input->files,   &input->load,    &input->tasks,
-                              &input->samples, &input->symbols, &input->overlay,
-                              &input->set,     &input->save,    &input->print};
+    for (size_t i = 0; i < input->made_paths.count; i++) {
+        free((void *)input->made_paths.items[i]);
+    }
+    cli_strings_t *lists[] = {&input->made_paths, &input->files,   &input->load,    &input->tasks,
+                              &input->samples,    &input->symbols, &input->overlay, &input->set,
+                              &input->save,       &input->print};
     for (size_t i = 0; i < sizeof lists / sizeof(cli_strings_t *); i++) {
         free(lists[i]->items);
         *lists[i] = (cli_strings_t){0};

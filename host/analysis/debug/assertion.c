@@ -10,6 +10,32 @@
 
 enum { ENTRY_SIZE = 8, ADDRESS_MASK = 0xFFFFFF, IMEM_MASK = 0xFFC };
 
+/* ucode/s2dex/memory.inc pins these. */
+#define CALL_STACK (RCPSIM_DMEM + 0x000u)
+#define CALL_STACK_BYTES (RCPSIM_DMEM + 0x048u)
+#define SEGMENTS (RCPSIM_DMEM + 0x084u)
+
+/* The addresses of the commands that called the current list, outermost first. */
+static size_t read_callers(const rcpsim_console_t *console, uint32_t calls[BUNDLED_CALL_DEPTH])
+{
+    uint32_t depth = rcpsim_console_read32(console, CALL_STACK_BYTES) / 4;
+    if (depth > BUNDLED_CALL_DEPTH) {
+        return 0;
+    }
+    for (uint32_t i = 0; i < depth; i++) {
+        uint32_t return_address = rcpsim_console_read32(console, CALL_STACK + 4 * i);
+        calls[i] = (return_address - 8) & 0xFFFFFFu;
+    }
+    return depth;
+}
+
+static void read_segments(const rcpsim_console_t *console, uint32_t segments[BUNDLED_SEGMENT_COUNT])
+{
+    for (uint32_t i = 0; i < BUNDLED_SEGMENT_COUNT; i++) {
+        segments[i] = rcpsim_console_read32(console, SEGMENTS + 4 * i);
+    }
+}
+
 size_t rcpsim_log_length(const rcpsim_console_t *console, const rcpsim_task_t *task)
 {
     uint32_t start = task ? task->data_size & ADDRESS_MASK : 0;
@@ -96,8 +122,8 @@ static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *t
     }
     replay_log(console, task, assertion->log_length, command);
     if (bundled) {
-        command->depth = (uint32_t)bundled_call_chain(console, command->callers);
-        bundled_segments(console, command->segments);
+        command->depth = (uint32_t)read_callers(console, command->callers);
+        read_segments(console, command->segments);
     }
     command->index = assertion->log_length ? assertion->log_length - 1 : 0;
     command->address = entry.address;
