@@ -48,6 +48,7 @@ struct rdp {
     uint64_t last_arrival;
     rdp_hang_t hang;
     rdp_counters_t counters;
+    uint64_t work, work_limit;
 
     rdp_observer_t *observer;
     void *observer_user;
@@ -73,6 +74,3 @@ static inline uint32_t rdp_bytes_to_fetch(const rdp_transfer_t *transfer)
 {
     return transfer->limit > transfer->current ? transfer->limit - transfer->current : 0;
 }
-
-/* rdp_advance, for callers that an observer must not pause. */
-void rdp_catch_up(rdp_t *rdp, uint64_t cycle);

@@ -15,8 +15,8 @@ rdp_t *rdp_create(const rdp_settings_t *settings)
         return NULL;
     }
     rdp->port = settings->port;
-    rdp->render =
-        render_create(rdp->port.rdram, rdp->port.hidden, settings->simd, settings->noise_seed);
+    rdp->render = render_create(rdp->port.bus.rdram, rdp->port.bus.hidden, settings->simd,
+                                settings->noise_seed);
     if (!rdp->render) {
         free(rdp);
         return NULL;
@@ -25,6 +25,7 @@ rdp_t *rdp_create(const rdp_settings_t *settings)
     rdp->buffer.capacity = (uint32_t)cost_constant(&settings->timing, RDP_K_FETCH_AHEAD);
     rdp->buffer.refill_room = (uint32_t)cost_constant(&settings->timing, RDP_K_FETCH_REFILL);
     rdp->buffer.arrival = RDP_NEVER;
+    rdp->work_limit = RDP_NEVER / 2;
     return rdp;
 }
 
@@ -36,7 +37,7 @@ rdp_t *rdp_copy(const rdp_t *rdp, const rdp_port_t *port)
     }
     *copy = *rdp;
     copy->port = *port;
-    copy->render = render_clone(rdp->render, port->rdram, port->hidden);
+    copy->render = render_clone(rdp->render, port->bus.rdram, port->bus.hidden);
     if (!copy->render) {
         free(copy);
         return NULL;
@@ -61,6 +62,16 @@ rdp_hang_t rdp_hang(const rdp_t *rdp)
 const rdp_counters_t *rdp_counters(const rdp_t *rdp)
 {
     return &rdp->counters;
+}
+
+uint64_t rdp_work(const rdp_t *rdp)
+{
+    return rdp->work;
+}
+
+void rdp_limit_work(rdp_t *rdp, uint64_t limit)
+{
+    rdp->work_limit = limit;
 }
 
 void rdp_reset_counters(rdp_t *rdp)

@@ -14,15 +14,27 @@
 #include <stdint.h>
 
 #define RDP_NEVER UINT64_MAX
+#define RDP_TICKS_PER_CLOCK 256u
 
 typedef struct rdp rdp_t;
 
-/* The host's memory, which must outlive the chip. */
+/* The way to RDRAM. All of a command's requests come as it starts. Times are in ticks. */
 typedef struct {
+    void *context;
     uint8_t *rdram;  /* RCPSIM_RDRAM_SIZE bytes, big-endian */
     uint8_t *hidden; /* a byte for each 16-bit word */
+    /* Returns how much the bus delays an access within one row. */
+    uint64_t (*request)(void *context, uint32_t address, bool write);
+    /* Lets `ticks` pass for the video interface, and returns how long it held the bus. */
+    uint64_t (*scan_out)(void *context, uint64_t ticks, uint32_t color_image);
+} rdp_bus_t;
+
+/* The world outside, which must outlive the chip. */
+typedef struct {
+    rdp_bus_t bus;
     /* The 8 bytes at DMEM offset `address` (aligned, below 0x1000), the first in the top bits. */
     uint64_t (*read_dmem)(void *user, uint32_t address);
+    void (*raise_interrupt)(void *user, uint64_t cycle);
     void *user;
 } rdp_port_t;
 
@@ -68,10 +80,18 @@ void rdp_destroy(rdp_t *rdp);
  * returns false instead of starting another command; the next call goes on from there.
  * With RDP_NEVER it runs until there is nothing to do, and its clock stops at that point. */
 bool rdp_advance(rdp_t *rdp, uint64_t cycle);
+/* The same, but no observer can pause it: for when something is about to notice the chip. */
+void rdp_catch_up(rdp_t *rdp, uint64_t cycle);
 /* For an observer to call. It has no effect beyond the rdp_advance under way. */
 void rdp_pause(rdp_t *rdp);
 
-/* Both first advance to `cycle`, and cannot be paused. */
+/* A lower bound on the cycles that its commands so far take on a console, whatever the timing. */
+uint64_t rdp_work(const rdp_t *rdp);
+/* From this much work on, rdp_advance acts as if paused. rdp_catch_up, which must otherwise be
+ * exact, gives up a console's second later. */
+void rdp_limit_work(rdp_t *rdp, uint64_t limit);
+
+/* Both first catch up with `cycle`. */
 uint32_t rdp_read(rdp_t *rdp, rcpsim_register_t index, uint64_t cycle);
 void rdp_write(rdp_t *rdp, rcpsim_register_t index, uint32_t value, uint64_t cycle);
 

@@ -8,11 +8,6 @@
 
 #define DMEM_MASK 0xfffu
 
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-    return MIN(a, b);
-}
-
 static const rdp_slot_t *buffered(const rdp_buffer_t *buffer, uint32_t index)
 {
     return &buffer->slots[(buffer->head + index) % RDP_BUFFER_SLOTS];
@@ -52,7 +47,7 @@ static uint64_t read_command_word(const rdp_t *rdp, uint32_t address)
     }
     uint64_t word = 0;
     if (address < RCPSIM_RDRAM_SIZE) {
-        memcpy(&word, rdp->port.rdram + address, sizeof word);
+        memcpy(&word, rdp->port.bus.rdram + address, sizeof word);
     }
     return be64toh(word);
 }
@@ -64,7 +59,7 @@ static void finish_fetch(rdp_t *rdp)
     rdp_transfer_t *transfer = &rdp->transfer;
     uint32_t mask = rdp->xbus ? DMEM_MASK : UINT32_MAX;
     uint32_t first = transfer->current;
-    uint32_t words = (uint32_t)earlier(buffer->arriving, rdp_bytes_to_fetch(transfer) / 8);
+    uint32_t words = MIN(buffer->arriving, rdp_bytes_to_fetch(transfer) / 8);
 
     for (uint32_t i = 0; i < words; i++) {
         uint32_t address = (first + 8 * i) & mask;
@@ -97,6 +92,7 @@ static void count_command(rdp_t *rdp, const cost_t *cost, uint64_t pixels)
     }
     counters->assumed_cycles += cost->assumed;
     counters->pixels += pixels;
+    rdp->work += cost->least;
     counters->full_syncs += rdp->syncing;
     rdp->tmem_count += (uint32_t)cost->tmem;
 }
@@ -144,7 +140,7 @@ static void start_command(rdp_t *rdp)
         return;
     }
     cost_t cost;
-    cost_of_command(&rdp->cost, words[0], render_state(rdp->render), work, &cost);
+    cost_of_command(&rdp->cost, &rdp->port.bus, words[0], render_state(rdp->render), work, &cost);
     uint64_t pixels = work->action == RENDER_DID_DRAW ? work->pixels : 0;
     rdp->executing = true;
     rdp->loading = work->action == RENDER_DID_LOAD;
@@ -163,7 +159,10 @@ static void start_command(rdp_t *rdp)
 
 static void finish_command(rdp_t *rdp)
 {
-    rdp->pipe_busy &= !rdp->syncing;
+    if (rdp->syncing) {
+        rdp->pipe_busy = false;
+        rdp->port.raise_interrupt(rdp->port.user, rdp->now);
+    }
     rdp->executing = rdp->loading = rdp->syncing = false;
 }
 
@@ -179,16 +178,17 @@ static void pass_time(rdp_t *rdp, uint64_t cycle)
 /* When the fetch or the command under way ends. */
 static uint64_t next_completion(const rdp_t *rdp)
 {
-    return earlier(rdp->buffer.arrival, rdp->executing ? rdp->command_end : RDP_NEVER);
+    return MIN(rdp->buffer.arrival, rdp->executing ? rdp->command_end : RDP_NEVER);
 }
 
 static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
 {
+    uint64_t work_limit = rdp->work_limit + (may_pause ? 0 : RCPSIM_CLOCK_HZ);
     rdp->pausing = false;
     cycle = MAX(cycle, rdp->now);
     for (;;) {
         if (can_start_command(rdp)) {
-            if (rdp->pausing && may_pause) {
+            if ((rdp->pausing && may_pause) || rdp->work >= work_limit) {
                 return false;
             }
             start_command(rdp);

@@ -30,7 +30,8 @@ struct rsp {
     rsp_vector_unit_t vu;
 
     uint32_t status; /* but for its DMA bits */
-    bool semaphore, interrupt;
+    bool semaphore;
+    bool waits_for_host; /* within rsp_wait */
     bool paused, translates;
     uint32_t hot_runs;    /* after which a block is translated */
     int64_t warm_up_left; /* instructions to interpret before any is */

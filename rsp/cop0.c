@@ -3,6 +3,7 @@
 
 /* In a write to SP_STATUS each of these is a bit that clears, with one above it that sets. */
 enum { WRITE_HALT = 0, WRITE_INTERRUPT = 3, WRITE_SINGLE_STEP = 5, WRITE_LAST_SIGNAL = 23 };
+enum { PAIR_CLEARS = 1, PAIR_SETS = 2 };
 
 static uint32_t own_register(const rsp_t *rsp, uint32_t reg, uint64_t cycle)
 {
@@ -29,8 +30,8 @@ uint32_t rsp_cop0_value(rsp_t *rsp, uint32_t reg, uint64_t cycle)
 static uint32_t apply_pair(uint32_t bits, uint32_t mask, uint32_t pair)
 {
     switch (pair & 3) {
-    case 1: return bits & ~mask;
-    case 2: return bits | mask;
+    case PAIR_CLEARS: return bits & ~mask;
+    case PAIR_SETS: return bits | mask;
     default: return bits;
     }
 }
@@ -41,7 +42,10 @@ static void write_status(rsp_t *rsp, uint32_t value)
     if (value & RCPSIM_SP_CLEAR_BROKE) {
         rsp->status &= ~RCPSIM_SP_BROKE;
     }
-    rsp->interrupt = apply_pair(rsp->interrupt, 1, value >> WRITE_INTERRUPT);
+    uint32_t interrupt = value >> WRITE_INTERRUPT & 3;
+    if (interrupt == PAIR_CLEARS || interrupt == PAIR_SETS) {
+        rsp->port.set_interrupt(rsp->port.context, interrupt == PAIR_SETS, rsp_cycle(rsp));
+    }
     uint32_t mask = RCPSIM_SP_SINGLE_STEP;
     for (uint32_t bit = WRITE_SINGLE_STEP; bit <= WRITE_LAST_SIGNAL; bit += 2, mask <<= 1) {
         rsp->status = apply_pair(rsp->status, mask, value >> bit);
@@ -109,7 +113,9 @@ void rsp_cop0_write(rsp_t *rsp, const rsp_op_t *op)
 void rsp_break(rsp_t *rsp, const rsp_op_t *op)
 {
     rsp->status |= RCPSIM_SP_HALTED | RCPSIM_SP_BROKE;
-    rsp->interrupt |= (rsp->status & RCPSIM_SP_INTERRUPT_ON_BREAK) != 0;
+    if (rsp->status & RCPSIM_SP_INTERRUPT_ON_BREAK) {
+        rsp->port.set_interrupt(rsp->port.context, true, rsp->clock + op->cycle);
+    }
     note_halt(rsp, op);
 }
 
@@ -154,7 +160,10 @@ void rsp_poke(rsp_t *rsp, uint32_t reg, uint32_t value)
     }
 }
 
-bool rsp_interrupt(const rsp_t *rsp)
+bool rsp_take_semaphore(rsp_t *rsp)
 {
-    return rsp->interrupt;
+    bool was_free = !rsp->semaphore;
+    rsp->semaphore = true;
+    rsp->poll.epoch += was_free;
+    return was_free;
 }

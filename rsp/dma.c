@@ -7,11 +7,8 @@
 
 enum {
     BURST_SIZE_MAX = 128,
-    RDRAM_PAGE_SIZE = 0x800,
-    RDRAM_BANK_SIZE = 0x100000,
     RDRAM_ADDRESS_MASK = 0xFFFFF8,
     MEMORY_ADDRESS_MASK = 0x1FF8,
-    ONE_CYCLE = 1 << 16,
 };
 
 /* --- Time --- */
@@ -53,41 +50,40 @@ const rsp_dma_constant_t *rsp_dma_constant(size_t index)
 }
 
 /* Rounded down, so that fractions which sum to whole cycles do not come to one more. */
-static uint64_t cost_of(double cycles, uint32_t percent)
+static uint64_t ticks_of(double cycles, uint32_t percent)
 {
-    return cycles > 0 && cycles <= 1e4 ? (uint64_t)(cycles * ONE_CYCLE * percent / 100) : 0;
+    return cycles > 0 && cycles <= 1e4 ? (uint64_t)(cycles * RSP_TICKS_PER_CYCLE * percent / 100)
+                                       : 0;
+}
+
+uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, double cycles)
+{
+    return timing->ideal ? 0 : ticks_of(cycles, timing->time_percent);
 }
 
 void rsp_dma_init(rsp_dma_t *dma, const rsp_dma_timing_t *timing)
 {
-    rsp_dma_constants_t c =
-        timing->ideal ? (rsp_dma_constants_t){.per_8_bytes = 1} : timing->constants;
-    uint32_t percent = timing->time_percent;
+    const rsp_dma_constants_t *c = &timing->constants;
     *dma = (rsp_dma_t){
         .next_cycle = RSP_NEVER,
-        .costs = {cost_of(c.setup, percent),
-                  cost_of(c.per_8_bytes, percent),
-                  {cost_of(c.read_burst, percent), cost_of(c.write_burst, percent)},
-                  {cost_of(c.read_page_miss, percent), cost_of(c.write_page_miss, percent)}},
-        .full_lead = cost_of(c.full_lead, 100) / ONE_CYCLE,
+        .costs = {rsp_dma_ticks(timing, c->setup),
+                  ticks_of(timing->ideal ? 1 : c->per_8_bytes, timing->time_percent),
+                  {rsp_dma_ticks(timing, c->read_burst), rsp_dma_ticks(timing, c->write_burst)}},
+        .full_lead = timing->ideal ? 0 : ticks_of(c->full_lead, 100) / RSP_TICKS_PER_CYCLE,
+        .work_limit = RSP_NEVER,
     };
 }
 
 static void plan_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs, bool to_rdram)
 {
-    uint32_t address = cursor->rdram_address;
-    uint16_t page = address / RDRAM_PAGE_SIZE + 1;
-    uint16_t *open_page = &cursor->open_pages[address / RDRAM_BANK_SIZE];
-    cursor->burst_size =
-        MIN(MIN(cursor->row_left, BURST_SIZE_MAX), RDRAM_PAGE_SIZE - address % RDRAM_PAGE_SIZE);
-    cursor->elapsed += cursor->burst_size / 8 * costs->per_8_bytes + costs->burst[to_rdram] +
-                       (*open_page == page ? 0 : costs->page_miss[to_rdram]);
-    *open_page = page;
+    uint32_t rest_of_row = RCPSIM_RDRAM_ROW_SIZE - cursor->rdram_address % RCPSIM_RDRAM_ROW_SIZE;
+    cursor->burst_size = MIN(MIN(cursor->row_left, BURST_SIZE_MAX), rest_of_row);
+    cursor->elapsed += cursor->burst_size / 8 * costs->per_8_bytes + costs->burst[to_rdram];
 }
 
 static uint64_t landing_cycle(const rsp_dma_cursor_t *cursor)
 {
-    uint64_t cycles = (cursor->elapsed + ONE_CYCLE - 1) / ONE_CYCLE;
+    uint64_t cycles = (cursor->elapsed + RSP_TICKS_PER_CYCLE - 1) / RSP_TICKS_PER_CYCLE;
     return cursor->start_cycle + (cycles ? cycles : 1);
 }
 
@@ -126,42 +122,59 @@ static void pass_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
     }
 }
 
-/* Takes a cursor to the end of its transfer, moving no data, and returns that cycle. */
-static uint64_t finish_cursor(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
-                              const rcpsim_dma_t *transfer)
+/* When the running transfer ends, if nothing else gets in its way. */
+static uint64_t earliest_end(const rsp_t *rsp)
 {
-    while (cursor->burst_size) {
-        pass_burst(cursor, costs, transfer);
+    const rsp_bus_t *bus = &rsp->port.bus;
+    const rcpsim_dma_t *transfer = &rsp->dma.queue[0];
+    rsp_dma_cursor_t ahead = rsp->dma.cursor;
+    while (ahead.rows_left || ahead.row_left > ahead.burst_size) {
+        uint32_t previous = ahead.rdram_address;
+        pass_burst(&ahead, &rsp->dma.costs, transfer);
+        if ((previous ^ ahead.rdram_address) >= RCPSIM_RDRAM_ROW_SIZE) {
+            ahead.elapsed +=
+                bus->least_delay(bus->context, previous, ahead.rdram_address, transfer->to_rdram);
+        }
     }
-    return landing_cycle(cursor);
+    return landing_cycle(&ahead);
 }
 
-uint64_t rsp_dma_idle_cycle(const rsp_t *rsp)
+static void request_burst(rsp_t *rsp)
 {
-    const rsp_dma_t *dma = &rsp->dma;
-    rsp_dma_cursor_t cursor = dma->cursor;
-    uint64_t cycle = rsp_cycle(rsp);
-    for (uint32_t i = 0; i < dma->queued; i++) {
-        if (i > 0) {
-            begin_cursor(&cursor, &dma->costs, &dma->queue[i], cycle);
-        }
-        cycle = finish_cursor(&cursor, &dma->costs, &dma->queue[i]);
-    }
-    return cycle;
+    rsp_dma_t *dma = &rsp->dma;
+    const rsp_bus_t *bus = &rsp->port.bus;
+    dma->cursor.elapsed +=
+        bus->request(bus->context, dma->cursor.rdram_address, dma->queue[0].to_rdram);
+    dma->next_cycle = landing_cycle(&dma->cursor);
+}
+
+uint64_t rsp_dma_work(const rsp_t *rsp)
+{
+    return rsp->dma.work;
+}
+
+void rsp_limit_dma_work(rsp_t *rsp, uint64_t limit)
+{
+    rsp->dma.work_limit = limit;
+}
+
+uint64_t rsp_next_burst(const rsp_t *rsp)
+{
+    return rsp->dma.next_cycle;
 }
 
 bool rsp_dma_is_full(const rsp_dma_t *dma, uint64_t cycle)
 {
     return dma->queued == RSP_DMA_QUEUE_SIZE ||
-           (dma->queued == 2 && cycle + dma->full_lead < dma->end_cycle);
+           (dma->queued == 2 && cycle + dma->full_lead < dma->end_bound);
 }
 
 uint64_t rsp_dma_next_flag_change(const rsp_dma_t *dma, uint64_t cycle)
 {
     if (dma->queued == 2 && rsp_dma_is_full(dma, cycle)) {
-        return dma->end_cycle - dma->full_lead;
+        return dma->end_bound - dma->full_lead;
     }
-    return dma->queued ? dma->end_cycle : RSP_NEVER;
+    return MAX(dma->end_bound, dma->next_cycle);
 }
 
 /* --- What the processor must keep clear of --- */
@@ -249,12 +262,12 @@ static void copy(rsp_t *rsp, uint32_t offset, uint32_t address, uint32_t size, b
     bool present = address < RCPSIM_RDRAM_SIZE;
     if (to_rdram) {
         if (present) {
-            memcpy(rsp->port.rdram + address, memory, size);
+            memcpy(rsp->port.bus.rdram + address, memory, size);
         }
         return;
     }
     if (present) {
-        memcpy(memory, rsp->port.rdram + address, size);
+        memcpy(memory, rsp->port.bus.rdram + address, size);
     } else {
         memset(memory, 0, size);
     }
@@ -297,18 +310,19 @@ static void start_transfer(rsp_t *rsp, uint64_t cycle)
     rsp_dma_t *dma = &rsp->dma;
     const rcpsim_dma_t *transfer = &dma->queue[0];
     begin_cursor(&dma->cursor, &dma->costs, transfer, cycle);
-    dma->end_cycle = dma->next_cycle = landing_cycle(&dma->cursor);
+    request_burst(rsp);
+    dma->end_bound = earliest_end(rsp);
     uint32_t bytes = transfer->row_bytes * transfer->rows;
-    if (bytes > dma->cursor.burst_size) {
-        rsp_dma_cursor_t ahead = dma->cursor;
-        dma->end_cycle = finish_cursor(&ahead, &dma->costs, transfer);
+    dma->work += bytes / 8;
+    if (dma->work >= dma->work_limit) {
+        rsp_pause(rsp);
     }
     dma->transfers++;
     dma->bytes += bytes;
     notify(rsp, RCPSIM_EVENT_DMA_START, cycle, transfer);
 }
 
-static void end_transfer(rsp_t *rsp)
+static void end_transfer(rsp_t *rsp, uint64_t cycle)
 {
     rsp_dma_t *dma = &rsp->dma;
     rcpsim_dma_t ended = dma->queue[0];
@@ -318,9 +332,9 @@ static void end_transfer(rsp_t *rsp)
     dma->final_length = ended.skip << 20 | 0xFF8;
     set_guards(rsp, &ended, false);
     guard_queue(rsp);
-    notify(rsp, RCPSIM_EVENT_DMA_END, dma->end_cycle, &ended);
+    notify(rsp, RCPSIM_EVENT_DMA_END, cycle, &ended);
     if (dma->queued) {
-        start_transfer(rsp, dma->end_cycle);
+        start_transfer(rsp, cycle);
     }
 }
 
@@ -328,12 +342,19 @@ void rsp_dma_advance(rsp_t *rsp, uint64_t cycle)
 {
     rsp_dma_t *dma = &rsp->dma;
     while (dma->queued && dma->next_cycle <= cycle) {
+        uint64_t now = dma->next_cycle;
         land_burst(rsp);
         pass_burst(&dma->cursor, &dma->costs, &dma->queue[0]);
-        if (dma->cursor.burst_size) {
-            dma->next_cycle = landing_cycle(&dma->cursor);
-        } else {
-            end_transfer(rsp);
+        if (!dma->cursor.burst_size) {
+            end_transfer(rsp, now);
+            continue;
+        }
+        request_burst(rsp);
+        /* The bus may have delayed the transfer, so look again before DMA_FULL clears. Whether a
+         * console sets it again after a later delay is unknown; here it stays clear. */
+        if (now + dma->full_lead < dma->end_bound &&
+            dma->end_bound <= dma->next_cycle + dma->full_lead) {
+            dma->end_bound = earliest_end(rsp);
         }
     }
 }

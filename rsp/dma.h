@@ -5,11 +5,10 @@
 
 /* One runs and one waits. A third fits once DMA_FULL has cleared ahead of the second's turn. */
 #define RSP_DMA_QUEUE_SIZE 3
-#define RSP_RDRAM_BANKS 16
 
-/* In 1/65536 cycles. Pairs are for reading from RDRAM and for writing to it. */
+/* In ticks. The pair is for reading from RDRAM and for writing to it. */
 typedef struct {
-    uint64_t setup, per_8_bytes, burst[2], page_miss[2];
+    uint64_t setup, per_8_bytes, burst[2];
 } rsp_dma_costs_t;
 
 /* How far a transfer has come. */
@@ -17,14 +16,13 @@ typedef struct {
     uint32_t memory_address, rdram_address;
     uint32_t row_left, rows_left; /* bytes of this row, and rows after it */
     uint64_t start_cycle;
-    uint64_t elapsed;                     /* by the end of the next burst, in 1/65536 cycles */
-    uint32_t burst_size;                  /* of the next; 0 at the end */
-    uint16_t open_pages[RSP_RDRAM_BANKS]; /* each plus 1, so that 0 is none */
+    uint64_t elapsed;    /* by the end of the next burst, in ticks */
+    uint32_t burst_size; /* of the next; 0 at the end */
 } rsp_dma_cursor_t;
 
 typedef struct {
     uint64_t next_cycle; /* when the next burst lands, or RSP_NEVER */
-    uint64_t end_cycle;  /* of the running transfer */
+    uint64_t end_bound;  /* the running transfer ends no sooner */
     uint32_t queued;
     uint32_t code_transfers;                /* how many of those go to IMEM */
     uint32_t memory_latch, rdram_latch;     /* as last written */
@@ -34,6 +32,7 @@ typedef struct {
     rsp_dma_costs_t costs;
     uint64_t full_lead;
     uint64_t transfers, bytes;
+    uint64_t work, work_limit;
 } rsp_dma_t;
 
 void rsp_dma_init(rsp_dma_t *dma, const rsp_dma_timing_t *timing);

@@ -358,7 +358,7 @@ bool rsp_poll_examine(rsp_t *rsp, uint64_t until)
         return true;
     }
     uint64_t horizon = horizon_of(rsp, &turn);
-    if (horizon == RSP_NEVER) {
+    if (horizon == RSP_NEVER && !rsp->waits_for_host) {
         rsp->poll.deadlock_registers = turn.registers;
         return false;
     }

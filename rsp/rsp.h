@@ -16,6 +16,7 @@
 #define RSP_MEMORY_SIZE RCPSIM_SP_MEMORY_SIZE
 #define RSP_IMEM 0x1000u /* DMEM and IMEM share one range of offsets, DMEM first */
 #define RSP_NEVER UINT64_MAX
+#define RSP_TICKS_PER_CYCLE 0x10000u
 
 typedef struct rsp rsp_t;
 
@@ -45,11 +46,21 @@ typedef struct {
     uint32_t time_percent; /* stretches every transfer: 100 as modelled */
 } rsp_dma_timing_t;
 
-/* The world outside. Every function is required. `reg` is a COP0 index, 8 to 15. The cycles that
- * the port is given never decrease. */
+/* The way to RDRAM. A burst lies within one row. Delays are in ticks, on top of its own time. */
 typedef struct {
     void *context;
     uint8_t *rdram; /* RCPSIM_RDRAM_SIZE bytes, big-endian */
+    /* Called for each burst as the one before it lands, or as its transfer starts. */
+    uint64_t (*request)(void *context, uint32_t address, bool write);
+    /* A lower bound on what `request` will give straight after a burst at `previous`. */
+    uint64_t (*least_delay)(void *context, uint32_t previous, uint32_t address, bool write);
+} rsp_bus_t;
+
+/* The world outside. Every function is required. `reg` is a COP0 index, 8 to 15. The cycles that
+ * the RDP is given never decrease. */
+typedef struct {
+    rsp_bus_t bus;
+    void *context;
     uint32_t (*dpc_read)(void *context, uint32_t reg, uint64_t cycle);
     void (*dpc_write)(void *context, uint32_t reg, uint32_t value, uint64_t cycle);
     /* Brings the RDP up to `cycle`, before memory that it shares is touched. */
@@ -57,6 +68,7 @@ typedef struct {
     /* The earliest cycle after `cycle` in which a read of START, END, CURRENT or STATUS may give
      * something else than at `cycle`, or RSP_NEVER. Too early an answer costs only speed. */
     uint64_t (*dpc_next_change)(void *context, uint64_t cycle);
+    void (*set_interrupt)(void *context, bool raised, uint64_t cycle);
 } rsp_port_t;
 
 typedef struct {
@@ -68,6 +80,8 @@ typedef struct {
 
 bool rsp_simd_available(rcpsim_simd_t simd);
 rsp_dma_timing_t rsp_dma_timing_default(void);
+/* One of the constants, stretched as `timing` says; 0 if it is ideal. */
+uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, double cycles);
 /* NULL past the last. */
 const rsp_dma_constant_t *rsp_dma_constant(size_t index);
 
@@ -82,7 +96,7 @@ void rsp_destroy(rsp_t *rsp);
 /* --- Running --- */
 
 typedef enum {
-    RSP_HALTED,   /* its DMA may still be under way: see rsp_dma_idle_cycle */
+    RSP_HALTED,   /* its DMA may still be under way: see rsp_next_burst */
     RSP_LIMIT,    /* the clock has reached the cycle given, or passed it by a few */
     RSP_PAUSED,   /* by rsp_pause */
     RSP_DEADLOCK, /* it polls registers that only the host could change; it can be run again */
@@ -93,10 +107,16 @@ void rsp_start(rsp_t *rsp, uint32_t pc);
 /* Runs until the clock reaches `until`. On return DMA has caught up with the clock, and all events
  * so far have been sent. A halted chip returns at once. */
 rsp_stop_t rsp_run(rsp_t *rsp, uint64_t until);
+/* The same, but a loop that only the host could end is no deadlock: it turns until then. */
+rsp_stop_t rsp_wait(rsp_t *rsp, uint64_t until);
 /* Moves the clock of a halted chip, and its DMA, forward to `cycle`. Earlier cycles are ignored. */
 void rsp_sleep_until(rsp_t *rsp, uint64_t cycle);
-/* When the last queued transfer ends; the present cycle if there is none. */
-uint64_t rsp_dma_idle_cycle(const rsp_t *rsp);
+/* When DMA next moves data, or RSP_NEVER if it is idle. */
+uint64_t rsp_next_burst(const rsp_t *rsp);
+/* A lower bound on the cycles that its transfers so far take on a console, whatever the timing. */
+uint64_t rsp_dma_work(const rsp_t *rsp);
+/* From this much work on, each transfer pauses the run. */
+void rsp_limit_dma_work(rsp_t *rsp, uint64_t limit);
 uint64_t rsp_cycle(const rsp_t *rsp);
 bool rsp_halted(const rsp_t *rsp);
 /* For observers and port functions: ends rsp_run, at an INSTRUCTION or WATCH event before that
@@ -137,7 +157,8 @@ uint32_t rsp_code_origin(const rsp_t *rsp, uint32_t pc);
  * RSP_START or RSP_HALT if it wakes or halts the chip. */
 uint32_t rsp_peek(const rsp_t *rsp, uint32_t reg);
 void rsp_poke(rsp_t *rsp, uint32_t reg, uint32_t value);
-bool rsp_interrupt(const rsp_t *rsp);
+/* False if it was taken already. */
+bool rsp_take_semaphore(rsp_t *rsp);
 
 void rsp_get_registers(const rsp_t *rsp, rcpsim_rsp_registers_t *registers);
 void rsp_set_registers(rsp_t *rsp, const rcpsim_rsp_registers_t *registers);

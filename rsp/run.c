@@ -165,3 +165,11 @@ rsp_stop_t rsp_run(rsp_t *rsp, uint64_t until)
     }
     return stop == RSP_LIMIT && rsp->paused ? RSP_PAUSED : stop;
 }
+
+rsp_stop_t rsp_wait(rsp_t *rsp, uint64_t until)
+{
+    rsp->waits_for_host = true;
+    rsp_stop_t stop = rsp_run(rsp, until);
+    rsp->waits_for_host = false;
+    return stop;
+}

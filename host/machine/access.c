@@ -32,7 +32,7 @@ rcpsim_result_t rcpsim_console_read(const rcpsim_console_t *console, uint32_t ad
         return result;
     }
     if (address < RCPSIM_DMEM) {
-        memcpy(bytes, console->rdram + address, size);
+        memcpy(bytes, console->bus.rdram.bytes + address, size);
     } else {
         rsp_read_memory(console->rsp, address - RCPSIM_DMEM, bytes, size);
     }
@@ -47,7 +47,7 @@ rcpsim_result_t rcpsim_console_write(rcpsim_console_t *console, uint32_t address
         return result;
     }
     if (address < RCPSIM_DMEM) {
-        memmove(console->rdram + address, bytes, size);
+        memmove(console->bus.rdram.bytes + address, bytes, size);
     } else {
         rsp_write_memory(console->rsp, address - RCPSIM_DMEM, bytes, size);
     }
@@ -70,12 +70,12 @@ void rcpsim_console_write32(rcpsim_console_t *console, uint32_t address, uint32_
 
 uint8_t *rcpsim_console_rdram(rcpsim_console_t *console)
 {
-    return console->rdram;
+    return console->bus.rdram.bytes;
 }
 
 uint8_t *rcpsim_console_hidden_bits(rcpsim_console_t *console)
 {
-    return console->hidden;
+    return console->bus.rdram.ninth_bits;
 }
 
 bool rcpsim_console_was_loaded(const rcpsim_console_t *console, uint32_t address)
@@ -110,7 +110,7 @@ void rcpsim_console_poke(rcpsim_console_t *console, rcpsim_register_t index, uin
         return;
     }
     rcpsim_event_t event = {.kind = RCPSIM_EVENT_REGISTER_WRITE,
-                            .cycle = rsp_cycle(console->rsp),
+                            .cycle = rcpsim_console_cycle(console),
                             .access = {.index = index, .value = value, .by_host = true}};
     rcpsim_console_publish(console, &event);
     console_write_dpc(console, index, value, event.cycle);
@@ -118,7 +118,22 @@ void rcpsim_console_poke(rcpsim_console_t *console, rcpsim_register_t index, uin
 
 bool rcpsim_console_interrupt(const rcpsim_console_t *console)
 {
-    return rsp_interrupt(console->rsp);
+    return console->state.interrupts & RCPSIM_INTERRUPT_SP;
+}
+
+uint32_t rcpsim_console_interrupts(const rcpsim_console_t *console)
+{
+    return console->state.interrupts;
+}
+
+void rcpsim_console_clear_interrupts(rcpsim_console_t *console, uint32_t lines)
+{
+    console->state.interrupts &= ~lines;
+}
+
+bool rcpsim_console_take_semaphore(rcpsim_console_t *console)
+{
+    return rsp_take_semaphore(console->rsp);
 }
 
 void rcpsim_console_get_rsp(const rcpsim_console_t *console, rcpsim_rsp_registers_t *registers)

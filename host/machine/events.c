@@ -2,7 +2,6 @@
 #include "host/machine/state.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 _Static_assert(RCPSIM_EVENT_KIND_COUNT < 8 * sizeof(rcpsim_event_mask_t), "a bit for each kind");
 _Static_assert(RCPSIM_RDP_CAUSE_COUNT <= RCPSIM_RDP_CAUSES_MAX, "room for each cause");
@@ -17,21 +16,10 @@ void rcpsim_console_publish(rcpsim_console_t *console, const rcpsim_event_t *eve
     }
 }
 
-static void measure_fifo(rcpsim_console_t *console, const rcpsim_event_t *event)
-{
-    console_state_t *state = &console->state;
-    uint32_t start = event->transfer.start, end = event->transfer.end;
-    bool goes_back = event->transfer.begins && start < rdp_peek(console->rdp, RCPSIM_DPC_END);
-    state->fifo.wraps += goes_back && state->fifo.written_by_this_task;
-    state->fifo.written_by_this_task |= end > start;
-    state->fifo.bytes += end > start ? end - start : 0;
-    state->fifo.high_water = MAX(state->fifo.high_water, event->transfer.pending);
-}
-
 static void pass_on(void *console, const rcpsim_event_t *event)
 {
     if (event->kind == RCPSIM_EVENT_RDP_TRANSFER) {
-        measure_fifo(console, event);
+        console_measure_fifo(console, event);
     }
     rcpsim_console_publish(console, event);
 }

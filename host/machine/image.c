@@ -26,7 +26,7 @@ static uint32_t pixel_color(const rcpsim_console_t *console, const rcpsim_image_
     if (address + (size == SIZE_4_BITS ? 1 : 1U << size >> 1) > RCPSIM_RDRAM_SIZE) {
         return 0;
     }
-    const uint8_t *bytes = console->rdram + address;
+    const uint8_t *bytes = console->bus.rdram.bytes + address;
     if (size == SIZE_32_BITS) {
         return load_be32(bytes) >> 8;
     }

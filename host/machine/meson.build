@@ -1,5 +1,6 @@
 library_sources += files(
   'access.c',
+  'bus.c',
   'console.c',
   'disasm.c',
   'events.c',
@@ -7,6 +8,8 @@ library_sources += files(
   'names.c',
   'ports.c',
   'rdp_state.c',
+  'rdram.c',
+  'report.c',
   'run.c',
   'task.c',
   'timing.c',

@@ -1,8 +1,13 @@
-/* Starting the chips, running them, and saying how it went. */
-#include "host/formats/bundled/bundled.h"
+/* Starting the chips, and running them from each of the clock's events to the next.
+ *
+ * A running RSP leads, and brings its DMA and the RDP along whenever it could notice them. When it
+ * has halted they lead in turn. */
 #include "host/machine/state.h"
 
-#define LIBDRAGON_ASSERT_WORD 0x00BA000Du
+#include <sys/param.h>
+
+/* How far a fast timing may let work get ahead of the clock before the limit counts it. */
+#define FREE_WORK RCPSIM_CLOCK_HZ
 
 void rcpsim_console_start_rsp(rcpsim_console_t *console, uint32_t pc)
 {
@@ -24,69 +29,91 @@ void rcpsim_console_set_cpu(rcpsim_console_t *console, rcpsim_cpu_t *cpu, const 
     console->state.cpu_position = 0;
 }
 
+void rcpsim_console_wake_cpu(rcpsim_console_t *console, uint64_t cycle)
+{
+    clock_schedule(&console->state.clock, CLOCK_WAKE_CPU, cycle);
+}
+
+/* An observer is told how far the RSP has run ahead. */
 uint64_t rcpsim_console_cycle(const rcpsim_console_t *console)
 {
-    return rsp_cycle(console->rsp);
+    uint64_t ahead = rsp_cycle(console->rsp);
+    return MAX(console->state.clock.now, ahead);
 }
 
-bool console_stopped_on_assertion(const rcpsim_console_t *console)
+uint64_t rcpsim_console_spent(const rcpsim_console_t *console)
 {
-    const uint32_t stop = RCPSIM_SP_HALTED | RCPSIM_SP_BROKE | RCPSIM_SP_SIGNAL(7);
-    rsp_counters_t counters;
-    rsp_get_counters(console->rsp, &counters);
-    if (counters.halt_word == LIBDRAGON_ASSERT_WORD) {
-        return true;
+    uint64_t now = rcpsim_console_cycle(console), drawn = rdp_work(console->rdp);
+    uint64_t moved = rsp_dma_work(console->rsp), work = MAX(drawn, moved);
+    return work > now + FREE_WORK ? work - FREE_WORK : now;
+}
+
+static void move_clock(rcpsim_console_t *console, uint64_t cycle)
+{
+    machine_clock_t *clock = &console->state.clock;
+    clock->now = MAX(clock->now, cycle);
+    rsp_sleep_until(console->rsp, clock->now);
+}
+
+/* Moves the clock to `cycle`, and is true, unless `until` comes first. */
+static bool reach(rcpsim_console_t *console, uint64_t cycle, uint64_t until)
+{
+    move_clock(console, MIN(cycle, until));
+    return cycle <= console->state.clock.now;
+}
+
+static rcpsim_status_t drain_dma(rcpsim_console_t *console, uint64_t until)
+{
+    for (uint64_t next = 0; (next = rsp_next_burst(console->rsp)) != RSP_NEVER;) {
+        if (!reach(console, next, until)) {
+            return RCPSIM_CYCLE_LIMIT;
+        }
     }
-    /* Outside a task signal 7 may mean anything, unless our assert macro left its mark. */
-    return (rsp_peek(console->rsp, RCPSIM_SP_STATUS) & stop) == stop &&
-           (console->state.signal_7_asserts ||
-            rcpsim_console_read32(console, BUNDLED_ASSERT_CODE) >> 16 == BUNDLED_ASSERT_MARK);
-}
-
-/* With the RSP halted, moves the clock to `cycle`, or to `until` if that comes first. */
-static rcpsim_status_t wait_until(rcpsim_console_t *console, uint64_t cycle, uint64_t until)
-{
-    bool in_time = cycle <= until || cycle <= rsp_cycle(console->rsp);
-    rsp_sleep_until(console->rsp, in_time ? cycle : until);
-    return in_time ? RCPSIM_DONE : RCPSIM_CYCLE_LIMIT;
+    return RCPSIM_DONE;
 }
 
 /* Change by change, since the RDP's clock must not pass the cycle at which it falls idle. */
 static rcpsim_status_t drain_rdp(rcpsim_console_t *console, uint64_t until)
 {
-    uint64_t reached = 0;
-    uint64_t next = 0;
-    while ((next = rdp_next_change(console->rdp)) <= until && !console->pause_wanted) {
-        rdp_advance(console->rdp, next);
+    uint64_t reached = 0, next = 0;
+    bool goes_on = !console->pause_wanted;
+    while (goes_on && (next = rdp_next_change(console->rdp)) <= until) {
+        goes_on = rdp_advance(console->rdp, next) && !console->pause_wanted;
         reached = next;
     }
-    console_link_chips(console);
-    if (console->pause_wanted) {
-        rsp_set_rdp_busy(console->rsp, false);
-        rsp_sleep_until(console->rsp, reached);
-        console_link_chips(console);
-        return RCPSIM_PAUSED;
+    if (!goes_on) {
+        move_clock(console, reached);
+        return RCPSIM_CYCLE_LIMIT;
     }
-    return wait_until(console, next == RDP_NEVER ? rdp_idle_since(console->rdp) : next, until);
+    next = next == RDP_NEVER ? rdp_idle_since(console->rdp) : next;
+    return reach(console, next, until) ? RCPSIM_DONE : RCPSIM_CYCLE_LIMIT;
 }
 
-static rcpsim_status_t run_chips(rcpsim_console_t *console, uint64_t until, bool wait_for_rdp)
+static bool is_at_rest(rcpsim_status_t status)
 {
-    static const rcpsim_status_t statuses[] = {[RSP_HALTED] = RCPSIM_DONE,
-                                               [RSP_LIMIT] = RCPSIM_CYCLE_LIMIT,
-                                               [RSP_PAUSED] = RCPSIM_PAUSED,
-                                               [RSP_DEADLOCK] = RCPSIM_DEADLOCK};
-    rcpsim_status_t status = statuses[rsp_run(console->rsp, until)];
-    if (status == RCPSIM_DONE) {
-        status = wait_until(console, rsp_dma_idle_cycle(console->rsp), until);
-    }
-    if (status == RCPSIM_DONE && wait_for_rdp) {
+    return status == RCPSIM_DONE || status == RCPSIM_DEADLOCK;
+}
+
+typedef enum { UNTIL_RSP_RESTS, UNTIL_BOTH_REST, THROUGH_RESTS } extent_t;
+
+static rcpsim_status_t run_chips(rcpsim_console_t *console, uint64_t until, extent_t extent)
+{
+    rsp_stop_t stop = (extent == THROUGH_RESTS ? rsp_wait : rsp_run)(console->rsp, until);
+    move_clock(console, rsp_cycle(console->rsp));
+    rcpsim_status_t status = stop == RSP_HALTED     ? drain_dma(console, until)
+                             : stop == RSP_DEADLOCK ? RCPSIM_DEADLOCK
+                                                    : RCPSIM_CYCLE_LIMIT;
+    if (status == RCPSIM_DONE && extent != UNTIL_RSP_RESTS) {
         status = drain_rdp(console, until);
     }
-    if (!console->pause_wanted) {
-        rdp_advance(console->rdp, rsp_cycle(console->rsp));
-        console_link_chips(console);
+    if (status == RCPSIM_DONE && extent == THROUGH_RESTS) {
+        move_clock(console, until);
+        status = RCPSIM_CYCLE_LIMIT;
     }
+    if (!console->pause_wanted) {
+        rdp_advance(console->rdp, console->state.clock.now);
+    }
+    console_link_chips(console);
 
     rdp_activity_t activity = rdp_activity(console->rdp);
     if (console->pause_wanted) {
@@ -95,38 +122,80 @@ static rcpsim_status_t run_chips(rcpsim_console_t *console, uint64_t until, bool
     if (status == RCPSIM_DONE && console_stopped_on_assertion(console)) {
         return RCPSIM_ASSERT;
     }
-    if (activity == RDP_HUNG) {
+    /* A hang does not stop the RSP, so it ends no run sooner than the RSP does. */
+    if (is_at_rest(status) && activity == RDP_HUNG) {
         return RCPSIM_RDP_HANG;
     }
-    if (status == RCPSIM_DONE && wait_for_rdp && activity == RDP_FROZEN) {
+    if (status == RCPSIM_DONE && extent == UNTIL_BOTH_REST && activity == RDP_FROZEN) {
         return RCPSIM_DEADLOCK;
     }
     return status;
 }
 
-static rcpsim_status_t run(rcpsim_console_t *console, uint64_t max_cycles, bool wait_for_rdp)
+static bool call_cpu(rcpsim_console_t *console)
 {
-    /* Far from wrapping, and from the value that stands for never. */
-    const uint64_t end_of_time = UINT64_MAX / 2;
-    uint64_t now = rsp_cycle(console->rsp);
-    uint64_t until = max_cycles < end_of_time - now ? now + max_cycles : end_of_time;
     console_state_t *state = &console->state;
+    return state->cpu && state->cpu(console, state->cpu_script, &state->cpu_position);
+}
+
+/* False if none is due. */
+static bool fire_event(rcpsim_console_t *console)
+{
+    machine_clock_t *clock = &console->state.clock;
+    clock_event_t event = clock->next;
+    if (clock_next_due(clock) > clock->now) {
+        return false;
+    }
+    clock_schedule(clock, event, CLOCK_NEVER);
+    switch (event) {
+    case CLOCK_WAKE_CPU: call_cpu(console); break;
+    case CLOCK_EVENT_COUNT: break;
+    }
+    return true;
+}
+
+/* Far from wrapping, and from the value that stands for never. */
+static uint64_t later_by(uint64_t cycle, uint64_t cycles)
+{
+    const uint64_t end_of_time = UINT64_MAX / 2;
+    return cycles < end_of_time - cycle ? cycle + cycles : end_of_time;
+}
+
+static rcpsim_status_t run(rcpsim_console_t *console, uint64_t max_cycles, extent_t extent)
+{
+    console_state_t *state = &console->state;
+    const machine_clock_t *clock = &state->clock;
+    uint64_t until = later_by(clock->now, max_cycles);
+    console->work_limit = later_by(rcpsim_console_spent(console), max_cycles) + FREE_WORK;
+    rsp_limit_dma_work(console->rsp, console->work_limit);
+    rdp_limit_work(console->rdp, console->work_limit);
     console->pause_wanted = false;
-    do {
-        state->status = run_chips(console, until, wait_for_rdp);
-    } while ((state->status == RCPSIM_DONE || state->status == RCPSIM_DEADLOCK) && wait_for_rdp &&
-             state->cpu && state->cpu(console, state->cpu_script, &state->cpu_position));
-    return state->status;
+    for (;;) {
+        rcpsim_status_t status = run_chips(console, MIN(until, clock_next_due(clock)), extent);
+        state->status = status;
+        if (is_at_rest(status) && extent == UNTIL_BOTH_REST) {
+            if (call_cpu(console)) {
+                continue;
+            }
+            if (clock_next_due(clock) != CLOCK_NEVER) {
+                status = run_chips(console, MIN(until, clock_next_due(clock)), THROUGH_RESTS);
+            }
+        }
+        if (status != RCPSIM_CYCLE_LIMIT || !fire_event(console)) {
+            state->status = status;
+            return status;
+        }
+    }
 }
 
 rcpsim_status_t rcpsim_console_run(rcpsim_console_t *console, uint64_t max_cycles)
 {
-    return run(console, max_cycles, true);
+    return run(console, max_cycles, UNTIL_BOTH_REST);
 }
 
 rcpsim_status_t rcpsim_console_run_rsp(rcpsim_console_t *console, uint64_t max_cycles)
 {
-    return run(console, max_cycles, false);
+    return run(console, max_cycles, UNTIL_RSP_RESTS);
 }
 
 void rcpsim_console_pause(rcpsim_console_t *console)
@@ -134,53 +203,4 @@ void rcpsim_console_pause(rcpsim_console_t *console)
     console->pause_wanted = true;
     rsp_pause(console->rsp);
     rdp_pause(console->rdp);
-}
-
-void rcpsim_console_report(const rcpsim_console_t *console, rcpsim_report_t *report)
-{
-    const console_state_t *state = &console->state;
-    const rdp_counters_t *rdp = rdp_counters(console->rdp);
-    rdp_hang_t hang = rdp_hang(console->rdp);
-    rsp_counters_t rsp;
-    rsp_get_counters(console->rsp, &rsp);
-    *report = (rcpsim_report_t){
-        .status = state->status,
-        .cycles = rsp_cycle(console->rsp) - state->report_start_cycle,
-        .rsp = {.cycles = rsp.cycles,
-                .instructions = rsp.instructions,
-                .dma_wait_cycles = rsp.dma_wait_cycles,
-                .fifo_wait_cycles = rsp.dpc_wait_cycles,
-                .dma_transfers = rsp.dma_transfers,
-                .dma_bytes = rsp.dma_bytes,
-                .pc = rsp.pc,
-                .polled_registers = rsp.polled_registers},
-        .rdp = {.starved_cycles = rdp->starved_cycles,
-                .assumed_cycles = rdp->assumed_cycles,
-                .commands = rdp->commands,
-                .pixels = rdp->pixels,
-                .full_syncs = rdp->full_syncs,
-                .hang_reason = hang.reason,
-                .hang_address = hang.address,
-                .hang_command = hang.word},
-        .fifo = {.start = state->fifo.start,
-                 .size = state->fifo.size,
-                 .high_water = state->fifo.high_water,
-                 .bytes = state->fifo.bytes,
-                 .wraps = state->fifo.wraps},
-    };
-    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
-        report->rdp.by_cause[cause] = rdp->by_cause[cause];
-        report->rdp.cycles += rdp->by_cause[cause];
-    }
-}
-
-void rcpsim_console_reset_report(rcpsim_console_t *console)
-{
-    console_state_t *state = &console->state;
-    state->report_start_cycle = rsp_cycle(console->rsp);
-    state->fifo.high_water = 0;
-    state->fifo.bytes = 0;
-    state->fifo.wraps = 0;
-    rsp_reset_counters(console->rsp);
-    rdp_reset_counters(console->rdp);
 }

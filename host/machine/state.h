@@ -1,13 +1,12 @@
 /* The inside of a console, shared by the files of this folder. */
 #pragma once
 
-#include "rdp/rdp.h"
-#include "rsp/rsp.h"
+#include "host/machine/bus.h"
+#include "host/machine/clock.h"
 
 #include <rcpsim/events.h>
 
 #define CONSOLE_OBSERVERS_MAX 16
-#define CONSOLE_HIDDEN_SIZE (RCPSIM_RDRAM_SIZE / 2)
 
 typedef struct {
     rcpsim_event_mask_t kinds;
@@ -19,6 +18,8 @@ typedef struct {
 /* Everything that a clone takes over by plain copy. */
 typedef struct {
     rcpsim_settings_t settings;
+    machine_clock_t clock;
+    uint32_t interrupts; /* the lines that are raised */
     rcpsim_status_t status;
     uint64_t report_start_cycle;
     /* Signal 7 means a failed assertion only when a task's own microcode raises it. */
@@ -36,12 +37,13 @@ typedef struct {
 
 struct rcpsim_console {
     console_state_t state;
-    rsp_t *rsp; /* its clock is the console's */
+    rsp_t *rsp;
     rdp_t *rdp;
-    uint8_t *rdram, *hidden;
+    bus_t bus;
     console_observer_t observers[CONSOLE_OBSERVERS_MAX];
     uint32_t observer_count;
     bool pause_wanted;
+    uint64_t work_limit; /* of the run under way, for DMA and the RDP alike */
 };
 
 /* ports.c */
@@ -60,5 +62,6 @@ rcpsim_result_t console_check_timing(const rcpsim_timing_t *timing, rcpsim_error
 rsp_dma_timing_t console_dma_timing(const rcpsim_timing_t *timing);
 rdp_timing_t console_rdp_timing(const rcpsim_timing_t *timing);
 
-/* run.c */
+/* report.c */
+void console_measure_fifo(rcpsim_console_t *console, const rcpsim_event_t *event);
 bool console_stopped_on_assertion(const rcpsim_console_t *console);

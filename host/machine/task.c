@@ -96,7 +96,7 @@ rcpsim_result_t rcpsim_task_start(rcpsim_console_t *console, const rcpsim_task_t
         state->fifo.written_by_this_task = false;
     }
     rcpsim_console_publish(console, &(rcpsim_event_t){.kind = RCPSIM_EVENT_TASK_START,
-                                                      .cycle = rsp_cycle(console->rsp)});
+                                                      .cycle = rcpsim_console_cycle(console)});
     rsp_start(console->rsp, 0);
     return RCPSIM_OK;
 }

@@ -1,6 +1,7 @@
 /* How runs end, and what the host may touch. */
 #include "tests/support/support.h"
 
+#include <rcpsim/events.h>
 #include <rcpsim/task.h>
 #include <rcpsim/util/array.h>
 
@@ -14,6 +15,9 @@
 #define MTC0_T0(index) (0x40880000u | (index) << 11)
 #define ANDI_T0(mask) (0x31080000u | (mask))
 #define BEQZ_T0(words) (0x11000000u | (uint16_t)(words))
+#define BNEZ_T0(words) (0x15000000u | (uint16_t)(words))
+#define ADDIU_T0(value) (0x25080000u | (uint16_t)(value))
+#define JUMP_TO_0 0x08000000u
 #define PUT(address, ...) \
     put_words(address, (uint32_t[]){__VA_ARGS__}, sizeof(uint32_t[]){__VA_ARGS__} / 4)
 
@@ -159,4 +163,158 @@ Test(console, a_task_reaches_dmem_with_physical_pointers)
     cr_assert_eq(task.data_size, 0x80003000);
     cr_assert_eq(run(), RCPSIM_DONE);
     cr_assert(rcpsim_console_interrupt(console));
+}
+
+static rcpsim_report_t report_now(void)
+{
+    rcpsim_report_t report;
+    rcpsim_console_report(console, &report);
+    return report;
+}
+
+Test(console, a_hang_ends_the_run_when_the_rsp_stops_however_it_is_sliced)
+{
+    const uint64_t slices[] = {UINT64_MAX, 100000, 777};
+    for (size_t i = 0; i < COUNT_OF(slices); i++) {
+        close_console();
+        open_console();
+        PUT(RCPSIM_IMEM, LUI_T0(1), BNEZ_T0(-1), ADDIU_T0(-1), BREAK);
+        rcpsim_console_start_rdp(console, 0x1000, put_fill(0));
+        rcpsim_console_start_rsp(console, 0);
+        rcpsim_status_t status;
+        while ((status = rcpsim_console_run(console, slices[i])) == RCPSIM_CYCLE_LIMIT) {
+            cr_assert_eq(report_now().status, RCPSIM_RDP_HANG);
+        }
+        cr_assert_eq(status, RCPSIM_RDP_HANG);
+        cr_assert_eq(rcpsim_console_cycle(console), 1 + 3 * 0x10000 + 2 + 1);
+    }
+}
+
+static void reopen_with_fastest_timing(rcpsim_timing_model_t model)
+{
+    rcpsim_settings_t settings = {.timing = rcpsim_timing_default(model)};
+    settings.timing.dma_time_percent = settings.timing.rdp_time_percent = 1;
+    close_console();
+    ASSERT_OK(rcpsim_console_open(&settings, &console, &error));
+}
+
+enum { LONG_LIST_START = 0x1000, LONG_LIST_END = 0x101000, ROWS_ABOVE = 1000 };
+
+/* Rectangles above the scissor: much work for a console, and little for the host. */
+static void put_long_list(void)
+{
+    PUT(LONG_LIST_START, 0xED000000 | ROWS_ABOVE << 2, 0x00020FFC);
+    for (uint32_t at = LONG_LIST_START + 8; at < LONG_LIST_END; at += 8) {
+        PUT(at, 0xF6020FA4, 0);
+    }
+}
+
+static void expect_stop_by_work(uint64_t slack)
+{
+    const uint64_t limit = 2000000;
+    cr_assert_eq(rcpsim_console_run(console, limit), RCPSIM_CYCLE_LIMIT);
+    cr_assert_lt(rcpsim_console_cycle(console), limit);
+    cr_assert_geq(rcpsim_console_spent(console), limit);
+    cr_assert_leq(rcpsim_console_spent(console), limit + slack);
+}
+
+Test(console, the_limit_bounds_the_work_of_a_fast_rdp_and_the_run_can_go_on)
+{
+    for (rcpsim_timing_model_t model = RCPSIM_TIMING_CONSOLE; model <= RCPSIM_TIMING_IDEAL;
+         model++) {
+        reopen_with_fastest_timing(model);
+        put_long_list();
+        rcpsim_console_start_rdp(console, LONG_LIST_START, LONG_LIST_END);
+        rcpsim_console_t *whole = NULL;
+        ASSERT_OK(rcpsim_console_clone(console, &whole, &error));
+        expect_stop_by_work(ROWS_ABOVE + 2);
+        cr_assert_eq(rcpsim_console_run(console, UINT64_MAX), RCPSIM_DONE);
+        cr_assert_eq(rcpsim_console_run(whole, UINT64_MAX), RCPSIM_DONE);
+        cr_assert_eq(rcpsim_console_cycle(console), rcpsim_console_cycle(whole));
+        cr_assert_eq(report_now().rdp.commands, (LONG_LIST_END - LONG_LIST_START) / 8);
+        rcpsim_console_close(whole);
+    }
+}
+
+Test(console, the_limit_bounds_an_endless_list_under_ideal_timing)
+{
+    reopen_with_fastest_timing(RCPSIM_TIMING_IDEAL);
+    put_long_list();
+    PUT(RCPSIM_IMEM, LI_T0(LONG_LIST_START), MTC0_T0(RCPSIM_DPC_START), LI_T0(LONG_LIST_START + 88),
+        MTC0_T0(RCPSIM_DPC_END), JUMP_TO_0, NOP);
+    rcpsim_console_start_rsp(console, 0);
+    expect_stop_by_work((uint64_t)30 * ROWS_ABOVE);
+}
+
+Test(console, the_limit_bounds_endless_dma_that_takes_no_time)
+{
+    reopen_with_fastest_timing(RCPSIM_TIMING_IDEAL);
+    PUT(RCPSIM_IMEM, LUI_T0(0x10), ADDIU_T0(-1), MTC0_T0(RCPSIM_SP_WR_LEN), JUMP_TO_0, NOP);
+    rcpsim_console_start_rsp(console, 0);
+    expect_stop_by_work(0x100000);
+}
+
+/* Raises signal 3 at the cycle in `script`. */
+static bool signal_in_time(rcpsim_console_t *woken, const void *script, uint64_t *position)
+{
+    if (*position == 0 && rcpsim_console_cycle(woken) >= *(const uint64_t *)script) {
+        *position = 1;
+        rcpsim_console_poke(woken, RCPSIM_SP_STATUS, RCPSIM_SP_SET_SIGNAL(3));
+    }
+    return false;
+}
+
+Test(console, time_passes_until_the_cpu_wakes_whether_the_rsp_waits_or_sleeps)
+{
+    static const uint64_t due = 50000;
+    rcpsim_console_set_cpu(console, signal_in_time, &due);
+    rcpsim_console_wake_cpu(console, due);
+    cr_assert_eq(rcpsim_console_run(console, 1000), RCPSIM_CYCLE_LIMIT);
+    cr_assert_eq(rcpsim_console_cycle(console), 1000);
+
+    PUT(RCPSIM_IMEM, MFC0_T0(RCPSIM_SP_STATUS), ANDI_T0(RCPSIM_SP_SIGNAL(3)), BEQZ_T0(-3), NOP,
+        BREAK);
+    rcpsim_console_start_rsp(console, 0);
+    cr_assert_eq(run(), RCPSIM_DONE);
+    uint64_t end = rcpsim_console_cycle(console);
+    cr_assert(end > due && end < due + 20);
+    cr_assert_eq(report_now().rsp.cycles, end - 1000);
+}
+
+static void note_interrupt(void *latest, rcpsim_console_t *raiser, const rcpsim_event_t *event)
+{
+    cr_assert(rcpsim_console_interrupts(raiser) & event->interrupt);
+    *(rcpsim_event_t *)latest = *event;
+}
+
+Test(console, each_chip_raises_its_own_line_at_its_cycle)
+{
+    rcpsim_event_t latest = {0};
+    ASSERT_OK(rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_INTERRUPT),
+                                     note_interrupt, &latest, &error));
+    rcpsim_console_start_rdp(console, 0x1000, put_fill(2));
+    cr_assert_eq(run(), RCPSIM_DONE);
+    cr_assert(latest.interrupt == RCPSIM_INTERRUPT_DP && latest.cycle == report_now().cycles);
+
+    PUT(RCPSIM_IMEM, NOP, BREAK);
+    rcpsim_console_poke(console, RCPSIM_SP_STATUS, RCPSIM_SP_SET_INTERRUPT_ON_BREAK);
+    rcpsim_console_start_rsp(console, 0);
+    cr_assert_eq(run(), RCPSIM_DONE);
+    cr_assert(latest.interrupt == RCPSIM_INTERRUPT_SP && latest.cycle == report_now().cycles);
+
+    rcpsim_console_poke(console, RCPSIM_SP_STATUS, RCPSIM_SP_CLEAR_INTERRUPT);
+    cr_assert_eq(rcpsim_console_interrupts(console), RCPSIM_INTERRUPT_DP);
+    rcpsim_console_clear_interrupts(console, RCPSIM_INTERRUPT_DP);
+    cr_assert_eq(rcpsim_console_interrupts(console), 0);
+}
+
+Test(console, the_host_can_hold_the_semaphore)
+{
+    cr_assert(rcpsim_console_take_semaphore(console));
+    cr_assert_not(rcpsim_console_take_semaphore(console));
+    PUT(RCPSIM_IMEM, MFC0_T0(RCPSIM_SP_SEMAPHORE), BNEZ_T0(-2), NOP, BREAK);
+    rcpsim_console_start_rsp(console, 0);
+    cr_assert_eq(run(), RCPSIM_DEADLOCK);
+    rcpsim_console_poke(console, RCPSIM_SP_SEMAPHORE, 0);
+    cr_assert_eq(run(), RCPSIM_DONE);
 }

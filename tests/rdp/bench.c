@@ -11,44 +11,46 @@ static uint64_t read_dmem(void *user, uint32_t address)
     return ((bench_t *)user)->dmem[address / 8];
 }
 
-static bench_t *allocate(void)
+static void raise_interrupt(void *bench, uint64_t cycle)
 {
-    bench_t *bench = calloc(1, sizeof *bench);
-    bench->port = (rdp_port_t){calloc(RCPSIM_RDRAM_SIZE, 1), calloc(RCPSIM_RDRAM_SIZE / 2, 1),
-                               read_dmem, bench};
-    bench->end = LIST;
-    return bench;
+    ((bench_t *)bench)->interrupt_cycle = cycle;
+}
+
+static rdp_port_t port_of(bench_t *bench)
+{
+    return (rdp_port_t){bus_for_rdp(&bench->bus), read_dmem, raise_interrupt, bench};
 }
 
 bench_t *bench_open(const rdp_timing_t *timing, rcpsim_simd_t simd)
 {
-    bench_t *bench = allocate();
-    bench->rdp = rdp_create(&(rdp_settings_t){
-        bench->port, simd, 1, timing ? *timing : rdp_timing_default(RDP_MODEL_CONSOLE)});
+    bench_t *bench = calloc(1, sizeof *bench);
+    rdp_timing_t chosen = timing ? *timing : rdp_timing_default(RDP_MODEL_CONSOLE);
+    cr_assert(bus_open(&bench->bus, &(rsp_dma_timing_t){0}, &chosen));
+    bench->rdp = rdp_create(&(rdp_settings_t){port_of(bench), simd, 1, chosen});
+    bench->end = LIST;
     return bench;
 }
 
 bench_t *bench_copy(const bench_t *bench)
 {
-    bench_t *copy = allocate();
-    memcpy(copy->port.rdram, bench->port.rdram, RCPSIM_RDRAM_SIZE);
-    memcpy(copy->port.hidden, bench->port.hidden, RCPSIM_RDRAM_SIZE / 2);
-    copy->rdp = rdp_copy(bench->rdp, &copy->port);
+    bench_t *copy = calloc(1, sizeof *copy);
+    cr_assert(bus_copy(&copy->bus, &bench->bus));
+    rdp_port_t port = port_of(copy);
+    copy->rdp = rdp_copy(bench->rdp, &port);
     return copy;
 }
 
 void bench_close(bench_t *bench)
 {
     rdp_destroy(bench->rdp);
-    free(bench->port.rdram);
-    free(bench->port.hidden);
+    bus_close(&bench->bus);
     free(bench);
 }
 
 void bench_store(bench_t *bench, uint32_t address, uint64_t word)
 {
     word = htobe64(word);
-    memcpy(bench->port.rdram + address, &word, sizeof word);
+    memcpy(bench->bus.rdram.bytes + address, &word, sizeof word);
 }
 
 void bench_add(bench_t *bench, uint64_t word)

@@ -1,8 +1,8 @@
 /* An RDP on a bench of its own: memory, a command list and the words to put in it. */
 #pragma once
 
+#include "host/machine/bus.h"
 #include "rdp/command.h"
-#include "rdp/rdp.h"
 
 #define LIST 0x80000u
 #define COLOR_IMAGE 0x100000u
@@ -25,9 +25,10 @@
 
 typedef struct {
     rdp_t *rdp;
-    rdp_port_t port;
+    bus_t bus;
     uint64_t dmem[512];
     uint32_t end; /* of the list so far */
+    uint64_t interrupt_cycle;
 } bench_t;
 
 /* `timing` may be NULL for the console's. */

@@ -67,6 +67,7 @@ Test(interface, only_a_full_sync_clears_pipe_busy)
     cr_assert_eq(rdp_peek(rdp, RCPSIM_DPC_START), LIST);
     cr_assert_eq(rdp_counters(rdp)->full_syncs, 1);
     cr_assert_eq(rdp_counters(rdp)->starved_cycles, LATE - 50);
+    cr_assert_eq(bench->interrupt_cycle, rdp_idle_since(rdp));
 }
 
 Test(interface, frozen_it_fetches_240_bytes_and_runs_none)

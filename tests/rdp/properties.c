@@ -81,8 +81,8 @@ static void assert_same_end(bench_t *expected, bench_t *other)
     cr_assert_eq(rdp_idle_since(other->rdp), rdp_idle_since(expected->rdp));
     cr_assert(
         !memcmp(rdp_counters(other->rdp), rdp_counters(expected->rdp), sizeof(rdp_counters_t)));
-    cr_assert(
-        !memcmp(other->port.rdram + COLOR_IMAGE, expected->port.rdram + COLOR_IMAGE, 0x80000));
+    cr_assert(!memcmp(other->bus.rdram.bytes + COLOR_IMAGE, expected->bus.rdram.bytes + COLOR_IMAGE,
+                      0x80000));
     bench_close(other);
 }
 

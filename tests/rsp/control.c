@@ -13,10 +13,10 @@ Test(control, break_halts_and_interrupts_if_asked)
         rig_t *rig = rig_open(path, NULL);
         rsp_counters_t counters = rig_run(rig, WORDS(NOP));
         cr_expect(counters.pc == 4 && counters.halt_word == BREAK && counters.instructions == 2);
-        cr_expect(rsp_peek(rig->rsp, STATUS) == (HALTED | BROKE) && !rsp_interrupt(rig->rsp));
+        cr_expect(rsp_peek(rig->rsp, STATUS) == (HALTED | BROKE) && !rig->interrupt);
         rig_run(rig, WORDS(LI(1, SET_INTERRUPT_ON_BREAK), MTC0(1, STATUS)));
         cr_expect_eq(rsp_peek(rig->rsp, STATUS), HALTED | BROKE | INTERRUPT_ON_BREAK);
-        cr_expect(rsp_interrupt(rig->rsp));
+        cr_expect(rig->interrupt);
         rig_close(rig);
     }
 }
@@ -27,7 +27,7 @@ Test(control, a_program_that_halts_itself_goes_on_when_woken)
     {
         rig_t *rig = rig_open(path, NULL);
         rig_run(rig, WORDS(LI(1, SET_HALT | SET_INTERRUPT), MTC0(1, STATUS), LI(2, 7)));
-        cr_expect(rsp_peek(rig->rsp, STATUS) == HALTED && rsp_interrupt(rig->rsp));
+        cr_expect(rsp_peek(rig->rsp, STATUS) == HALTED && rig->interrupt);
         cr_expect_eq(rsp_scalar(rig->rsp, 2), 0);
         rsp_sleep_until(rig->rsp, 1000);
         rsp_poke(rig->rsp, STATUS, CLEAR_HALT);

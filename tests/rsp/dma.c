@@ -23,7 +23,9 @@ static void start(rig_t *rig, uint32_t reg, uint32_t memory, uint32_t rdram, uin
 static uint64_t finish(rig_t *rig)
 {
     uint64_t before = rsp_cycle(rig->rsp);
-    rsp_sleep_until(rig->rsp, rsp_dma_idle_cycle(rig->rsp));
+    while (rsp_next_burst(rig->rsp) != RSP_NEVER) {
+        rsp_sleep_until(rig->rsp, rsp_next_burst(rig->rsp));
+    }
     return rsp_cycle(rig->rsp) - before;
 }
 
@@ -130,6 +132,34 @@ Test(dma, overlays_replace_code_that_is_hot)
                            MTC0(1, DRAM_ADDR), MTC0(0, RD_LEN), WAIT_WHILE(DMA_BUSY), JAL(0x800),
                            ADDIU(2, 2, -1), BNE(2, 0, -11), NOP));
         cr_expect(rsp_scalar(rig->rsp, 3) == 2000 && rsp_scalar(rig->rsp, 4) == 4000);
+        rig_close(rig);
+    }
+}
+
+enum { BUSY_BUS_DELAY = 50 };
+
+static uint64_t request_on_a_busy_bus(void *context, uint32_t address, bool write)
+{
+    (void)context, (void)address, (void)write;
+    return (uint64_t)BUSY_BUS_DELAY * RSP_TICKS_PER_CYCLE;
+}
+
+Test(dma, a_loop_sees_the_end_of_a_transfer_that_the_bus_delays)
+{
+    const uint32_t first_end = 6 + 4 * (16 + 7 + BUSY_BUS_DELAY);
+    const struct {
+        uint32_t flag, clears;
+    } cases[] = {{DMA_FULL, first_end - 10}, {DMA_BUSY, first_end + 6 + 1 + 7 + BUSY_BUS_DELAY}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        rig_t *rig = rig_open(BEST, NULL);
+        rig->request = request_on_a_busy_bus;
+        rig_replace_with_copy(rig);
+        start(rig, RD_LEN, 0, 0, 511);
+        start(rig, RD_LEN, 0, 0, 7);
+        rsp_counters_t counters = rig_run(rig, WORDS(WAIT_WHILE(cases[i].flag)));
+        /* Up to a turn late, and then the way out of the loop. */
+        cr_expect(counters.cycles > cases[i].clears && counters.cycles < cases[i].clears + 12,
+                  "%llu", (unsigned long long)counters.cycles);
         rig_close(rig);
     }
 }

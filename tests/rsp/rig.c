@@ -60,39 +60,49 @@ static uint64_t next_dpc_change(void *context, uint64_t cycle)
     return rig->rdp.current != rig->rdp.end ? rig->rdp.next_step : RSP_NEVER;
 }
 
+static void set_interrupt(void *rig, bool raised, uint64_t cycle)
+{
+    (void)cycle;
+    ((rig_t *)rig)->interrupt = raised;
+}
+
 static rsp_port_t port_of(rig_t *rig)
 {
-    return (rsp_port_t){rig, rig->rdram, read_dpc, write_dpc, sync_rdp, next_dpc_change};
+    return (rsp_port_t){bus_for_rsp(&rig->bus), rig,          read_dpc, write_dpc, sync_rdp,
+                        next_dpc_change,        set_interrupt};
 }
 
 rig_t *rig_open(path_t path, const rsp_dma_timing_t *timing)
 {
     rig_t *rig = calloc(1, sizeof *rig);
-    rig->rdram = calloc(1, RCPSIM_RDRAM_SIZE);
+    rsp_dma_timing_t dma = timing ? *timing : rsp_dma_timing_default();
+    cr_assert(bus_open(&rig->bus, &dma, &(rdp_timing_t){0}));
+    rig->rdram = rig->bus.rdram.bytes;
     rsp_settings_t settings = {
         .simd = path == PORTABLE ? RCPSIM_SIMD_PORTABLE : RCPSIM_SIMD_BEST,
         .eager = path == EAGER,
-        .dma = timing ? *timing : rsp_dma_timing_default(),
+        .dma = dma,
         .port = port_of(rig),
     };
     if (path == BASELINE && rsp_simd_available(RCPSIM_SIMD_BASELINE)) {
         settings.simd = RCPSIM_SIMD_BASELINE;
     }
     rig->rsp = rsp_create(&settings);
-    cr_assert(rig->rsp && rig->rdram);
+    cr_assert(rig->rsp);
     return rig;
 }
 
 void rig_close(rig_t *rig)
 {
     rsp_destroy(rig->rsp);
-    free(rig->rdram);
+    bus_close(&rig->bus);
     free(rig);
 }
 
 void rig_replace_with_copy(rig_t *rig)
 {
     rsp_port_t port = port_of(rig);
+    port.bus.request = rig->request ? rig->request : port.bus.request;
     rsp_t *copy = rsp_copy(rig->rsp, &port);
     cr_assert(copy);
     rsp_destroy(rig->rsp);

@@ -1,7 +1,7 @@
 /* An RSP on its own, with RDRAM and a toy RDP. */
 #pragma once
 
-#include "rsp/rsp.h"
+#include "host/machine/bus.h"
 #include "tests/rsp/encode.h"
 
 #include <rcpsim/util/array.h>
@@ -28,9 +28,13 @@ typedef struct {
 
 typedef struct {
     rsp_t *rsp;
+    bus_t bus;
     uint8_t *rdram;
     rig_rdp_t rdp;
     uint64_t dpc_reads;
+    bool interrupt;
+    /* If set, stands in for the bus's own in copies of the chip. */
+    uint64_t (*request)(void *context, uint32_t address, bool write);
 } rig_t;
 
 /* `timing` is NULL for the default. */

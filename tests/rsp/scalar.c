@@ -110,7 +110,7 @@ Test(scalar, code_that_wraps_is_replaced_from_its_far_end)
             } else {
                 rsp_poke(rig->rsp, MEM_ADDR, RSP_IMEM);
                 rsp_poke(rig->rsp, RD_LEN, 7);
-                rsp_sleep_until(rig->rsp, rsp_dma_idle_cycle(rig->rsp));
+                rsp_sleep_until(rig->rsp, rsp_next_burst(rig->rsp));
             }
             rsp_start(rig->rsp, 0xFFC);
             cr_assert_eq(rsp_run(rig->rsp, 1000), RSP_HALTED);

@@ -78,14 +78,14 @@ void cli_progress_end(void)
 rcpsim_status_t cli_run_disturbed(const rcpsim_job_t *job, rcpsim_console_t *console,
                                   rcpsim_disturbed_t *run, const rcpsim_checker_t *checker)
 {
-    uint64_t start = rcpsim_console_cycle(console), limit = rcpsim_job_cycle_limit(job), spent = 0;
+    uint64_t start = rcpsim_console_spent(console), limit = rcpsim_job_cycle_limit(job), spent = 0;
     rcpsim_status_t status;
     bool last;
     do {
         cli_progress(spent, limit, "cycles allowed");
         last = limit - spent <= RCPSIM_FRAME_CYCLES;
         status = rcpsim_disturbed_run(run, console, MIN(limit - spent, RCPSIM_FRAME_CYCLES));
-        spent = rcpsim_console_cycle(console) - start;
+        spent = rcpsim_console_spent(console) - start;
     } while (status == RCPSIM_CYCLE_LIMIT && !last && spent < limit &&
              !(checker && rcpsim_checker_has_given_up(checker)));
     return status;

@@ -34,7 +34,7 @@ typedef enum {
 
 /* Totals since the console was made, or since rcpsim_console_reset_report. */
 typedef struct {
-    rcpsim_status_t status; /* of the latest run */
+    rcpsim_status_t status; /* of the latest run; a hang, if that met its limit after one */
     uint64_t cycles;        /* until both chips were idle */
     struct {
         uint64_t cycles; /* from the first instruction to the one that halts; sleep left out */
@@ -78,7 +78,8 @@ RCPSIM_API const char *rcpsim_rdp_cause_name(rcpsim_rdp_cause_t cause);
  * this CPU or build lacks the SIMD path asked for. */
 RCPSIM_API rcpsim_result_t rcpsim_console_open(const rcpsim_settings_t *settings,
                                                rcpsim_console_t **console, rcpsim_error_t *error);
-/* A snapshot: a second console in the same state, without the observers. Call between runs. */
+/* A snapshot: a second console in the same state, without the observers. Call between runs. The
+ * two share, unseen, the pages of RDRAM that neither has changed. */
 RCPSIM_API rcpsim_result_t rcpsim_console_clone(const rcpsim_console_t *console,
                                                 rcpsim_console_t **clone, rcpsim_error_t *error);
 RCPSIM_API void rcpsim_console_close(rcpsim_console_t *console);
@@ -113,6 +114,11 @@ RCPSIM_API void rcpsim_console_poke(rcpsim_console_t *console, rcpsim_register_t
                                     uint32_t value);
 /* Whether the RSP's interrupt line is raised. */
 RCPSIM_API bool rcpsim_console_interrupt(const rcpsim_console_t *console);
+/* All the lines that are raised, such as RCPSIM_INTERRUPT_DP. Each stays so until it is cleared. */
+RCPSIM_API uint32_t rcpsim_console_interrupts(const rcpsim_console_t *console);
+RCPSIM_API void rcpsim_console_clear_interrupts(rcpsim_console_t *console, uint32_t lines);
+/* Reads SP_SEMAPHORE as the CPU would, which takes it. False if it was taken already. */
+RCPSIM_API bool rcpsim_console_take_semaphore(rcpsim_console_t *console);
 
 RCPSIM_API void rcpsim_console_get_rsp(const rcpsim_console_t *console,
                                        rcpsim_rsp_registers_t *registers);
@@ -130,12 +136,17 @@ RCPSIM_API void rcpsim_console_start_rdp(rcpsim_console_t *console, uint32_t sta
 
 /* Runs until there is nothing more to do, for at most `max_cycles` more (the instructions under
  * way are finished, so it can go a few over). A run cut into pieces gives the same results. After
- * any status the host may change something and run again. */
+ * any status the host may change something and run again. A hung RDP ends the run once the RSP has
+ * halted or waits for it. */
 RCPSIM_API rcpsim_status_t rcpsim_console_run(rcpsim_console_t *console, uint64_t max_cycles);
 /* The same, but done as soon as the RSP has halted and its DMA is idle: the RDP may still be
  * drawing when the next task starts, as on a console. */
 RCPSIM_API rcpsim_status_t rcpsim_console_run_rsp(rcpsim_console_t *console, uint64_t max_cycles);
 RCPSIM_API uint64_t rcpsim_console_cycle(const rcpsim_console_t *console);
+/* What `max_cycles` limits besides the clock, so that it bounds the host's time under any timing.
+ * It is the clock, unless the timing is so fast that the work done would have taken a console over
+ * a second longer: then it is that time, less the second. Count a run's pieces by it. */
+RCPSIM_API uint64_t rcpsim_console_spent(const rcpsim_console_t *console);
 
 /* Stands in for the CPU's program. rcpsim_console_run calls it whenever it would otherwise end as
  * done or in a deadlock. It returns true if it changed something, and the run goes on. Its progress
@@ -144,6 +155,11 @@ RCPSIM_API uint64_t rcpsim_console_cycle(const rcpsim_console_t *console);
 typedef bool rcpsim_cpu_t(rcpsim_console_t *console, const void *script, uint64_t *position);
 RCPSIM_API void rcpsim_console_set_cpu(rcpsim_console_t *console, rcpsim_cpu_t *cpu,
                                        const void *script);
+/* Has that function called once more, when the clock reaches `cycle`, whatever the chips are doing.
+ * Until then rcpsim_console_run does not end as done or in a deadlock: time passes. It replaces any
+ * call that is pending, and UINT64_MAX only cancels. In the call, the report's status is done or
+ * deadlock if the chips had come to rest. */
+RCPSIM_API void rcpsim_console_wake_cpu(rcpsim_console_t *console, uint64_t cycle);
 
 RCPSIM_API void rcpsim_console_report(const rcpsim_console_t *console, rcpsim_report_t *report);
 RCPSIM_API void rcpsim_console_reset_report(rcpsim_console_t *console);

@@ -7,6 +7,11 @@
 #define RCPSIM_TASK_IN_DMEM (RCPSIM_DMEM + 0xFC0u)
 #define RCPSIM_YIELD_BUFFER_SIZE 0xC00u
 
+/* The words that the assert macro of rsp.inc leaves in DMEM, before it raises signal 7. */
+#define RCPSIM_ASSERT_PC (RCPSIM_DMEM + 0xFA8u)   /* IMEM offset of the check that failed */
+#define RCPSIM_ASSERT_CODE (RCPSIM_DMEM + 0xFACu) /* RCPSIM_ASSERT_MARK << 16 | code */
+#define RCPSIM_ASSERT_MARK 0x4153u
+
 enum { RCPSIM_TASK_GRAPHICS = 1, RCPSIM_TASK_AUDIO = 2 };
 enum {
     RCPSIM_TASK_YIELDED = 1,

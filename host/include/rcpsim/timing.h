@@ -2,12 +2,12 @@
 #pragma once
 
 #include <rcpsim/error.h>
+#include <rcpsim/types.h>
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#define RCPSIM_CLOCK_HZ 62500000u
 #define RCPSIM_FRAME_CYCLES (RCPSIM_CLOCK_HZ / 60u)
 #define RCPSIM_TIMING_CONSTANTS_MAX 128
 #define RCPSIM_TIME_PERCENT_MAX 10000

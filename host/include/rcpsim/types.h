@@ -8,7 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define RCPSIM_CLOCK_HZ 62500000u
 #define RCPSIM_RDRAM_SIZE 0x800000u
+#define RCPSIM_RDRAM_BANK_SIZE 0x100000u
+#define RCPSIM_RDRAM_ROW_SIZE 0x800u /* each bank keeps one row open */
 #define RCPSIM_DMEM 0x04000000u
 #define RCPSIM_IMEM 0x04001000u
 #define RCPSIM_SP_MEMORY_SIZE 0x1000u
@@ -88,6 +91,10 @@ typedef enum {
 #define RCPSIM_DPC_CLEAR_BUFBUSY 0x100u
 #define RCPSIM_DPC_CLEAR_CLOCK 0x200u
 
+/* Interrupt lines, as in MI_INTERRUPT. The RDP raises its line when a SYNC_FULL ends. */
+#define RCPSIM_INTERRUPT_SP 0x1u
+#define RCPSIM_INTERRUPT_DP 0x20u
+
 typedef struct {
     uint32_t scalar[32];
     uint16_t vector[32][8];
@@ -142,6 +149,7 @@ typedef enum {
     RCPSIM_EVENT_TASK_START,        /* the OSTask is in DMEM, and the RSP about to start */
     RCPSIM_EVENT_LIST_COMMAND,      /* needs a tracker from <rcpsim/dlist.h> */
     RCPSIM_EVENT_RDP_TRANSFER,      /* a write to DPC_END is about to hand commands over */
+    RCPSIM_EVENT_INTERRUPT,         /* a line is raised, whether or not it was already */
     RCPSIM_EVENT_KIND_COUNT,
 } rcpsim_event_kind_t;
 
@@ -233,6 +241,7 @@ typedef struct {
             bool by_host;
         } access;
         rcpsim_dma_t dma;
+        uint32_t interrupt; /* one line, such as RCPSIM_INTERRUPT_SP */
         /* The REGISTER_WRITE before it says who wrote. The RDP has caught up with `cycle`. */
         struct {
             uint32_t start, end; /* what is handed over; nothing unless `end` is the greater */
