@@ -15,6 +15,7 @@ static struct {
     uint32_t rdram[RCPSIM_RDRAM_SIZE / 4], dmem[SP_WORDS], imem[SP_WORDS];
     unsigned int interrupts, status, pc, semaphore, other;
     int interrupt_checks, forwarded_lists;
+    unsigned int status_when_forwarded, status_cleared_by_video;
     char message[2048];
 } emulator;
 
@@ -31,6 +32,8 @@ static void check_interrupts(void)
 static void process_list(void)
 {
     emulator.forwarded_lists++;
+    emulator.status_when_forwarded = emulator.status;
+    emulator.status &= ~emulator.status_cleared_by_video;
 }
 
 static void keep_message(void *context, int level, const char *message)
@@ -130,9 +133,81 @@ Test(plugin, graphics_can_be_left_to_the_video_plugin)
     open_rom();
     run_task();
     cr_assert_eq(emulator.forwarded_lists, 1);
+    cr_assert_eq(emulator.status_when_forwarded, 0x243);
     cr_assert_eq(emulator.status, 0x243);
     cr_assert_eq(emulator.rdram[FRAME_SCREEN / 4], FRAME_BACKGROUND * 0x10001U);
     assert_draws_frame("graphics-000001.rcpcap");
+}
+
+Test(plugin, a_video_plugin_may_leave_the_task_unfinished)
+{
+    setenv("RCPSIM_FORWARD_GRAPHICS", "1", 1);
+    open_rom();
+    emulator.status_cleared_by_video = 0x203;
+    run_task();
+    cr_assert_eq(emulator.status, INTERRUPT_ON_BREAK);
+    cr_assert_eq(emulator.interrupts, 0);
+}
+
+enum {
+    BREAK = 0x0000000D,
+    READ_SEMAPHORE = 0x40083800, /* mfc0 t0 */
+    READ_STATUS = 0x40082000,    /* mfc0 t0 */
+    NOTE_SUCCESS = 0xAC090000,   /* sw t1, 0 */
+    SET_T1 = 0x24090001,         /* li t1, 1 */
+};
+
+static bool runs_to_its_end(void)
+{
+    ENTRY(DoRspCycles)(0xFFFFFFFF);
+    return emulator.status & RCPSIM_SP_HALTED;
+}
+
+/* Starts a program that waits for the semaphore, which the CPU holds. */
+static void start_waiting(void)
+{
+    const uint32_t program[] = {READ_SEMAPHORE, 0x1500FFFE, SET_T1, NOTE_SUCCESS, BREAK};
+    open_rom();
+    memcpy(emulator.imem, program, sizeof program);
+    emulator.semaphore = 1;
+    cr_assert_not(runs_to_its_end());
+}
+
+Test(plugin, a_program_waits_while_the_cpu_holds_the_semaphore)
+{
+    start_waiting();
+    cr_assert_not(runs_to_its_end());
+    emulator.semaphore = 0;
+    cr_assert(runs_to_its_end());
+    cr_assert_eq(emulator.dmem[0], 1);
+    cr_assert_eq(emulator.semaphore, 1);
+}
+
+Test(plugin, the_cpu_can_send_a_waiting_program_elsewhere)
+{
+    start_waiting();
+    emulator.pc = 0x10;
+    cr_assert(runs_to_its_end());
+    cr_assert_eq(emulator.dmem[0], 0);
+}
+
+Test(plugin, a_wait_with_a_time_limit_lets_the_cpu_answer)
+{
+    const uint32_t program[] = {
+        0x3C050020,                           /* lui a1, 0x20 */
+        0x24A5FFFF,                           /* again: addiu a1, a1, -1 */
+        0x04A00006,                           /* bltz a1, end */
+        0,          READ_STATUS,  0x31080080, /* andi t0, t0, signal 0 */
+        0x1100FFFA,                           /* beqz t0, again */
+        SET_T1,     NOTE_SUCCESS, BREAK,      /* end */
+    };
+    open_rom();
+    memcpy(emulator.imem, program, sizeof program);
+    cr_assert_not(runs_to_its_end());
+    emulator.status |= RCPSIM_SP_SIGNAL(0);
+    cr_assert(runs_to_its_end());
+    cr_assert_eq(emulator.dmem[0], 1);
+    cr_assert_str_empty(emulator.message);
 }
 
 Test(plugin, a_malformed_list_stops_the_start)

@@ -6,6 +6,7 @@
 #include <mupen64plus/m64p_plugin.h>
 
 #include <rcpsim/capture.h>
+#include <rcpsim/events.h>
 #include <rcpsim/util/array.h>
 
 #include <endian.h>
@@ -21,9 +22,12 @@ enum {
     RSP_API_VERSION = 0x020000,
     MI_SP_INTERRUPT = 0x01,
     MI_DP_INTERRUPT = 0x20,
+    SP_DMA_BUSY = 0x04,
     SP_INTERRUPT_ON_BREAK = 0x40,
     SP_CLEAR_INTERRUPT_ON_BREAK = 0x80,
-    SIGNAL_TASK_DONE = 2,
+    SP_TASK_ENDED = RCPSIM_SP_HALTED | RCPSIM_SP_BROKE | RCPSIM_SP_SIGNAL(2),
+    PC_MASK = 0xFFC,
+    READS_OF_A_WAIT = 1024,
     SIGNALS = 8,
     PHYSICAL_MASK = 0x1FFFFFFF,
 };
@@ -41,6 +45,7 @@ static struct {
     RSP_INFO emulator;
     rcpsim_console_t *console;
     task_kind_t graphics, audio;
+    uint32_t reads_for_cpu; /* in a row */
 } plugin;
 
 __attribute__((format(printf, 2, 3))) static void say(m64p_msg_level level, const char *format, ...)
@@ -144,6 +149,8 @@ static void copy_in(void)
     rcpsim_console_poke(plugin.console, RCPSIM_SP_STATUS, change);
     if (*emulator->SP_SEMAPHORE_REG == 0) {
         rcpsim_console_poke(plugin.console, RCPSIM_SP_SEMAPHORE, 0);
+    } else {
+        rcpsim_console_take_semaphore(plugin.console);
     }
 }
 
@@ -175,27 +182,58 @@ static void interrupt(uint32_t lines)
     }
 }
 
-/* Most video plugins show only what they drew themselves. */
+/* Most video plugins show only what they drew themselves. One that has not finished the task clears
+ * its status bits again. */
 static void leave_to_video_plugin(void)
 {
-    plugin.emulator.ProcessDlistList();
     uint32_t *status = plugin.emulator.SP_STATUS_REG;
-    *status |= RCPSIM_SP_HALTED | RCPSIM_SP_BROKE | RCPSIM_SP_SIGNAL(SIGNAL_TASK_DONE);
-    interrupt(*status & SP_INTERRUPT_ON_BREAK ? MI_SP_INTERRUPT : 0);
+    *status |= SP_TASK_ENDED;
+    plugin.emulator.ProcessDlistList();
+    interrupt((*status & SP_INTERRUPT_ON_BREAK) && (*status & SP_TASK_ENDED) ? MI_SP_INTERRUPT : 0);
+}
+
+/* The emulator's CPU stands still while the RSP runs. A program that counts while it waits for the
+ * CPU, as the CIC-6105's boot program does, is never in a deadlock: it would wait in vain and give
+ * up. */
+static void pause_if_waiting(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    (void)user;
+    bool for_cpu =
+        event->kind == RCPSIM_EVENT_REGISTER_READ &&
+        (event->access.index == RCPSIM_SP_SEMAPHORE ||
+         (event->access.index == RCPSIM_SP_STATUS && !(event->access.value & SP_DMA_BUSY)));
+    plugin.reads_for_cpu = for_cpu ? plugin.reads_for_cpu + 1 : 0;
+    if (plugin.reads_for_cpu == READS_OF_A_WAIT) {
+        rcpsim_console_pause(console);
+    }
+}
+
+/* Whether the RSP is still running from the last call, and the CPU has not sent it elsewhere. */
+static bool is_resuming(void)
+{
+    rcpsim_rsp_registers_t registers;
+    rcpsim_console_get_rsp(plugin.console, &registers);
+    return !(rcpsim_console_peek(plugin.console, RCPSIM_SP_STATUS) & RCPSIM_SP_HALTED) &&
+           registers.pc == (*plugin.emulator.SP_PC_REG & PC_MASK);
+}
+
+static void start(bool is_task)
+{
+    const rcpsim_event_mask_t accesses = RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ) |
+                                         RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE);
+    rcpsim_console_observe(plugin.console, is_task ? 0 : accesses, pause_if_waiting, NULL, NULL);
+    rcpsim_console_start_rsp(plugin.console, *plugin.emulator.SP_PC_REG & PC_MASK);
 }
 
 static uint64_t simulate(void)
 {
     rcpsim_console_t *console = plugin.console;
     rcpsim_console_reset_report(console);
-    /* One that waits for the CPU is still running from the last call. */
-    if (rcpsim_console_peek(console, RCPSIM_SP_STATUS) & RCPSIM_SP_HALTED) {
-        rcpsim_console_start_rsp(console, *plugin.emulator.SP_PC_REG & 0xFFC);
-    }
+    plugin.reads_for_cpu = 0;
     rcpsim_status_t status = rcpsim_console_run(console, RCPSIM_CLOCK_HZ);
     rcpsim_report_t report;
     rcpsim_console_report(console, &report);
-    if (status != RCPSIM_DONE && status != RCPSIM_DEADLOCK) {
+    if (status != RCPSIM_DONE && status != RCPSIM_DEADLOCK && status != RCPSIM_PAUSED) {
         say(M64MSG_WARNING, "the RSP stopped at 0x%03x: %s", report.rsp.pc,
             rcpsim_status_name(status));
         rcpsim_console_poke(console, RCPSIM_SP_STATUS, RCPSIM_SP_SET_HALT);
@@ -211,16 +249,20 @@ EXPORT unsigned int CALL DoRspCycles(unsigned int Cycles)
     if (!plugin.console || (*plugin.emulator.SP_STATUS_REG & RCPSIM_SP_HALTED)) {
         return 0;
     }
-    bool fresh = rcpsim_console_peek(plugin.console, RCPSIM_SP_STATUS) & RCPSIM_SP_HALTED;
+    bool resuming = is_resuming();
     copy_in();
     rcpsim_task_t task;
-    if (fresh && read_task(&task)) {
+    bool is_task = !resuming && read_task(&task);
+    if (is_task) {
         capture_if_chosen(&task);
         const char *forward = getenv("RCPSIM_FORWARD_GRAPHICS");
         if (task.type == RCPSIM_TASK_GRAPHICS && forward && strcmp(forward, "1") == 0) {
             leave_to_video_plugin();
             return Cycles;
         }
+    }
+    if (!resuming) {
+        start(is_task);
     }
     return (unsigned int)simulate();
 }
