@@ -127,9 +127,9 @@ void rcpsim_replay_run(rcpsim_replay_t *replay, uint64_t position, rcpsim_event_
     while (!now->ended && !pass.stopped && now->position < position) {
         pass.snapshot_cycle = take_snapshot_if_due(replay);
         pass.resuming = now->position > 0;
-        uint64_t cycle = rcpsim_console_cycle(now->console);
+        uint64_t spent = rcpsim_console_spent(now->console);
         if (rcpsim_disturbed_run(&replay->now.run, now->console,
-                                 limit > cycle ? limit - cycle : 0) != RCPSIM_PAUSED) {
+                                 limit > spent ? limit - spent : 0) != RCPSIM_PAUSED) {
             rcpsim_report_t report;
             rcpsim_console_report(now->console, &report);
             *now = (rcpsim_moment_t){now->console, now->position + 1,

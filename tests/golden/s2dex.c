@@ -8,7 +8,8 @@
 
 #include <criterion/criterion.h>
 
-enum { WIDTH = 128, HEIGHT = 96, FRAMES = 12, OBJECTS = 8, SCREEN_SEGMENT = 3, ONE = 1024 };
+enum { WIDTH = 128, HEIGHT = 96, FRAMES = 14, OBJECTS = 8, ONE = 1024 };
+enum { SCREEN_SEGMENT = 3, TEXEL_SEGMENT = 6, LIST_SEGMENT = 9, MATRIX_SEGMENT = 15 };
 
 /* One frame's list and all that it points to. No expression draws two random numbers, since C
  * leaves their order open. */
@@ -31,7 +32,8 @@ static const struct {
     u8 format, size;
 } formats[] = {{G_IM_FMT_RGBA, G_IM_SIZ_16b}, {G_IM_FMT_CI, G_IM_SIZ_8b},
                {G_IM_FMT_CI, G_IM_SIZ_4b},    {G_IM_FMT_IA, G_IM_SIZ_8b},
-               {G_IM_FMT_I, G_IM_SIZ_4b},     {G_IM_FMT_IA, G_IM_SIZ_16b}};
+               {G_IM_FMT_I, G_IM_SIZ_4b},     {G_IM_FMT_IA, G_IM_SIZ_16b},
+               {G_IM_FMT_RGBA, G_IM_SIZ_32b}};
 enum { COPYABLE_FORMATS = 3 };
 
 static int between(s2dex_frame_t *frame, int least, int most)
@@ -239,6 +241,23 @@ static void conditions(s2dex_frame_t *frame)
     }
 }
 
+static void segmented(s2dex_frame_t *frame)
+{
+    begin_objects(frame, G_CYC_1CYCLE);
+    static const u16 matrix[] = {0, 0, 0, 0, 40, 24, ONE, 3 * ONE / 2};
+    gSPSegment(frame->gp++, TEXEL_SEGMENT,
+               rcpsim_scene_address(frame->scene, frame->texture.texels));
+    gSPSegment(frame->gp++, MATRIX_SEGMENT, RCPSIM_SCENE_MAP(frame->scene, matrix));
+    for (int i = 0; i < OBJECTS; i++) {
+        frame->objects[i].txtr.block.image = (const u64 *)0x06000000; /* in TEXEL_SEGMENT */
+        const Gfx list[] = {gsSPObjSubMatrix(MATRIX_SEGMENT << 24 | 8),
+                            gsSPObjLoadTxRectR(&frame->objects[i]), gsSPEndDisplayList()};
+        uint32_t kept = rcpsim_scene_keep(frame->scene, list);
+        gSPSegment(frame->gp++, LIST_SEGMENT, kept - 8 * i);
+        gSPDisplayList(frame->gp++, LIST_SEGMENT << 24 | 8 * i);
+    }
+}
+
 static void passed_on(s2dex_frame_t *frame)
 {
     begin_with_texture(frame, G_CYC_1CYCLE, 32, 16);
@@ -300,14 +319,34 @@ static void swapped(s2dex_frame_t *frame)
 static const struct {
     const char *name;
     void (*write)(s2dex_frame_t *frame);
-} kinds[] = {KIND(copied_background), KIND(scaled_background),   KIND(rectangles),
-             KIND(copied_rectangles), KIND(relative_rectangles), KIND(sprites),
-             KIND(conditions),        KIND(passed_on),           KIND(swapped)};
+} kinds[] = {KIND(copied_background),   KIND(scaled_background),
+             KIND(rectangles),          KIND(copied_rectangles),
+             KIND(relative_rectangles), KIND(sprites),
+             KIND(conditions),          KIND(segmented),
+             KIND(passed_on),           KIND(swapped)};
 
 static void note_opcode(void *seen, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
     (void)console;
     ((bool *)seen)[event->list_command->words[0] >> 24] = true;
+}
+
+/* Every third frame is asked to yield, which must not change its picture. */
+static void run(s2dex_frame_t *frame, rcpsim_report_t *report)
+{
+    rcpsim_task_t task;
+    ASSERT_OK(rcpsim_scene_task(frame->scene, frame->list, &task, &error));
+    ASSERT_OK(rcpsim_task_start(frame->console, &task, &error));
+    if (frame->number % 3 == 1) {
+        rcpsim_console_run(frame->console, between(frame, 1500, 4000));
+        rcpsim_task_request_yield(frame->console);
+        rcpsim_console_run_rsp(frame->console, RCPSIM_CLOCK_HZ);
+        if (rcpsim_task_yielded(frame->console, &task)) {
+            ASSERT_OK(rcpsim_task_start(frame->console, &task, &error));
+        }
+    }
+    rcpsim_console_run(frame->console, RCPSIM_CLOCK_HZ);
+    rcpsim_console_report(frame->console, report);
 }
 
 /* Returns the picture's hash. */
@@ -327,7 +366,7 @@ static uint32_t draw(s2dex_frame_t *frame, size_t kind, bool seen[256], rcpsim_r
     kinds[kind].write(frame);
     gDPFullSync(frame->gp++);
     gSPEndDisplayList(frame->gp++);
-    ASSERT_OK(rcpsim_scene_run(frame->scene, frame->list, report, &error));
+    run(frame, report);
     uint32_t hash =
         golden_hash(0, rcpsim_console_rdram(frame->console) + frame->screen, sizeof blank);
     cr_assert(report->status == RCPSIM_DONE && hash != golden_hash(0, blank, sizeof blank),

@@ -239,8 +239,10 @@ static uint64_t simulate(void)
         rcpsim_console_poke(console, RCPSIM_SP_STATUS, RCPSIM_SP_SET_HALT);
     }
     copy_out();
-    interrupt((rcpsim_console_interrupt(console) ? MI_SP_INTERRUPT : 0) |
-              (report.rdp.full_syncs ? MI_DP_INTERRUPT : 0));
+    uint32_t lines = rcpsim_console_interrupts(console);
+    rcpsim_console_clear_interrupts(console, lines);
+    interrupt((lines & RCPSIM_INTERRUPT_SP ? MI_SP_INTERRUPT : 0) |
+              (lines & RCPSIM_INTERRUPT_DP ? MI_DP_INTERRUPT : 0));
     return report.rsp.cycles;
 }
 
