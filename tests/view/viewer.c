@@ -7,6 +7,7 @@
 
 #include <criterion/criterion.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define RED 0xff0000u
@@ -187,4 +188,21 @@ Test(viewer, any_clicks_and_keys_keep_the_selection_in_range)
                       viewer.command < (int32_t)viewer.recording->commands.count);
         }
     }
+}
+
+Test(viewer, the_timeline_has_the_cycles_of_the_report)
+{
+    open_viewer("--sample crowd --fifo-size 0x800");
+    const recording_t *recording = viewer.recording;
+    uint64_t awake = 0, for_rdp = 0, fullest = 0;
+    for (size_t i = 0; i < recording->slices.count; i++) {
+        const rcpsim_slice_t *slice = &recording->slices.items[i];
+        awake += slice->track == RCPSIM_TRACK_RSP ? slice->end - slice->start : 0;
+        for_rdp += slice->cause == RCPSIM_CAUSE_FIFO_WAIT ? slice->end - slice->start : 0;
+        fullest = slice->track == RCPSIM_TRACK_FIFO ? MAX(fullest, slice->bytes) : fullest;
+    }
+    cr_assert_eq(awake, recording->report.rsp.cycles);
+    cr_assert_eq(for_rdp, recording->report.rsp.fifo_wait_cycles);
+    cr_assert_eq(fullest, recording->report.fifo.high_water);
+    cr_assert_gt(for_rdp, 0);
 }
