@@ -1,5 +1,10 @@
 walkers = []
-foreach name, flags : {'fifo': [], 'xbus': ['--defsym=XBUS=1'], 'eager': ['--defsym=EAGER=1']}
+foreach name, flags : {
+  'fifo': [],
+  'xbus': ['--defsym=XBUS=1'],
+  'eager': ['--defsym=EAGER=1'],
+  'unbatched': ['--defsym=BATCH_SIZE=8'],
+}
   object = custom_target(
     output: name + '.o',
     command: rsp_as + flags + ['-o', '@OUTPUT@', meson.current_source_dir() / 'walker.s'],

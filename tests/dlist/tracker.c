@@ -277,6 +277,16 @@ Test(tracker, each_rdp_command_is_traced_to_the_command_that_made_it)
     }
 }
 
+Test(tracker, microcode_that_gathers_nothing_is_soon_traced_with_certainty)
+{
+    uint32_t colors[SEEN_MAX];
+    open_rig("unbatched", (rcpsim_tracker_options_t){0});
+    uint32_t count = emit_random_list(1, colors);
+    run();
+    expect_whole_list(colors, count);
+    cr_assert_leq(summary().inferred_rdp_commands, 8);
+}
+
 Test(tracker, a_yield_repeats_and_loses_nothing)
 {
     uint32_t colors[SEEN_MAX];

@@ -12,7 +12,9 @@
         .set BUFFER, 0x400
         .set BUFFER_SIZE, 0x40
         .set BATCH, 0x800
+        .ifndef BATCH_SIZE
         .set BATCH_SIZE, 0x60
+        .endif
 
         scalar address, 16                      # in RDRAM, of the next command
         scalar cursor, 17

@@ -8,6 +8,7 @@
 
 /* A slot is 8 bytes of DMEM. Writers are numbered from 1. */
 enum { SLOTS = RCPSIM_SP_MEMORY_SIZE / 8, WRITERS = 1024, RECENT_TRANSFERS = 4, NO_POINTER = 0 };
+enum { LONE_BATCHES_ENOUGH = 8 };
 #define NOBODY 0u
 #define RUNNING UINT32_MAX /* the command that the RSP is working on */
 
@@ -29,7 +30,9 @@ struct producers {
     bool buffers;
     uint32_t pointer; /* the register, once known */
     pointers_t before;
-    bool sent; /* the running command has sent a batch */
+    bool sent;             /* the running command has sent a batch */
+    bool has_gathered;     /* some batch has held an earlier command's output */
+    uint32_t lone_batches; /* until then, the commands that have sent their own */
     uint32_t writer_count;
     uint32_t last_sender; /* it also wrote the start of the next batch */
     uint32_t writers_before_batch;
@@ -64,6 +67,8 @@ void producers_destroy(producers_t *producers)
 void producers_new_microcode(producers_t *producers, bool buffers)
 {
     producers->buffers = buffers;
+    producers->has_gathered = false;
+    producers->lone_batches = 0;
     producers->pointer = NO_POINTER;
     producers->last_sender = NOBODY;
     producers->writers_before_batch = producers->writer_count;
@@ -232,7 +237,10 @@ static bool settle_owners(producers_t *producers, const rcpsim_console_t *consol
             certain = certain && producers->sent;
         }
         following = owners[slot];
+        producers->has_gathered |= following != RUNNING;
     }
+    producers->lone_batches += !producers->sent && !producers->has_gathered;
+    producers->buffers = producers->lone_batches < LONE_BATCHES_ENOUGH;
     return certain;
 }
 

@@ -3,7 +3,7 @@
  * Microcode gathers its output in DMEM and sends it in batches. At first DMEM is compared from one
  * command to the next, which cannot see a word rewritten with its old value. The first batch that
  * shows which register points at the next free byte ends that: from then on the register is read,
- * which is exact and cheap. */
+ * which is exact and cheap. So does finding that each command sends its own output. */
 #pragma once
 
 #include <rcpsim/dlist.h>
