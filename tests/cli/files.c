@@ -53,6 +53,7 @@ Test(files, no_two_outputs_share_a_file)
     assert_refused("run --png new --save 0:4=folder/../new", "--png and --save would both");
     assert_refused("run --png new --capture folder/link", "would both");
     assert_refused("run --png - --rdp-trace /dev/stdout", "would both");
+    assert_refused("debug --pipe --png -", "--pipe needs standard output");
     cr_assert_eq(test_shell("rcpsim run " PROGRAM "--trace=/dev/null --save 0:4=/dev/null").status,
                  0);
 }

@@ -191,6 +191,11 @@ static rcpsim_result_t check_files(const command_line_t *line, rcpsim_error_t *e
     return RCPSIM_OK;
 }
 
+bool cli_stdout_is_taken(void)
+{
+    return outputs.redirected_argument != NULL;
+}
+
 void cli_parse(const struct argp *parser, int argc, char **argv, void *input)
 {
     command_line_t line = {0};
@@ -203,7 +208,7 @@ void cli_parse(const struct argp *parser, int argc, char **argv, void *input)
     if (result != RCPSIM_OK) {
         exit(cli_unusable("%s", error.message));
     }
-    if (outputs.redirected_argument) {
+    if (cli_stdout_is_taken()) {
         dup2(STDERR_FILENO, STDOUT_FILENO);
     }
 }

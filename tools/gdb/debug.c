@@ -47,6 +47,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         if (options->pipe && options->has_port) {
             argp_error(state, "give either --pipe or --port");
         }
+        if (options->pipe && cli_stdout_is_taken()) {
+            argp_error(state, "--pipe needs standard output for itself");
+        }
         break;
     default: return ARGP_ERR_UNKNOWN;
     }

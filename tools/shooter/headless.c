@@ -2,6 +2,7 @@
 #include "shooter/modes.h"
 
 #include "cli/cli.h"
+#include "cli/progress.h"
 
 #include <rcpsim/capture.h>
 #include <rcpsim/check.h>
@@ -135,18 +136,23 @@ static int play(machine_t *machine, const shooter_options_t *options, totals_t *
         return cli_unusable("%s", error.message);
     }
     clock_t start = clock();
+    cli_progress_begin("Playing");
     for (uint64_t i = 0; i < options->frames; i++) {
+        cli_progress(i, options->frames, "frames");
         bool captured = options->capture && i + 1 == options->frames;
         if (machine_prepare(machine, game_autopilot(&machine->game), &error) ||
             (captured &&
              rcpsim_capture_task(machine->console, &machine->task, options->capture, &error))) {
+            cli_progress_end();
             return cli_unusable("%s", error.message);
         }
         if (machine_run(machine, &error)) {
+            cli_progress_end();
             return report_failed_frame(machine, &error);
         }
         record(totals, i, machine);
     }
+    cli_progress_end();
     totals->host_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     if (options->png &&
         rcpsim_png_write(options->png, machine->frame.rgba, SCREEN_WIDTH, SCREEN_HEIGHT, &error)) {

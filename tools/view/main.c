@@ -1,5 +1,6 @@
 /* rcpsim-view, which `rcpsim view` runs. */
 #include "cli/cli.h"
+#include "cli/progress.h"
 #include "view/screen.h"
 #include "view/window.h"
 
@@ -69,7 +70,10 @@ static error_t parse(int key, char *text, struct argp_state *state)
 
 static rcpsim_result_t start(viewer_t *viewer, const view_options_t *options, rcpsim_error_t *error)
 {
-    TRY(viewer_open(viewer, &options->input, error));
+    cli_progress_begin("Recording");
+    rcpsim_result_t opened = viewer_open(viewer, &options->input, error);
+    cli_progress_end();
+    TRY(opened);
     TRY(cli_input_write_outputs(&options->input, viewer->recording->job, viewer->recording->console,
                                 error));
     viewer_act(viewer, ACTION_SET_VIEW, options->view);
