@@ -95,6 +95,7 @@ static void set_tile(rcpsim_rdp_state_t *state, uint64_t word)
               GET(TILE_MIRROR_S)},
         .t = {tile->t.low, tile->t.high, GET(TILE_MASK_T), GET(TILE_SHIFT_T), GET(TILE_CLAMP_T),
               GET(TILE_MIRROR_T)},
+        .sized_by_block = tile->sized_by_block,
     };
 }
 
@@ -102,6 +103,7 @@ static void set_tile_size(rcpsim_rdp_state_t *state, uint64_t word)
 {
     rcpsim_rdp_tile_t *tile = &state->tiles[GET(TILE)];
     state->tile_size_commands[GET(TILE)] = word;
+    tile->sized_by_block = rdp_opcode(word) == RDP_OP_LOAD_BLOCK;
     tile->s.low = GET(S_LOW);
     tile->t.low = GET(T_LOW);
     tile->s.high = GET(S_HIGH);
@@ -193,8 +195,7 @@ size_t rdp_state_commands(const rcpsim_rdp_state_t *state, uint64_t words[RDP_ST
             words[count++] = state->tile_commands[tile];
         }
         if (state->tile_size_commands[tile]) {
-            words[count] = state->tile_size_commands[tile];
-            rdp_set(&words[count++], RDP_OPCODE, RDP_OP_SET_TILE_SIZE);
+            words[count++] = state->tile_size_commands[tile];
         }
     }
     return count;

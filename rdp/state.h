@@ -15,7 +15,7 @@
 void rdp_state_init(rcpsim_rdp_state_t *state);
 /* Follows the command that starts with `word`. False if it is one that sets nothing. */
 bool rdp_state_apply(rcpsim_rdp_state_t *state, uint64_t word);
-/* The commands that would make the same settings afresh. Returns how many. */
+/* The commands from which rdp_state_apply would make the same state. Returns how many. */
 size_t rdp_state_commands(const rcpsim_rdp_state_t *state, uint64_t words[RDP_STATE_COMMANDS_MOST]);
 
 rcpsim_rdp_modes_t rdp_modes_of(uint64_t word);

@@ -3,6 +3,7 @@
 #include "tests/check-rdp/rig.h"
 #include "tests/support/support.h"
 
+#include <rcpsim/rdp.h>
 #include <rcpsim/util/array.h>
 
 #include <criterion/criterion.h>
@@ -72,6 +73,8 @@ static const pair_t after_scene[] = {
     {"rdp-hang", "32-bit", {MODES(COPY), TARGET(RGBA, B32, 0x100000), COPIED}, {MODES(COPY), COPIED}},
     {"rdp-hang", "4-bit texture", {SOURCE(I, B4, 0x200000), LOAD(0, 15, 3)}, {SOURCE(I, B8, 0x200000), LOAD(0, 15, 3)}},
     {"rdp-hang", "multiple of 64", {SOURCE(RGBA, B16, 0x200004), LOAD(0, 31, 0)}, {SOURCE(RGBA, B16, 0x200008), LOAD(0, 31, 0)}},
+    {"rdp-possible-hang", "multiple of 16", {SOURCE(RGBA, B16, 0x200016), LOAD(0, 31, 0)}, {SOURCE(RGBA, B16, 0x200018), LOAD(0, 31, 0)}},
+    {"rdp-possible-hang", "a block", {SOURCE(I, B4, 0x200000), BLOCK(0, 16, 0)}, {SOURCE(I, B8, 0x200000), BLOCK(0, 16, 0)}},
     {"rdp-possible-hang", "left edge", {MODES(COPY), SCISSOR(4, 64), COPIED}, {SCISSOR(4, 64), SPRITE(0)}},
     {"rdp-possible-hang", "below its first", {TILE(7, RGBA, B4, 0, 256), TLUT(5, 4)}, {TILE(7, RGBA, B4, 0, 256), TLUT(4, 4)}},
     {"rdp-possible-hang", "one row", {TILE(7, RGBA, B4, 0, 256), TLUT(0, 3) | 4}, {PALETTE}},
@@ -162,6 +165,13 @@ Test(commands, each_fault_is_found_and_its_twin_is_clean)
         const rcpsim_finding_t *finding = rig_finding(rig, pair->check);
         cr_expect(finding && strstr(finding->message, pair->words), "%zu, %s, \"%s\": %s", i,
                   pair->check, pair->words, finding ? finding->message : "not found");
+        if (strstr(pair->check, "hang")) {
+            rcpsim_report_t report;
+            rcpsim_console_report(rig.console, &report);
+            bool certain = strcmp(pair->check, "rdp-hang") == 0;
+            cr_expect_eq(report.status, certain ? RCPSIM_RDP_HANG : RCPSIM_DONE, "%zu", i);
+            cr_expect_eq(rig_finding(rig, "rdp-hang") != NULL, certain, "%zu", i);
+        }
         rig_close(rig);
 
         rig = run_list(pair->twin, SIZE_MAX);
@@ -183,6 +193,23 @@ Test(commands, each_setting_of_the_scene_is_missed)
         ASSERT_CONTAINS(finding->message, names[i]);
         rig_close(rig);
     }
+}
+
+Test(commands, inherited_settings_and_texels_count_as_set)
+{
+    uint8_t saved[RCPSIM_RDP_SAVED_MAX];
+    rig_t rig = run_list((const uint64_t[]){0}, SIZE_MAX);
+    size_t size = rcpsim_console_save_rdp(rig.console, saved);
+    rig_close(rig);
+
+    rig = rig_open();
+    ASSERT_OK(rcpsim_console_restore_rdp(rig.console, saved, size, &error));
+    const uint64_t list[] = {SPRITE(0), PIPE, ONLY(ENVIRONMENT), FILL, 0};
+    rcpsim_console_start_rdp(rig.console, LIST, rig_store(rig, LIST, list));
+    rig_run(rig);
+    cr_assert_not_null(rig_finding(rig, "unset-color"), "what was never set still is not");
+    cr_assert_null(rcpsim_checker_finding(rig.checker, 1));
+    rig_close(rig);
 }
 
 Test(commands, a_finding_names_the_earlier_command_and_folds_repeats)

@@ -3,7 +3,8 @@
 #include "tests/golden/golden.h"
 #include "tests/support/support.h"
 
-#include <rcpsim/console.h>
+#include <rcpsim/disasm.h>
+#include <rcpsim/rdp.h>
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/bytes.h>
 
@@ -39,9 +40,9 @@ typedef struct {
     uint64_t varied; /* the mode bits that are random; the others filter, and do not dither */
     uint64_t combiner;
     uint32_t first_cycle_type, last_cycle_type;
-} family_t;
+} list_family_t;
 
-static const family_t families[] = {
+static const list_family_t families[] = {
     {"fill", EVERYTHING & ~HANGS_FILL, ANY_COMBINER, FILL, FILL},
     {"copy", SAMPLING | ALPHA_COMPARE, ANY_COMBINER, COPY, COPY},
     {"copy-any-mode", EVERYTHING, ANY_COMBINER, COPY, COPY},
@@ -65,45 +66,44 @@ typedef struct {
     uint64_t seed;
     uint8_t *rdram;
     uint32_t end; /* of the list so far */
-} writer_t;
+} list_writer_t;
 
 /* Each call is a statement or an initialiser of its own, since C leaves their order open. */
-static uint64_t below(writer_t *writer, uint64_t limit)
+static uint64_t below(list_writer_t *writer, uint64_t limit)
 {
     return test_random(&writer->seed) % limit;
 }
 
-static uint64_t bits(writer_t *writer, uint64_t mask)
+static uint64_t bits(list_writer_t *writer, uint64_t mask)
 {
     uint64_t high = test_random(&writer->seed);
     return (high << 32 | test_random(&writer->seed)) & mask;
 }
 
 /* Of either sign, and as often small as large. */
-static int32_t up_to_bits(writer_t *writer, uint32_t least, uint32_t most)
+static int32_t up_to_bits(list_writer_t *writer, uint32_t least, uint32_t most)
 {
     uint64_t width = least + below(writer, most - least + 1);
     return (int32_t)test_random(&writer->seed) >> (31 - width);
 }
 
-static void put(writer_t *writer, uint64_t word)
+static void put(list_writer_t *writer, uint64_t word)
 {
-    store_be32(writer->rdram + writer->end, (uint32_t)(word >> 32));
-    store_be32(writer->rdram + writer->end + 4, (uint32_t)word);
+    store_be64(writer->rdram + writer->end, word);
     writer->end += 8;
 }
 
-static void command(writer_t *writer, uint64_t opcode, uint64_t fixed, uint64_t varied)
+static void command(list_writer_t *writer, uint64_t opcode, uint64_t fixed, uint64_t varied)
 {
     put(writer, opcode << 56 | (fixed ^ bits(writer, varied)));
 }
 
-static void put_pair(writer_t *writer, int32_t high, int32_t low)
+static void put_pair(list_writer_t *writer, int32_t high, int32_t low)
 {
     put(writer, (uint64_t)(uint32_t)high << 32 | (uint32_t)low);
 }
 
-static void set_target(writer_t *writer, uint64_t cycle_type)
+static void set_target(list_writer_t *writer, uint64_t cycle_type)
 {
     static const uint64_t sizes[] = {2, 2, 2, 1, 3, 3, 3, 0};
     uint64_t size = sizes[below(writer, cycle_type == COPY ? 4 : cycle_type == FILL ? 7 : 8)];
@@ -116,7 +116,7 @@ static void set_target(writer_t *writer, uint64_t cycle_type)
             cycle_type == COPY ? cut & 0xfffffffffff : cut);
 }
 
-static void load_texture(writer_t *writer)
+static void load_texture(list_writer_t *writer)
 {
     uint64_t size = 1 + below(writer, 3);
     uint64_t format = below(writer, 5);
@@ -133,7 +133,7 @@ static void load_texture(writer_t *writer)
             kind == 1 ? 0x000070010007f3ff : 0x0001f01f0003f03f);
 }
 
-static void set_tiles(writer_t *writer)
+static void set_tiles(list_writer_t *writer)
 {
     for (uint64_t tile = 0; tile < 8; tile++) {
         uint64_t format = below(writer, 16) ? below(writer, 5) : 5 + below(writer, 3);
@@ -145,7 +145,7 @@ static void set_tiles(writer_t *writer)
     }
 }
 
-static void set_colors(writer_t *writer)
+static void set_colors(list_writer_t *writer)
 {
     static const uint8_t opcodes[] = {0x2a, 0x2b, 0x2c, 0x2e, 0x37, 0x38, 0x39, 0x3a, 0x3b};
     for (size_t i = 0; i < COUNT_OF(opcodes); i++) {
@@ -155,7 +155,7 @@ static void set_colors(writer_t *writer)
 }
 
 /* Four values and their three slopes: the whole parts of two rows, their fractions, and again. */
-static void put_attributes(writer_t *writer, const int32_t starts[4], uint32_t slope_bits)
+static void put_attributes(list_writer_t *writer, const int32_t starts[4], uint32_t slope_bits)
 {
     uint64_t words[8] = {0};
     for (uint32_t row = 0; row < 4; row++) {
@@ -172,7 +172,7 @@ static void put_attributes(writer_t *writer, const int32_t starts[4], uint32_t s
     }
 }
 
-static void draw_triangle(writer_t *writer)
+static void draw_triangle(list_writer_t *writer)
 {
     int32_t x[3];
     int32_t y[3];
@@ -216,7 +216,7 @@ static void draw_triangle(writer_t *writer)
     }
 }
 
-static void draw_rectangle(writer_t *writer, uint64_t opcode, uint64_t cycle_type)
+static void draw_rectangle(list_writer_t *writer, uint64_t opcode, uint64_t cycle_type)
 {
     uint64_t whole_pixels = below(writer, 2) * 0x0000300300003003;
     uint64_t corners = bits(writer, 0x0007f03f0707f01f & ~whole_pixels);
@@ -229,7 +229,7 @@ static void draw_rectangle(writer_t *writer, uint64_t opcode, uint64_t cycle_typ
     }
 }
 
-static void write_list(writer_t *writer, const family_t *family)
+static void write_list(list_writer_t *writer, const list_family_t *family)
 {
     static const uint8_t rectangles[] = {0x24, 0x24, 0x25, 0x36};
     uint64_t cycle_type = family->first_cycle_type +
@@ -255,6 +255,20 @@ static void write_list(writer_t *writer, const family_t *family)
     command(writer, 0x29, 0, 0);
 }
 
+static void fill_regions(list_writer_t *writer)
+{
+    for (uint32_t i = 0; i < 3 * REGION; i += 4) {
+        store_be32(writer->rdram + COLOR * (1 + i / REGION) + i % REGION,
+                   test_random(&writer->seed));
+    }
+}
+
+static void run_commands(rcpsim_console_t *console, uint32_t start, uint32_t end)
+{
+    rcpsim_console_start_rdp(console, start, end);
+    cr_assert_eq(rcpsim_console_run(console, RCPSIM_CLOCK_HZ), RCPSIM_DONE);
+}
+
 static uint32_t hash_images(rcpsim_console_t *console, uint32_t hash)
 {
     uint8_t tmem[RCPSIM_TMEM_SIZE];
@@ -266,25 +280,22 @@ static uint32_t hash_images(rcpsim_console_t *console, uint32_t hash)
     return golden_hash(hash, tmem, sizeof tmem);
 }
 
-static void run_family(const family_t *family, rcpsim_simd_t simd, golden_t *hashes,
+static void run_family(const list_family_t *family, rcpsim_simd_t simd, golden_t *hashes,
                        golden_t *cycles)
 {
     rcpsim_settings_t settings = rcpsim_settings_default();
     settings.simd = simd;
     rcpsim_console_t *console = NULL;
     ASSERT_OK(rcpsim_console_open(&settings, &console, &error));
-    writer_t writer = {.seed = golden_hash(0, family->name, strlen(family->name))};
+    list_writer_t writer = {.seed = golden_hash(0, family->name, strlen(family->name))};
     uint32_t hash = 0;
     for (uint32_t list = 0; list < LISTS; list++) {
         writer.rdram = rcpsim_console_rdram(console);
-        for (uint32_t i = 0; list % 8 == 0 && i < 3 * REGION; i += 4) {
-            store_be32(writer.rdram + COLOR * (1 + i / REGION) + i % REGION,
-                       test_random(&writer.seed));
+        if (list % 8 == 0) {
+            fill_regions(&writer);
         }
         write_list(&writer, family);
-        rcpsim_console_start_rdp(console, LIST, writer.end);
-        cr_assert_eq(rcpsim_console_run(console, RCPSIM_CLOCK_HZ), RCPSIM_DONE, "%s, list %u",
-                     family->name, list);
+        run_commands(console, LIST, writer.end);
         hash = hash_images(console, hash);
     }
     rcpsim_report_t report;
@@ -307,4 +318,61 @@ Test(golden, rdp_lists_give_their_bytes_and_cycles_on_every_path)
             golden_expect(&cycles, "rdp-cycles.txt");
         }
     }
+}
+
+/* Each list is cut at a random command, and its rest run on a console that has only the saved
+ * state and the memory. */
+Test(golden, a_restored_rdp_draws_the_same)
+{
+    list_writer_t writer = {.seed = 2};
+    for (uint32_t list = 0; list < 60; list++) {
+        rcpsim_console_t *consoles[2] = {NULL};
+        ASSERT_OK(rcpsim_console_open(NULL, &consoles[0], &error));
+        ASSERT_OK(rcpsim_console_open(NULL, &consoles[1], &error));
+        writer.rdram = rcpsim_console_rdram(consoles[0]);
+        fill_regions(&writer);
+        write_list(&writer, &families[COUNT_OF(families) - 1 - list % 2]);
+        uint32_t cut = LIST;
+        for (uint32_t least = writer.end - 8 * below(&writer, 50); cut < least;) {
+            cut += 8 * rcpsim_rdp_command_words(load_be64(writer.rdram + cut));
+        }
+        run_commands(consoles[0], LIST, cut);
+
+        uint8_t saved[RCPSIM_RDP_SAVED_MAX];
+        size_t size = rcpsim_console_save_rdp(consoles[0], saved);
+        ASSERT_OK(rcpsim_console_restore_rdp(consoles[1], saved, size, &error));
+        for (uint32_t region = COLOR; region <= LIST; region += COLOR) {
+            memcpy(rcpsim_console_rdram(consoles[1]) + region, writer.rdram + region, REGION);
+            memcpy(rcpsim_console_hidden_bits(consoles[1]) + region / 2,
+                   rcpsim_console_hidden_bits(consoles[0]) + region / 2, REGION / 2);
+        }
+        uint32_t hashes[2];
+        for (size_t i = 0; i < 2; i++) {
+            run_commands(consoles[i], cut, writer.end);
+            hashes[i] = hash_images(consoles[i], 0);
+            rcpsim_console_close(consoles[i]);
+        }
+        cr_assert_eq(hashes[0], hashes[1], "list %u", list);
+    }
+}
+
+Test(golden, the_saved_form_is_fixed_and_damage_is_refused)
+{
+    rcpsim_console_t *console = NULL;
+    ASSERT_OK(rcpsim_console_open(NULL, &console, &error));
+    list_writer_t writer = {.seed = 3, .rdram = rcpsim_console_rdram(console)};
+    fill_regions(&writer);
+    write_list(&writer, &families[COUNT_OF(families) - 1]);
+    run_commands(console, LIST, writer.end);
+    uint8_t saved[RCPSIM_RDP_SAVED_MAX];
+    size_t size = rcpsim_console_save_rdp(console, saved);
+    golden_t form = {0};
+    golden_add(&form, "%08x %zu bytes", golden_hash(0, saved, size), size);
+    golden_expect(&form, "rdp-saved.txt");
+
+    cr_assert_eq(rcpsim_console_restore_rdp(console, saved, size - 4, NULL), RCPSIM_ERROR_FORMAT);
+    cr_assert_eq(rcpsim_console_restore_rdp(console, saved, 0x1000, NULL), RCPSIM_ERROR_FORMAT);
+    saved[size - 8] = 0x36;
+    cr_assert_eq(rcpsim_console_restore_rdp(console, saved, size, NULL), RCPSIM_ERROR_FORMAT);
+    rcpsim_console_close(console);
 }

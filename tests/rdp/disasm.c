@@ -62,3 +62,13 @@ Test(disasm, any_command_fits_whole)
         cr_assert_eq(strstr(text, rdp_command_name(words[0])), text);
     }
 }
+
+Test(fields, setting_one_changes_it_alone)
+{
+    uint64_t words[] = {0x2404008001002004, 0xfff00020fc000200};
+    rdp_set(words, RDP_RECT_DTDY, -512);
+    rdp_set(words, RDP_TILE, 8 + 6);
+    cr_assert_eq(words[0], 0x2404008006002004);
+    cr_assert_eq(words[1], 0xfff00020fc00fe00);
+    cr_assert_eq(rdp_get(words, RDP_RECT_DTDY), -512);
+}

@@ -30,6 +30,18 @@ Test(limits, hanging_commands_give_a_reason_and_draw_nothing)
     ASSERT_CONTAINS(command(RDP_OP_LOAD_TILE, corners(0, 0, 31, 0))->hang, "multiple of 64");
 }
 
+Test(limits, a_block_from_a_4_bit_image_loads_its_bytes)
+{
+    for (uint32_t i = 0; i < 32; i++) {
+        rdram[SOURCE + i] = 1 + i;
+    }
+    set_image(RDP_OP_SET_TEXTURE_IMAGE, RCPSIM_4BIT, 1, SOURCE);
+    set_tile(0, RCPSIM_I, RCPSIM_4BIT, 0, 0, 0);
+    cr_assert_null(command(RDP_OP_LOAD_BLOCK, 31 << 12)->hang);
+    cr_assert_arr_eq(render_registers(render)->tmem, rdram + SOURCE, 16);
+    cr_assert_eq(render_registers(render)->tmem[16], 0);
+}
+
 Test(limits, writes_past_rdram_are_lost_and_addresses_wrap_at_16_mib)
 {
     command(RDP_OP_SET_PRIM_COLOR, 0x010203ff);

@@ -174,16 +174,16 @@ static void draw_texels(viewer_t *viewer, const tile_picture_t *tile, box_t area
 static void draw_tiles(viewer_t *viewer, box_t area)
 {
     canvas_t *canvas = &viewer->canvas;
-    int pitch = area.width / TILE_COUNT;
+    int pitch = area.width / RCPSIM_TILE_COUNT;
     int strip = THUMBNAIL_HEIGHT + ROW + 8;
-    for (int i = 0; i < TILE_COUNT; i++) {
+    for (int i = 0; i < RCPSIM_TILE_COUNT; i++) {
         const tile_picture_t *tile = &viewer->snapshot->tiles[i];
         box_t box = {area.x + i * pitch, area.y + 4, pitch - 4, strip};
         canvas_fill(canvas, box, COLOR_BACKGROUND);
         int x = canvas_print(canvas, box.x + 4, box.y + 2, COLOR_DIM, "%d ", i);
         if (tile->set) {
-            canvas_print(canvas, x, box.y + 2, COLOR_TEXT, "%s%u", formats[tile->format],
-                         4u << tile->size);
+            canvas_print(canvas, x, box.y + 2, COLOR_TEXT, "%s%u", formats[tile->setting.format],
+                         4u << tile->setting.size);
             draw_texels(viewer, tile,
                         (box_t){box.x + 2, box.y + ROW + 4, box.width - 4, THUMBNAIL_HEIGHT});
         }
@@ -200,8 +200,8 @@ static void draw_tiles(viewer_t *viewer, box_t area)
                 (box_t){area.x, area.y + strip + 12, area.width, area.height - strip - 12});
     canvas_print(canvas, area.x, caption, COLOR_DIM,
                  "Tile %d: %u x %u %s%u at TMEM 0x%03x, line %u, palette %u", viewer->tile,
-                 tile->width, tile->height, formats[tile->format], 4u << tile->size, 8 * tile->tmem,
-                 tile->line, tile->palette);
+                 tile->width, tile->height, formats[tile->setting.format], 4u << tile->setting.size,
+                 8 * tile->setting.tmem, tile->setting.line, tile->setting.palette);
 }
 
 void screen_draw_picture(viewer_t *viewer, box_t box)

@@ -1,5 +1,6 @@
 #include "view/recording.h"
 
+#include <rcpsim/rdp.h>
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
@@ -225,13 +226,8 @@ const uint64_t *recording_words(const recording_t *recording, int32_t command)
 
 int32_t recording_tile(const recording_t *recording, int32_t command)
 {
-    enum { TEXTURED_TRIANGLE = 0x0a, SHADE_AND_DEPTH = 0x05, TEXTURE_RECTANGLE = 0x24, FLIP = 1 };
-    uint64_t word = command == NONE ? 0 : *recording_words(recording, command);
-    uint32_t opcode = word >> 56 & 0x3f;
-    if ((opcode & ~SHADE_AND_DEPTH) == TEXTURED_TRIANGLE) {
-        return (int32_t)(word >> 48 & 7);
-    }
-    return (opcode & ~FLIP) == TEXTURE_RECTANGLE ? (int32_t)(word >> 24 & 7) : NONE;
+    bool draws = command != NONE && recording->commands.items[command].pixels;
+    return draws ? rcpsim_rdp_command_tile(*recording_words(recording, command)) : NONE;
 }
 
 int32_t recording_command_at(const recording_t *recording, uint64_t cycle)

@@ -11,80 +11,41 @@
 #define NO_VALUE_COLOR 0x4a5160u
 #define FARTHEST_DEPTH 0x3ffffu
 
-enum {
-    OP_LOAD_TLUT = 0x30,
-    OP_SET_TILE_SIZE = 0x32,
-    OP_LOAD_BLOCK,
-    OP_LOAD_TILE,
-    OP_SET_TILE,
-    OP_SET_DEPTH_IMAGE = 0x3e
-};
-enum { SIZE_16 = 2, SIZE_32 = 3 };
-
 /* A snapshot while it is being taken. */
 typedef struct {
     view_snapshot_t *snapshot;
     const rcpsim_moment_t *now;
     uint64_t position;
-    uint32_t depth_address;
     bool taken;
 } exposure_t;
-
-static uint32_t bits(uint64_t word, unsigned low, unsigned width)
-{
-    return (uint32_t)(word >> low) & ((1u << width) - 1);
-}
 
 static size_t pixel_count(const view_snapshot_t *snapshot)
 {
     return (size_t)snapshot->image.width * snapshot->image.height;
 }
 
-static uint32_t tile_side(uint64_t word, unsigned high_at)
+static uint32_t tile_side(const rcpsim_rdp_axis_t *axis)
 {
-    uint32_t side = ((bits(word, high_at + 2, 10) - bits(word, high_at + 34, 10)) & 0x3ff) + 1;
-    return MIN(side, TILE_SIDE_MOST);
-}
-
-static void follow_command(exposure_t *exposure, uint64_t word)
-{
-    tile_picture_t *tile = &exposure->snapshot->tiles[bits(word, 24, 3)];
-    switch (bits(word, 56, 6)) {
-    case OP_SET_DEPTH_IMAGE:
-        exposure->depth_address = bits(word, 0, 24);
-        exposure->snapshot->has_depth = true;
-        break;
-    case OP_SET_TILE:
-        tile->set = true;
-        tile->format = bits(word, 53, 3);
-        tile->size = bits(word, 51, 2);
-        tile->line = bits(word, 41, 9);
-        tile->tmem = bits(word, 32, 9);
-        tile->palette = bits(word, 20, 4);
-        break;
-    case OP_SET_TILE_SIZE:
-    case OP_LOAD_TILE:
-    case OP_LOAD_TLUT:
-        tile->width = tile_side(word, 12);
-        tile->height = tile_side(word, 0);
-        break;
-    case OP_LOAD_BLOCK: tile->width = tile->height = 0; break;
-    default: break;
-    }
+    return MIN(((axis->high / 4u - axis->low / 4u) & 0x3ff) + 1, TILE_SIDE_MOST);
 }
 
 /* A tile with no size of its own shows all the rows that its line makes of TMEM. */
 static void copy_tile(tile_picture_t *tile, const rcpsim_console_t *console, uint32_t index)
 {
-    if (!tile->width || (tile->width == TILE_SIDE_MOST && tile->height == TILE_SIDE_MOST)) {
-        uint32_t line = tile->line ? tile->line : 8;
-        uint32_t texels = line * 16 >> MIN((int)tile->size, SIZE_16);
+    const rcpsim_rdp_state_t *rdp = rcpsim_console_rdp_state(console);
+    tile->setting = rdp->tiles[index];
+    tile->width = tile_side(&tile->setting.s);
+    tile->height = tile_side(&tile->setting.t);
+    if (!rdp->tile_size_commands[index] || tile->setting.sized_by_block ||
+        (tile->width == TILE_SIDE_MOST && tile->height == TILE_SIDE_MOST)) {
+        uint32_t line = tile->setting.line ? tile->setting.line : 8;
+        uint32_t texels = line * 16 >> MIN((int)tile->setting.size, RCPSIM_16BIT);
         tile->width = (uint32_t)MIN((int)texels, TILE_SIDE_MOST);
-        tile->height = (uint32_t)MAX(1, (int)((512 - tile->tmem) / line));
+        tile->height = (uint32_t)MAX(1, (int)((512 - tile->setting.tmem) / line));
     }
     for (uint32_t t = 0; t < tile->height; t++) {
         for (uint32_t s = 0; s < tile->width; s++) {
-            uint32_t texel = tile->line
+            uint32_t texel = tile->setting.line
                                  ? rcpsim_console_texel(console, index, s, t)
                                  : rcpsim_console_texel(console, index, t * tile->width + s, 0);
             uint32_t chequer = (s ^ t) & 2 ? COLOR_RULE : COLOR_PANEL;
@@ -98,7 +59,7 @@ static float depth_of(uint32_t stored)
 {
     uint32_t exponent = stored >> 13;
     uint32_t depth =
-        0x40000 - (0x40000 >> exponent) + (bits(stored, 2, 11) << MAX(0, 6 - (int)exponent));
+        0x40000 - (0x40000 >> exponent) + ((stored >> 2 & 0x7ff) << MAX(0, 6 - (int)exponent));
     return depth == FARTHEST_DEPTH ? NO_VALUE : (float)depth;
 }
 
@@ -108,6 +69,8 @@ static void copy_memory(const exposure_t *exposure, rcpsim_console_t *console)
     const rcpsim_image_t *image = &snapshot->image;
     const uint8_t *rdram = rcpsim_console_rdram(console);
     const uint8_t *hidden = rcpsim_console_hidden_bits(console);
+    const rcpsim_rdp_state_t *rdp = rcpsim_console_rdp_state(console);
+    snapshot->has_depth = rdp->depth_address != 0;
     uint8_t *rgba = (uint8_t *)snapshot->colors;
     rcpsim_console_read_image(console, image, rgba);
 
@@ -115,18 +78,19 @@ static void copy_memory(const exposure_t *exposure, rcpsim_console_t *console)
         snapshot->colors[i] = (uint32_t)rgba[4 * i] << 16 | rgba[4 * i + 1] << 8 | rgba[4 * i + 2];
         size_t last_byte = image->address + ((i + 1) << image->size >> 1) - 1;
         snapshot->coverage.values[i] = NO_VALUE;
-        if (image->size >= SIZE_16 && last_byte < RCPSIM_RDRAM_SIZE) {
-            int stored = image->size == SIZE_32
+        if (image->size >= RCPSIM_16BIT && last_byte < RCPSIM_RDRAM_SIZE) {
+            int stored = image->size == RCPSIM_32BIT
                              ? rdram[last_byte] >> 5
                              : (rdram[last_byte] & 1) << 2 | (hidden[last_byte / 2] & 3);
             snapshot->coverage.values[i] = (float)(stored + 1);
         }
-        size_t depth = exposure->depth_address + 2 * i;
+        size_t depth = rdp->depth_address + 2 * i;
         snapshot->depth.values[i] = snapshot->has_depth && depth + 1 < RCPSIM_RDRAM_SIZE
                                         ? depth_of((uint32_t)rdram[depth] << 8 | rdram[depth + 1])
                                         : NO_VALUE;
     }
-    for (uint32_t i = 0; i < TILE_COUNT; i++) {
+    for (uint32_t i = 0; i < RCPSIM_TILE_COUNT; i++) {
+        snapshot->tiles[i].set = rdp->tile_commands[i] != 0;
         if (snapshot->tiles[i].set) {
             copy_tile(&snapshot->tiles[i], console, i);
         }
@@ -188,18 +152,14 @@ rcpsim_result_t snapshot_take(view_snapshot_t *snapshot, const recording_t *reco
     snapshot->image = recording->commands.count ? recording->commands.items[MAX(0, command)].image
                                                 : (rcpsim_image_t){0};
     snapshot->has_depth = false;
-    for (size_t i = 0; i < TILE_COUNT; i++) {
+    for (size_t i = 0; i < RCPSIM_TILE_COUNT; i++) {
         snapshot->tiles[i].set = false;
-        snapshot->tiles[i].width = snapshot->tiles[i].height = 0;
     }
     if (!recording->commands.count) {
         return RCPSIM_OK;
     }
 
-    exposure_t exposure = {snapshot, rcpsim_replay_now(replay), (uint64_t)(command + 1), 0, false};
-    for (int32_t i = 0; i <= command; i++) {
-        follow_command(&exposure, *recording_words(recording, i));
-    }
+    exposure_t exposure = {snapshot, rcpsim_replay_now(replay), (uint64_t)(command + 1), false};
     TRY(rcpsim_replay_rewind(replay, (uint64_t)MAX(0, command), error));
     rcpsim_replay_run(replay, UINT64_MAX, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START), observe,
                       &exposure);

@@ -3,9 +3,9 @@
 
 #include "view/recording.h"
 
+#include <rcpsim/rdp.h>
 #include <rcpsim/replay.h>
 
-#define TILE_COUNT 8
 #define TILE_SIDE_MOST 512u
 #define PICTURE_PIXELS_MOST (1024u * 1024u)
 
@@ -21,7 +21,7 @@ typedef enum {
 
 typedef struct {
     bool set;
-    uint32_t format, size, line, tmem, palette; /* as in SET_TILE */
+    rcpsim_rdp_tile_t setting;
     uint32_t width, height;
     uint32_t texels[TILE_SIDE_MOST * TILE_SIDE_MOST]; /* 0xRRGGBB, over a chequer where clear */
 } tile_picture_t;
@@ -38,7 +38,7 @@ typedef struct {
     bool has_depth;
     uint32_t colors[PICTURE_PIXELS_MOST];
     heat_map_t depth, coverage, overdraw, cost;
-    tile_picture_t tiles[TILE_COUNT];
+    tile_picture_t tiles[RCPSIM_TILE_COUNT];
 } view_snapshot_t;
 
 /* Moves `replay` to the end of `command`, or with NONE to the first's start. */

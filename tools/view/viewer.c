@@ -209,7 +209,7 @@ void viewer_act(viewer_t *viewer, action_t action, int64_t value)
     case ACTION_SELECT_FINDING: select_finding(viewer, value); break;
     case ACTION_SELECT_TILE: viewer->tile = (int32_t)value; break;
     case ACTION_STEP_TILE:
-        viewer->tile = (viewer->tile + (viewer->view == VIEW_TMEM)) % TILE_COUNT;
+        viewer->tile = (viewer->tile + (viewer->view == VIEW_TMEM)) % RCPSIM_TILE_COUNT;
         viewer->view = VIEW_TMEM;
         break;
     case ACTION_SET_VIEW: viewer->view = (view_t)value; break;

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define RCPSIM_TILE_COUNT 8u
-#define RCPSIM_RDP_OPCODE_COUNT 64u
+#define RCPSIM_TILE_COUNT 8
+#define RCPSIM_RDP_OPCODE_COUNT 64
 
 typedef enum { RCPSIM_1CYCLE, RCPSIM_2CYCLE, RCPSIM_COPY, RCPSIM_FILL } rcpsim_cycle_type_t;
 /* The formats and sizes of texels and pixels. */
@@ -35,6 +35,7 @@ typedef struct {
     uint8_t format, size, palette;
     uint16_t line, tmem; /* in 64-bit words */
     rcpsim_rdp_axis_t s, t;
+    bool sized_by_block; /* its edges are what a LOAD_BLOCK left there, and so no size */
 } rcpsim_rdp_tile_t;
 
 /* One cycle of the blender: p * a + m * b. */

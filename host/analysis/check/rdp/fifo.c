@@ -5,7 +5,7 @@
 
 #include <rcpsim/util/array.h>
 
-#define DPC_SET_FREEZE 0x8u
+#define DPC_ADDRESS_MASK 0xfffff8u
 #define DMA_QUEUE_LENGTH 2u
 #define DMEM_WORDS (RCPSIM_SP_MEMORY_SIZE / 4)
 
@@ -51,12 +51,13 @@ typedef struct {
     rcpsim_site_t site;
     uint32_t landed_bytes;
     bool reported;
-} transfer_t;
+} queued_dma_t;
 
 typedef struct {
-    transfer_t queue[DMA_QUEUE_LENGTH]; /* the oldest first */
+    queued_dma_t queue[DMA_QUEUE_LENGTH]; /* the oldest first */
     uint32_t queued;
 
+    rcpsim_site_t writer_site; /* of the write to DPC_END under way */
     rcpsim_site_t start_site, end_site, freeze_site, restart_site, full_sync_site;
     check_range_t last_written; /* by the latest transfer to RDRAM */
     uint32_t running_end;       /* of the transfer under way, while another waits behind it */
@@ -65,7 +66,7 @@ typedef struct {
     uint64_t executed_bytes, bytes_before_restart;
     uint64_t full_sync_end;
     uint32_t handed_dmem[DMEM_WORDS]; /* as it was when DPC_END moved over it */
-} fifo_t;
+} fifo_check_t;
 
 static uint32_t peek(const check_context_t *context, rcpsim_register_t index)
 {
@@ -86,7 +87,7 @@ static check_occurrence_t at(uint32_t check, const rcpsim_site_t *site, const ch
 /* What the RDP has been given and has not fetched: the transfer under way and the waiting one. */
 static void find_unfetched(const check_context_t *context, check_range_t ranges[2])
 {
-    const fifo_t *fifo = context->state;
+    const fifo_check_t *fifo = context->state;
     bool waiting = peek(context, RCPSIM_DPC_STATUS) & RCPSIM_DPC_END_VALID;
     uint32_t end = peek(context, RCPSIM_DPC_END);
     ranges[0] =
@@ -94,7 +95,7 @@ static void find_unfetched(const check_context_t *context, check_range_t ranges[
     ranges[1] = (check_range_t){waiting ? peek(context, RCPSIM_DPC_START) : end, end};
 }
 
-static bool will_write(const transfer_t *transfer, check_range_t range)
+static bool will_write(const queued_dma_t *transfer, check_range_t range)
 {
     const rcpsim_dma_t *dma = &transfer->dma;
     for (uint32_t row = 0; dma->to_rdram && row < dma->rows; row++) {
@@ -110,11 +111,11 @@ static bool will_write(const transfer_t *transfer, check_range_t range)
 
 static void dma_queued(check_context_t *context, const rcpsim_event_t *event)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     const rcpsim_dma_t *dma = &event->dma;
     /* A third transfer takes the place of the one that waits. */
     fifo->queued += fifo->queued < DMA_QUEUE_LENGTH;
-    transfer_t *transfer = &fifo->queue[fifo->queued - 1];
+    queued_dma_t *transfer = &fifo->queue[fifo->queued - 1];
     transfer->dma = *dma;
     transfer->landed_bytes = 0;
     transfer->reported = false;
@@ -138,8 +139,8 @@ static void dma_queued(check_context_t *context, const rcpsim_event_t *event)
 
 static void dma_burst(check_context_t *context, const rcpsim_dma_t *burst)
 {
-    fifo_t *fifo = context->state;
-    transfer_t *transfer = &fifo->queue[0];
+    fifo_check_t *fifo = context->state;
+    queued_dma_t *transfer = &fifo->queue[0];
     transfer->landed_bytes += burst->row_bytes;
     if (!burst->to_rdram || !fifo->queued || transfer->reported ||
         peek(context, RCPSIM_DPC_STATUS) & RCPSIM_DPC_XBUS) {
@@ -160,7 +161,7 @@ static void dma_burst(check_context_t *context, const rcpsim_dma_t *burst)
     }
 }
 
-static void dma_ended(fifo_t *fifo)
+static void dma_ended(fifo_check_t *fifo)
 {
     if (fifo->queued > 0 && --fifo->queued > 0) {
         fifo->queue[0] = fifo->queue[1];
@@ -169,7 +170,7 @@ static void dma_ended(fifo_t *fifo)
 
 static void start_written(check_context_t *context, const rcpsim_site_t *site, uint32_t address)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     uint32_t waiting = peek(context, RCPSIM_DPC_START);
     if (!(peek(context, RCPSIM_DPC_STATUS) & RCPSIM_DPC_START_VALID)) {
         fifo->start_site = *site;
@@ -184,7 +185,7 @@ static void start_written(check_context_t *context, const rcpsim_site_t *site, u
 
 static void report_restart_in_sync(check_context_t *context)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     check_occurrence_t occurrence =
         at(FIFO_DURING_FULL_SYNC, &fifo->restart_site, "full sync", &fifo->full_sync_site);
     check_report(context, &occurrence,
@@ -194,7 +195,7 @@ static void report_restart_in_sync(check_context_t *context)
 /* A full sync that is still queued is reported when its turn comes. */
 static void transfer_begun(check_context_t *context, const rcpsim_site_t *site)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     check_range_t unfetched[2];
     find_unfetched(context, unfetched);
     uint32_t left =
@@ -209,7 +210,7 @@ static void transfer_begun(check_context_t *context, const rcpsim_site_t *site)
 static void rdram_handed_over(check_context_t *context, const rcpsim_site_t *site,
                               check_range_t handed)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     check_range_t buffer = check_task_fifo(context);
     uint32_t start = peek(context, RCPSIM_DPC_START);
     bool starts_inside = buffer.start <= start && start < buffer.end;
@@ -229,7 +230,7 @@ static void rdram_handed_over(check_context_t *context, const rcpsim_site_t *sit
     }
 }
 
-static bool will_fill_dmem(const transfer_t *transfer, check_range_t range)
+static bool will_fill_dmem(const queued_dma_t *transfer, check_range_t range)
 {
     const rcpsim_dma_t *dma = &transfer->dma;
     check_range_t left = {dma->memory_address + transfer->landed_bytes,
@@ -242,9 +243,9 @@ static bool will_fill_dmem(const transfer_t *transfer, check_range_t range)
 static void check_landed(check_context_t *context, const rcpsim_site_t *site, check_range_t handed,
                          bool in_dmem)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     for (uint32_t i = 0; i < fifo->queued; i++) {
-        transfer_t *transfer = &fifo->queue[i];
+        queued_dma_t *transfer = &fifo->queue[i];
         if ((in_dmem ? will_fill_dmem : will_write)(transfer, handed)) {
             transfer->reported = true;
             check_occurrence_t occurrence =
@@ -264,32 +265,32 @@ static uint32_t dmem_word(const check_context_t *context, uint32_t address)
 /* Stores send no events, so DMEM is compared with a copy instead. */
 static void dmem_handed_over(check_context_t *context, check_range_t handed)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     for (uint32_t i = 0; i < DMEM_WORDS && handed.start + 4 * i < handed.end; i++) {
         uint32_t address = handed.start + 4 * i;
         fifo->handed_dmem[address / 4 % DMEM_WORDS] = dmem_word(context, address);
     }
 }
 
-static void end_written(check_context_t *context, const rcpsim_site_t *site, uint32_t address)
+static void end_written(check_context_t *context, const rcpsim_event_t *event)
 {
-    fifo_t *fifo = context->state;
-    uint32_t status = peek(context, RCPSIM_DPC_STATUS);
-    bool begins = check_end_begins_transfer(context);
-    check_range_t handed = check_handed_range(context, address);
+    fifo_check_t *fifo = context->state;
+    const rcpsim_site_t *site = &fifo->writer_site;
+    bool begins = event->transfer.begins;
+    check_range_t handed = {event->transfer.start, event->transfer.end};
 
     if (handed.end < handed.start) {
         check_occurrence_t occurrence =
             at(FIFO_END_BACKWARDS, site, begins ? "DPC_START written" : "DPC_END last written",
                begins ? &fifo->start_site : &fifo->end_site);
-        check_report(context, &occurrence, "DPC_END = 0x%06X is below %s, 0x%06X", address,
+        check_report(context, &occurrence, "DPC_END = 0x%06X is below %s, 0x%06X", handed.end,
                      begins ? "DPC_START" : "its last value", handed.start);
-    } else if (status & RCPSIM_DPC_XBUS) {
+    } else if (event->transfer.from_dmem) {
         dmem_handed_over(context, handed);
     } else {
         rdram_handed_over(context, site, handed);
     }
-    check_landed(context, site, handed, status & RCPSIM_DPC_XBUS);
+    check_landed(context, site, handed, event->transfer.from_dmem);
     if (begins) {
         transfer_begun(context, site);
         fifo->running_end = peek(context, RCPSIM_DPC_END);
@@ -299,7 +300,7 @@ static void end_written(check_context_t *context, const rcpsim_site_t *site, uin
 
 static void register_written(check_context_t *context, const rcpsim_event_t *event)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     rcpsim_register_t index = event->access.index;
     if (index < RCPSIM_DPC_START) {
         return;
@@ -310,15 +311,15 @@ static void register_written(check_context_t *context, const rcpsim_event_t *eve
     if (index == RCPSIM_DPC_START) {
         start_written(context, &site, event->access.value & DPC_ADDRESS_MASK);
     } else if (index == RCPSIM_DPC_END) {
-        end_written(context, &site, event->access.value & DPC_ADDRESS_MASK);
-    } else if (index == RCPSIM_DPC_STATUS && event->access.value & DPC_SET_FREEZE) {
+        fifo->writer_site = site;
+    } else if (index == RCPSIM_DPC_STATUS && event->access.value & RCPSIM_DPC_SET_FREEZE) {
         fifo->freeze_site = site;
     }
 }
 
 static void fetched(check_context_t *context, const rcpsim_event_t *event)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     fifo->fetched_bytes += event->fetch.size;
     for (uint32_t i = 0; event->fetch.from_dmem && i < event->fetch.size; i += 4) {
         uint32_t address = (event->fetch.address + i) % RCPSIM_SP_MEMORY_SIZE;
@@ -337,7 +338,7 @@ static void fetched(check_context_t *context, const rcpsim_event_t *event)
 
 static void command_ended(check_context_t *context, const rcpsim_event_t *event)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     fifo->executed_bytes += 8 * event->command.word_count;
     if (rdp_opcode(event->command.words[0]) == RDP_OP_SYNC_FULL) {
         fifo->full_sync_site = check_rdp_site(context, event);
@@ -351,13 +352,14 @@ static void command_ended(check_context_t *context, const rcpsim_event_t *event)
 
 static void observe(check_context_t *context, const rcpsim_event_t *event)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     switch (event->kind) {
     case RCPSIM_EVENT_TASK_START: fifo->uses_task_fifo = false; break;
     case RCPSIM_EVENT_DMA_QUEUED: dma_queued(context, event); break;
     case RCPSIM_EVENT_DMA_BURST: dma_burst(context, &event->dma); break;
     case RCPSIM_EVENT_DMA_END: dma_ended(fifo); break;
     case RCPSIM_EVENT_REGISTER_WRITE: register_written(context, event); break;
+    case RCPSIM_EVENT_RDP_TRANSFER: end_written(context, event); break;
     case RCPSIM_EVENT_RDP_FETCH: fetched(context, event); break;
     case RCPSIM_EVENT_RDP_COMMAND_END: command_ended(context, event); break;
     default: break;
@@ -366,7 +368,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
 
 static void finish(check_context_t *context, rcpsim_status_t status)
 {
-    fifo_t *fifo = context->state;
+    fifo_check_t *fifo = context->state;
     if (status == RCPSIM_PAUSED || status == RCPSIM_ASSERT) {
         return;
     }
@@ -384,11 +386,12 @@ static void finish(check_context_t *context, rcpsim_status_t status)
 const check_group_t check_fifo_group = {
     .checks = checks,
     .check_count = COUNT_OF(checks),
-    .state_size = sizeof(fifo_t),
+    .state_size = sizeof(fifo_check_t),
     .events =
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_END) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
     .observe = observe,
     .finish = finish,

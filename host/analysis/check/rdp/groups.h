@@ -2,8 +2,6 @@
 
 #include "host/analysis/check/group.h"
 
-#define DPC_ADDRESS_MASK 0xfffff8u
-
 extern const check_group_t check_fifo_group;
 extern const check_group_t check_guard_group;
 extern const check_group_t check_command_group;
@@ -27,18 +25,4 @@ static inline check_range_t check_task_fifo(const check_context_t *context)
         return (check_range_t){0};
     }
     return (check_range_t){task->output_buff & 0xffffff, task->output_buff_size & 0xffffff};
-}
-
-/* Whether a write to DPC_END now would begin a transfer, and not extend one. */
-static inline bool check_end_begins_transfer(const check_context_t *context)
-{
-    uint32_t status = rcpsim_console_peek(context->console, RCPSIM_DPC_STATUS);
-    return (status & RCPSIM_DPC_START_VALID) && !(status & RCPSIM_DPC_END_VALID);
-}
-
-/* The commands that writing `value` to DPC_END would hand over. */
-static inline check_range_t check_handed_range(const check_context_t *context, uint32_t value)
-{
-    rcpsim_register_t from = check_end_begins_transfer(context) ? RCPSIM_DPC_START : RCPSIM_DPC_END;
-    return (check_range_t){rcpsim_console_peek(context->console, from), value & DPC_ADDRESS_MASK};
 }

@@ -24,6 +24,8 @@ typedef struct {
 typedef struct {
     unwatched_t sent;   /* by the latest transfer, while nothing has asked whether it is over */
     unwatched_t handed; /* to the RDP, since its progress was last read */
+    uint32_t writer_pc; /* of the latest write to a register */
+    bool host_wrote;
 } guards_t;
 
 static bool uses_xbus(const check_context_t *context)
@@ -58,8 +60,8 @@ static void transfer_queued(check_context_t *context, const rcpsim_event_t *even
 static void end_written(check_context_t *context, const rcpsim_event_t *event)
 {
     guards_t *guards = context->state;
-    check_range_t handed = check_handed_range(context, event->access.value);
-    rcpsim_site_t site = check_rsp_site(context, event->cycle, event->access.pc);
+    check_range_t handed = {event->transfer.start, event->transfer.end};
+    rcpsim_site_t site = check_rsp_site(context, event->cycle, guards->writer_pc);
     if (check_ranges_overlap(handed, guards->sent.range) &&
         !rcpsim_console_peek(context->console, RCPSIM_SP_DMA_BUSY)) {
         check_occurrence_t occurrence = {.key = check_code_key(&site),
@@ -86,8 +88,10 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     } else if (event->kind == RCPSIM_EVENT_DMA_QUEUED) {
         transfer_queued(context, event);
     } else if (event->kind == RCPSIM_EVENT_REGISTER_WRITE) {
-        if (event->access.index == RCPSIM_DPC_END && !event->access.by_host &&
-            !uses_xbus(context)) {
+        guards->writer_pc = event->access.pc;
+        guards->host_wrote = event->access.by_host;
+    } else if (event->kind == RCPSIM_EVENT_RDP_TRANSFER) {
+        if (!guards->host_wrote && !event->transfer.from_dmem) {
             end_written(context, event);
         }
     } else if (BIT(event->access.index) & DMA_PROGRESS) {
@@ -103,6 +107,7 @@ const check_group_t check_guard_group = {
     .state_size = sizeof(guards_t),
     .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ) |
-              RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE),
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) |
+              RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER),
     .observe = observe,
 };
