@@ -152,12 +152,19 @@ static traffic_t move_pieces(const cost_model_t *model, const rdp_bus_t *port,
     return traffic;
 }
 
+/* Whether it writes some of its stretches and not others. */
+static bool passes_in_part(const render_span_t *span)
+{
+    uint32_t written = (uint32_t)__builtin_popcountll(span->color_mask);
+    return written && written * RENDER_MASK_PIXELS < span->pixels;
+}
+
 static void time_pipeline_spans(const cost_model_t *model, const rdp_bus_t *port,
                                 const rcpsim_rdp_state_t *state, const render_work_t *work,
                                 tally_t *tally)
 {
     bool two_cycle = state->modes.cycle_type == RCPSIM_2CYCLE;
-    uint32_t size_shift = state->color_image.size > RCPSIM_8BIT ? state->color_image.size - 1u : 0;
+    uint32_t size_shift = rdp_pixel_shift(&state->color_image);
     pipeline_t pipeline = {
         .piece_pixels = model->piece_bytes >> size_shift,
         .pixel_bytes = 1u << size_shift,
@@ -179,11 +186,12 @@ static void time_pipeline_spans(const cost_model_t *model, const rdp_bus_t *port
         ticks_t stalled = unstalled + traffic.stalls;
         ticks_t total = MAX(stalled + grace, traffic.bus) - grace;
         grace -= MAX(total, traffic.bus) - total;
-        bool is_short = span->pixels < LEAST_MEASURED_SPAN;
-        charge(tally, RCPSIM_RDP_SETUP, span_ticks, is_short);
-        charge(tally, RCPSIM_RDP_MEMORY, total - unstalled, is_short || !measured_size);
+        bool unmeasured = work->textured || span->pixels < LEAST_MEASURED_SPAN;
+        charge(tally, RCPSIM_RDP_SETUP, span_ticks, unmeasured);
+        charge(tally, RCPSIM_RDP_MEMORY, total - unstalled,
+               unmeasured || !measured_size || passes_in_part(span));
     }
-    charge(tally, RCPSIM_RDP_PIXELS, work->pixels * pixel_ticks, false);
+    charge(tally, RCPSIM_RDP_PIXELS, work->pixels * pixel_ticks, work->textured);
 }
 
 /* Fill and copy mode make 64 bits a clock, which is more than the bus can take. */
@@ -201,7 +209,7 @@ static void time_wide_spans(const cost_model_t *model, const rdp_bus_t *port,
         pixels += made;
         waits += MAX(made, bus) - made;
     }
-    charge(tally, RCPSIM_RDP_PIXELS, pixels, false);
+    charge(tally, RCPSIM_RDP_PIXELS, pixels, work->textured);
     charge(tally, RCPSIM_RDP_MEMORY, waits, true);
     charge(tally, RCPSIM_RDP_SETUP, work->span_count * model->ticks[RDP_K_SPAN_WIDE], true);
 }
@@ -321,8 +329,8 @@ void cost_init(cost_model_t *model, const rdp_timing_t *timing)
         .piece_bytes = (uint32_t)cost_constant(timing, RDP_K_PIECE_BYTES),
         .burst_bytes = (uint32_t)cost_constant(timing, RDP_K_BURST_BYTES),
         .time_percent = timing->time_percent,
-        .ideal = timing->model == RDP_MODEL_IDEAL,
-        .video = timing->model == RDP_MODEL_VIDEO,
+        .ideal = timing->model == RCPSIM_TIMING_IDEAL,
+        .video = timing->model == RCPSIM_TIMING_VIDEO,
     };
     for (rdp_constant_index_t i = 0; i < RDP_K_COUNT; i++) {
         double value = cost_constant(timing, i);

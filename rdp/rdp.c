@@ -1,11 +1,12 @@
 /* Making, copying and inspecting the chip. */
 #include "rdp/chip.h"
+#include "rdp/render/pipeline/paths.h"
 
 #include <stdlib.h>
 
 bool rdp_simd_available(rcpsim_simd_t simd)
 {
-    return render_simd_available(simd);
+    return render_path(simd) != NULL;
 }
 
 rdp_t *rdp_create(const rdp_settings_t *settings)
@@ -15,8 +16,8 @@ rdp_t *rdp_create(const rdp_settings_t *settings)
         return NULL;
     }
     rdp->port = settings->port;
-    rdp->render = render_create(rdp->port.bus.rdram, rdp->port.bus.hidden, settings->simd,
-                                settings->noise_seed);
+    rdp->render = render_create(rdp->port.bus.rdram, rdp->port.bus.hidden,
+                                render_path(settings->simd), settings->noise_seed);
     if (!rdp->render) {
         free(rdp);
         return NULL;
@@ -83,13 +84,12 @@ static void send_span(void *user, const render_span_t *span, const uint8_t *writ
 {
     const rdp_t *rdp = user;
     const rcpsim_rdp_state_t *state = render_state(rdp->render);
-    const rcpsim_rdp_modes_t *modes = &state->modes;
     rcpsim_event_t event = {
         .kind = RCPSIM_EVENT_RDP_SPAN,
         .cycle = rdp->now,
         .span = {span->x, span->y, span->pixels, written, span->address, span->bytes, 0, 0},
     };
-    if (written && modes->cycle_type < RCPSIM_COPY && (modes->z_compare || modes->z_update)) {
+    if (written && rdp_uses_depth(&state->modes)) {
         uint32_t pixel = (uint32_t)span->y * state->color_image.width + span->x;
         event.span.depth_address = state->depth_address + 2 * pixel;
         event.span.depth_size = 2u * span->pixels;
@@ -111,25 +111,4 @@ void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer
 render_t *rdp_renderer(const rdp_t *rdp)
 {
     return rdp->render;
-}
-
-bool rdp_color_image(const rdp_t *rdp, rcpsim_image_t *image)
-{
-    rcpsim_rdp_image_t last;
-    uint32_t height;
-    if (!render_last_image(rdp->render, &last, &height)) {
-        return false;
-    }
-    *image = (rcpsim_image_t){last.address, last.width, height, last.format, last.size};
-    return true;
-}
-
-void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RCPSIM_TMEM_SIZE])
-{
-    render_read_tmem(rdp->render, tmem);
-}
-
-uint32_t rdp_texel(const rdp_t *rdp, uint32_t tile, uint32_t s, uint32_t t)
-{
-    return render_texel(rdp->render, tile, s, t);
 }

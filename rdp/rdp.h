@@ -116,8 +116,3 @@ void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer
 
 /* Its drawing side, which holds the settings and TMEM. */
 struct render *rdp_renderer(const rdp_t *rdp);
-/* The image last drawn to. False if nothing has been drawn. */
-bool rdp_color_image(const rdp_t *rdp, rcpsim_image_t *image);
-void rdp_read_tmem(const rdp_t *rdp, uint8_t tmem[RCPSIM_TMEM_SIZE]);
-/* The texel at whole coordinates from the corner of a tile, as 0xRRGGBBAA. */
-uint32_t rdp_texel(const rdp_t *rdp, uint32_t tile, uint32_t s, uint32_t t);

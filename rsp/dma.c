@@ -34,15 +34,15 @@ const rsp_dma_constant_t *rsp_dma_constant(size_t index)
         "dma." #field, meaning, evidence, 0, 1000, offsetof(rsp_dma_constants_t, field) \
     }
     static const rsp_dma_constant_t constants[] = {
-        CONSTANT(setup, RSP_ASSUMED, "cycles before a transfer's first burst"),
-        CONSTANT(per_8_bytes, RSP_DOCUMENTED, "cycles for each 8 bytes of a burst"),
-        CONSTANT(read_burst, RSP_ASSUMED,
+        CONSTANT(setup, RCPSIM_ASSUMED, "cycles before a transfer's first burst"),
+        CONSTANT(per_8_bytes, RCPSIM_DOCUMENTED, "cycles for each 8 bytes of a burst"),
+        CONSTANT(read_burst, RCPSIM_FITTED,
                  "extra cycles for a burst from RDRAM, fitted to a measured 5.5 bytes a cycle"),
-        CONSTANT(write_burst, RSP_ASSUMED,
+        CONSTANT(write_burst, RCPSIM_FITTED,
                  "extra cycles for a burst to RDRAM, fitted to a measured 6.5 bytes a cycle"),
-        CONSTANT(read_page_miss, RSP_ASSUMED, "cycles to open a 2 KiB RDRAM page for reading"),
-        CONSTANT(write_page_miss, RSP_ASSUMED, "cycles to open a 2 KiB RDRAM page for writing"),
-        CONSTANT(full_lead, RSP_DOCUMENTED,
+        CONSTANT(read_page_miss, RCPSIM_ASSUMED, "cycles to open a 2 KiB RDRAM page for reading"),
+        CONSTANT(write_page_miss, RCPSIM_ASSUMED, "cycles to open a 2 KiB RDRAM page for writing"),
+        CONSTANT(full_lead, RCPSIM_DOCUMENTED,
                  "cycles by which DMA_FULL clears before a transfer ends"),
     };
 #undef CONSTANT

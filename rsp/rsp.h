@@ -7,6 +7,7 @@
  * instruction after a start at cycle n issues in cycle n + 1. */
 #pragma once
 
+#include <rcpsim/timing.h>
 #include <rcpsim/types.h>
 
 #include <stdbool.h>
@@ -22,8 +23,6 @@ typedef struct rsp rsp_t;
 
 /* --- Settings --- */
 
-typedef enum { RSP_MEASURED, RSP_DOCUMENTED, RSP_ASSUMED } rsp_evidence_t;
-
 /* All in cycles. rsp_dma_constant describes each. */
 typedef struct {
     double setup;
@@ -35,7 +34,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *meaning;
-    rsp_evidence_t evidence;
+    rcpsim_evidence_t evidence;
     double least, most;
     size_t offset; /* of its double in rsp_dma_constants_t */
 } rsp_dma_constant_t;

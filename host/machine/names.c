@@ -35,5 +35,5 @@ const char *rcpsim_timing_model_name(rcpsim_timing_model_t model)
 
 const char *rcpsim_evidence_name(rcpsim_evidence_t evidence)
 {
-    NAME_OF(evidence, "measured", "documented", "assumed");
+    NAME_OF(evidence, "measured", "documented", "assumed", "fitted");
 }

@@ -26,7 +26,7 @@ rcpsim_timing_t rcpsim_timing_default(rcpsim_timing_model_t model)
     for (size_t i = 0; i < DMA_CONSTANTS; i++) {
         timing.constants[i] = *dma_value(&dma, i);
     }
-    rdp_timing_t rdp = rdp_timing_default((rdp_model_t)model);
+    rdp_timing_t rdp = rdp_timing_default(model);
     memcpy(timing.constants + DMA_CONSTANTS, rdp.constants, sizeof rdp.constants);
     return timing;
 }
@@ -43,8 +43,7 @@ rsp_dma_timing_t console_dma_timing(const rcpsim_timing_t *timing)
 
 rdp_timing_t console_rdp_timing(const rcpsim_timing_t *timing)
 {
-    rdp_timing_t rdp = {.model = (rdp_model_t)timing->model,
-                        .time_percent = timing->rdp_time_percent};
+    rdp_timing_t rdp = {.model = timing->model, .time_percent = timing->rdp_time_percent};
     memcpy(rdp.constants, timing->constants + DMA_CONSTANTS, sizeof rdp.constants);
     return rdp;
 }
@@ -53,14 +52,14 @@ bool rcpsim_timing_constant(size_t index, rcpsim_timing_constant_t *constant)
 {
     if (index < DMA_CONSTANTS) {
         const rsp_dma_constant_t *dma = rsp_dma_constant(index);
-        *constant = (rcpsim_timing_constant_t){
-            dma->name, dma->meaning, (rcpsim_evidence_t)dma->evidence, dma->least, dma->most};
+        *constant = (rcpsim_timing_constant_t){dma->name, dma->meaning, dma->evidence, dma->least,
+                                               dma->most};
         return true;
     }
     if (index - DMA_CONSTANTS < rdp_constant_count()) {
         const rdp_constant_t *rdp = rdp_constant(index - DMA_CONSTANTS);
-        *constant = (rcpsim_timing_constant_t){
-            rdp->name, rdp->meaning, (rcpsim_evidence_t)rdp->evidence, rdp->least, rdp->most};
+        *constant = (rcpsim_timing_constant_t){rdp->name, rdp->meaning, rdp->evidence, rdp->least,
+                                               rdp->most};
         return true;
     }
     return false;

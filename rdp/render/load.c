@@ -197,7 +197,7 @@ bool render_palette_is_even(render_t *render)
 {
     if (render->palette == PALETTE_UNKNOWN) {
         uint64_t differences = 0;
-        for (uint32_t at = TMEM_HALF; at < RENDER_TMEM_SIZE; at += 8) {
+        for (uint32_t at = TMEM_HALF; at < RCPSIM_TMEM_SIZE; at += 8) {
             uint64_t entry;
             memcpy(&entry, render->registers.tmem + at, 8);
             differences |= (entry ^ entry >> 16) << 16;

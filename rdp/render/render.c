@@ -3,30 +3,6 @@
 
 #include <sys/mman.h>
 
-static const render_path_t *path_of(rcpsim_simd_t simd)
-{
-    switch (simd) {
-    case RCPSIM_SIMD_PORTABLE: return &render_path_portable;
-#ifdef RENDER_X86_64
-    case RCPSIM_SIMD_BASELINE: return &render_path_baseline;
-    case RCPSIM_SIMD_AVX2:
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &render_path_avx2
-                                                                                : NULL;
-    case RCPSIM_SIMD_AVX512:
-        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                       __builtin_cpu_supports("avx512vl")
-                   ? &render_path_avx512
-                   : NULL;
-#endif
-    default: return NULL;
-    }
-}
-
-bool render_simd_available(rcpsim_simd_t simd)
-{
-    return path_of(simd) != NULL;
-}
-
 /* Mapped, since it must be aligned and zeroed and most of its rows are never touched. */
 static render_t *allocate(const render_path_t *path, uint8_t *rdram, uint8_t *hidden)
 {
@@ -41,9 +17,10 @@ static render_t *allocate(const render_path_t *path, uint8_t *rdram, uint8_t *hi
     return render;
 }
 
-render_t *render_create(uint8_t *rdram, uint8_t *hidden, rcpsim_simd_t simd, uint32_t noise_seed)
+render_t *render_create(uint8_t *rdram, uint8_t *hidden, const render_path_t *path,
+                        uint32_t noise_seed)
 {
-    render_t *render = path_of(simd) ? allocate(path_of(simd), rdram, hidden) : NULL;
+    render_t *render = path ? allocate(path, rdram, hidden) : NULL;
     if (render) {
         render->registers.noise = noise_seed;
         rdp_state_init(&render->registers.state);
@@ -57,7 +34,6 @@ render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden)
     if (clone) {
         clone->registers = render->registers;
         clone->last_image = render->last_image;
-        clone->last_height = render->last_height;
     }
     return clone;
 }
@@ -101,8 +77,9 @@ static void draw(render_t *render, const uint64_t *words)
         memset(render->written, 0, render->work.span_count * sizeof render->written[0]);
     }
     if (state->color_image.address != state->depth_address || !state->depth_address) {
-        render->last_image = state->color_image;
-        render->last_height = (state->scissor.bottom + 3u) / 4;
+        rcpsim_rdp_image_t image = state->color_image;
+        render->last_image = (rcpsim_image_t){
+            image.address, image.width, (state->scissor.bottom + 3u) / 4, image.format, image.size};
     }
     registers->noise = registers->noise * 0x9e3779b1u + 0x7f4a7c15u;
     switch (state->modes.cycle_type) {
@@ -171,19 +148,15 @@ void render_observe_spans(render_t *render, render_span_observer_t *observer, vo
     render->observer_user = user;
 }
 
-void render_read_tmem(const render_t *render, uint8_t tmem[RENDER_TMEM_SIZE])
-{
-    memcpy(tmem, render->registers.tmem, RENDER_TMEM_SIZE);
-}
-
 uint32_t render_texel(const render_t *render, uint32_t tile, uint32_t s, uint32_t t)
 {
     return render->path->texel(render, tile & 7, s, t);
 }
 
-bool render_last_image(const render_t *render, rcpsim_rdp_image_t *image, uint32_t *height)
+bool render_last_image(const render_t *render, rcpsim_image_t *image)
 {
-    *image = render->last_image;
-    *height = render->last_height;
-    return *height != 0;
+    if (render->last_image.height) {
+        *image = render->last_image;
+    }
+    return render->last_image.height != 0;
 }

@@ -10,8 +10,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RENDER_RDRAM_SIZE 0x800000u
-#define RENDER_TMEM_SIZE 0x1000u
 /* Pixels to a bit of a span's write masks. */
 #define RENDER_MASK_PIXELS 16
 
@@ -65,12 +63,18 @@ typedef struct {
  * left (bit 0 colour, bit 1 depth), and is NULL for a load. */
 typedef void render_span_observer_t(void *user, const render_span_t *span, const uint8_t *written);
 
-/* Whether this build and this CPU have the path. */
-bool render_simd_available(rcpsim_simd_t simd);
+/* The pipeline, as compiled for one SIMD level. */
+typedef struct {
+    void (*draw)(render_t *render);
+    void (*copy)(render_t *render);
+    uint32_t (*texel)(const render_t *render, uint32_t tile, uint32_t s, uint32_t t);
+} render_path_t;
 
-/* `rdram` is RENDER_RDRAM_SIZE big-endian bytes. `hidden` has a byte for each 16-bit word of it,
- * with that word's two ninth bits. The caller owns both. NULL when out of memory. */
-render_t *render_create(uint8_t *rdram, uint8_t *hidden, rcpsim_simd_t simd, uint32_t noise_seed);
+/* `rdram` is RCPSIM_RDRAM_SIZE big-endian bytes. `hidden` has a byte for each 16-bit word of it,
+ * with that word's two ninth bits. The caller owns both. NULL when out of memory, or without a
+ * path. */
+render_t *render_create(uint8_t *rdram, uint8_t *hidden, const render_path_t *path,
+                        uint32_t noise_seed);
 /* The same state over other memory, without the observer. NULL when out of memory. */
 render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden);
 void render_destroy(render_t *render);
@@ -86,9 +90,8 @@ void render_restore(render_t *render, const render_registers_t *registers);
 /* NULL detaches. */
 void render_observe_spans(render_t *render, render_span_observer_t *observer, void *user);
 
-void render_read_tmem(const render_t *render, uint8_t tmem[RENDER_TMEM_SIZE]);
 /* The texel at whole coordinates from the corner of a tile, as 0xRRGGBBAA. */
 uint32_t render_texel(const render_t *render, uint32_t tile, uint32_t s, uint32_t t);
 /* The last colour image drawn to, depth clears apart, and the scissor's bottom edge in pixels at
  * that time. False if nothing has been drawn. */
-bool render_last_image(const render_t *render, rcpsim_rdp_image_t *image, uint32_t *height);
+bool render_last_image(const render_t *render, rcpsim_image_t *image);

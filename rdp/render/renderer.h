@@ -7,17 +7,7 @@
 #include <string.h>
 
 #define ADDRESS_MASK 0xffffffu
-#define TMEM_HALF (RENDER_TMEM_SIZE / 2)
-
-/* The pipeline, as compiled for one SIMD level. */
-typedef struct {
-    void (*draw)(render_t *render);
-    void (*copy)(render_t *render);
-    uint32_t (*texel)(const render_t *render, uint32_t tile, uint32_t s, uint32_t t);
-} render_path_t;
-
-extern const render_path_t render_path_portable, render_path_baseline, render_path_avx2,
-    render_path_avx512;
+#define TMEM_HALF (RCPSIM_TMEM_SIZE / 2)
 
 typedef enum { PALETTE_UNKNOWN, PALETTE_EVEN, PALETTE_UNEVEN } palette_state_t;
 
@@ -27,8 +17,7 @@ struct render {
     bool plan_holds, constants_hold;
     palette_state_t palette; /* whether the four banks hold the same entries */
     render_registers_t registers;
-    rcpsim_rdp_image_t last_image;
-    uint32_t last_height;
+    rcpsim_image_t last_image;
     const render_path_t *path;
     uint8_t *rdram, *hidden;
     render_span_observer_t *observer;
@@ -53,20 +42,20 @@ bool render_palette_is_even(render_t *render);
  */
 static inline bool in_rdram(uint32_t address, uint32_t bytes)
 {
-    return address < RENDER_RDRAM_SIZE && bytes <= RENDER_RDRAM_SIZE - address;
+    return address < RCPSIM_RDRAM_SIZE && bytes <= RCPSIM_RDRAM_SIZE - address;
 }
 
 static inline uint8_t read_byte(const render_t *render, uint32_t address)
 {
     address &= ADDRESS_MASK;
-    return address < RENDER_RDRAM_SIZE ? render->rdram[address] : 0;
+    return address < RCPSIM_RDRAM_SIZE ? render->rdram[address] : 0;
 }
 
 /* Where a pixel has no ninth bits of its own, they follow the last bit of each 16-bit word. */
 static inline void write_byte(render_t *render, uint32_t address, uint8_t value)
 {
     address &= ADDRESS_MASK;
-    if (address < RENDER_RDRAM_SIZE) {
+    if (address < RCPSIM_RDRAM_SIZE) {
         render->rdram[address] = value;
         if (address & 1) {
             render->hidden[address >> 1] = value & 1 ? 3 : 0;

@@ -64,7 +64,7 @@ Test(cost, follows_the_console)
 
 Test(cost, video_costs_most_in_the_bank_drawn_to)
 {
-    rdp_timing_t timing = rdp_timing_default(RDP_MODEL_VIDEO);
+    rdp_timing_t timing = rdp_timing_default(RCPSIM_TIMING_VIDEO);
     uint64_t shared = draw(&timing, MODES(EVERY_ACCESS), DEPTH_IMAGE, SCREEN).cycles;
     timing.constants[RDP_K_VIDEO_BANK] = 6;
     uint64_t apart = draw(&timing, MODES(EVERY_ACCESS), DEPTH_IMAGE, SCREEN).cycles;
@@ -78,6 +78,31 @@ Test(cost, short_spans_cost_more_a_pixel_and_rest_on_assumptions)
     spent_t narrow = draw(NULL, MODES(IMAGE_READ), DEPTH_IMAGE, RECTANGLE(0, 0, 16, 200));
     cr_assert_gt(narrow.cycles, cycles_of(IMAGE_READ, RECTANGLE(0, 0, 320, 10)));
     cr_assert_gt(2 * narrow.assumed, narrow.cycles);
+}
+
+Test(cost, texturing_rests_on_assumptions)
+{
+    bench_t *bench = bench_open(NULL, RCPSIM_SIMD_PORTABLE);
+    bench_add_scene(bench, DEPTH_IMAGE);
+    bench_add(bench, MODES(RDP_MASK(RDP_BILINEAR)));
+    bench_add(bench, SCREEN ^ OP(RDP_OP_FILL_RECTANGLE ^ RDP_OP_TEXTURE_RECTANGLE));
+    bench_add(bench, 0x04000400);
+    uint64_t cycles = bench_run(bench);
+    uint64_t known = cycles - rdp_counters(bench->rdp)->assumed_cycles;
+    cr_assert(known == 8 + 14 || known == 8 + 13, "the settings and the set-up, rounded: %ju",
+              (uintmax_t)known);
+    bench_close(bench);
+}
+
+Test(cost, the_constants_of_the_fit_are_labelled_so)
+{
+    size_t fitted = 0;
+    for (size_t i = 0; i < rdp_constant_count(); i++) {
+        fitted += rdp_constant(i)->evidence == RCPSIM_FITTED;
+    }
+    cr_assert_eq(fitted, 10 + 2, "as docs/accuracy.md counts them");
+    cr_assert_str_eq(rcpsim_evidence_name(rdp_constant(RDP_K_ROW_MISS)->evidence), "fitted");
+    cr_assert_eq(rdp_constant(RDP_K_ATOMIC)->evidence, RCPSIM_MEASURED);
 }
 
 Test(cost, a_full_screen_fill_takes_about_400_microseconds)
@@ -125,13 +150,13 @@ Test(cost, a_block_loads_faster_than_a_tile)
 Test(cost, settings_stretch_or_remove_time)
 {
     static const struct {
-        rdp_model_t model;
+        rcpsim_timing_model_t model;
         uint32_t percent;
         uint64_t cycles;
-    } cases[] = {{RDP_MODEL_CONSOLE, 100, 107},
-                 {RDP_MODEL_CONSOLE, 200, 214},
-                 {RDP_MODEL_CONSOLE, 50, 53},
-                 {RDP_MODEL_IDEAL, 100, 0}};
+    } cases[] = {{RCPSIM_TIMING_CONSOLE, 100, 107},
+                 {RCPSIM_TIMING_CONSOLE, 200, 214},
+                 {RCPSIM_TIMING_CONSOLE, 50, 53},
+                 {RCPSIM_TIMING_IDEAL, 100, 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rdp_timing_t timing = rdp_timing_default(cases[i].model);
         timing.time_percent = cases[i].percent;
@@ -148,7 +173,7 @@ Test(cost, settings_stretch_or_remove_time)
 Test(cost, every_constant_is_described_and_works_at_both_ends_of_its_range)
 {
     for (int most = 0; most < 2; most++) {
-        rdp_timing_t timing = rdp_timing_default(RDP_MODEL_VIDEO);
+        rdp_timing_t timing = rdp_timing_default(RCPSIM_TIMING_VIDEO);
         for (size_t i = 0; i < rdp_constant_count(); i++) {
             const rdp_constant_t *constant = rdp_constant(i);
             cr_assert(strncmp(constant->name, "rdp.", 4) == 0 && *constant->meaning);

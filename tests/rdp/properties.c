@@ -58,7 +58,8 @@ static void add_primitive(bench_t *bench, uint64_t *seed)
 
 static bench_t *start_random_list(uint64_t seed, rcpsim_simd_t simd)
 {
-    rdp_timing_t timing = rdp_timing_default(seed % 2 ? RDP_MODEL_VIDEO : RDP_MODEL_CONSOLE);
+    rdp_timing_t timing =
+        rdp_timing_default(seed % 2 ? RCPSIM_TIMING_VIDEO : RCPSIM_TIMING_CONSOLE);
     bench_t *bench = bench_open(&timing, simd);
     for (uint32_t i = 0; i < 0x1000; i += 8) {
         bench_store(bench, TEXTURE + i, random_word(&seed));

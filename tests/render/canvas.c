@@ -9,12 +9,12 @@ uint8_t *rdram, *hidden;
 void open_canvas(void)
 {
     rcpsim_simd_t simd = RCPSIM_SIMD_AVX512;
-    while (!render_simd_available(simd)) {
+    while (!render_path(simd)) {
         simd--;
     }
-    rdram = calloc(1, RENDER_RDRAM_SIZE);
-    hidden = calloc(1, RENDER_RDRAM_SIZE / 2);
-    render = render_create(rdram, hidden, simd, 0);
+    rdram = calloc(1, RCPSIM_RDRAM_SIZE);
+    hidden = calloc(1, RCPSIM_RDRAM_SIZE / 2);
+    render = render_create(rdram, hidden, render_path(simd), 0);
     cr_assert(rdram && hidden && render);
     set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_32BIT, WIDTH, IMAGE);
     command(RDP_OP_SET_DEPTH_IMAGE, DEPTH);

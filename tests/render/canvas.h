@@ -1,8 +1,7 @@
 /* A renderer with memory of its own, and a 64x32 colour image to draw to. */
 #pragma once
 
-#include "rdp/command.h"
-#include "rdp/render/render.h"
+#include "rdp/render/pipeline/paths.h"
 
 #define IMAGE 0x100000u
 #define DEPTH 0x200000u

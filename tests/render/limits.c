@@ -45,9 +45,9 @@ Test(limits, a_block_from_a_4_bit_image_loads_its_bytes)
 Test(limits, writes_past_rdram_are_lost_and_addresses_wrap_at_16_mib)
 {
     command(RDP_OP_SET_PRIM_COLOR, 0x010203ff);
-    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_32BIT, WIDTH, RENDER_RDRAM_SIZE - 8);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_32BIT, WIDTH, RCPSIM_RDRAM_SIZE - 8);
     rectangle(0, 0, WIDTH, 1);
-    cr_assert_eq(halfword(RENDER_RDRAM_SIZE - 2), 0x03e0);
+    cr_assert_eq(halfword(RCPSIM_RDRAM_SIZE - 2), 0x03e0);
     cr_assert_eq(halfword(0), 0);
     set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_32BIT, WIDTH, 0xfffff8);
     rectangle(0, 0, 3, 1);
@@ -57,14 +57,13 @@ Test(limits, writes_past_rdram_are_lost_and_addresses_wrap_at_16_mib)
 
 Test(limits, a_depth_clear_is_not_the_last_image)
 {
-    rcpsim_rdp_image_t image;
-    uint32_t height;
-    cr_assert(!render_last_image(render, &image, &height));
+    rcpsim_image_t image;
+    cr_assert(!render_last_image(render, &image));
     rectangle(0, 0, 1, 1);
     set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_16BIT, WIDTH, DEPTH);
     rectangle(0, 0, 1, 1);
-    cr_assert(render_last_image(render, &image, &height));
-    cr_assert(image.address == IMAGE && height == 32);
+    cr_assert(render_last_image(render, &image));
+    cr_assert(image.address == IMAGE && image.height == 32);
 }
 
 static void compare_with_mask(void *written_pixels, const render_span_t *span,
@@ -101,11 +100,11 @@ static void random_command(uint64_t *seed, uint64_t words[RDP_COMMAND_WORDS_MAX]
 /* Runs arbitrary commands from blank memory, and gives the sum of the spans' masks. */
 static uint64_t run_anything(rcpsim_simd_t simd, bool observed, uint8_t *memory)
 {
-    render_t *own = render_create(memory, memory + RENDER_RDRAM_SIZE, simd, 7);
+    render_t *own = render_create(memory, memory + RCPSIM_RDRAM_SIZE, render_path(simd), 7);
     uint64_t written_pixels = 0;
     uint64_t masks = 0;
     uint64_t seed = 1;
-    for (uint32_t at = 0; at < RENDER_RDRAM_SIZE; at += 16) {
+    for (uint32_t at = 0; at < RCPSIM_RDRAM_SIZE; at += 16) {
         memory[at + at / 16 % 16] = test_random(&seed);
     }
     render_observe_spans(own, observed ? compare_with_mask : NULL, &written_pixels);
@@ -124,11 +123,11 @@ static uint64_t run_anything(rcpsim_simd_t simd, bool observed, uint8_t *memory)
 
 Test(limits, arbitrary_commands_agree_on_every_path_observed_or_not)
 {
-    const size_t size = RENDER_RDRAM_SIZE * 3 / 2;
+    const size_t size = RCPSIM_RDRAM_SIZE * 3 / 2;
     uint8_t *expected = calloc(1, size);
     uint64_t masks = run_anything(RCPSIM_SIMD_PORTABLE, true, expected);
     for (rcpsim_simd_t simd = RCPSIM_SIMD_PORTABLE; simd <= RCPSIM_SIMD_AVX512; simd++) {
-        if (render_simd_available(simd)) {
+        if (render_path(simd)) {
             uint8_t *memory = calloc(1, size);
             cr_assert_eq(run_anything(simd, false, memory), masks, "path %d", simd);
             cr_assert(!memcmp(memory, expected, size), "path %d", simd);

@@ -38,8 +38,7 @@ Test(textures, odd_rows_are_swapped_by_both_loads)
     cr_assert_eq(command(RDP_OP_LOAD_TILE, corners(0, 0, 3, 1))->span_count, 2);
     set_tile(0, RCPSIM_RGBA, RCPSIM_16BIT, 0, 2, 0);
     command(RDP_OP_LOAD_BLOCK, 7 << 12 | 0x800);
-    uint8_t tmem[RENDER_TMEM_SIZE];
-    render_read_tmem(render, tmem);
+    const uint8_t *tmem = render_registers(render)->tmem;
     const uint8_t expected[] = {0, 1, 2, 3, 4, 5, 6, 7, 12, 13, 14, 15, 8, 9, 10, 11};
     cr_assert_arr_eq(tmem, expected, 16);
     cr_assert_arr_eq(tmem + 16, expected, 16);

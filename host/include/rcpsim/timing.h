@@ -18,7 +18,12 @@ typedef enum {
     RCPSIM_TIMING_VIDEO,   /* as CONSOLE, with the video interface reading RDRAM */
 } rcpsim_timing_model_t;
 
-typedef enum { RCPSIM_MEASURED, RCPSIM_DOCUMENTED, RCPSIM_ASSUMED } rcpsim_evidence_t;
+typedef enum {
+    RCPSIM_MEASURED,   /* read straight from a console's figures */
+    RCPSIM_DOCUMENTED, /* stated in a manual or a wiki, with no method */
+    RCPSIM_ASSUMED,    /* nobody has published a figure */
+    RCPSIM_FITTED,     /* chosen, with others, so that totals match a console's */
+} rcpsim_evidence_t;
 
 typedef struct {
     rcpsim_timing_model_t model;

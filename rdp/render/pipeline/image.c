@@ -50,7 +50,7 @@ static void fetch_runs(render_t *render, image_t image)
         for (uint32_t i = 0; i < count; i++) {
             uint32_t from = (address + i) & ADDRESS_MASK;
             image.bytes[at + i] = read_byte(render, from);
-            image.hidden[(at + i) / 2] = from < RENDER_RDRAM_SIZE ? render->hidden[from / 2] : 0;
+            image.hidden[(at + i) / 2] = from < RCPSIM_RDRAM_SIZE ? render->hidden[from / 2] : 0;
         }
     }
 }
@@ -70,7 +70,7 @@ static void return_run(render_t *render, const image_t *image, const run_t *run,
         uint32_t to = (address + i) & ADDRESS_MASK;
         if (written >> (i >> image->shift) & 1) {
             write_byte(render, to, image->bytes[at + i]);
-            if (image->shift && to < RENDER_RDRAM_SIZE) {
+            if (image->shift && to < RCPSIM_RDRAM_SIZE) {
                 render->hidden[to / 2] = image->hidden[(at + i) / 2];
             }
         }

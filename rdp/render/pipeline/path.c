@@ -1,4 +1,5 @@
 /* Draws a 1- or 2-cycle primitive: packs its spans into batches, and runs the planned stages. */
+#include "rdp/render/pipeline/paths.h"
 #include "rdp/render/pipeline/stages.h"
 
 /* A shorter span leaves a gap before the next. */

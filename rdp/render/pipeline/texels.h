@@ -8,7 +8,7 @@
 #include <sys/param.h>
 
 #define LOW_HALF_MASK (TMEM_HALF - 1)
-#define WHOLE_MASK (RENDER_TMEM_SIZE - 1)
+#define WHOLE_MASK (RCPSIM_TMEM_SIZE - 1)
 #define TEXEL_KIND(format, size) ((format) << 2 | (size))
 
 /* Where a row starts in TMEM, and what odd rows do to byte addresses. */
