@@ -4,15 +4,14 @@
  * moves to a new base. */
 #include "host/machine/rdram.h"
 
+#include "host/base/os.h"
+
 #include <rcpsim/types.h>
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     /* On each side of each area, to make any stray access of ours a fault. */
@@ -32,7 +31,7 @@ typedef struct {
 
 typedef struct {
     atomic_uint users;
-    int file;
+    os_image_t image;
     page_set_t used; /* the others are zero */
 } base_t;
 
@@ -44,27 +43,18 @@ struct rdram_backing {
 static void release(base_t *base)
 {
     if (base && atomic_fetch_sub(&base->users, 1) == 1) {
-        close(base->file);
+        os_image_close(base->image);
         free(base);
     }
 }
 
-static bool map_area(uint8_t *span, size_t offset, size_t size, const base_t *base)
-{
-    return mmap(span + offset, size, PROT_READ | PROT_WRITE,
-                MAP_PRIVATE | MAP_FIXED | (base ? 0 : MAP_ANONYMOUS), base ? base->file : -1,
-                base ? (off_t)offset : 0) != MAP_FAILED;
-}
-
 static bool map_base(const rdram_t *rdram, base_t *base)
 {
-    if (base) {
-        atomic_fetch_add(&base->users, 1);
-    }
+    atomic_fetch_add(&base->users, 1);
     release(rdram->backing->base);
     rdram->backing->base = base;
-    return map_area(rdram->bytes, 0, RCPSIM_RDRAM_SIZE, base) &&
-           map_area(rdram->bytes, NINTH_BITS_OFFSET, RCPSIM_RDRAM_SIZE / 2, base);
+    return os_image_map(base->image, 0, rdram->bytes, RCPSIM_RDRAM_SIZE) &&
+           os_image_map(base->image, NINTH_BITS_OFFSET, rdram->ninth_bits, RCPSIM_RDRAM_SIZE / 2);
 }
 
 bool rdram_open(rdram_t *rdram)
@@ -74,19 +64,21 @@ bool rdram_open(rdram_t *rdram)
         return false;
     }
     *rdram->backing = (struct rdram_backing){.lock = PTHREAD_MUTEX_INITIALIZER};
-    uint8_t *mapping = mmap(NULL, MAPPING_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) {
+    uint8_t *mapping = os_map(MAPPING_BYTES);
+    if (!mapping) {
         return false;
     }
     rdram->bytes = mapping + GUARD_BYTES;
     rdram->ninth_bits = rdram->bytes + NINTH_BITS_OFFSET;
-    return map_base(rdram, NULL);
+    return os_guard(mapping, GUARD_BYTES) &&
+           os_guard(rdram->ninth_bits - GUARD_BYTES, GUARD_BYTES) &&
+           os_guard(rdram->bytes + SPAN_BYTES, GUARD_BYTES);
 }
 
 void rdram_close(rdram_t *rdram)
 {
     if (rdram->bytes) {
-        munmap(rdram->bytes - GUARD_BYTES, MAPPING_BYTES);
+        os_unmap(rdram->bytes - GUARD_BYTES, MAPPING_BYTES);
     }
     if (rdram->backing) {
         release(rdram->backing->base);
@@ -94,24 +86,14 @@ void rdram_close(rdram_t *rdram)
     }
 }
 
-/* The pages that may differ from the base: all, if the kernel will not say. */
+/* The pages that may differ from the base. */
 static void find_written(const uint8_t *span, size_t page, page_set_t *written)
 {
-    const uint64_t present = 1ull << 63, swapped = 1ull << 62, from_file = 1ull << 61;
-    uint64_t entries[PAGES_MAX];
-    size_t size = SPAN_BYTES / page * sizeof *entries;
-    int map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-    bool told =
-        map >= 0 && pread(map, entries, size, (off_t)((uintptr_t)span / page * sizeof *entries)) ==
-                        (ssize_t)size;
-    if (map >= 0) {
-        close(map);
-    }
     *written = (page_set_t){0};
-    for (size_t i = 0, at = 0; at < SPAN_BYTES; i++, at += page) {
-        bool is_guard = at >= RCPSIM_RDRAM_SIZE && at < NINTH_BITS_OFFSET;
-        bool is_own = !told || ((entries[i] & (present | swapped)) && !(entries[i] & from_file));
-        written->has[i] = is_own && !is_guard;
+    os_find_written(span, RCPSIM_RDRAM_SIZE, written->has);
+    os_find_written(span + NINTH_BITS_OFFSET, RCPSIM_RDRAM_SIZE / 2,
+                    written->has + NINTH_BITS_OFFSET / page);
+    for (size_t i = 0; i < PAGES_MAX; i++) {
         written->bytes += written->has[i] ? page : 0;
     }
 }
@@ -130,13 +112,12 @@ static base_t *make_base(const rdram_t *rdram, size_t page, const page_set_t *wr
         return NULL;
     }
     atomic_init(&base->users, 1);
-    base->file = memfd_create("rdram", MFD_CLOEXEC);
-    bool good = base->file >= 0 && ftruncate(base->file, SPAN_BYTES) == 0;
+    bool good = os_image_open(SPAN_BYTES, &base->image);
     for (size_t i = 0, at = 0; good && at < SPAN_BYTES; i++, at += page) {
         if ((written->has[i] || (old && old->used.has[i])) && !is_zero(rdram->bytes + at, page)) {
             base->used.has[i] = true;
             base->used.bytes += page;
-            good = pwrite(base->file, rdram->bytes + at, page, (off_t)at) == (ssize_t)page;
+            good = os_image_write(base->image, at, rdram->bytes + at, page);
         }
     }
     if (!good) {
@@ -148,7 +129,7 @@ static base_t *make_base(const rdram_t *rdram, size_t page, const page_set_t *wr
 
 static bool take_over(rdram_t *rdram, const rdram_t *original)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t page = os_page_size();
     page_set_t written;
     find_written(original->bytes, page, &written);
     base_t *base = original->backing->base;
@@ -160,7 +141,7 @@ static bool take_over(rdram_t *rdram, const rdram_t *original)
         release(fresh);
         return mapped;
     }
-    if (!map_base(rdram, base)) {
+    if (base && !map_base(rdram, base)) {
         return false;
     }
     for (size_t i = 0, at = 0; at < SPAN_BYTES; i++, at += page) {
