@@ -173,8 +173,8 @@ static rcpsim_result_t simulate(const rcpsim_job_t *job, rcpsim_console_t *conso
         bool steps = recorder->current || recorder->come_round;
         result = rcpsim_console_observe(console, always | (steps ? in_pass : 0), observe, recorder,
                                         error);
-        uint64_t cycle = rcpsim_console_cycle(console);
-        paused = cycle < limit && rcpsim_console_run(console, limit - cycle) == RCPSIM_PAUSED;
+        uint64_t spent = rcpsim_console_spent(console);
+        paused = spent < limit && rcpsim_console_run(console, limit - spent) == RCPSIM_PAUSED;
     }
     end_pass(recorder, console, "is cut off by the end of the run");
     return result;
