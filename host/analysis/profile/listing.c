@@ -29,7 +29,7 @@ typedef struct {
 
 static bool add_entry(code_listing_t *listing, const listed_word_t *entry)
 {
-    if (!array_grow(&listing->entries, listing->count, sizeof *entry)) {
+    if (!array_grow(&listing->entries, listing->count, sizeof *entry) || !listing->entries) {
         return false;
     }
     listing->entries[listing->count++] = *entry;
