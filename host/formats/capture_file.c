@@ -9,12 +9,13 @@
 #include <zlib.h>
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     MARK_BYTES = 8,
     VERSION_OFFSET = 8,
     BODY_SIZE_OFFSET = 12,
     HEADER_BYTES = 16,
     RECORD_HEADER_BYTES = 12,
+    STEP_HEADER_BYTES = 24,
     LANES = 8,
     REGISTER_BYTES = 32 * 4 + (32 + 3) * LANES * 2 + 3 * 2,
 };
@@ -24,7 +25,41 @@ static const char MARK[MARK_BYTES] = "RCPCAP\r\n";
 
 bool capture_recognise(const file_t *file)
 {
-    return file->size >= strlen("RCPCAP") && memcmp(file->bytes, MARK, strlen("RCPCAP")) == 0;
+    return file_starts_with(file, "RCPCAP");
+}
+
+uint32_t step_size(const cpu_step_t *step)
+{
+    if (step->kind != STEP_MEMORY) {
+        return step_has_task(step) ? RCPSIM_TASK_SIZE : 0;
+    }
+    uint32_t halves = (step->target + step->value + 1) / 2 - step->target / 2;
+    return step->value + (step->target < RCPSIM_RDRAM_SIZE ? halves : 0);
+}
+
+rcpsim_result_t script_add(cpu_script_t *script, cpu_step_t step, uint8_t **bytes,
+                           rcpsim_error_t *error)
+{
+    if (script->count == LIMIT_STEPS || script->size > LIMIT_FILE_BYTES) {
+        return OVER_LIMIT(error, "a capture takes at most %d steps and %d MiB", LIMIT_STEPS,
+                          LIMIT_FILE_BYTES >> 20);
+    }
+    if (!array_grow(&script->steps, script->count, sizeof step) ||
+        !array_reserve(&script->bytes, script->size, step_size(&step) + 1, 1)) {
+        return NO_MEMORY(error);
+    }
+    step.offset = (uint32_t)script->size;
+    *bytes = script->bytes + step.offset;
+    script->steps[script->count++] = step;
+    script->size += step_size(&step);
+    return RCPSIM_OK;
+}
+
+void script_free(cpu_script_t *script)
+{
+    free(script->steps);
+    free(script->bytes);
+    *script = (cpu_script_t){0};
 }
 
 /* Copies the registers to their record, or from it. */
@@ -52,6 +87,29 @@ static void convert_registers(rcpsim_rsp_registers_t *registers, uint8_t *bytes,
     registers->scalar[0] = 0;
 }
 
+static bool read_step(uint32_t kind, const uint8_t *bytes, uint32_t size, cpu_script_t *script)
+{
+    if (size < STEP_HEADER_BYTES || kind < STEP_MEMORY || kind > STEP_RESUME) {
+        return false;
+    }
+    cpu_step_t step = {load_be64(bytes),
+                       load_be32(bytes + 8),
+                       load_be32(bytes + 12),
+                       (step_kind_t)kind,
+                       .target = load_be32(bytes + 16),
+                       .value = load_be32(bytes + 20)};
+    uint8_t *room;
+    if (step.cycle > INT64_MAX || (step.status & ~STEP_STATUS_BITS) ||
+        (kind == STEP_MEMORY && !memory_holds(step.target, step.value)) ||
+        (kind == STEP_REGISTER && step.target >= RCPSIM_REGISTER_COUNT) ||
+        size - STEP_HEADER_BYTES != step_size(&step) ||
+        script_add(script, step, &room, NULL) != RCPSIM_OK) {
+        return false;
+    }
+    memcpy(room, bytes + STEP_HEADER_BYTES, size - STEP_HEADER_BYTES);
+    return true;
+}
+
 static bool read_record(const uint8_t *tag, uint32_t address, uint8_t *bytes, uint32_t size,
                         memory_t *memory, capture_state_t *state)
 {
@@ -61,6 +119,18 @@ static bool read_record(const uint8_t *tag, uint32_t address, uint8_t *bytes, ui
     }
     if (memcmp(tag, "REGS", 4) == 0 && size == REGISTER_BYTES) {
         convert_registers(&state->registers, bytes, false);
+        return true;
+    }
+    if (memcmp(tag, "RDPS", 4) == 0 && size > 0 && size <= sizeof state->rdp.bytes) {
+        memcpy(state->rdp.bytes, bytes, size);
+        state->rdp.size = size;
+        return true;
+    }
+    if (memcmp(tag, "STEP", 4) == 0) {
+        return read_step(address, bytes, size, &state->script);
+    }
+    /* A note, which has no bearing on the replay. */
+    if (tag[0] >= 'a' && tag[0] <= 'z') {
         return true;
     }
     if (memcmp(tag, "HIDN", 4) == 0 && address % 2 == 0 && address < RCPSIM_RDRAM_SIZE &&
@@ -76,9 +146,7 @@ static bool read_record(const uint8_t *tag, uint32_t address, uint8_t *bytes, ui
 
 static bool read_records(uint8_t *body, size_t body_size, memory_t *memory, capture_state_t *state)
 {
-    if (body_size < RECORD_HEADER_BYTES || memcmp(body, "TASK", 4) != 0) {
-        return false;
-    }
+    bool has_task = body_size >= RECORD_HEADER_BYTES && memcmp(body, "TASK", 4) == 0;
     for (size_t at = 0; at < body_size;) {
         if (body_size - at < RECORD_HEADER_BYTES) {
             return false;
@@ -92,12 +160,13 @@ static bool read_records(uint8_t *body, size_t body_size, memory_t *memory, capt
         }
         at += size;
     }
-    return true;
+    return has_task != (state->script.count > 0);
 }
 
 rcpsim_result_t capture_decode(const file_t *file, memory_t *memory, capture_state_t *state,
                                rcpsim_error_t *error)
 {
+    *state = (capture_state_t){0};
     if (file->size < HEADER_BYTES) {
         return BAD_FORMAT(error, "%s: the capture is truncated", file->path);
     }
@@ -106,7 +175,7 @@ rcpsim_result_t capture_decode(const file_t *file, memory_t *memory, capture_sta
                           file->path);
     }
     uint32_t version = load_be32(file->bytes + VERSION_OFFSET);
-    if (version != VERSION) {
+    if (version == 0 || version > VERSION) {
         return BAD_FORMAT(error, "%s: the capture is of version %u, and this rcpsim reads up to %d",
                           file->path, version, VERSION);
     }
@@ -120,7 +189,6 @@ rcpsim_result_t capture_decode(const file_t *file, memory_t *memory, capture_sta
         return NO_MEMORY(error);
     }
     uLongf size = claimed;
-    *state = (capture_state_t){0};
     bool whole =
         uncompress(body, &size, file->bytes + HEADER_BYTES, file->size - HEADER_BYTES) == Z_OK &&
         size == claimed && read_records(body, size, memory, state);
@@ -129,22 +197,45 @@ rcpsim_result_t capture_decode(const file_t *file, memory_t *memory, capture_sta
                  : BAD_FORMAT(error, "%s: the capture is truncated or damaged", file->path);
 }
 
-static void write_record(FILE *body, const char tag[4], uint32_t address, const void *bytes,
-                         uint32_t size)
+static void write_header(FILE *body, const char tag[4], uint32_t address, uint32_t size)
 {
     uint8_t header[RECORD_HEADER_BYTES];
     memcpy(header, tag, 4);
     store_be32(header + 4, address);
     store_be32(header + 8, size);
     fwrite(header, 1, sizeof header, body);
+}
+
+static void write_record(FILE *body, const char tag[4], uint32_t address, const void *bytes,
+                         uint32_t size)
+{
+    write_header(body, tag, address, size);
     fwrite(bytes, 1, size, body);
+}
+
+static void write_step(FILE *body, const cpu_script_t *script, const cpu_step_t *step)
+{
+    uint8_t header[STEP_HEADER_BYTES];
+    store_be64(header, step->cycle);
+    store_be32(header + 8, step->full_syncs);
+    store_be32(header + 12, step->status);
+    store_be32(header + 16, step->target);
+    store_be32(header + 20, step->value);
+    write_header(body, "STEP", step->kind, sizeof header + step_size(step));
+    fwrite(header, 1, sizeof header, body);
+    fwrite(script->bytes + step->offset, 1, step_size(step), body);
 }
 
 static void write_records(FILE *body, const memory_t *memory, const capture_state_t *state)
 {
     uint8_t bytes[REGISTER_BYTES];
-    task_encode(&state->task, bytes);
-    write_record(body, "TASK", 0, bytes, RCPSIM_TASK_SIZE);
+    if (state->script.count == 0) {
+        task_encode(&state->task, bytes);
+        write_record(body, "TASK", 0, bytes, RCPSIM_TASK_SIZE);
+    }
+    if (state->rdp.size) {
+        write_record(body, "RDPS", 0, state->rdp.bytes, (uint32_t)state->rdp.size);
+    }
     rcpsim_rsp_registers_t registers = state->registers;
     convert_registers(&registers, bytes, true);
     if (!all_zero(bytes, sizeof bytes)) {
@@ -158,6 +249,9 @@ static void write_records(FILE *body, const memory_t *memory, const capture_stat
     }
     for (uint32_t at = 0, size; memory_next_sp_run(memory, &at, &size); at += size) {
         write_record(body, "DATA", RCPSIM_DMEM + at, memory->sp + at, size);
+    }
+    for (size_t i = 0; i < state->script.count; i++) {
+        write_step(body, &state->script, &state->script.steps[i]);
     }
 }
 
@@ -173,6 +267,11 @@ rcpsim_result_t capture_encode(const memory_t *memory, const capture_state_t *st
     write_records(stream, memory, state);
     bool written = !ferror(stream);
     written &= fclose(stream) == 0;
+    if (body_size > LIMIT_UNPACKED_BYTES) {
+        free(body);
+        return OVER_LIMIT(error, "the capture would unpack to more than %d MiB",
+                          LIMIT_UNPACKED_BYTES >> 20);
+    }
     uLongf packed_size = compressBound(body_size);
     uint8_t *file = written ? malloc(HEADER_BYTES + packed_size) : NULL;
     written =

@@ -21,7 +21,8 @@ enum {
     LIMIT_NAME_BYTES = 255,
     LIMIT_OVERLAYS = 64, /* besides the main text */
     LIMIT_SOURCE_FILES = 1024,
-    LIMIT_DUMP_FLUSHES = 20000,
+    LIMIT_DUMP_BYTES = 1 << 30, /* that the chosen frames of an RDP dump take in memory */
+    LIMIT_STEPS = 1 << 20,
 };
 
 /* A whole file in memory, which someone else owns. */

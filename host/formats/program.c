@@ -52,12 +52,12 @@ bool program_recognise(const file_t *file)
 typedef struct {
     const elf_file_t *elf;
     names_t *symbols;
-} reader_t;
+} program_reader_t;
 
 static rcpsim_result_t add_symbol(void *user, const char *name, const GElf_Sym *symbol,
                                   rcpsim_error_t *error)
 {
-    const reader_t *reader = user;
+    const program_reader_t *reader = user;
     uint32_t value = (uint32_t)symbol->st_value;
     uint32_t size = (uint32_t)symbol->st_size;
     if (symbol->st_shndx < reader->elf->section_count) {
@@ -112,7 +112,7 @@ rcpsim_result_t program_read(const file_t *file, memory_t *memory, names_t *symb
         result = read_sections(&elf, memory, error);
     }
     if (result == RCPSIM_OK) {
-        result = elf_file_symbols(&elf, add_symbol, &(reader_t){&elf, symbols}, error);
+        result = elf_file_symbols(&elf, add_symbol, &(program_reader_t){&elf, symbols}, error);
     }
     names_sort(symbols);
     elf_file_close(&elf);

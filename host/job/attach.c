@@ -90,6 +90,9 @@ static rcpsim_result_t attach_build(opener_t *opener, const char *path)
         TRY(rcpsim_symbols_add(job->symbols, ucode, text, opener->error));
     }
     TRY(attach_copies(opener, ucode, &found));
+    if (job->kind == RCPSIM_JOB_SCRIPT && ucode->info.family == RCPSIM_FAMILY_RSPQ) {
+        job->info = ucode->info;
+    }
     if (!found) {
         return BAD_ARGUMENT(
             opener->error,
@@ -157,11 +160,15 @@ static rcpsim_result_t attach_bundled_at(opener_t *opener, uint32_t text)
     return RCPSIM_OK;
 }
 
-rcpsim_result_t job_attach_bundled(opener_t *opener)
+rcpsim_result_t job_attach_bundled(opener_t *opener, const rcpsim_task_t *task)
 {
-    rcpsim_job_t *job = opener->job;
-    TRY(attach_bundled_at(opener, physical_address(job->task.ucode)));
-    TRY(attach_bundled_at(opener, physical_address(job->task.ucode_boot)));
+    TRY(attach_bundled_at(opener, physical_address(task->ucode)));
+    return attach_bundled_at(opener, physical_address(task->ucode_boot));
+}
+
+rcpsim_result_t job_attach_loaded(opener_t *opener)
+{
+    const rcpsim_job_t *job = opener->job;
     for (ucode_load_t load = {0}; ucode_load_next(job->memory, &load); load.address += 8) {
         if (load.info.bundled) {
             TRY(attach_bundled_at(opener, load.text));

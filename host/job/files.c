@@ -3,6 +3,7 @@
 #include "host/formats/capture_file.h"
 #include "host/formats/image.h"
 #include "host/formats/kind.h"
+#include "host/formats/rdp_dump.h"
 #include "host/formats/text.h"
 #include "host/job/job.h"
 #include "host/job/queue.h"
@@ -13,6 +14,8 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+
+enum { LOOK_BYTES = 16 };
 
 rcpsim_result_t job_open_ucode(opener_t *opener, const rcpsim_ucode_files_t *files,
                                const file_t *code, uint32_t pc, const rcpsim_ucode_t **ucode)
@@ -56,6 +59,28 @@ static rcpsim_result_t read_byte_order(const opener_t *opener, byte_order_t *ord
     return RCPSIM_OK;
 }
 
+static rcpsim_result_t read_capture(opener_t *opener, const file_t *file)
+{
+    rcpsim_job_t *job = opener->job;
+    capture_state_t state;
+    rcpsim_result_t result = capture_decode(file, job->memory, &state, opener->error);
+    job->task = state.task;
+    job->registers = state.registers;
+    job->rdp = state.rdp;
+    job->script = state.script;
+    opener->has_capture = true;
+    if (result != RCPSIM_OK || !job->rdp.size) {
+        return result;
+    }
+    rcpsim_console_t *trial;
+    TRY(rcpsim_console_open(NULL, &trial, opener->error));
+    result = rcpsim_console_restore_rdp(trial, job->rdp.bytes, job->rdp.size, NULL);
+    rcpsim_console_close(trial);
+    return result == RCPSIM_OK
+               ? result
+               : BAD_FORMAT(opener->error, "%s: the capture's RDP state is damaged", file->path);
+}
+
 static rcpsim_result_t read_image(opener_t *opener, const file_t *file)
 {
     rcpsim_job_t *job = opener->job;
@@ -64,12 +89,7 @@ static rcpsim_result_t read_image(opener_t *opener, const file_t *file)
         return state_read(file, job->memory, opener->error);
     }
     if (capture_recognise(file)) {
-        capture_state_t state;
-        TRY(capture_decode(file, job->memory, &state, opener->error));
-        job->task = state.task;
-        job->registers = state.registers;
-        opener->has_capture = true;
-        return RCPSIM_OK;
+        return read_capture(opener, file);
     }
     byte_order_t order;
     TRY(read_byte_order(opener, &order));
@@ -92,15 +112,17 @@ static rcpsim_result_t read_program(opener_t *opener, const file_t *file, bool s
     return result;
 }
 
-static rcpsim_result_t read_rdp_dump(rcpsim_job_t *job, const file_t *file, rcpsim_error_t *error)
+/* Closes the stream. */
+static rcpsim_result_t read_rdp_dump(opener_t *opener, FILE *stream, const char *path)
 {
-    TRY(rdp_dump_open(file, &job->dump, error));
-    uint32_t frames = rdp_dump_frames(job->dump);
-    char count[sizeof " (4294967295 frames)"];
-    snprintf(count, sizeof count, " (%u frames)", frames);
-    snprintf(job->name, sizeof job->name, "RDP dump %s%s", text_file_name(file->path),
-             frames > 1 ? count : "");
-    return RCPSIM_OK;
+    if (!stream) {
+        return FAIL(opener->error, RCPSIM_ERROR_FILE, "%s: cannot read: %m", path);
+    }
+    rcpsim_result_t result = opener->job->dump
+                                 ? BAD_ARGUMENT(opener->error, "%s: give only one RDP dump", path)
+                                 : job_read_dump(opener, stream, path);
+    fclose(stream);
+    return result;
 }
 
 static rcpsim_result_t refuse(const opener_t *opener, const file_t *file)
@@ -116,7 +138,6 @@ static rcpsim_result_t refuse(const opener_t *opener, const file_t *file)
 static rcpsim_result_t read_by_kind(opener_t *opener, const file_t *file, bool packed,
                                     bool symbols_only)
 {
-    rcpsim_job_t *job = opener->job;
     rcpsim_ucode_files_t *ucode = &opener->ucode_files;
     const char *path = file->path;
     if (program_recognise(file)) {
@@ -138,10 +159,7 @@ static rcpsim_result_t read_by_kind(opener_t *opener, const file_t *file, bool p
                            : set_once(opener, &ucode->code, path, "microcode");
     }
     if (rdp_dump_recognise(file)) {
-        if (job->dump) {
-            return BAD_ARGUMENT(opener->error, "%s: give only one RDP dump", path);
-        }
-        return read_rdp_dump(job, file, opener->error);
+        return read_rdp_dump(opener, fmemopen((void *)file->bytes, file->size, "rb"), path);
     }
     if (state_recognise(file) || capture_recognise(file) || dump_recognise(file)) {
         return read_image(opener, file);
@@ -155,30 +173,42 @@ static rcpsim_result_t read_by_kind(opener_t *opener, const file_t *file, bool p
     return refuse(opener, file);
 }
 
+/* The first bytes of a regular file; none of anything else, since looking would use a pipe up. */
+static file_t look_into(const char *path, uint8_t start[LOOK_BYTES], size_t *whole_size)
+{
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    file_t file = {path, start, stream ? fread(start, 1, LOOK_BYTES, stream) : 0};
+    *whole_size = stream ? (size_t)status.st_size : 0;
+    if (stream) {
+        fclose(stream);
+    }
+    return file;
+}
+
 bool rcpsim_file_holds_frame(const char *path)
 {
-    /* Looking into a pipe would use it up. */
-    struct stat status;
-    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    if (!stream) {
-        return false;
-    }
-    uint8_t start[16];
-    file_t file = {path, start, fread(start, 1, sizeof start, stream)};
-    fclose(stream);
+    uint8_t start[LOOK_BYTES];
+    file_t whole = {0};
+    file_t file = look_into(path, start, &whole.size);
     return capture_recognise(&file) || state_recognise(&file) || archive_recognise(&file) ||
-           (!elf_file_recognise(&file) &&
-            dump_recognise(&(file_t){.size = (size_t)status.st_size}));
+           (!elf_file_recognise(&file) && dump_recognise(&whole));
 }
 
 static rcpsim_result_t read_file(opener_t *opener, const char *path, bool symbols_only)
 {
-    file_t file;
+    uint8_t start[LOOK_BYTES];
+    size_t size;
+    file_t file = look_into(path, start, &size);
+    /* These run to gigabytes, so they are read as they are needed. */
+    if (!symbols_only && rdp_dump_recognise(&file)) {
+        TRY(file_set_note(&opener->job->files, path, opener->error));
+        return read_rdp_dump(opener, fopen(path, "rbe"), path);
+    }
     TRY(file_set_read(&opener->job->files, path, LIMIT_FILE_BYTES, &file, opener->error));
     uint8_t *unpacked = NULL;
     rcpsim_result_t result = RCPSIM_OK;
     if (archive_recognise(&file)) {
-        size_t size;
         result = archive_unpack(&file, &unpacked, &size, opener->error);
         file = (file_t){path, unpacked, size};
     }

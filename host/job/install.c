@@ -76,7 +76,7 @@ bool rcpsim_ucode_identify(const rcpsim_console_t *console, uint32_t address, ui
     return ucode_identify(data, size, info);
 }
 
-void memory_copy_to_console(const memory_t *memory, rcpsim_console_t *console)
+static void copy_memory(const memory_t *memory, rcpsim_console_t *console)
 {
     for (uint32_t at = 0; at < RCPSIM_RDRAM_SIZE; at += MEMORY_PAGE_BYTES) {
         if (memory->page_has_data[at / MEMORY_PAGE_BYTES]) {
@@ -91,5 +91,29 @@ void memory_copy_to_console(const memory_t *memory, rcpsim_console_t *console)
     }
     for (uint32_t at = 0, size; memory_next_sp_run(memory, &at, &size); at += size) {
         rcpsim_console_write(console, RCPSIM_DMEM + at, memory->sp + at, size, NULL);
+    }
+}
+
+rcpsim_result_t console_from_state(const memory_t *memory, const capture_state_t *state,
+                                   const rcpsim_settings_t *settings, rcpsim_console_t **console,
+                                   rcpsim_error_t *error)
+{
+    TRY(rcpsim_console_open(settings, console, error));
+    copy_memory(memory, *console);
+    rcpsim_console_set_rsp(*console, &state->registers);
+    if (state->rdp.size) {
+        rcpsim_console_restore_rdp(*console, state->rdp.bytes, state->rdp.size, NULL);
+    }
+    return RCPSIM_OK;
+}
+
+void memory_from_console(memory_t *memory, rcpsim_console_t *console)
+{
+    memory_write(memory, 0, rcpsim_console_rdram(console), RCPSIM_RDRAM_SIZE);
+    memcpy(memory->hidden, rcpsim_console_hidden_bits(console), sizeof memory->hidden);
+    memory->has_hidden = true;
+    rcpsim_console_read(console, RCPSIM_DMEM, memory->sp, sizeof memory->sp, NULL);
+    for (uint32_t i = 0; i < MEMORY_SP_BYTES; i++) {
+        memory->sp_loaded[i] = memory->sp[i] || rcpsim_console_was_loaded(console, RCPSIM_DMEM + i);
     }
 }

@@ -1,7 +1,9 @@
 /* What an open job tells, and the consoles made from it. */
 #include "host/job/job.h"
 
+#include "host/job/footprint.h"
 #include "host/job/queue.h"
+#include "host/job/script.h"
 
 enum { FIFO_ALIGNMENT = 16 };
 
@@ -44,6 +46,33 @@ rcpsim_result_t job_varied_task(const rcpsim_job_t *job, const rcpsim_variation_
     return moved ? move_fifo(job, size, task, error) : RCPSIM_OK;
 }
 
+capture_state_t job_state(const rcpsim_job_t *job)
+{
+    return (capture_state_t){job->task, job->registers, job->rdp,
+                             job->kind == RCPSIM_JOB_SCRIPT ? job->script : (cpu_script_t){0}};
+}
+
+/* Some microcode writes the RDP's commands to memory, for the CPU to send. A dump may hold a size
+ * from long ago, so only a watched run can tell that this task wrote it. */
+static bool send_written_commands(rcpsim_console_t *console, const void *script, uint64_t *position)
+{
+    const rcpsim_job_t *job = script;
+    if (*position || !task_unsent_bytes(console, &job->task)) {
+        return false;
+    }
+    *position = 1;
+    footprint_t *footprint;
+    capture_state_t state = job_state(job);
+    bool written = footprint_measure(job->memory, &state, &job->settings, job->cycle_limit,
+                                     &footprint, NULL) == RCPSIM_OK &&
+                   footprint->sent_by_cpu;
+    footprint_close(footprint);
+    if (written) {
+        task_send_commands(console, &job->task);
+    }
+    return written;
+}
+
 rcpsim_result_t rcpsim_job_prepare(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
                                    rcpsim_console_t **console, rcpsim_error_t *error)
 {
@@ -53,10 +82,13 @@ rcpsim_result_t rcpsim_job_prepare(const rcpsim_job_t *job, const rcpsim_variati
     } else if (variation && variation->fifo_size) {
         return BAD_ARGUMENT(error, "only a task has a FIFO to size");
     }
-    TRY(rcpsim_console_open(variation && variation->settings ? variation->settings : &job->settings,
-                            console, error));
-    memory_copy_to_console(job->memory, *console);
-    rcpsim_console_set_rsp(*console, &job->registers);
+    capture_state_t state = job_state(job);
+    TRY(console_from_state(job->memory, &state,
+                           variation && variation->settings ? variation->settings : &job->settings,
+                           console, error));
+    if (job->kind == RCPSIM_JOB_TASK && !(variation && variation->fifo_size)) {
+        rcpsim_console_set_cpu(*console, send_written_commands, job);
+    }
     return RCPSIM_OK;
 }
 
@@ -71,7 +103,9 @@ rcpsim_result_t rcpsim_job_start(const rcpsim_job_t *job, const rcpsim_variation
     if (job->queue) {
         queue_start(job->queue, console);
     } else if (job->dump) {
-        rcpsim_console_set_cpu(console, rdp_dump_play, job->dump);
+        dump_start(job->dump, console);
+    } else if (job->kind == RCPSIM_JOB_SCRIPT) {
+        script_start(&job->script, console);
     } else if (job->kind == RCPSIM_JOB_RDP) {
         rcpsim_console_start_rdp(console, job->rdp_start, job->rdp_end);
     } else if (job->kind == RCPSIM_JOB_CALL) {
@@ -90,6 +124,11 @@ rcpsim_job_kind_t rcpsim_job_kind(const rcpsim_job_t *job)
 const char *rcpsim_job_name(const rcpsim_job_t *job)
 {
     return job->name;
+}
+
+const char *rcpsim_job_caveat(const rcpsim_job_t *job)
+{
+    return job->caveat;
 }
 
 const rcpsim_settings_t *rcpsim_job_settings(const rcpsim_job_t *job)

@@ -1,15 +1,17 @@
 /* A job from the inside, and the steps that open one. */
 #pragma once
 
-#include "host/formats/memory.h"
-#include "host/formats/rdp_dump.h"
+#include "host/formats/capture_file.h"
 #include "host/formats/ucode.h"
 
-#include <rcpsim/job.h>
+#include <rcpsim/capture.h>
+
+#include <stdio.h>
 
 enum { JOB_NAME_SIZE = 320 };
 
 typedef struct queue queue_t;
+typedef struct rdp_dump rdp_dump_t;
 
 /* Where a variation's FIFO goes. Finding out takes a run, so it waits until one is asked for. */
 typedef struct {
@@ -21,8 +23,10 @@ typedef struct {
 struct rcpsim_job {
     rcpsim_job_kind_t kind;
     char name[JOB_NAME_SIZE];
+    const char *caveat;
     rcpsim_settings_t settings;
     uint64_t cycle_limit;
+    uint32_t first_frame, last_frame; /* counted from 1 */
     file_set_t files;
 
     memory_t *memory;
@@ -30,6 +34,7 @@ struct rcpsim_job {
     bool all_use_is_known;    /* the work touches no other pages */
     rcpsim_rsp_registers_t registers;
     uint64_t set_registers;
+    saved_rdp_t rdp;
 
     rcpsim_ucode_t **ucodes;
     size_t ucode_count;
@@ -43,6 +48,7 @@ struct rcpsim_job {
     uint32_t rdp_start, rdp_end;
     rdp_dump_t *dump;
     queue_t *queue;
+    cpu_script_t script;
     rcpsim_task_t task;
     bool allow_small_fifo;
     fifo_area_t fifo_area;
@@ -76,8 +82,17 @@ rcpsim_result_t job_read_files(opener_t *opener);
 typedef enum { LOAD_RDRAM = 1, LOAD_RSP = 2, LOAD_ALL = LOAD_RDRAM | LOAD_RSP } load_target_t;
 rcpsim_result_t job_apply_loads(opener_t *opener, load_target_t target);
 
-/* install.c. The console must be new. */
-void memory_copy_to_console(const memory_t *memory, rcpsim_console_t *console);
+/* install.c */
+/* Makes a console with this memory and these chips, and nothing running. */
+rcpsim_result_t console_from_state(const memory_t *memory, const capture_state_t *state,
+                                   const rcpsim_settings_t *settings, rcpsim_console_t **console,
+                                   rcpsim_error_t *error);
+void memory_from_console(memory_t *memory, rcpsim_console_t *console);
+
+/* dump.c. The job then owns its dump, even after a failure. */
+rcpsim_result_t job_read_dump(opener_t *opener, FILE *stream, const char *path);
+void dump_close(rdp_dump_t *dump);
+void dump_start(const rdp_dump_t *dump, rcpsim_console_t *console);
 
 /* load_ucode.c: the display-list commands that load another microcode. */
 typedef struct {
@@ -122,11 +137,14 @@ const fifo_area_t *job_fifo_area(const rcpsim_job_t *job);
 
 /* attach.c: names for code that the input's memory holds. */
 rcpsim_result_t job_attach_symbols(opener_t *opener);
-rcpsim_result_t job_attach_bundled(opener_t *opener);
+/* For bundled microcode: that of a task, and that which lists load. */
+rcpsim_result_t job_attach_bundled(opener_t *opener, const rcpsim_task_t *task);
+rcpsim_result_t job_attach_loaded(opener_t *opener);
 
 /* One for each kind of job. */
 rcpsim_result_t job_open_task(opener_t *opener);
 rcpsim_result_t job_open_program(opener_t *opener);
+rcpsim_result_t job_open_script(opener_t *opener);
 rcpsim_result_t job_open_queue(opener_t *opener);
 
 /* call.c */
@@ -134,5 +152,7 @@ rcpsim_result_t job_plan_return(opener_t *opener);
 void job_start_call(const rcpsim_job_t *job, rcpsim_console_t *console);
 
 /* job.c */
+/* Borrows the job's script. */
+capture_state_t job_state(const rcpsim_job_t *job);
 rcpsim_result_t job_varied_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
                                 rcpsim_task_t *task, rcpsim_error_t *error);

@@ -72,7 +72,9 @@ static rcpsim_result_t choose_kind(opener_t *opener)
     if (chosen) {
         return RCPSIM_OK;
     }
-    if (opener->image_path || opener->has_program) {
+    if (job->script.count) {
+        job->kind = RCPSIM_JOB_SCRIPT;
+    } else if (opener->image_path || opener->has_program) {
         job->kind = RCPSIM_JOB_TASK;
     } else if (opener->ucode_files.code) {
         job->kind = RCPSIM_JOB_PROGRAM;
@@ -81,6 +83,24 @@ static rcpsim_result_t choose_kind(opener_t *opener)
             opener->error,
             "nothing to run: give a dump, save state or capture, or one of --sample, "
             "--task, --dl, --pc, --call, --queue and --rdp");
+    }
+    return RCPSIM_OK;
+}
+
+static rcpsim_result_t choose_frames(rcpsim_job_t *job, const char *text, rcpsim_error_t *error)
+{
+    job->first_frame = 1;
+    job->last_frame = UINT32_MAX;
+    if (!text) {
+        return RCPSIM_OK;
+    }
+    const char *colon = strchr(text, ':');
+    char first[LIMIT_NAME_BYTES + 1];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(text, ":"), text);
+    if ((colon && !text_number(first, &job->first_frame)) ||
+        !text_number(colon ? colon + 1 : text, &job->last_frame) || job->first_frame == 0 ||
+        job->first_frame > job->last_frame) {
+        return BAD_ARGUMENT(error, "--frames %s: expected N, or A:B with A from 1 to B", text);
     }
     return RCPSIM_OK;
 }
@@ -97,6 +117,7 @@ static rcpsim_result_t open_input(opener_t *opener)
     }
     TRY(rcpsim_symbols_open(&job->symbols, opener->error));
     symbols_set_program(job->symbols, &job->program);
+    TRY(choose_frames(job, input->frames, opener->error));
     TRY(job_read_files(opener));
     TRY(choose_kind(opener));
     if (job->kind != RCPSIM_JOB_TASK && (input->fifo_size || input->boot)) {
@@ -107,7 +128,18 @@ static rcpsim_result_t open_input(opener_t *opener)
                             "%s: a second microcode is an overlay, and needs --queue",
                             opener->overlay_files.items[0]);
     }
+    if (input->frames && !job->dump) {
+        return BAD_ARGUMENT(opener->error, "--frames applies only to an RDP dump");
+    }
+    bool draws = job->kind != RCPSIM_JOB_CALL && job->kind != RCPSIM_JOB_PROGRAM;
+    if (draws && opener->image_path && !job->rdp.size) {
+        job->caveat =
+            "The RDP's state is missing from this file, so the replay starts on a reset RDP: work "
+            "that "
+            "inherits images, modes or TMEM from an earlier task gets wrong pixels and cycles.";
+    }
     switch (job->kind) {
+    case RCPSIM_JOB_SCRIPT: return job_open_script(opener);
     case RCPSIM_JOB_TASK: return job_open_task(opener);
     case RCPSIM_JOB_RDP: return open_rdp(opener);
     case RCPSIM_JOB_QUEUE: return job_open_queue(opener);
@@ -149,7 +181,8 @@ void rcpsim_job_close(rcpsim_job_t *job)
     free(job->ucodes);
     file_set_free(&job->files);
     names_free(&job->program);
-    rdp_dump_close(job->dump);
+    dump_close(job->dump);
+    script_free(&job->script);
     queue_close(job->queue);
     memory_close(job->memory);
     pthread_mutex_destroy(&job->fifo_area.lock);

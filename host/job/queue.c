@@ -279,7 +279,7 @@ static rcpsim_result_t load_engine(rcpsim_job_t *job, rcpsim_error_t *error)
     queue_t *queue = job->queue;
     const rcpsim_ucode_t *engine = queue->overlays[0].ucode;
     job->info = engine->info;
-    queue->entry = engine->entry;
+    job->registers.pc = engine->entry;
     memory_write(job->memory, RCPSIM_IMEM, engine->text, engine->sections[0].size);
     memory_write(job->memory, RCPSIM_DMEM, engine->data, queue->overlay_data);
     TRY(symbols_add_section(job->symbols, engine, 0, RCPSIM_NO_ORIGIN, true, "rspq", error));
@@ -395,6 +395,16 @@ uint32_t queue_home_of(const queue_t *queue, const rcpsim_console_t *console, co
     return address;
 }
 
+static void poke(const queue_t *queue, rcpsim_console_t *console, rcpsim_register_t index,
+                 uint32_t value)
+{
+    if (queue->recorder) {
+        rcpsim_recorder_poke(queue->recorder, index, value);
+    } else {
+        rcpsim_console_poke(console, index, value);
+    }
+}
+
 static bool play_cpu(rcpsim_console_t *console, const void *script, uint64_t *position)
 {
     const queue_t *queue = script;
@@ -411,24 +421,26 @@ static bool play_cpu(rcpsim_console_t *console, const void *script, uint64_t *po
     if (asleep) {
         const queue_batch_t *batch = &queue->batches[(*position)++];
         rcpsim_console_write32(console, queue->address + batch->offset, batch->word);
+        if (queue->recorder) {
+            rcpsim_recorder_wrote(queue->recorder, queue->address + batch->offset, 4);
+        }
         answer |= RCPSIM_SP_SET_SIGNAL(SIGNAL_MORE) | RCPSIM_SP_CLEAR_HALT | RCPSIM_SP_CLEAR_BROKE;
     }
-    rcpsim_console_poke(console, RCPSIM_SP_STATUS, answer | RCPSIM_SP_CLEAR_INTERRUPT);
+    poke(queue, console, RCPSIM_SP_STATUS, answer | RCPSIM_SP_CLEAR_INTERRUPT);
     return true;
 }
 
 void queue_start(const queue_t *queue, rcpsim_console_t *console)
 {
     if (queue->rdp_buffer) {
-        rcpsim_console_poke(console, RCPSIM_DPC_START, queue->rdp_buffer);
-        rcpsim_console_poke(console, RCPSIM_DPC_END, queue->rdp_buffer);
+        poke(queue, console, RCPSIM_DPC_START, queue->rdp_buffer);
+        poke(queue, console, RCPSIM_DPC_END, queue->rdp_buffer);
     }
-    rcpsim_console_poke(console, RCPSIM_SP_STATUS,
-                        RCPSIM_SP_SET_SIGNAL(SIGNAL_HIGH_DONE) |
-                            RCPSIM_SP_SET_SIGNAL(SIGNAL_LOW_DONE) |
-                            RCPSIM_SP_SET_SIGNAL(SIGNAL_MORE));
+    poke(queue, console, RCPSIM_SP_STATUS,
+         RCPSIM_SP_SET_SIGNAL(SIGNAL_HIGH_DONE) | RCPSIM_SP_SET_SIGNAL(SIGNAL_LOW_DONE) |
+             RCPSIM_SP_SET_SIGNAL(SIGNAL_MORE));
     rcpsim_console_set_cpu(console, play_cpu, queue);
-    rcpsim_console_start_rsp(console, queue->entry);
+    poke(queue, console, RCPSIM_SP_STATUS, RCPSIM_SP_CLEAR_HALT);
 }
 
 void queue_close(queue_t *queue)

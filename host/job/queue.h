@@ -26,7 +26,6 @@ struct queue {
     queue_overlay_t overlays[QUEUE_OVERLAY_IDS];
     size_t overlay_count;
     queue_command_t commands[QUEUE_OPCODES];
-    uint32_t entry;
     uint32_t overlay_data; /* the DMEM offset at which overlays' data starts */
     uint32_t address;      /* of the commands */
     uint32_t rdp_buffer;   /* 0 if the engine has none */
@@ -34,6 +33,7 @@ struct queue {
     size_t word_count;
     queue_batch_t *batches;
     size_t batch_count;
+    rcpsim_recorder_t *recorder; /* only in the copy that a capture runs */
 };
 
 /* Fills in the words and batches from a command file. */

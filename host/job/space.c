@@ -51,9 +51,10 @@ static rcpsim_result_t mark_touched(const rcpsim_job_t *job, const rcpsim_task_t
                                     bool taken[MEMORY_PAGES], bool *finished, rcpsim_error_t *error)
 {
     footprint_t *footprint;
+    capture_state_t state = job_state(job);
+    state.task = *task;
     rcpsim_result_t result =
-        footprint_measure(job->memory, &(capture_state_t){*task, job->registers}, &job->settings,
-                          job->cycle_limit, &footprint, error);
+        footprint_measure(job->memory, &state, &job->settings, job->cycle_limit, &footprint, error);
     *finished = result == RCPSIM_OK && footprint->report.status == RCPSIM_DONE;
     if (result == RCPSIM_OK) {
         for (uint32_t at = 0, size; region_next(&footprint->touched, &at, &size); at += size) {

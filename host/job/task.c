@@ -254,9 +254,9 @@ static rcpsim_result_t replace_microcode(opener_t *opener, bool linked)
     return opener->boot ? install(opener, opener->boot, true) : RCPSIM_OK;
 }
 
-static rcpsim_result_t check_task(const rcpsim_job_t *job, rcpsim_error_t *error)
+static rcpsim_result_t check_task(const rcpsim_job_t *job, const rcpsim_task_t *task,
+                                  rcpsim_error_t *error)
 {
-    const rcpsim_task_t *task = &job->task;
     if (task->ucode_boot_size == 0) {
         return BAD_ARGUMENT(error, "%s: it has no boot code (ucode_boot_size is 0): give --ucode",
                             job->name);
@@ -294,10 +294,11 @@ rcpsim_result_t job_open_task(opener_t *opener)
     }
     job_take_task_buffers(job);
     TRY(replace_microcode(opener, linked));
-    TRY(check_task(job, opener->error));
+    TRY(check_task(job, &job->task, opener->error));
     job->info = opener->ucode ? opener->ucode->info : own_ucode_info(job);
     TRY(job_attach_symbols(opener));
-    TRY(job_attach_bundled(opener));
+    TRY(job_attach_bundled(opener, &job->task));
+    TRY(job_attach_loaded(opener));
 
     rcpsim_variation_t own = {.fifo_size = input->fifo_size,
                               .allow_small_fifo = input->allow_small_fifo};
@@ -306,4 +307,36 @@ rcpsim_result_t job_open_task(opener_t *opener)
     job->task = task;
     job->allow_small_fifo = input->allow_small_fifo;
     return RCPSIM_OK;
+}
+
+rcpsim_result_t job_open_script(opener_t *opener)
+{
+    rcpsim_job_t *job = opener->job;
+    if (opener->ucode_files.code) {
+        return BAD_ARGUMENT(
+            opener->error,
+            "%s: it holds a whole frame, and --ucode replaces only the microcode of a single task",
+            opener->image_path);
+    }
+    snprintf(job->name, sizeof job->name, "capture %s", text_file_name(opener->image_path));
+    TRY(job_apply_loads(opener, LOAD_ALL));
+    TRY(job_attach_symbols(opener));
+    TRY(job_attach_loaded(opener));
+    for (size_t i = 0; i < job->script.count; i++) {
+        const cpu_step_t *step = &job->script.steps[i];
+        if (!step_has_task(step)) {
+            continue;
+        }
+        rcpsim_task_t task = task_decode(job->script.bytes + step->offset);
+        TRY(check_task(job, &task, opener->error));
+        TRY(job_attach_bundled(opener, &task));
+        if (!job->info.family) {
+            job->info = ucode_info_at(job->memory, task.ucode_data, task.ucode_data_size);
+        }
+    }
+    for (size_t i = 0; i < job->script.count; i++) {
+        const cpu_step_t *step = &job->script.steps[i];
+        region_add(&job->memory->loaded, step->target, step->kind == STEP_MEMORY ? step->value : 0);
+    }
+    return job_apply_sets(opener);
 }

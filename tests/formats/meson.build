@@ -13,6 +13,7 @@ suites += {
       'queue.c',
       'reading.c',
       'rdp_dump.c',
+      'recorder.c',
       'symbols.c',
     ),
     'depends': load_fixtures,

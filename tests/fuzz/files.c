@@ -68,7 +68,7 @@ static void try_input(rcpsim_input_t input, const char *inspect)
     }
     query_symbols(rcpsim_job_symbols(job), input.ucode.listing != NULL);
     fuzz_run(job);
-    if (input.fifo_size) {
+    if (input.fifo_size || rcpsim_job_kind(job) == RCPSIM_JOB_SCRIPT) {
         rcpsim_capture_job(job, "capture", NULL);
     }
     rcpsim_job_close(job);
@@ -82,7 +82,7 @@ static void write_capture(const uint8_t *body, size_t size)
     if (!file || compress2(file + 16, &packed, body, size, Z_NO_COMPRESSION) != Z_OK) {
         abort();
     }
-    static const uint8_t HEADER[12] = {'R', 'C', 'P', 'C', 'A', 'P', '\r', '\n', 0, 0, 0, 1};
+    static const uint8_t HEADER[12] = {'R', 'C', 'P', 'C', 'A', 'P', '\r', '\n', 0, 0, 0, 2};
     memcpy(file, HEADER, sizeof HEADER);
     memcpy(file + sizeof HEADER, &(uint32_t){htobe32((uint32_t)size)}, 4);
     fuzz_write("input", file, 16 + packed);

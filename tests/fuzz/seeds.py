@@ -51,10 +51,13 @@ def altered(elf: Path, *options: str) -> bytes:
 
 def file_seeds(fixtures: Path) -> Seeds:
     capture = (Path(__file__).parent / "../formats/fixtures/version-1.rcpcap").read_bytes()
+    script = (Path(__file__).parent / "../formats/fixtures/version-2.rcpcap").read_bytes()
     painter = (fixtures / "painter.elf").read_bytes()
     program = (fixtures / "program.elf").read_bytes()
     dump = b"RDPDUMP2" + little(8 << 20, 4 << 20, 1, 16, 4, 5, 8, 0, 4, 3, 7, 9)
     dump += little(2, 0x27, 2, 0xE7000000, 0, 3, 0, 0, 5, 4, 6)
+    retroarch = b"RASTATE\1MEM " + little(8) + b"M64+SAVE"
+    packed = zlib.compress(retroarch)
     symbols = b"00000000 0\n00000010 .wrd:0004\n00000010 data\n00001080 start,00000010\n"
     symbols += b"00001090 ovl1_start\n00001094 @@in\n000010A0 ovl1_end\n\x1a"
     listing = b'; 1 file\nFFFFFFFF .create "a",0x00001080; input line 1\n00001080 start: ; input line 2\n'
@@ -76,6 +79,8 @@ def file_seeds(fixtures: Path) -> Seeds:
         (OVERLAY, (fixtures / "queue.elf").read_bytes()),
         (OVERLAY, (fixtures / "old-queue.elf").read_bytes()),
         (COMMANDS + VARIANT, big(0x10000000, 7, 0x11001000)),
+        (CAPTURE_BODY, zlib.decompress(script[16:])),
+        (ANY, b"#RZIPv\1#" + little(1 << 17, len(retroarch), 0, len(packed)) + packed),
         *[(CAPTURE_BODY + variant, zlib.decompress(capture[16:])) for variant in (0, VARIANT)],
         *[(FLAG, flag) for flag in flags],
         (PROGRAM, program),

@@ -173,6 +173,7 @@ static int report(const options_t *options, const rcpsim_job_t *job,
         cli_print_json(object);
     } else {
         findings_print(checker, rcpsim_job_symbols(job));
+        cli_print_input_caveat(stdout, job);
         print_summary(options, job, console, checker);
     }
     return rcpsim_checker_count(checker, RCPSIM_SEVERITY_ERROR) ? CLI_EXIT_FAILED

@@ -40,6 +40,9 @@ json_t *cli_report_json(const rcpsim_job_t *job, const rcpsim_console_t *console
                   rcpsim_status_name(report.status), "cycles", (json_int_t)report.cycles, "timing",
                   rcpsim_timing_model_name(rcpsim_console_settings(console)->timing.model), "rsp",
                   rsp_json(&report), "rdp", rdp_json(&report), "fifo", fifo_json(&report));
+    if (rcpsim_job_caveat(job)) {
+        json_object_set_new(object, "caveat", json_string(rcpsim_job_caveat(job)));
+    }
     if (report.status != RCPSIM_DONE) {
         json_object_set_new(object, "stop", cli_stop_json(job, console));
     }
@@ -95,7 +98,16 @@ void cli_print_report(const rcpsim_job_t *job, const rcpsim_console_t *console)
                cli_count(report.fifo.wraps).text);
     }
     putchar('\n');
+    cli_print_input_caveat(stdout, job);
     cli_print_timing_caveat(console);
+}
+
+void cli_print_input_caveat(FILE *stream, const rcpsim_job_t *job)
+{
+    if (rcpsim_job_caveat(job)) {
+        fprintf(stream, "Warning: %s: %s\n", cli_safe(rcpsim_job_name(job)).text,
+                rcpsim_job_caveat(job));
+    }
 }
 
 void cli_print_timing_caveat(const rcpsim_console_t *console)

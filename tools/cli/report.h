@@ -12,6 +12,8 @@ json_t *cli_report_json(const rcpsim_job_t *job, const rcpsim_console_t *console
 
 /* The cycles of each chip, their share of a frame, and the FIFO. */
 void cli_print_report(const rcpsim_job_t *job, const rcpsim_console_t *console);
+/* Says what the input lacks, if anything. */
+void cli_print_input_caveat(FILE *stream, const rcpsim_job_t *job);
 /* Says which of the figures come from a model, and how far it rests on assumptions. */
 void cli_print_timing_caveat(const rcpsim_console_t *console);
 

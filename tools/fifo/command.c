@@ -137,6 +137,9 @@ static int print_report(const fifo_options_t *options, const fifo_report_t *repo
         explain_largest_stop(report);
         fifo_print_verdict(report);
         putchar('\n');
+        for (size_t i = 0; i < report->job_count; i++) {
+            cli_print_input_caveat(stdout, report->jobs[i]);
+        }
         cli_print_timing_caveat(console);
     }
     rcpsim_console_close(console);

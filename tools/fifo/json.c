@@ -42,6 +42,10 @@ json_t *fifo_json(const fifo_report_t *report)
         json_t *entry = own == OWN_FIFO_NONE ? json_object() : trial_json(&result->own[task][0]);
         json_object_set_new(entry, "name", cli_json_text(rcpsim_job_name(report->jobs[task])));
         json_object_set_new(entry, "safe", json_boolean(own == OWN_FIFO_SAFE));
+        if (rcpsim_job_caveat(report->jobs[task])) {
+            json_object_set_new(entry, "caveat",
+                                json_string(rcpsim_job_caveat(report->jobs[task])));
+        }
         json_array_append_new(tasks, entry);
         own_sizes_safe &= own == OWN_FIFO_SAFE;
     }

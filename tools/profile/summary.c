@@ -96,5 +96,6 @@ void profile_print_caveats(const profile_run_t *run)
     putchar('\n');
     profile_text_t caveat = profile_command_caveat(run);
     print_sentence(&caveat);
+    cli_print_input_caveat(stdout, run->job);
     cli_print_timing_caveat(run->console);
 }

@@ -1,6 +1,7 @@
 #include "view/viewer.h"
 
 #include "cli/cli.h"
+#include "cli/report.h"
 
 #include <rcpsim/util/try.h>
 
@@ -102,6 +103,7 @@ static rcpsim_result_t load(viewer_t *viewer, rcpsim_error_t *error)
     rcpsim_job_t *job;
     recording_t *recording;
     TRY(cli_input_open(viewer->input, &job, error));
+    cli_print_input_caveat(stderr, job);
     viewer->loaded_stamp = viewer->seen_stamp = stamp_files(job);
     TRY(recording_open(job, &recording, error));
     rcpsim_replay_t *replay;

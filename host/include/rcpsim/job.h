@@ -19,6 +19,7 @@ typedef enum {
     RCPSIM_JOB_TASK,    /* an OSTask */
     RCPSIM_JOB_QUEUE,   /* libdragon's command queue */
     RCPSIM_JOB_CALL,    /* one routine, until it returns */
+    RCPSIM_JOB_SCRIPT,  /* a capture of all that the CPU did: several tasks, or a queue */
 } rcpsim_job_kind_t;
 
 /* Strings that the caller owns. */
@@ -93,6 +94,8 @@ RCPSIM_API rcpsim_result_t rcpsim_job_start(const rcpsim_job_t *job,
 RCPSIM_API rcpsim_job_kind_t rcpsim_job_kind(const rcpsim_job_t *job);
 /* A few words for a report's heading, such as "sample sprites" or "task at 0x1000". */
 RCPSIM_API const char *rcpsim_job_name(const rcpsim_job_t *job);
+/* What the input lacks, as a sentence that every report should show; NULL if nothing. */
+RCPSIM_API const char *rcpsim_job_caveat(const rcpsim_job_t *job);
 RCPSIM_API const rcpsim_settings_t *rcpsim_job_settings(const rcpsim_job_t *job);
 RCPSIM_API uint64_t rcpsim_job_cycle_limit(const rcpsim_job_t *job);
 /* Never NULL. Holds until the job is closed. */

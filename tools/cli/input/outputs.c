@@ -60,8 +60,11 @@ rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_j
         rcpsim_values_t values;
         result = rcpsim_job_inspect(job, NULL, input->print.items[i], &values, error);
     }
-    if (result == RCPSIM_OK && input->capture && rcpsim_job_kind(job) != RCPSIM_JOB_TASK) {
-        result = rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--capture applies only to a task");
+    rcpsim_job_kind_t kind = rcpsim_job_kind(job);
+    if (result == RCPSIM_OK && input->capture && kind != RCPSIM_JOB_TASK &&
+        kind != RCPSIM_JOB_QUEUE && kind != RCPSIM_JOB_SCRIPT) {
+        result = rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                             "--capture applies only to a task or a queue");
     }
     return result;
 }

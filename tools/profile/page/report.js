@@ -131,6 +131,7 @@ document.body.append(
   element("header", element("h1", data.title),
     element(report.status === "done" ? "span.status.good" : "span.status.bad", report.status),
     element("nav", sections.map(([id, title]) => Object.assign(element("a", title), { href: "#" + id })))),
-  element("section", overview(), element("p.dim", "Cycles are RCP cycles (62.5 MHz), and a frame is 1/60 s. ", TIMING[report.timing], assumed)),
+  element("section", overview(), report.caveat && element("p.bad", report.caveat),
+    element("p.dim", "Cycles are RCP cycles (62.5 MHz), and a frame is 1/60 s. ", TIMING[report.timing], assumed)),
   ...sections.map(([id, title, content]) => Object.assign(element("section", element("h2", title), content), { id })),
   element("footer", `rcpsim ${data.version}`));
