@@ -313,27 +313,17 @@ uint64_t cost_of_fetch(const cost_model_t *model, uint32_t words, bool from_dmem
     return ticks * model->time_percent / (100 * RDP_TICKS_PER_CLOCK);
 }
 
-double cost_constant(const rdp_timing_t *timing, rdp_constant_index_t index)
-{
-    const rdp_constant_t *constant = rdp_constant(index);
-    double value = timing->constants[index];
-    if (value > constant->most) {
-        return constant->most;
-    }
-    return MAX(value, constant->least);
-}
-
 void cost_init(cost_model_t *model, const rdp_timing_t *timing)
 {
     *model = (cost_model_t){
-        .piece_bytes = (uint32_t)cost_constant(timing, RDP_K_PIECE_BYTES),
-        .burst_bytes = (uint32_t)cost_constant(timing, RDP_K_BURST_BYTES),
+        .piece_bytes = (uint32_t)timing->constants[RDP_K_PIECE_BYTES],
+        .burst_bytes = (uint32_t)timing->constants[RDP_K_BURST_BYTES],
         .time_percent = timing->time_percent,
         .ideal = timing->model == RCPSIM_TIMING_IDEAL,
         .video = timing->model == RCPSIM_TIMING_VIDEO,
     };
     for (rdp_constant_index_t i = 0; i < RDP_K_COUNT; i++) {
-        double value = cost_constant(timing, i);
+        double value = timing->constants[i];
         model->ticks[i] = value > 0 ? (ticks_t)(value * RDP_TICKS_PER_CLOCK) : 0;
     }
 }

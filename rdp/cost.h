@@ -27,9 +27,6 @@ typedef struct {
     uint64_t least;   /* under any timing: no console could be faster */
 } cost_t;
 
-/* A constant, held to its range. */
-double cost_constant(const rdp_timing_t *timing, rdp_constant_index_t index);
-
 void cost_init(cost_model_t *model, const rdp_timing_t *timing);
 /* `state` and `work` are the renderer's, after the command that starts with `word`. */
 void cost_of_command(cost_model_t *model, const rdp_bus_t *port, uint64_t word,

@@ -23,8 +23,8 @@ rdp_t *rdp_create(const rdp_settings_t *settings)
         return NULL;
     }
     cost_init(&rdp->cost, &settings->timing);
-    rdp->buffer.capacity = (uint32_t)cost_constant(&settings->timing, RDP_K_FETCH_AHEAD);
-    rdp->buffer.refill_room = (uint32_t)cost_constant(&settings->timing, RDP_K_FETCH_REFILL);
+    rdp->buffer.capacity = (uint32_t)settings->timing.constants[RDP_K_FETCH_AHEAD];
+    rdp->buffer.refill_room = (uint32_t)settings->timing.constants[RDP_K_FETCH_REFILL];
     rdp->buffer.arrival = RDP_NEVER;
     rdp->work_limit = RDP_NEVER / 2;
     return rdp;

@@ -8,18 +8,10 @@
 typedef struct {
     rcpsim_timing_model_t model;
     uint32_t time_percent;               /* stretches every command: 100 as modelled */
-    double constants[RDP_CONSTANTS_MAX]; /* in the order of rdp_constant */
+    double constants[RDP_CONSTANTS_MAX]; /* as rdp_constant orders and bounds them */
 } rdp_timing_t;
-
-typedef struct {
-    const char *name; /* such as "rdp.sync_pipe" */
-    const char *meaning;
-    rcpsim_evidence_t evidence;
-    double value; /* the default */
-    double least, most;
-} rdp_constant_t;
 
 size_t rdp_constant_count(void);
 /* `index` is below rdp_constant_count. */
-const rdp_constant_t *rdp_constant(size_t index);
+const rcpsim_timing_constant_t *rdp_constant(size_t index);
 rdp_timing_t rdp_timing_default(rcpsim_timing_model_t model);

@@ -13,63 +13,62 @@ enum {
 
 /* --- Time --- */
 
-rsp_dma_timing_t rsp_dma_timing_default(void)
+#define CYCLES(usual) .value = (usual), .least = 0, .most = 1000
+
+static const rcpsim_timing_constant_t constants[RSP_DMA_CONSTANT_COUNT] = {
+    [RSP_DMA_SETUP] = {"dma.setup", "cycles before a transfer's first burst", RCPSIM_ASSUMED,
+                       CYCLES(6)},
+    [RSP_DMA_PER_8_BYTES] = {"dma.per_8_bytes", "cycles for each 8 bytes of a burst",
+                             RCPSIM_DOCUMENTED, CYCLES(1)},
+    [RSP_DMA_READ_BURST] =
+        {"dma.read_burst",
+         "extra cycles for a burst from RDRAM, fitted to a measured 5.5 bytes a cycle",
+         RCPSIM_FITTED, CYCLES(7)},
+    [RSP_DMA_WRITE_BURST] =
+        {"dma.write_burst",
+         "extra cycles for a burst to RDRAM, fitted to a measured 6.5 bytes a cycle", RCPSIM_FITTED,
+         CYCLES(3)},
+    [RSP_DMA_READ_ROW_MISS] = {"dma.read_page_miss",
+                               "cycles to open a 2 KiB RDRAM page for reading", RCPSIM_ASSUMED,
+                               CYCLES(6)},
+    [RSP_DMA_WRITE_ROW_MISS] = {"dma.write_page_miss",
+                                "cycles to open a 2 KiB RDRAM page for writing", RCPSIM_ASSUMED,
+                                CYCLES(8)},
+    [RSP_DMA_FULL_LEAD] = {"dma.full_lead",
+                           "cycles by which DMA_FULL clears before a transfer ends",
+                           RCPSIM_DOCUMENTED, CYCLES(10)},
+};
+
+const rcpsim_timing_constant_t *rsp_dma_constant(rsp_dma_constant_t index)
 {
-    return (rsp_dma_timing_t){
-        .constants = {.setup = 6,
-                      .per_8_bytes = 1,
-                      .read_burst = 7,
-                      .write_burst = 3,
-                      .read_page_miss = 6,
-                      .write_page_miss = 8,
-                      .full_lead = 10},
-        .time_percent = 100,
-    };
+    return &constants[index];
 }
 
-const rsp_dma_constant_t *rsp_dma_constant(size_t index)
+rsp_dma_timing_t rsp_dma_timing_default(void)
 {
-#define CONSTANT(field, evidence, meaning)                                              \
-    {                                                                                   \
-        "dma." #field, meaning, evidence, 0, 1000, offsetof(rsp_dma_constants_t, field) \
+    rsp_dma_timing_t timing = {.time_percent = 100};
+    for (size_t i = 0; i < RSP_DMA_CONSTANT_COUNT; i++) {
+        timing.constants[i] = constants[i].value;
     }
-    static const rsp_dma_constant_t constants[] = {
-        CONSTANT(setup, RCPSIM_ASSUMED, "cycles before a transfer's first burst"),
-        CONSTANT(per_8_bytes, RCPSIM_DOCUMENTED, "cycles for each 8 bytes of a burst"),
-        CONSTANT(read_burst, RCPSIM_FITTED,
-                 "extra cycles for a burst from RDRAM, fitted to a measured 5.5 bytes a cycle"),
-        CONSTANT(write_burst, RCPSIM_FITTED,
-                 "extra cycles for a burst to RDRAM, fitted to a measured 6.5 bytes a cycle"),
-        CONSTANT(read_page_miss, RCPSIM_ASSUMED, "cycles to open a 2 KiB RDRAM page for reading"),
-        CONSTANT(write_page_miss, RCPSIM_ASSUMED, "cycles to open a 2 KiB RDRAM page for writing"),
-        CONSTANT(full_lead, RCPSIM_DOCUMENTED,
-                 "cycles by which DMA_FULL clears before a transfer ends"),
-    };
-#undef CONSTANT
-    return index < sizeof constants / sizeof *constants ? &constants[index] : NULL;
+    return timing;
 }
 
 /* Rounded down, so that fractions which sum to whole cycles do not come to one more. */
-static uint64_t ticks_of(double cycles, uint32_t percent)
+uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, rsp_dma_constant_t index)
 {
-    return cycles > 0 && cycles <= 1e4 ? (uint64_t)(cycles * RSP_TICKS_PER_CYCLE * percent / 100)
-                                       : 0;
-}
-
-uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, double cycles)
-{
-    return timing->ideal ? 0 : ticks_of(cycles, timing->time_percent);
+    double cycles = timing->ideal ? index == RSP_DMA_PER_8_BYTES : timing->constants[index];
+    return (uint64_t)(cycles * RSP_TICKS_PER_CYCLE * timing->time_percent / 100);
 }
 
 void rsp_dma_init(rsp_dma_t *dma, const rsp_dma_timing_t *timing)
 {
-    const rsp_dma_constants_t *c = &timing->constants;
     *dma = (rsp_dma_t){
         .next_cycle = RSP_NEVER,
-        .costs = {rsp_dma_ticks(timing, c->setup),
-                  ticks_of(timing->ideal ? 1 : c->per_8_bytes, timing->time_percent),
-                  {rsp_dma_ticks(timing, c->read_burst), rsp_dma_ticks(timing, c->write_burst)}},
-        .full_lead = timing->ideal ? 0 : ticks_of(c->full_lead, 100) / RSP_TICKS_PER_CYCLE,
+        .costs = {rsp_dma_ticks(timing, RSP_DMA_SETUP),
+                  rsp_dma_ticks(timing, RSP_DMA_PER_8_BYTES),
+                  {rsp_dma_ticks(timing, RSP_DMA_READ_BURST),
+                   rsp_dma_ticks(timing, RSP_DMA_WRITE_BURST)}},
+        .full_lead = timing->ideal ? 0 : (uint64_t)timing->constants[RSP_DMA_FULL_LEAD],
         .work_limit = RSP_NEVER,
     };
 }

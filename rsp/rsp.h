@@ -23,24 +23,19 @@ typedef struct rsp rsp_t;
 
 /* --- Settings --- */
 
-/* All in cycles. rsp_dma_constant describes each. */
-typedef struct {
-    double setup;
-    double per_8_bytes;
-    double read_burst, write_burst;
-    double read_page_miss, write_page_miss;
-    double full_lead;
-} rsp_dma_constants_t;
-
-typedef struct {
-    const char *name, *meaning;
-    rcpsim_evidence_t evidence;
-    double least, most;
-    size_t offset; /* of its double in rsp_dma_constants_t */
+typedef enum {
+    RSP_DMA_SETUP,
+    RSP_DMA_PER_8_BYTES,
+    RSP_DMA_READ_BURST,
+    RSP_DMA_WRITE_BURST,
+    RSP_DMA_READ_ROW_MISS,
+    RSP_DMA_WRITE_ROW_MISS,
+    RSP_DMA_FULL_LEAD,
+    RSP_DMA_CONSTANT_COUNT,
 } rsp_dma_constant_t;
 
 typedef struct {
-    rsp_dma_constants_t constants;
+    double constants[RSP_DMA_CONSTANT_COUNT]; /* as rsp_dma_constant describes and bounds them */
     bool ideal;            /* 8 bytes a cycle and nothing else, whatever the constants */
     uint32_t time_percent; /* stretches every transfer: 100 as modelled */
 } rsp_dma_timing_t;
@@ -79,10 +74,9 @@ typedef struct {
 
 bool rsp_simd_available(rcpsim_simd_t simd);
 rsp_dma_timing_t rsp_dma_timing_default(void);
-/* One of the constants, stretched as `timing` says; 0 if it is ideal. */
-uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, double cycles);
-/* NULL past the last. */
-const rsp_dma_constant_t *rsp_dma_constant(size_t index);
+/* One of the constants, as `timing` makes it. */
+uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, rsp_dma_constant_t index);
+const rcpsim_timing_constant_t *rsp_dma_constant(rsp_dma_constant_t index);
 
 /* --- Life --- */
 

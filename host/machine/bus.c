@@ -94,8 +94,8 @@ bool bus_open(bus_t *bus, const rsp_dma_timing_t *dma, const rdp_timing_t *rdp)
 {
     uint64_t rdp_miss = rdp_time(rdp, RDP_K_ROW_MISS);
     bus->channel = (bus_channel_t){
-        .row_miss = {[BUS_SP_DMA] = {rsp_dma_ticks(dma, dma->constants.read_page_miss),
-                                     rsp_dma_ticks(dma, dma->constants.write_page_miss)},
+        .row_miss = {[BUS_SP_DMA] = {rsp_dma_ticks(dma, RSP_DMA_READ_ROW_MISS),
+                                     rsp_dma_ticks(dma, RSP_DMA_WRITE_ROW_MISS)},
                      [BUS_RDP] = {rdp_miss, rdp_miss}},
         .video = {.period = rdp_time(rdp, RDP_K_VIDEO_PERIOD),
                   .burst = rdp_time(rdp, RDP_K_VIDEO_BURST),

@@ -9,25 +9,18 @@
 #include <strings.h>
 
 enum {
-    DMA_CONSTANTS = sizeof(rsp_dma_constants_t) / sizeof(double),
+    DMA_CONSTANTS = RSP_DMA_CONSTANT_COUNT,
     TIMING_FILE_LIMIT = 1 << 20,
 };
 _Static_assert(DMA_CONSTANTS + RDP_CONSTANTS_MAX <= RCPSIM_TIMING_CONSTANTS_MAX, "room for all");
 
-static double *dma_value(rsp_dma_timing_t *dma, size_t index)
-{
-    return (double *)((char *)&dma->constants + rsp_dma_constant(index)->offset);
-}
-
 rcpsim_timing_t rcpsim_timing_default(rcpsim_timing_model_t model)
 {
     rcpsim_timing_t timing = {.model = model, .dma_time_percent = 100, .rdp_time_percent = 100};
-    rsp_dma_timing_t dma = rsp_dma_timing_default();
-    for (size_t i = 0; i < DMA_CONSTANTS; i++) {
-        timing.constants[i] = *dma_value(&dma, i);
+    rcpsim_timing_constant_t constant;
+    for (size_t i = 0; rcpsim_timing_constant(i, &constant); i++) {
+        timing.constants[i] = constant.value;
     }
-    rdp_timing_t rdp = rdp_timing_default(model);
-    memcpy(timing.constants + DMA_CONSTANTS, rdp.constants, sizeof rdp.constants);
     return timing;
 }
 
@@ -35,9 +28,7 @@ rsp_dma_timing_t console_dma_timing(const rcpsim_timing_t *timing)
 {
     rsp_dma_timing_t dma = {.ideal = timing->model == RCPSIM_TIMING_IDEAL,
                             .time_percent = timing->dma_time_percent};
-    for (size_t i = 0; i < DMA_CONSTANTS; i++) {
-        *dma_value(&dma, i) = timing->constants[i];
-    }
+    memcpy(dma.constants, timing->constants, sizeof dma.constants);
     return dma;
 }
 
@@ -50,19 +41,12 @@ rdp_timing_t console_rdp_timing(const rcpsim_timing_t *timing)
 
 bool rcpsim_timing_constant(size_t index, rcpsim_timing_constant_t *constant)
 {
-    if (index < DMA_CONSTANTS) {
-        const rsp_dma_constant_t *dma = rsp_dma_constant(index);
-        *constant = (rcpsim_timing_constant_t){dma->name, dma->meaning, dma->evidence, dma->least,
-                                               dma->most};
-        return true;
+    if (index >= DMA_CONSTANTS + rdp_constant_count()) {
+        return false;
     }
-    if (index - DMA_CONSTANTS < rdp_constant_count()) {
-        const rdp_constant_t *rdp = rdp_constant(index - DMA_CONSTANTS);
-        *constant = (rcpsim_timing_constant_t){rdp->name, rdp->meaning, rdp->evidence, rdp->least,
-                                               rdp->most};
-        return true;
-    }
-    return false;
+    *constant =
+        index < DMA_CONSTANTS ? *rsp_dma_constant(index) : *rdp_constant(index - DMA_CONSTANTS);
+    return true;
 }
 
 static rcpsim_result_t check_constant(const rcpsim_timing_constant_t *constant, double value,

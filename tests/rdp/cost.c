@@ -175,7 +175,7 @@ Test(cost, every_constant_is_described_and_works_at_both_ends_of_its_range)
     for (int most = 0; most < 2; most++) {
         rdp_timing_t timing = rdp_timing_default(RCPSIM_TIMING_VIDEO);
         for (size_t i = 0; i < rdp_constant_count(); i++) {
-            const rdp_constant_t *constant = rdp_constant(i);
+            const rcpsim_timing_constant_t *constant = rdp_constant(i);
             cr_assert(strncmp(constant->name, "rdp.", 4) == 0 && *constant->meaning);
             cr_assert(constant->least <= constant->value && constant->value <= constant->most);
             timing.constants[i] = most ? constant->most : constant->least;

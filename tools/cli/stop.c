@@ -84,8 +84,10 @@ static void describe_hang(FILE *text, const rcpsim_report_t *report)
 static void describe_limit(FILE *text, const rcpsim_job_t *job, const rcpsim_console_t *console,
                            const rcpsim_report_t *report)
 {
-    fprintf(text, "Stopped at the cycle limit, after %s cycles (--max-cycles raises it): ",
-            cli_count(report->cycles).text);
+    bool by_work = rcpsim_console_spent(console) > rcpsim_console_cycle(console);
+    fprintf(text, "Stopped at the cycle limit, after %s cycles%s (--max-cycles raises it): ",
+            cli_count(report->cycles).text,
+            by_work ? " of work that would take a console longer than the limit" : "");
     if (rcpsim_console_peek(console, RCPSIM_SP_STATUS) & RCPSIM_SP_HALTED) {
         fputs("DMA or the RDP is still busy.\n", text);
         describe_dpc(text, console, report);

@@ -152,8 +152,8 @@ bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t 
     rcpsim_ucode_info_t info;
     rcpsim_ucode_identify(console, RCPSIM_DMEM, RCPSIM_SP_MEMORY_SIZE, &info);
 
-    uint32_t marked_code = rcpsim_console_read32(console, BUNDLED_ASSERT_CODE);
-    bool marked = marked_code >> 16 == BUNDLED_ASSERT_MARK;
+    uint32_t marked_code = rcpsim_console_read32(console, RCPSIM_ASSERT_CODE);
+    bool marked = marked_code >> 16 == RCPSIM_ASSERT_MARK;
     assertion->code = marked ? marked_code & 0xFFFF : 0;
     const bundled_assertion_t *known = info.bundled ? bundled_assertion(assertion->code) : NULL;
     if (known) {
@@ -163,7 +163,7 @@ bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t 
 
     rcpsim_report_t report;
     rcpsim_console_report(console, &report);
-    uint32_t noted_pc = rcpsim_console_read32(console, BUNDLED_ASSERT_PC);
+    uint32_t noted_pc = rcpsim_console_read32(console, RCPSIM_ASSERT_PC);
     bool noted = marked || (noted_pc && noted_pc % 4 == 0 && noted_pc < 2 * RCPSIM_SP_MEMORY_SIZE);
     uint32_t pc = IMEM_MASK & (noted ? noted_pc : report.rsp.pc);
     rcpsim_place_t *place = &assertion->place;

@@ -7,14 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Where a stopped debug build leaves its story in DMEM; each is a 32-bit word. The last is ours
- * alone, and the assert macro of rsp.inc writes it and BUNDLED_ASSERT_PC for any microcode. */
+/* Where a stopped debug build leaves its story in DMEM; each is a 32-bit word. */
 #define BUNDLED_COMMAND_ADDRESS (RCPSIM_DMEM + 0xFA0u)
 #define BUNDLED_COMMAND_W0 (RCPSIM_DMEM + 0xFA4u)
 #define BUNDLED_LOG_END (RCPSIM_DMEM + 0xFF4u)
-#define BUNDLED_ASSERT_PC (RCPSIM_DMEM + 0xFA8u)   /* IMEM offset of the check that failed */
-#define BUNDLED_ASSERT_CODE (RCPSIM_DMEM + 0xFACu) /* BUNDLED_ASSERT_MARK << 16 | code */
-#define BUNDLED_ASSERT_MARK 0x4153u
 
 #define BUNDLED_CALL_DEPTH 18u
 #define BUNDLED_SEGMENT_COUNT 16u

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t dma_time_percent; /* stretches every transfer: 100 as modelled, 200 half speed */
     uint32_t rdp_time_percent; /* likewise every RDP command */
     double constants[RCPSIM_TIMING_CONSTANTS_MAX]; /* in the order of rcpsim_timing_constant */
+    uint32_t reserved[8];
 } rcpsim_timing_t;
 
 typedef struct {
@@ -37,6 +38,8 @@ typedef struct {
     const char *meaning;
     rcpsim_evidence_t evidence;
     double least, most;
+    double value; /* the default */
+    double reserved[4];
 } rcpsim_timing_constant_t;
 
 RCPSIM_API rcpsim_timing_t rcpsim_timing_default(rcpsim_timing_model_t model);
