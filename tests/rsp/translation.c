@@ -15,6 +15,9 @@ static uintptr_t lowest = UINTPTR_MAX, highest;
 
 int __wrap_mprotect(void *address, size_t size, int protection)
 {
+    if (protection == PROT_NONE) { /* a guard beside RDRAM */
+        return __real_mprotect(address, size, protection);
+    }
     if ((protection & PROT_EXEC) && (protection & PROT_WRITE)) {
         cr_assert_fail("memory was to be both writable and executable");
     }
