@@ -21,7 +21,8 @@ def main() -> None:
         name = path.resolve().relative_to(options.root.resolve()) if options.root else path.name
         if options.table:
             ended = numbers(data + b"\0")
-            print(f'{{"{name}", (_Alignas(8) const unsigned char[]){ended}, {len(data)}}},')
+            aligned = f"const struct {{ _Alignas(8) unsigned char bytes[{len(data) + 1}]; }}"
+            print(f'{{"{name}", (const void *)&({aligned}){{{ended}}}, {len(data)}}},')
         else:
             identifier = re.sub(r"\W", "_", str(name))
             print(f"static const unsigned char {identifier}[] = {numbers(data)};")

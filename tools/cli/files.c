@@ -42,21 +42,22 @@ static struct {
     char *redirected_argument; /* in place of the one that named standard output */
 } outputs;
 
-static bool identify(const char *path, file_identity_t *identity, int links_left)
+/* Links that lead nowhere yet are followed too, since another output may make their target. */
+static bool identify(const char *path, file_identity_t *identity)
 {
     *identity = (file_identity_t){0};
-    if (stat(path, &identity->status) == 0) {
-        return true;
+    char place[2 * PATH_MAX];
+    snprintf(place, sizeof place, "%s", path);
+    for (int links = 0; stat(place, &identity->status) != 0; links++) {
+        char copy[PATH_MAX], target[PATH_MAX] = "";
+        snprintf(copy, sizeof copy, "%.*s", PATH_MAX - 1, place);
+        if (links == MAXSYMLINKS || readlink(place, target, sizeof target - 1) <= 0) {
+            snprintf(identity->name, sizeof identity->name, "%s", basename(place));
+            return stat(dirname(copy), &identity->status) == 0;
+        }
+        snprintf(place, sizeof place, "%s/%s", target[0] == '/' ? "" : dirname(copy), target);
     }
-    char copy[PATH_MAX], target[PATH_MAX] = "", followed[2 * PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    snprintf(identity->name, sizeof identity->name, "%s", basename(copy));
-    const char *folder = dirname(copy);
-    if (links_left > 0 && readlink(path, target, sizeof target - 1) > 0) {
-        snprintf(followed, sizeof followed, "%s/%s", target[0] == '/' ? "" : folder, target);
-        return identify(followed, identity, links_left - 1);
-    }
-    return stat(folder, &identity->status) == 0;
+    return true;
 }
 
 static bool is_same(const file_identity_t *a, const file_identity_t *b)
@@ -80,8 +81,7 @@ static void add_output(const char *flag, const char *path, char **argument)
     fstat(STDOUT_FILENO, &standard.status);
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         output.identity = standard;
-    } else if (identify(path, &output.identity, MAXSYMLINKS) &&
-               S_ISCHR(output.identity.status.st_mode)) {
+    } else if (identify(path, &output.identity) && S_ISCHR(output.identity.status.st_mode)) {
         return; /* Any number of outputs may share /dev/null or a terminal. */
     }
     need(array_grow(&outputs.items, outputs.count, sizeof output));
@@ -114,8 +114,18 @@ static void list_flags(const struct argp *parser, command_line_t *line)
             line->flag_count++;
         }
     }
-    for (const struct argp_child *child = parser->children; child && child->argp; child++) {
-        list_flags(child->argp, line);
+}
+
+static void list_all_flags(const struct argp *root, command_line_t *line)
+{
+    const struct argp *waiting[MOST_FLAGS] = {root};
+    for (size_t count = 1; count > 0;) {
+        const struct argp *parser = waiting[--count];
+        list_flags(parser, line);
+        for (const struct argp_child *child = parser->children; child && child->argp; child++) {
+            need(count < MOST_FLAGS);
+            waiting[count++] = child->argp;
+        }
     }
 }
 
@@ -199,7 +209,7 @@ bool cli_stdout_is_taken(void)
 void cli_parse(const struct argp *parser, int argc, char **argv, void *input)
 {
     command_line_t line = {0};
-    list_flags(parser, &line);
+    list_all_flags(parser, &line);
     find_files(&line, argc, argv);
     argp_parse(parser, argc, argv, 0, NULL, input);
     rcpsim_error_t error;
