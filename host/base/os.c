@@ -27,11 +27,6 @@ bool os_guard(void *pages, size_t size)
     return mprotect(pages, size, PROT_NONE) == 0;
 }
 
-bool os_is_mapped(const void *pointer)
-{
-    return msync((char *)pointer - (uintptr_t)pointer % getpagesize(), 1, MS_ASYNC) == 0;
-}
-
 size_t os_page_size(void)
 {
     return (size_t)getpagesize();

@@ -1,13 +1,13 @@
 /* Follows a host display list's pointers, and lays all that they reach out in RDRAM. */
 #include "host/gbi/scene.h"
 
-#include "host/base/os.h"
-
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/bytes.h>
 #include <rcpsim/util/map.h>
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { COMMAND_SIZE = 8, SPRITE_SIZE = 24, LOAD_SIZE = 24 };
 
@@ -46,7 +46,9 @@ static uint32_t fail(linker_t *linker, rcpsim_result_t code, const char *cause)
  * a program that is not position-independent: only the latter have memory behind them. */
 static bool is_host_memory(const void *pointer)
 {
-    return (uintptr_t)pointer > UINT32_MAX || (pointer && os_is_mapped(pointer));
+    uintptr_t value = (uintptr_t)pointer;
+    return value > UINT32_MAX ||
+           (pointer && msync((char *)pointer - value % getpagesize(), 1, MS_ASYNC) == 0);
 }
 
 static uint32_t data_address(linker_t *linker, const void *pointer)
