@@ -3,91 +3,59 @@
 #include "host/job/job.h"
 #include "host/job/queue.h"
 
-#include <rcpsim/disasm.h>
-#include <rcpsim/util/array.h>
+#include <rcpsim/isa.h>
 #include <rcpsim/util/bytes.h>
 
 #include <ctype.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LANES = 8, SCALARS = 32 };
 
 typedef struct {
-    bool is_register;
-    uint32_t place; /* an offset in rcpsim_rsp_registers_t, or an address */
+    bool is_register, is_cop0;
+    uint32_t place; /* an offset in rcpsim_rsp_registers_t, a COP0 register, or an address */
     uint32_t width, count;
     bool count_is_given;
     uint64_t mask; /* its bit for rcpsim_job_set_registers */
-} target_t;
+} named_place_t;
 
-static target_t register_target(size_t offset, uint32_t width, uint32_t count, uint64_t mask)
+static named_place_t register_target(size_t offset, uint32_t width, uint32_t count, uint64_t mask)
 {
-    return (target_t){true, (uint32_t)offset, width, count, true, mask};
+    return (named_place_t){true, false, (uint32_t)offset, width, count, true, mask};
 }
 
-static bool find_scalar(const char *name, bool had_dollar, target_t *target)
+static named_place_t target_of(const rcpsim_named_register_t *named)
 {
-    for (uint32_t i = 0; i < SCALARS; i++) {
-        const char *usual = rcpsim_rsp_register_name(i);
-        char numbered[sizeof "r31"];
-        snprintf(numbered, sizeof numbered, "r%u", i);
-        if (strcasecmp(name, usual + (usual[0] == '$')) == 0 || strcasecmp(name, numbered) == 0 ||
-            (had_dollar && strcmp(name, numbered + 1) == 0) ||
-            (i == 30 && (strcasecmp(name, "fp") == 0 || strcasecmp(name, "s8") == 0))) {
-            *target = register_target(offsetof(rcpsim_rsp_registers_t, scalar) + 4 * (size_t)i, 4,
-                                      1, 1ULL << i);
-            return true;
+    size_t index = named->index, lane = named->first_lane;
+    switch (named->bank) {
+    case RCPSIM_BANK_SCALAR:
+        return register_target(offsetof(rcpsim_rsp_registers_t, scalar) + 4 * index, 4, 1,
+                               1ULL << index);
+    case RCPSIM_BANK_ROW:
+        if (index >= RCPSIM_ROW_ACC_HIGH) {
+            lane += LANES * (index - RCPSIM_ROW_ACC_HIGH);
+            return register_target(offsetof(rcpsim_rsp_registers_t, accumulator) + 2 * lane, 2,
+                                   named->lane_count, 0);
         }
+        return register_target(offsetof(rcpsim_rsp_registers_t, vector) +
+                                   2 * (LANES * index + lane),
+                               2, named->lane_count, 1ULL << (SCALARS + index));
+    case RCPSIM_BANK_FLAGS: {
+        static const size_t offsets[] = {offsetof(rcpsim_rsp_registers_t, vco),
+                                         offsetof(rcpsim_rsp_registers_t, vcc),
+                                         offsetof(rcpsim_rsp_registers_t, vce)};
+        return register_target(offsets[index], index == 2 ? 1 : 2, 1, 0);
     }
-    return false;
+    default:
+        return (named_place_t){
+            .is_register = true, .is_cop0 = true, .place = index, .width = 4, .count = 1};
+    }
 }
 
-static bool find_vector(const char *name, target_t *target)
-{
-    if (tolower((uint8_t)name[0]) != 'v' || !isdigit((uint8_t)name[1])) {
-        return false;
-    }
-    char *rest;
-    unsigned long index = strtoul(name + 1, &rest, 10);
-    bool one_lane = strncasecmp(rest, ".e", 2) == 0 && rest[2] >= '0' && rest[2] <= '7' && !rest[3];
-    if (index >= SCALARS || (*rest && !one_lane)) {
-        return false;
-    }
-    size_t lane = LANES * index + (one_lane ? (size_t)(rest[2] - '0') : 0);
-    *target = register_target(offsetof(rcpsim_rsp_registers_t, vector) + 2 * lane, 2,
-                              one_lane ? 1 : LANES, 1ULL << (SCALARS + index));
-    return true;
-}
-
-static bool find_register(const char *text, target_t *target)
-{
-    static const struct {
-        const char *name;
-        size_t offset;
-        uint32_t width, count;
-    } OTHERS[] = {
-        {"acc_h", offsetof(rcpsim_rsp_registers_t, accumulator[0]), 2, LANES},
-        {"acc_m", offsetof(rcpsim_rsp_registers_t, accumulator[1]), 2, LANES},
-        {"acc_l", offsetof(rcpsim_rsp_registers_t, accumulator[2]), 2, LANES},
-        {"vco", offsetof(rcpsim_rsp_registers_t, vco), 2, 1},
-        {"vcc", offsetof(rcpsim_rsp_registers_t, vcc), 2, 1},
-        {"vce", offsetof(rcpsim_rsp_registers_t, vce), 1, 1},
-    };
-    const char *name = text + (text[0] == '$');
-    for (size_t i = 0; i < COUNT_OF(OTHERS); i++) {
-        if (strcasecmp(name, OTHERS[i].name) == 0) {
-            *target = register_target(OTHERS[i].offset, OTHERS[i].width, OTHERS[i].count, 0);
-            return true;
-        }
-    }
-    /* Scalars first: v0 and v1 are among them. */
-    return find_scalar(name, name != text, target) || find_vector(name, target);
-}
-
-static rcpsim_result_t check_fits(const target_t *target, const char *text, rcpsim_error_t *error)
+static rcpsim_result_t check_fits(const named_place_t *target, const char *text,
+                                  rcpsim_error_t *error)
 {
     if (!target->is_register && !memory_holds(target->place, target->width * target->count)) {
         return BAD_ARGUMENT(error, "%s: out of range: " MEMORY_RANGES, text);
@@ -95,15 +63,17 @@ static rcpsim_result_t check_fits(const target_t *target, const char *text, rcps
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t find_target(const rcpsim_job_t *job, const char *text, target_t *target,
+static rcpsim_result_t find_target(const rcpsim_job_t *job, const char *text, named_place_t *target,
                                    rcpsim_error_t *error)
 {
-    if (find_register(text, target)) {
+    rcpsim_named_register_t named;
+    if (rcpsim_rsp_register_find(text, &named)) {
+        *target = target_of(&named);
         return RCPSIM_OK;
     }
     char where[2 * LIMIT_NAME_BYTES];
     snprintf(where, sizeof where, "%s", text);
-    *target = (target_t){.width = 4, .count = 1};
+    *target = (named_place_t){.width = 4, .count = 1};
     char *shape = strchr(where, ':');
     if (shape) {
         *shape++ = 0;
@@ -118,9 +88,9 @@ static rcpsim_result_t find_target(const rcpsim_job_t *job, const char *text, ta
                                 "or both",
                                 text, RCPSIM_VALUES_MAX);
         }
-        *target = (target_t){.width = (uint32_t)(letter - WIDTHS) + 1,
-                             .count = (uint32_t)count,
-                             .count_is_given = digits > 0};
+        *target = (named_place_t){.width = (uint32_t)(letter - WIDTHS) + 1,
+                                  .count = (uint32_t)count,
+                                  .count_is_given = digits > 0};
     }
     if (rcpsim_job_address(job, where, &target->place, NULL) != RCPSIM_OK) {
         return BAD_ARGUMENT(error, "\"%s\" is not a register, an address or a symbol", where);
@@ -129,13 +99,14 @@ static rcpsim_result_t find_target(const rcpsim_job_t *job, const char *text, ta
 }
 
 /* Item `index` of a register, in the host's byte order. */
-static uint8_t *register_item(rcpsim_rsp_registers_t *registers, const target_t *target,
+static uint8_t *register_item(rcpsim_rsp_registers_t *registers, const named_place_t *target,
                               uint32_t index)
 {
     return (uint8_t *)registers + target->place + (size_t)index * target->width;
 }
 
-static void write_item(rcpsim_job_t *job, const target_t *target, uint32_t index, uint32_t value)
+static void write_item(rcpsim_job_t *job, const named_place_t *target, uint32_t index,
+                       uint32_t value)
 {
     if (!target->is_register) {
         uint8_t bytes[4];
@@ -156,13 +127,16 @@ static void write_item(rcpsim_job_t *job, const target_t *target, uint32_t index
 }
 
 static uint32_t read_item(const rcpsim_console_t *console, rcpsim_rsp_registers_t *registers,
-                          const target_t *target, uint32_t index)
+                          const named_place_t *target, uint32_t index)
 {
     if (!target->is_register) {
         uint8_t bytes[4] = {0};
         rcpsim_console_read(console, target->place + index * target->width,
                             bytes + 4 - target->width, target->width, NULL);
         return load_be32(bytes);
+    }
+    if (target->is_cop0) {
+        return rcpsim_console_peek(console, target->place);
     }
     union {
         uint32_t word;
@@ -207,8 +181,11 @@ static rcpsim_result_t apply_set(rcpsim_job_t *job, const char *set, rcpsim_erro
     }
     char name[2 * LIMIT_NAME_BYTES];
     snprintf(name, sizeof name, "%.*s", (int)(equals - set), set);
-    target_t target;
+    named_place_t target;
     TRY(find_target(job, name, &target, error));
+    if (target.is_cop0) {
+        return BAD_ARGUMENT(error, "--set %s: only a program can set a COP0 register", set);
+    }
     rcpsim_values_t values = {.width = target.width};
     TRY(read_list(job, set, equals + 1, &values, error));
     if (!target.count_is_given) {
@@ -242,7 +219,7 @@ rcpsim_result_t job_apply_sets(opener_t *opener)
 rcpsim_result_t rcpsim_job_inspect(const rcpsim_job_t *job, const rcpsim_console_t *console,
                                    const char *text, rcpsim_values_t *values, rcpsim_error_t *error)
 {
-    target_t target;
+    named_place_t target;
     TRY(find_target(job, text, &target, error));
     *values = (rcpsim_values_t){.width = target.width, .count = target.count};
     if (!target.is_register) {

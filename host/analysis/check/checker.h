@@ -12,6 +12,8 @@ typedef struct check_slot {
     uint32_t count;
     uint64_t keys[RCPSIM_FINDINGS_PER_CHECK];
     rcpsim_finding_t *findings[RCPSIM_FINDINGS_PER_CHECK];
+    char **accepted; /* places */
+    size_t accepted_count;
 } check_slot_t;
 
 struct rcpsim_checker {
@@ -23,12 +25,17 @@ struct rcpsim_checker {
     /* For each kind of event, the contexts that want it, ending in NULL. */
     check_context_t *listeners[RCPSIM_EVENT_KIND_COUNT][CHECK_GROUPS_MAX + 1];
     check_slot_t *slots;
+    size_t slot_count;
     /* Room for every finding there can be. Pages that are never written cost nothing. */
     rcpsim_finding_t *findings;
     rcpsim_finding_t **in_order;
     size_t finding_count;
+    uint64_t accepted;
     bool given_up;
 };
 
-/* Group `index` of the catalogue, or NULL past the last. */
-const check_group_t *check_group_at(size_t index);
+/* Whether the user has accepted this check at this site, whose code is at `place`. */
+bool check_is_accepted(const check_slot_t *slot, const rcpsim_site_t *site,
+                       const rcpsim_place_t *place);
+/* Fills in the finding's `accept`. */
+void check_name_place(rcpsim_finding_t *finding);

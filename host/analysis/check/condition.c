@@ -1,6 +1,8 @@
 /* Evaluates conditions, in 32-bit arithmetic that wraps. */
 #include "host/analysis/check/condition.h"
 
+#include <rcpsim/isa.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +10,7 @@
 typedef struct {
     uint32_t value;
     bool is_lane; /* so that it equals 0xFFFF as well as -1 */
-} operand_t;
+} condition_value_t;
 
 static uint32_t load(const rcpsim_console_t *console, uint32_t address, int32_t signed_size)
 {
@@ -28,18 +30,22 @@ static uint32_t read_vector_unit(const rcpsim_console_t *console, const conditio
     rcpsim_rsp_registers_t registers;
     rcpsim_console_get_rsp(console, &registers);
     if (step->operation == STEP_LANE) {
-        return (uint32_t)(int16_t)registers.vector[step->value / 8][step->value % 8];
+        uint32_t row = step->value / 8;
+        const uint16_t *lanes = row < RCPSIM_ROW_ACC_HIGH
+                                    ? registers.vector[row]
+                                    : registers.accumulator[row - RCPSIM_ROW_ACC_HIGH];
+        return (uint32_t)(int16_t)lanes[step->value % 8];
     }
     return step->value == 0 ? registers.vco : step->value == 1 ? registers.vcc : registers.vce;
 }
 
-static bool equal(operand_t a, operand_t b)
+static bool equal(condition_value_t a, condition_value_t b)
 {
     return a.value == b.value || (a.is_lane && (a.value & 0xFFFF) == b.value) ||
            (b.is_lane && (b.value & 0xFFFF) == a.value);
 }
 
-static uint32_t combine(uint8_t operation, operand_t left, operand_t right)
+static uint32_t combine(uint8_t operation, condition_value_t left, condition_value_t right)
 {
     uint32_t a = left.value, b = right.value;
     int64_t signed_a = (int32_t)a, signed_b = (int32_t)b;
@@ -85,8 +91,8 @@ bool condition_holds(const condition_t *condition, const rcpsim_console_t *conso
                      size_t size)
 {
     /* Two spare entries below, so that every step can look at two. */
-    operand_t stack[CONDITION_STEPS_MAX + 2] = {0};
-    operand_t *top = stack + 1;
+    condition_value_t stack[CONDITION_STEPS_MAX + 2] = {0};
+    condition_value_t *top = stack + 1;
     for (uint32_t i = 0; i < condition->count; i++) {
         const condition_step_t *step = &condition->steps[i];
         uint32_t value = top->value;
@@ -103,7 +109,7 @@ bool condition_holds(const condition_t *condition, const rcpsim_console_t *conso
         default: value = combine(step->operation, top[-1], top[0]); break;
         }
         top += (step->operation < STEP_LOAD) - (step->operation >= STEP_FIRST_BINARY);
-        *top = (operand_t){value, step->operation == STEP_LANE};
+        *top = (condition_value_t){value, step->operation == STEP_LANE};
         if (readings && step->operation != STEP_NUMBER && step->operation <= STEP_LOAD) {
             add_reading(condition, step, value, readings, size);
         }

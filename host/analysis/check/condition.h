@@ -22,7 +22,7 @@ typedef struct {
 enum {
     STEP_NUMBER,
     STEP_SCALAR,
-    STEP_LANE, /* 8 x register + lane */
+    STEP_LANE, /* 8 x row + lane */
     STEP_FLAGS,
     STEP_COP0,
     STEP_LOAD, /* its size, negative if signed */

@@ -1,7 +1,7 @@
 /* Turns a condition into steps, by the shunting-yard method. */
 #include "host/analysis/check/condition.h"
 
-#include <rcpsim/disasm.h>
+#include <rcpsim/isa.h>
 #include <rcpsim/util/array.h>
 
 #include <ctype.h>
@@ -17,7 +17,7 @@ typedef struct {
     condition_step_t step;
     uint8_t precedence;
     char closer; /* of a bracket */
-} pending_t;
+} pending_operator_t;
 
 typedef struct {
     condition_t *condition;
@@ -26,9 +26,9 @@ typedef struct {
     const char *next;
     bool wants_operand;
     /* Each takes at least a character, so the text's limit is theirs too. */
-    pending_t pending[CONDITION_TEXT_MAX];
+    pending_operator_t pending[CONDITION_TEXT_MAX];
     uint32_t pending_count;
-} parser_t;
+} condition_parser_t;
 
 /* Longer spellings first. Unlike C's, the bitwise operators bind tighter than comparisons, so that
  * `t0 & 7 == 0` means what it seems to. */
@@ -44,7 +44,7 @@ static const struct {
     {"*", STEP_MULTIPLY, 10},   {"/", STEP_DIVIDE, 10},      {"%", STEP_REMAINDER, 10},
 };
 
-static rcpsim_result_t expected(const parser_t *parser, const char *what)
+static rcpsim_result_t expected(const condition_parser_t *parser, const char *what)
 {
     if (!*parser->next) {
         return rcpsim_fail(parser->error, RCPSIM_ERROR_ARGUMENT, "it ends where %s should be",
@@ -54,13 +54,13 @@ static rcpsim_result_t expected(const parser_t *parser, const char *what)
                        parser->next);
 }
 
-static uint16_t position(const parser_t *parser)
+static uint16_t position(const condition_parser_t *parser)
 {
     return (uint16_t)(parser->next - parser->condition->text);
 }
 
 /* Past the limit it only counts. */
-static void emit(parser_t *parser, condition_step_t step)
+static void emit(condition_parser_t *parser, condition_step_t step)
 {
     condition_t *condition = parser->condition;
     step.length = position(parser) - step.start;
@@ -69,7 +69,7 @@ static void emit(parser_t *parser, condition_step_t step)
     }
 }
 
-static void emit_pending(parser_t *parser, uint8_t least_precedence)
+static void emit_pending(condition_parser_t *parser, uint8_t least_precedence)
 {
     while (parser->pending_count &&
            parser->pending[parser->pending_count - 1].precedence >= least_precedence) {
@@ -77,59 +77,24 @@ static void emit_pending(parser_t *parser, uint8_t least_precedence)
     }
 }
 
-static bool is_numbered(const char *name, const char *prefix, uint32_t *number, const char **rest)
-{
-    size_t length = strlen(prefix);
-    if (strncasecmp(name, prefix, length) != 0 || !isdigit((unsigned char)name[length])) {
-        return false;
-    }
-    char *end;
-    unsigned long value = strtoul(name + length, &end, 10);
-    *number = (uint32_t)value;
-    *rest = end;
-    return value < 32;
-}
-
+/* Of a vector register, only one lane is a value. */
 static bool find_register(const char *name, condition_step_t *step)
 {
-    static const char *const flags[] = {"vco", "vcc", "vce"};
-    uint32_t number, lane;
-    const char *rest;
-    bool dollar = *name == '$';
-    name += dollar;
-    if (is_numbered(name, "v", &number, &rest) && is_numbered(rest, ".e", &lane, &rest)) {
-        step->operation = STEP_LANE;
-        step->value = 8 * number + lane;
-        return lane < 8 && !*rest;
+    static const uint8_t operations[] = {[RCPSIM_BANK_SCALAR] = STEP_SCALAR,
+                                         [RCPSIM_BANK_ROW] = STEP_LANE,
+                                         [RCPSIM_BANK_FLAGS] = STEP_FLAGS,
+                                         [RCPSIM_BANK_COP0] = STEP_COP0};
+    rcpsim_named_register_t named;
+    if (!rcpsim_rsp_register_find(name, &named) || named.lane_count > 1) {
+        return false;
     }
-    step->operation = STEP_SCALAR;
-    if ((is_numbered(name, "r", &step->value, &rest) ||
-         (dollar && is_numbered(name, "", &step->value, &rest))) &&
-        !*rest) {
-        return true;
-    }
-    for (step->value = 0; step->value < 32; step->value++) {
-        const char *usual = rcpsim_rsp_register_name(step->value);
-        if (!strcasecmp(name, usual + (*usual == '$'))) {
-            return true;
-        }
-    }
-    step->operation = STEP_FLAGS;
-    for (step->value = 0; step->value < 3; step->value++) {
-        if (!strcasecmp(name, flags[step->value])) {
-            return true;
-        }
-    }
-    step->operation = STEP_COP0;
-    for (step->value = 0; step->value < RCPSIM_REGISTER_COUNT; step->value++) {
-        if (!strcasecmp(name, rcpsim_register_name(step->value))) {
-            return true;
-        }
-    }
-    return false;
+    step->operation = operations[named.bank];
+    step->value = named.lane_count ? 8 * named.index + named.first_lane : named.index;
+    return true;
 }
 
-static bool find_constant(const parser_t *parser, const char *name, condition_step_t *step)
+static bool find_constant(const condition_parser_t *parser, const char *name,
+                          condition_step_t *step)
 {
     rcpsim_symbol_t symbol;
     rcpsim_place_t place;
@@ -166,7 +131,7 @@ static int32_t load_size(const char *name)
     return 0;
 }
 
-static rcpsim_result_t parse_word(parser_t *parser)
+static rcpsim_result_t parse_word(condition_parser_t *parser)
 {
     condition_step_t step = {.start = position(parser)};
     char name[CONDITION_TEXT_MAX + 8] = "";
@@ -182,7 +147,8 @@ static rcpsim_result_t parse_word(parser_t *parser)
     if (*after == '[' && load_size(name)) {
         step.operation = STEP_LOAD;
         step.value = (uint32_t)load_size(name);
-        parser->pending[parser->pending_count++] = (pending_t){step, PRECEDENCE_BRACKET, ']'};
+        parser->pending[parser->pending_count++] =
+            (pending_operator_t){step, PRECEDENCE_BRACKET, ']'};
         parser->next = after + 1;
         return RCPSIM_OK;
     }
@@ -194,6 +160,10 @@ static rcpsim_result_t parse_word(parser_t *parser)
         after += 3;
     }
     if (!find_register(name, &step) && !find_constant(parser, name, &step)) {
+        if (rcpsim_rsp_register_find(name, &(rcpsim_named_register_t){0})) {
+            return rcpsim_fail(parser->error, RCPSIM_ERROR_ARGUMENT,
+                               "'%s' has eight lanes: name one, as in %s.e0", name, name);
+        }
         return rcpsim_fail(parser->error, RCPSIM_ERROR_ARGUMENT,
                            "'%.*s' is not a 32-bit number, a register, a lane or a symbol",
                            (int)(after - parser->next), parser->next);
@@ -204,11 +174,11 @@ static rcpsim_result_t parse_word(parser_t *parser)
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t parse_operand(parser_t *parser)
+static rcpsim_result_t parse_operand(condition_parser_t *parser)
 {
-    pending_t prefix = {.precedence = PRECEDENCE_PREFIX};
+    pending_operator_t prefix = {.precedence = PRECEDENCE_PREFIX};
     switch (*parser->next) {
-    case '(': prefix = (pending_t){.precedence = PRECEDENCE_BRACKET, .closer = ')'}; break;
+    case '(': prefix = (pending_operator_t){.precedence = PRECEDENCE_BRACKET, .closer = ')'}; break;
     case '-': prefix.step.operation = STEP_NEGATE; break;
     case '!': prefix.step.operation = STEP_NOT; break;
     case '~': prefix.step.operation = STEP_COMPLEMENT; break;
@@ -219,15 +189,15 @@ static rcpsim_result_t parse_operand(parser_t *parser)
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t parse_operator(parser_t *parser)
+static rcpsim_result_t parse_operator(condition_parser_t *parser)
 {
     for (size_t i = 0; i < COUNT_OF(binary_operators); i++) {
         size_t length = strlen(binary_operators[i].text);
         if (!strncmp(parser->next, binary_operators[i].text, length)) {
             emit_pending(parser, binary_operators[i].precedence);
             parser->pending[parser->pending_count++] =
-                (pending_t){.step.operation = binary_operators[i].operation,
-                            .precedence = binary_operators[i].precedence};
+                (pending_operator_t){.step.operation = binary_operators[i].operation,
+                                     .precedence = binary_operators[i].precedence};
             parser->next += length;
             parser->wants_operand = true;
             return RCPSIM_OK;
@@ -238,7 +208,7 @@ static rcpsim_result_t parse_operator(parser_t *parser)
         parser->pending[parser->pending_count - 1].closer != *parser->next) {
         return expected(parser, "an operator");
     }
-    const pending_t *bracket = &parser->pending[--parser->pending_count];
+    const pending_operator_t *bracket = &parser->pending[--parser->pending_count];
     parser->next++;
     if (bracket->closer == ']') {
         emit(parser, bracket->step);
@@ -255,11 +225,11 @@ rcpsim_result_t condition_parse(const char *text, const rcpsim_symbols_t *symbol
     }
     *condition = (condition_t){0};
     snprintf(condition->text, sizeof condition->text, "%s", text);
-    parser_t parser = {.condition = condition,
-                       .symbols = symbols,
-                       .error = error,
-                       .next = condition->text,
-                       .wants_operand = true};
+    condition_parser_t parser = {.condition = condition,
+                                 .symbols = symbols,
+                                 .error = error,
+                                 .next = condition->text,
+                                 .wants_operand = true};
     for (;;) {
         parser.next += strspn(parser.next, " \t\r\n");
         if (!*parser.next && !parser.wants_operand) {

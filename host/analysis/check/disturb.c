@@ -111,8 +111,10 @@ static rcpsim_status_t complete_yield(rcpsim_disturbed_t *run, rcpsim_console_t 
     run->yielding = false;
     run->next_yield++;
     if (rcpsim_task_yielded(console, &run->task)) {
-        fill_registers(console, (uint32_t)asked_at, 0);
-        fill_sp_memory(console, (uint32_t)asked_at, true);
+        if (run->disturbance.junk) {
+            fill_registers(console, (uint32_t)asked_at, 0);
+            fill_sp_memory(console, (uint32_t)asked_at, true);
+        }
         rcpsim_task_start(console, &run->task, NULL);
     }
     return RCPSIM_DONE;

@@ -8,6 +8,11 @@ static bool decode_cop0(uint32_t word, rcpsim_emux_t *emux)
     emux->first = word >> 20 & 31;
     emux->second = word >> 15 & 31;
     switch (word & 63) {
+    case 0x21: emux->request = RCPSIM_EMUX_BREAKPOINT; return true;
+    case 0x22:
+        emux->request =
+            code >= 1 && code <= 6 ? RCPSIM_EMUX_ADD_BREAKPOINT + code - 1 : RCPSIM_EMUX_OTHER;
+        return true;
     case 0x23:
         emux->request = RCPSIM_EMUX_TRACE_START;
         emux->count = code;
@@ -21,10 +26,7 @@ static bool decode_cop0(uint32_t word, rcpsim_emux_t *emux)
         return true;
     case 0x27: emux->request = RCPSIM_EMUX_HEX_DUMP; return true;
     case 0x20:
-    case 0x28:
-    case 0x29:
-    case 0x2A:
-    case 0x2C: return true;
+    case 0x28 ... 0x2C: return true;
     default: return false;
     }
 }

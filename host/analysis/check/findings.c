@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 bool check_enabled(const check_context_t *context, uint32_t check)
 {
@@ -11,7 +12,8 @@ bool check_enabled(const check_context_t *context, uint32_t check)
 
 void check_give_up(check_context_t *context, uint32_t check)
 {
-    context->checker->given_up |= context->slots[check].severity == RCPSIM_SEVERITY_ERROR;
+    context->checker->given_up |=
+        context->slots[check].count && context->slots[check].severity == RCPSIM_SEVERITY_ERROR;
 }
 
 bool rcpsim_checker_has_given_up(const rcpsim_checker_t *checker)
@@ -54,8 +56,17 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
     if (slot->severity == RCPSIM_SEVERITY_OFF || context->checker->given_up) {
         return;
     }
-    uint64_t cycle =
-        occurrence->site ? occurrence->site->cycle : rcpsim_console_cycle(context->console);
+    const rcpsim_site_t *site =
+        occurrence->site ? occurrence->site
+                         : &(rcpsim_site_t){.cycle = rcpsim_console_cycle(context->console)};
+    if (slot->accepted_count) {
+        rcpsim_place_t place = {0};
+        locate(context, site, &place);
+        if (check_is_accepted(slot, site, &place)) {
+            context->checker->accepted++;
+            return;
+        }
+    }
     bool mild = occurrence->milder && !slot->chosen;
     rcpsim_finding_t *finding = finding_to_fold_into(slot, occurrence->key, mild);
     if (!finding) {
@@ -65,13 +76,16 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
         finding->check = &context->group->checks[occurrence->check];
         finding->severity = mild ? occurrence->milder : slot->severity;
         finding->advice = occurrence->advice ? occurrence->advice : finding->check->advice;
-        finding->site = occurrence->site ? *occurrence->site : (rcpsim_site_t){.cycle = cycle};
+        finding->site = *site;
+        finding->has_slack = occurrence->has_slack;
+        finding->slack_cycles = occurrence->slack_cycles;
         if (occurrence->earlier && occurrence->earlier_event) {
             finding->earlier_event = occurrence->earlier_event;
             finding->earlier = *occurrence->earlier;
         }
         locate(context, &finding->site, &finding->place);
         locate(context, &finding->earlier, &finding->earlier_place);
+        check_name_place(finding);
         if (occurrence->reproduce) {
             snprintf(finding->reproduce, sizeof finding->reproduce, "%s", occurrence->reproduce);
         }
@@ -82,8 +96,14 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
         insert_in_order(context->checker, finding);
     }
     finding->count++;
-    finding->last_cycle = cycle;
+    finding->last_cycle = site->cycle;
+    finding->slack_cycles = MIN(finding->slack_cycles, occurrence->slack_cycles);
     finding->wasted_cycles += occurrence->wasted_cycles;
+}
+
+uint64_t rcpsim_checker_accepted(const rcpsim_checker_t *checker)
+{
+    return checker->accepted;
 }
 
 const rcpsim_finding_t *rcpsim_checker_finding(const rcpsim_checker_t *checker, size_t index)

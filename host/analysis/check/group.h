@@ -35,9 +35,6 @@ typedef struct check_group {
     void (*release)(check_context_t *context);
 } check_group_t;
 
-/* The groups in host/analysis/check/rdp, ending in NULL. */
-extern const check_group_t *const check_rdp_groups[];
-
 /* One occurrence of a mistake. */
 typedef struct {
     uint32_t check;
@@ -46,6 +43,8 @@ typedef struct {
     const char *earlier_event; /* static, such as "combiner set"; needs `earlier` */
     const rcpsim_site_t *earlier;
     uint64_t wasted_cycles;
+    bool has_slack;
+    uint64_t slack_cycles;
     const char *reproduce; /* flags, or NULL */
     const char *advice;    /* static; NULL for the check's own */
     /* If not OFF, the severity of this form of the mistake, unless the user chose one. */

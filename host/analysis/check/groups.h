@@ -1,11 +1,10 @@
-/* The groups of checks that are not about the RDP. */
+/* The groups of checks that follow neither chip closely. */
 #pragma once
 
 #include "host/analysis/check/group.h"
 
 extern const check_group_t check_outcome_group;
 extern const check_group_t check_assertion_group;
-extern const check_group_t check_rsp_group;
 extern const check_group_t check_task_group;
 extern const check_group_t check_list_group;
 extern const check_group_t check_stress_group;

@@ -1,7 +1,6 @@
 library_sources += files(
+  'accept.c',
   'assertions.c',
-  'catalogue.c',
-  'checker.c',
   'condition.c',
   'condition_parse.c',
   'disturb.c',

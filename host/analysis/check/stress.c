@@ -35,11 +35,11 @@ typedef struct {
     uint32_t factors;
     uint32_t dma_time_percent, rdp_time_percent;
     rcpsim_disturbance_t disturbance;
-} trial_t;
+} stress_trial_t;
 
 typedef struct {
     char text[160]; /* empty if there is none */
-} difference_t;
+} stress_difference_t;
 
 static uint32_t time_percent(uint64_t random)
 {
@@ -48,10 +48,10 @@ static uint32_t time_percent(uint64_t random)
     return least + (uint32_t)(random / 4 % (least + 1));
 }
 
-static trial_t plan_trial(uint32_t seed, uint32_t run, uint32_t factors, uint64_t rsp_cycles)
+static stress_trial_t plan_trial(uint32_t seed, uint32_t run, uint32_t factors, uint64_t rsp_cycles)
 {
     uint32_t index = run * 16;
-    trial_t trial = {.factors = factors};
+    stress_trial_t trial = {.factors = factors};
     trial.dma_time_percent = time_percent(junk_at(seed, index++));
     trial.rdp_time_percent = time_percent(junk_at(seed, index++));
     trial.disturbance.junk = trial.disturbance.junk_rdram = 1 + junk_at(seed, index++) % 99999;
@@ -91,12 +91,12 @@ static bool is_scratch(const check_context_t *context, uint32_t address)
 
 typedef struct {
     uint32_t count, first;
-} changes_t;
+} stress_changes_t;
 
 /* Junk that is still where it was put is no change. */
 static void compare_bytes(const check_context_t *context, const uint8_t *expected,
                           const uint8_t *found, uint32_t base, uint32_t size, uint32_t seed,
-                          changes_t *changes)
+                          stress_changes_t *changes)
 {
     for (uint32_t offset = 0; offset < size; offset += 8) {
         uint32_t address = base + offset;
@@ -115,10 +115,10 @@ static void compare_bytes(const check_context_t *context, const uint8_t *expecte
     }
 }
 
-static difference_t compare(const check_context_t *context, rcpsim_console_t *console,
-                            const rcpsim_disturbance_t *disturbance)
+static stress_difference_t compare(const check_context_t *context, rcpsim_console_t *console,
+                                   const rcpsim_disturbance_t *disturbance)
 {
-    changes_t changes = {0};
+    stress_changes_t changes = {0};
     compare_bytes(context, rcpsim_console_rdram(context->console), rcpsim_console_rdram(console), 0,
                   RCPSIM_RDRAM_SIZE, disturbance->junk_rdram, &changes);
     rcpsim_job_kind_t kind = rcpsim_job_kind(context->job);
@@ -130,7 +130,7 @@ static difference_t compare(const check_context_t *context, rcpsim_console_t *co
                       &changes);
     }
 
-    difference_t difference = {""};
+    stress_difference_t difference = {""};
     if (!changes.count) {
         return difference;
     }
@@ -152,8 +152,8 @@ static difference_t compare(const check_context_t *context, rcpsim_console_t *co
     return difference;
 }
 
-static rcpsim_result_t run_trial(check_context_t *context, const trial_t *trial,
-                                 difference_t *difference, rcpsim_error_t *error)
+static rcpsim_result_t run_trial(check_context_t *context, const stress_trial_t *trial,
+                                 stress_difference_t *difference, rcpsim_error_t *error)
 {
     stress_t *stress = context->state;
     rcpsim_settings_t settings = *rcpsim_job_settings(context->job);
@@ -193,16 +193,16 @@ static rcpsim_result_t run_trial(check_context_t *context, const trial_t *trial,
 }
 
 /* Drops each factor without which the run still differs. */
-static rcpsim_result_t cut_down(check_context_t *context, trial_t *trial, difference_t *difference,
-                                rcpsim_error_t *error)
+static rcpsim_result_t cut_down(check_context_t *context, stress_trial_t *trial,
+                                stress_difference_t *difference, rcpsim_error_t *error)
 {
     for (uint32_t factor = 1; factor < ALL_FACTORS; factor <<= 1) {
-        trial_t smaller = *trial;
+        stress_trial_t smaller = *trial;
         smaller.factors &= ~factor;
         if (smaller.factors == trial->factors || !smaller.factors) {
             continue;
         }
-        difference_t remaining;
+        stress_difference_t remaining;
         rcpsim_result_t result = run_trial(context, &smaller, &remaining, error);
         if (result != RCPSIM_OK) {
             return result;
@@ -217,9 +217,9 @@ static rcpsim_result_t cut_down(check_context_t *context, trial_t *trial, differ
 
 typedef struct {
     char causes[128], flags[RCPSIM_FINDING_TEXT_SIZE];
-} recipe_t;
+} stress_recipe_t;
 
-static void add_factor(recipe_t *recipe, const char *cause, const char *flag, uint64_t value)
+static void add_factor(stress_recipe_t *recipe, const char *cause, const char *flag, uint64_t value)
 {
     size_t causes = strlen(recipe->causes), flags = strlen(recipe->flags);
     snprintf(recipe->causes + causes, sizeof recipe->causes - causes, "%s%s",
@@ -228,10 +228,11 @@ static void add_factor(recipe_t *recipe, const char *cause, const char *flag, ui
              flags ? " " : "", flag, value);
 }
 
-static void report(check_context_t *context, const trial_t *trial, const difference_t *difference)
+static void report(check_context_t *context, const stress_trial_t *trial,
+                   const stress_difference_t *difference)
 {
     const rcpsim_disturbance_t *disturbance = &trial->disturbance;
-    recipe_t recipe = {"", ""};
+    stress_recipe_t recipe = {"", ""};
     if (trial->factors & DMA_TIME) {
         add_factor(&recipe, "another DMA speed", "dma-time", trial->dma_time_percent);
     }
@@ -272,8 +273,8 @@ rcpsim_result_t check_stress(check_context_t *context, uint32_t runs, uint32_t s
         factors &= ~YIELDS;
     }
     for (uint32_t run = 0; run < runs && check_enabled(context, CHECK_STRESS); run++) {
-        trial_t trial = plan_trial(seed, run, factors, undisturbed.rsp.cycles);
-        difference_t difference = {""};
+        stress_trial_t trial = plan_trial(seed, run, factors, undisturbed.rsp.cycles);
+        stress_difference_t difference = {""};
         rcpsim_result_t result = run_trial(context, &trial, &difference, error);
         if (result == RCPSIM_OK && *difference.text) {
             result = cut_down(context, &trial, &difference, error);

@@ -1,11 +1,10 @@
 #include "host/analysis/dlist/dispatch.h"
 
+#include "rsp/isa/table.h"
+
 #include <rcpsim/util/bytes.h>
 
 enum { PATH_LENGTH_MAX = 40, PATHS_MAX = 16, FIRST_BYTE_SHIFT = 24 };
-enum { OP_SPECIAL = 0x00, OP_J = 0x02, OP_BEQ = 0x04, OP_ANDI = 0x0C };
-enum { OP_LB = 0x20, OP_LH = 0x21, OP_LW = 0x23, OP_LBU = 0x24, OP_LHU = 0x25, OP_LWU = 0x27 };
-enum { FUNCTION_SLL = 0x00, FUNCTION_SRL = 0x02, FUNCTION_SRA = 0x03 };
 
 /* How a register depends on the loaded word. */
 typedef struct {
@@ -18,33 +17,26 @@ typedef struct {
     dependence_t registers[32];
     uint32_t dependent; /* bit n if register n does */
     uint32_t index, length;
-} path_t;
+} dispatch_path_t;
 
 void dispatch_read_code(dispatch_code_t *code, const rcpsim_console_t *console)
 {
     uint8_t bytes[RCPSIM_SP_MEMORY_SIZE];
     rcpsim_console_read(console, RCPSIM_IMEM, bytes, sizeof bytes, NULL);
     for (size_t index = 0; index < DISPATCH_IMEM_WORDS; index++) {
-        uint32_t word = load_be32(bytes + 4 * index);
-        if (code->words[index] != word) {
-            code->words[index] = word;
-            code->decoded[index].mnemonic = NULL;
-        }
+        code->words[index] = load_be32(bytes + 4 * index);
     }
 }
 
-static uint32_t word_at(const dispatch_code_t *code, uint32_t index)
+static rsp_op_t op_at(const dispatch_code_t *code, uint32_t index)
 {
-    return code->words[index % DISPATCH_IMEM_WORDS];
+    index %= DISPATCH_IMEM_WORDS;
+    return rsp_op_decode(code->words[index], 4 * index);
 }
 
-static const rcpsim_instruction_t *decode(dispatch_code_t *code, uint32_t index)
+static bool is_call(const rsp_usage_t *usage)
 {
-    rcpsim_instruction_t *decoded = &code->decoded[index % DISPATCH_IMEM_WORDS];
-    if (!decoded->mnemonic) {
-        rcpsim_rsp_decode(word_at(code, index), decoded);
-    }
-    return decoded;
+    return (usage->traits & IS_BRANCH) && usage->scalar_writes;
 }
 
 static uint32_t shift_left(uint32_t value, int32_t shift)
@@ -65,122 +57,97 @@ static dependence_t narrow(dependence_t source, uint32_t mask, int32_t shift)
     return source;
 }
 
-static dependence_t result_of(const path_t *path, uint32_t word,
-                              const rcpsim_instruction_t *decoded)
+static dependence_t result_of(const dispatch_path_t *path, const rsp_op_t *op,
+                              const rsp_usage_t *usage)
 {
-    uint32_t opcode = word >> 26;
-    uint32_t function = word & 0x3F;
-    int32_t amount = (int32_t)(word >> 6 & 31);
-    dependence_t shifted = path->registers[word >> 16 & 31];
-    if (opcode == OP_ANDI) {
-        return narrow(path->registers[word >> 21 & 31], word & 0xFFFF, 0);
-    }
-    if (opcode == OP_SPECIAL && function == FUNCTION_SLL) {
-        return narrow(shifted, UINT32_MAX >> amount, -amount);
-    }
-    if (opcode == OP_SPECIAL && (function == FUNCTION_SRL || function == FUNCTION_SRA)) {
-        return narrow(shifted, UINT32_MAX << amount, amount);
+    switch (op->opcode) {
+    case OP_ANDI: return narrow(path->registers[op->rs], (uint16_t)op->immediate, 0);
+    case OP_SLL: return narrow(path->registers[op->rt], UINT32_MAX >> op->sa, -op->sa);
+    case OP_SRL:
+    case OP_SRA: return narrow(path->registers[op->rt], UINT32_MAX << op->sa, op->sa);
+    default: break;
     }
     dependence_t result = {0};
-    for (uint32_t reads = decoded->scalar_reads; reads && !decoded->links; reads &= reads - 1) {
+    for (uint32_t reads = usage->scalar_reads; reads && !is_call(usage); reads &= reads - 1) {
         result.bits |= path->registers[__builtin_ctz(reads)].bits;
     }
     return result;
 }
 
-/* False when no register depends on the loaded word any more. */
-static bool execute(path_t *path, dispatch_code_t *code, uint32_t index)
+static void execute(dispatch_path_t *path, const rsp_op_t *op, const rsp_usage_t *usage)
 {
-    const rcpsim_instruction_t *decoded = decode(code, index);
-    uint32_t written = decoded->scalar_writes & ~1u;
-    if (written && ((written | decoded->scalar_reads) & path->dependent)) {
-        dependence_t result = result_of(path, word_at(code, index), decoded);
+    uint32_t written = usage->scalar_writes;
+    if (written && ((written | usage->scalar_reads) & path->dependent)) {
+        dependence_t result = result_of(path, op, usage);
         path->registers[__builtin_ctz(written)] = result;
         path->dependent = result.bits ? path->dependent | written : path->dependent & ~written;
     }
-    return path->dependent != 0;
 }
 
-static uint32_t branch_target(uint32_t word, uint32_t index)
+static bool always_taken(const rsp_op_t *op)
 {
-    return word >> 26 == OP_J ? word : index + 1 + word;
-}
-
-static bool always_taken(uint32_t word)
-{
-    return word >> 26 == OP_J || (word >> 26 == OP_BEQ && (word >> 21 & 31) == (word >> 16 & 31));
+    return op->opcode == OP_J || (op->opcode == OP_BEQ && op->rs == op->rt);
 }
 
 /* Follows one path, leaving its forks in `paths`. Returns the bits that reach a computed jump. */
-static uint32_t follow(dispatch_code_t *code, path_t path, path_t *paths, uint32_t *path_count)
+static uint32_t follow(const dispatch_code_t *code, dispatch_path_t path, dispatch_path_t *paths,
+                       uint32_t *path_count)
 {
-    for (; path.length < PATH_LENGTH_MAX; path.length++) {
-        uint32_t word = word_at(code, path.index);
-        const rcpsim_instruction_t *decoded = decode(code, path.index);
-        if (decoded->indirect) {
-            return path.registers[word >> 21 & 31].bits;
+    for (; path.length < PATH_LENGTH_MAX && path.dependent; path.length++) {
+        rsp_op_t op = op_at(code, path.index);
+        rsp_usage_t usage = rsp_op_usage(&op);
+        if (usage.traits & IS_INDIRECT) {
+            return path.registers[op.rs].bits;
         }
-        if (!execute(&path, code, path.index)) {
-            return 0;
-        }
+        execute(&path, &op, &usage);
         /* A call is taken to come back with the registers unharmed. */
-        if (!decoded->branch || decoded->links) {
+        if (!(usage.traits & IS_BRANCH) || is_call(&usage)) {
             path.index++;
             continue;
         }
-        uint32_t target = branch_target(word, path.index);
-        execute(&path, code, path.index + 1);
-        if (!always_taken(word) && *path_count < PATHS_MAX) {
+        uint32_t target = op.immediate / 4;
+        rsp_op_t slot = op_at(code, path.index + 1);
+        usage = rsp_op_usage(&slot);
+        execute(&path, &slot, &usage);
+        if (!always_taken(&op) && *path_count < PATHS_MAX) {
             paths[*path_count] = path;
             paths[*path_count].length++;
             paths[(*path_count)++].index = target;
         }
-        path.index = always_taken(word) ? target : path.index + 2;
+        path.index = always_taken(&op) ? target : path.index + 2;
     }
     return 0;
 }
 
-/* How far right a load moves the word at its address; negative if it is no scalar load. */
-static int32_t load_shift(uint32_t word)
-{
-    switch (word >> 26) {
-    case OP_LB:
-    case OP_LBU: return 24;
-    case OP_LH:
-    case OP_LHU: return 16;
-    case OP_LW:
-    case OP_LWU: return 0;
-    default: return -1;
-    }
-}
-
 bool dispatch_decode_load(uint32_t word, dispatch_load_t *load)
 {
-    *load = (dispatch_load_t){word >> 21 & 31, (int16_t)word, UINT32_MAX << FIRST_BYTE_SHIFT};
-    return load_shift(word) >= 0 && load->base != 0 && (word >> 16 & 31) != 0;
+    rsp_op_t op = rsp_op_decode(word, 0);
+    *load = (dispatch_load_t){op.rs, op.immediate, UINT32_MAX << FIRST_BYTE_SHIFT};
+    return op.opcode >= OP_LB && op.opcode <= OP_LWU && op.rs != 0 && op.rt != 0;
 }
 
-bool dispatch_find(dispatch_code_t *code, uint32_t index, dispatch_load_t *load)
+bool dispatch_find(const dispatch_code_t *code, uint32_t index, dispatch_load_t *load)
 {
-    uint32_t word = word_at(code, index);
-    if (!dispatch_decode_load(word, load)) {
+    rsp_op_t op = op_at(code, index);
+    if (!dispatch_decode_load(op.word, load)) {
         return false;
     }
-    path_t paths[PATHS_MAX];
-    paths[0] = (path_t){.dependent = 1u << (word >> 16 & 31), .index = index + 1};
-    paths[0].registers[word >> 16 & 31] =
-        (dependence_t){shift_left(UINT32_MAX, load_shift(word)), load_shift(word), true};
+    int32_t shift = 32 - 8 * (int32_t)rsp_op_size(&op);
+    dispatch_path_t paths[PATHS_MAX];
+    paths[0] = (dispatch_path_t){.dependent = 1u << op.rt, .index = index + 1};
+    paths[0].registers[op.rt] = (dependence_t){shift_left(UINT32_MAX, shift), shift, true};
     uint32_t path_count = 1;
 
     /* In a delay slot, the load is also followed by the branch's target. */
-    uint32_t before = word_at(code, index - 1);
-    const rcpsim_instruction_t *decoded = decode(code, index - 1);
-    if (decoded->branch && !decoded->indirect && !decoded->links) {
+    rsp_op_t before = op_at(code, index - 1);
+    rsp_usage_t usage = rsp_op_usage(&before);
+    if ((usage.traits & IS_BRANCH) && !is_call(&usage)) {
+        if (usage.traits & IS_INDIRECT) {
+            return false;
+        }
         paths[1] = paths[0];
-        path_count += !always_taken(before);
-        paths[path_count - 1].index = branch_target(before, index - 1);
-    } else if (decoded->indirect && !decoded->links) {
-        return false;
+        path_count += !always_taken(&before);
+        paths[path_count - 1].index = before.immediate / 4;
     }
 
     for (uint32_t next = 0; next < path_count; next++) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <rcpsim/console.h>
-#include <rcpsim/disasm.h>
 
 enum { DISPATCH_IMEM_WORDS = RCPSIM_SP_MEMORY_SIZE / 4 };
 
@@ -13,10 +12,8 @@ typedef struct {
     uint32_t opcode_bits; /* those of the word at that address that pick the target */
 } dispatch_load_t;
 
-/* IMEM, with each word decoded when first needed. Start it zeroed. */
 typedef struct {
     uint32_t words[DISPATCH_IMEM_WORDS];
-    rcpsim_instruction_t decoded[DISPATCH_IMEM_WORDS];
 } dispatch_code_t;
 
 void dispatch_read_code(dispatch_code_t *code, const rcpsim_console_t *console);
@@ -25,4 +22,4 @@ void dispatch_read_code(dispatch_code_t *code, const rcpsim_console_t *console);
  * be the first byte. */
 bool dispatch_decode_load(uint32_t word, dispatch_load_t *load);
 /* False unless word `index` of IMEM is such a load, and soon leads to a computed jump. */
-bool dispatch_find(dispatch_code_t *code, uint32_t index, dispatch_load_t *load);
+bool dispatch_find(const dispatch_code_t *code, uint32_t index, dispatch_load_t *load);

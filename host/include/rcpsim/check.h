@@ -43,6 +43,7 @@ typedef struct {
 
     uint32_t rdp_address; /* where the RDP fetched the command: RDRAM, or RCPSIM_DMEM + offset */
     uint64_t rdp_command; /* its first word */
+    uint64_t reserved[4];
 } rcpsim_site_t;
 
 typedef struct {
@@ -59,6 +60,9 @@ typedef struct {
     uint64_t last_cycle;
     uint64_t wasted_cycles;                   /* for hints: the cost of all occurrences */
     char reproduce[RCPSIM_FINDING_TEXT_SIZE]; /* from stress: the flags that give that run */
+    bool has_slack;
+    uint64_t slack_cycles; /* for a race: the least by which it was won, or 0 if once it was lost */
+    char accept[RCPSIM_FINDING_TEXT_SIZE]; /* what rcpsim_checker_accept would take for it */
 } rcpsim_finding_t;
 
 /* Entry `index` of the catalogue, or NULL past its end. */
@@ -79,6 +83,13 @@ RCPSIM_API void rcpsim_checker_close(rcpsim_checker_t *checker);
 RCPSIM_API rcpsim_result_t rcpsim_checker_set_severity(rcpsim_checker_t *checker, const char *name,
                                                        rcpsim_severity_t severity,
                                                        rcpsim_error_t *error);
+
+/* Takes "CHECK@PLACE", and reports that check no more at that place: see docs/checks.md. Call
+ * before the run. Fails on bad syntax or an unknown check. */
+RCPSIM_API rcpsim_result_t rcpsim_checker_accept(rcpsim_checker_t *checker, const char *text,
+                                                 rcpsim_error_t *error);
+/* How many occurrences that has kept out of the findings. */
+RCPSIM_API uint64_t rcpsim_checker_accepted(const rcpsim_checker_t *checker);
 
 /* Adds "LABEL: CONDITION", which is tested each time the instruction at LABEL is about to run. Call
  * before the run. Fails on bad syntax, an unknown name, or past RCPSIM_ASSERTIONS_MAX. */
@@ -113,6 +124,7 @@ RCPSIM_API bool rcpsim_libdragon_assertion_read(const rcpsim_console_t *console,
 typedef struct {
     uint32_t offset, size;
     bool store;
+    uint32_t reserved[4];
 } rcpsim_access_t;
 
 /* What the instruction `word` would load or store, with the registers as they are. False if

@@ -10,11 +10,12 @@
 typedef struct {
     uint32_t junk;       /* a seed for unset DMEM, IMEM and registers; 0 leaves them zero */
     uint32_t junk_rdram; /* likewise for RDRAM */
-    /* Rising cycles at which a task is asked to yield. If it does, DMEM, IMEM and the registers
-     * are filled with junk and it is resumed: at once after an even cycle, and after an odd one
-     * when the RDP has run dry. */
+    /* Rising cycles at which a task is asked to yield. If it does, it is resumed: at once after an
+     * even cycle, and after an odd one when the RDP has run dry. With `junk`, all of DMEM, IMEM and
+     * the registers is filled meanwhile. */
     uint32_t yield_count;
     uint64_t yields[RCPSIM_YIELDS_MAX];
+    uint64_t reserved[4];
 } rcpsim_disturbance_t;
 
 /* How far a disturbed run has got: a plain value, to copy when its console is cloned. */
@@ -23,6 +24,7 @@ typedef struct {
     rcpsim_task_t task;
     uint32_t next_yield;
     bool yielding;
+    uint64_t reserved[4];
 } rcpsim_disturbed_t;
 
 /* In place of rcpsim_job_start. Fails as that does, or on yields for a job that is no task. */

@@ -21,6 +21,13 @@ typedef enum {
     RCPSIM_EMUX_LOG_SCALARS,
     RCPSIM_EMUX_LOG_COP0,
     RCPSIM_EMUX_LOG_VECTORS,
+    /* From now on the debugger is to stop, or no longer, at the address in `first`. */
+    RCPSIM_EMUX_ADD_BREAKPOINT,
+    RCPSIM_EMUX_REMOVE_BREAKPOINT,
+    RCPSIM_EMUX_ADD_READ_WATCH,
+    RCPSIM_EMUX_REMOVE_READ_WATCH,
+    RCPSIM_EMUX_ADD_WRITE_WATCH,
+    RCPSIM_EMUX_REMOVE_WRITE_WATCH,
 } rcpsim_emux_request_t;
 
 typedef struct {
@@ -29,6 +36,7 @@ typedef struct {
     uint32_t count;
     bool decimal;
     bool extras; /* also the PC, or the accumulator and flags */
+    uint32_t reserved[4];
 } rcpsim_emux_t;
 
 /* Whether `word` is an emux instruction. If so fills in `emux`, which may be NULL. */

@@ -6,6 +6,8 @@ extern const check_group_t check_fifo_group;
 extern const check_group_t check_guard_group;
 extern const check_group_t check_command_group;
 extern const check_group_t check_clobber_group;
+/* All of those, ending in NULL. */
+extern const check_group_t *const check_rdp_groups[];
 
 /* The stretch of RDRAM from `start` up to `end`. */
 typedef struct {

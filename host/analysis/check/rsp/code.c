@@ -1,11 +1,11 @@
 /* Checks on the code itself: what runs, and whether it is there to run. */
 #include "host/analysis/check/rsp/state.h"
 
-#include <rcpsim/disasm.h>
+#include <rcpsim/isa.h>
 
 void code_arrives(rsp_checks_t *checks, const rcpsim_dma_t *dma)
 {
-    span_t span = transfer_span(dma);
+    rsp_span_t span = transfer_span(dma);
     uint32_t memory = dma->memory_address & SP_IMEM_BIT;
     for (uint32_t i = 0; i < span.size; i += 8) {
         uint32_t offset = (span.start + i) & SP_OFFSET_MASK;
@@ -45,13 +45,13 @@ void code_report_missing(rsp_checks_t *checks)
                  "The RSP runs IMEM 0x%03X, where no code has been loaded", checks->pc);
 }
 
-void code_report_reserved(rsp_checks_t *checks, const op_t *op)
+void code_report_reserved(rsp_checks_t *checks, const checked_op_t *op)
 {
     rcpsim_site_t site = rsp_checks_here(checks);
     check_occurrence_t occurrence = {
         .check = CHECK_RESERVED_INSTRUCTION, .key = check_code_key(&site), .site = &site};
     check_report(checks->context, &occurrence, "The word 0x%08X is not an RSP instruction",
-                 op->word);
+                 op->isa.word);
 }
 
 void code_report_slot(rsp_checks_t *checks)
@@ -65,7 +65,7 @@ void code_report_slot(rsp_checks_t *checks)
         .earlier = &branch,
     };
     char text[RCPSIM_RSP_TEXT_SIZE];
-    rcpsim_rsp_disassemble(checks->ops[checks->pc / 4].word, checks->pc, text);
+    rcpsim_rsp_disassemble(checks->ops[checks->pc / 4].isa.word, checks->pc, text);
     check_report(checks->context, &occurrence, "`%s` is in the delay slot of another branch", text);
 }
 

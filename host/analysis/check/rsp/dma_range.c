@@ -31,7 +31,7 @@ void dma_range_write(rsp_checks_t *checks, const rcpsim_event_t *event)
     if (event->access.index <= RCPSIM_SP_DRAM_ADDR) {
         checks->written_address[event->access.index] = event->access.value;
     }
-    const transfer_t *waiting = ownership_waiting(checks);
+    const owning_dma_t *waiting = ownership_waiting(checks);
     if (!waiting || event->access.by_host) {
         return;
     }
@@ -52,7 +52,8 @@ static bool handles_low_bits(const rsp_checks_t *checks, uint32_t pc)
     for (int32_t i = -NEARBY_WORDS; i <= NEARBY_WORDS; i++) {
         uint32_t word = rcpsim_console_read32(checks->context->console,
                                               RCPSIM_IMEM + ((pc + 4 * i) & SP_OFFSET_MASK));
-        if (word >> 26 == OPCODE_ANDI && (word & 0xFFFF) == 7) {
+        rsp_op_t op = rsp_op_decode(word, 0);
+        if (op.opcode == OP_ANDI && op.immediate == 7) {
             return true;
         }
     }

@@ -1,6 +1,7 @@
 /* Sends each instruction to the checks that it concerns. The usual instruction concerns none, and
  * is dealt with here in a few tests of masks. */
-#include "host/analysis/check/groups.h"
+#include "host/analysis/check/rsp/group.h"
+
 #include "host/analysis/check/rsp/state.h"
 
 #include <rcpsim/util/array.h>
@@ -79,7 +80,7 @@ static void start(check_context_t *context)
     marks_follow_all(checks);
 }
 
-/* Any other task may have run since the last one, so that one's leavings count as unset. */
+/* Any other task may have run since the last one, so what that one left counts as unset. */
 static void start_task(rsp_checks_t *checks)
 {
     note_host_loads(checks);
@@ -97,48 +98,33 @@ static void start_task(rsp_checks_t *checks)
     marks_follow_all(checks);
 }
 
-static inline uint32_t address_of(rsp_checks_t *checks, const op_t *op)
+static inline void access_memory(rsp_checks_t *checks, const checked_op_t *op)
 {
-    if (checks->shadow.scalar_mask >> op->first & 1) {
+    rsp_shadow_t *shadow = &checks->shadow;
+    const rsp_op_t *isa = &op->isa;
+    bool load = op->kind == KIND_LOAD;
+    if (shadow->scalar_mask >> isa->rs & 1) {
         shadow_address(checks, op);
     }
-    return (rsp_checks_scalar(checks, op->first) + op->constant) & SP_OFFSET_MASK;
-}
-
-static inline void access_scalar(rsp_checks_t *checks, const op_t *op)
-{
-    shadow_t *shadow = &checks->shadow;
-    bool load = op->kind == OP_LOAD;
-    span_t span = {address_of(checks, op), op->size};
-    if (checks->ownership.count) {
-        ownership_access(checks, load ? ACCESS_LOAD : ACCESS_STORE, span);
-    }
-    if (shadow_may_be_unset(shadow, span) || (shadow->scalar_mask >> op->second & 1)) {
-        (load ? shadow_load : shadow_store)(checks, op, span.start);
-        if (!load) {
-            marks_follow_data(checks, span);
-        }
-    }
-}
-
-static inline void access_vector(rsp_checks_t *checks, const op_t *op)
-{
-    shadow_t *shadow = &checks->shadow;
-    bool load = op->kind == OP_VECTOR_LOAD;
-    uint32_t address = address_of(checks, op);
-    span_t span = op_vector_span(op, address);
+    uint32_t address = (rsp_checks_scalar(checks, isa->rs) + isa->immediate) & SP_OFFSET_MASK;
+    rsp_span_t span = rsp_op_span(isa, address);
     if (checks->ownership.count && span.size) {
         ownership_access(checks, load ? ACCESS_LOAD : ACCESS_STORE, span);
     }
-    if (shadow_may_be_unset(shadow, span) || (shadow->vector_mask & op->vector_reads)) {
-        (load ? shadow_vector_load : shadow_vector_store)(checks, op, address);
-        if (!load) {
-            marks_follow_data(checks, span);
-        }
+    if (!shadow_may_be_unset(shadow, span) &&
+        !(shadow->scalar_mask & (op->scalar_reads | op->scalar_writes)) &&
+        !(shadow->vector_mask & (op->vector_reads | op->vector_writes))) {
+        return;
+    }
+    if (load) {
+        shadow_load(checks, isa, address);
+    } else {
+        shadow_store(shadow, isa, address);
+        marks_follow_data(checks, span);
     }
 }
 
-static inline void branch(rsp_checks_t *checks, const op_t *op, bool in_slot)
+static inline void branch(rsp_checks_t *checks, const checked_op_t *op, bool in_slot)
 {
     if (in_slot) {
         code_report_slot(checks);
@@ -149,9 +135,10 @@ static inline void branch(rsp_checks_t *checks, const op_t *op, bool in_slot)
         shadow_branch(checks, op);
     }
     checks->shadow.scalar_mask &= ~op->scalar_writes;
-    if (op->kind == OP_JUMP) {
-        bool indirect = op_opcode(op) == OPCODE_SPECIAL;
-        uint32_t target = (indirect ? rsp_checks_scalar(checks, op->first) / 4 : op->word) & 0x3FF;
+    if (op->kind == KIND_JUMP) {
+        uint32_t target = op->isa.opcode >= OP_SPECIAL ? rsp_checks_scalar(checks, op->isa.rs)
+                                                       : (uint32_t)op->isa.immediate;
+        target = target / 4 % IMEM_WORDS;
         if (checks->sound_entry_of[target] != ~checks->code_base[target]) {
             code_enter_overlay(checks, target * 4);
         }
@@ -162,19 +149,19 @@ static inline void branch(rsp_checks_t *checks, const op_t *op, bool in_slot)
 
 static inline void step(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
-    shadow_t *shadow = &checks->shadow;
+    rsp_shadow_t *shadow = &checks->shadow;
     uint32_t pc = event->instruction.pc;
-    op_t *op = &checks->ops[pc / 4];
+    checked_op_t *op = &checks->ops[pc / 4];
     checks->cycle = event->cycle;
     checks->pc = pc;
-    if (op->word != event->instruction.word) {
+    if (op->isa.word != event->instruction.word) {
         op_decode(event->instruction.word, op);
     }
     if (!checks->has_code[pc / 4]) {
         code_report_missing(checks);
     }
     if (checks->ownership.into_imem) {
-        ownership_access(checks, ACCESS_FETCH, (span_t){pc, 4});
+        ownership_access(checks, ACCESS_FETCH, (rsp_span_t){pc, 4});
     }
     if (checks->ownership.probe_mask & (op->scalar_reads | op->scalar_writes)) {
         ownership_follow_probe(checks, op);
@@ -183,25 +170,23 @@ static inline void step(rsp_checks_t *checks, const rcpsim_event_t *event)
     bool unset =
         (shadow->scalar_mask & op->scalar_reads) | (shadow->vector_mask & op->vector_reads);
     switch ((op_kind_t)op->kind) {
-    case OP_BRANCH:
-    case OP_JUMP:
+    case KIND_BRANCH:
+    case KIND_JUMP:
         branch(checks, op, event->instruction.pairing == RCPSIM_UNPAIRED_DELAY_SLOT);
         return;
-    case OP_LOAD:
-    case OP_STORE: access_scalar(checks, op); return;
-    case OP_VECTOR_LOAD:
-    case OP_VECTOR_STORE: access_vector(checks, op); return;
-    case OP_RESERVED: code_report_reserved(checks, op); return;
-    case OP_SCALAR:
-    case OP_VECTOR:
-    case OP_VECTOR_MOVE: break;
+    case KIND_LOAD:
+    case KIND_STORE: access_memory(checks, op); return;
+    case KIND_RESERVED: code_report_reserved(checks, op); return;
+    case KIND_SCALAR:
+    case KIND_VECTOR:
+    case KIND_VECTOR_MOVE: break;
     }
     if (!unset) {
         shadow->scalar_mask &= ~op->scalar_writes;
         shadow->vector_mask &= ~op->vector_writes;
-    } else if (op->kind == OP_VECTOR) {
+    } else if (op->kind == KIND_VECTOR) {
         shadow_vector_compute(checks, op);
-    } else if (op->kind == OP_SCALAR) {
+    } else if (op->kind == KIND_SCALAR) {
         shadow_compute(checks, op);
     } else {
         shadow_vector_move(checks, op);
@@ -239,6 +224,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
         dma_range_write(checks, event);
         break;
     case RCPSIM_EVENT_DMA_QUEUED: queue_transfer(checks, event); break;
+    case RCPSIM_EVENT_DMA_END: ownership_end(checks, event); break;
     case RCPSIM_EVENT_RDP_FETCH: shadow_rdp_fetch(&checks->shadow, event); break;
     case RCPSIM_EVENT_RDP_COMMAND_START: shadow_rdp_command(checks, event); break;
     case RCPSIM_EVENT_TASK_START: start_task(checks); break;
@@ -256,12 +242,12 @@ const check_group_t check_rsp_group = {
     .checks = catalogue,
     .check_count = COUNT_OF(catalogue),
     .state_size = sizeof(rsp_checks_t),
-    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) |
-              RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ) |
-              RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) |
-              RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
-              RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
-              RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START),
+    .events =
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_READ) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_END) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START),
     .start = start,
     .observe = observe,
 };

@@ -5,17 +5,17 @@
 /* A granule's mark is a flag for unset bits, under a count of the transfers that own it. */
 enum { GRANULES = RCPSIM_SP_MEMORY_SIZE / 8, MARK_UNSET = 1, MARK_OWNER = 2 };
 
-/* The first word of tags starts with the scalar registers; the second is made of UNIT_BITs. */
+/* The first word of tags starts with the scalar registers; the second is made of ROW_BITs. */
 static void tag(uint32_t word, uint64_t tags[2])
 {
-    op_t op;
+    checked_op_t op;
     op_decode(word, &op);
-    bool always = op.kind == OP_RESERVED || op_opcode(&op) == OPCODE_COP0;
+    bool always = op.kind == KIND_RESERVED || op.isa.opcode == OP_MFC0 || op.isa.opcode == OP_MTC0;
     tags[0] = op.scalar_reads | op.scalar_writes | TAG_ANY | (always ? TAG_ALWAYS : 0);
     tags[1] = op.vector_reads | op.vector_writes;
 }
 
-void marks_follow_data(rsp_checks_t *checks, span_t span)
+void marks_follow_data(rsp_checks_t *checks, rsp_span_t span)
 {
     for (uint32_t i = span.start / 8; i < (span.start + span.size + 7) / 8; i++) {
         uint8_t *mark = &checks->filter.marked_data[i % GRANULES];
@@ -25,13 +25,13 @@ void marks_follow_data(rsp_checks_t *checks, span_t span)
 
 void marks_count_owner(rsp_checks_t *checks, const rcpsim_dma_t *dma, int change)
 {
-    span_t span = transfer_span(dma);
+    rsp_span_t span = transfer_span(dma);
     for (uint32_t i = 0; i < span.size / 8 && !(dma->memory_address & SP_IMEM_BIT); i++) {
         checks->filter.marked_data[(span.start / 8 + i) % GRANULES] += change * MARK_OWNER;
     }
 }
 
-void marks_follow_code(rsp_checks_t *checks, span_t span)
+void marks_follow_code(rsp_checks_t *checks, rsp_span_t span)
 {
     for (uint32_t i = 0; i < span.size / 4; i++) {
         uint32_t word = (span.start / 4 + i) % IMEM_WORDS;
@@ -44,7 +44,7 @@ void marks_follow_code(rsp_checks_t *checks, span_t span)
 void marks_follow_all(rsp_checks_t *checks)
 {
     checks->filter.tag = tag;
-    marks_follow_data(checks, (span_t){0, RCPSIM_SP_MEMORY_SIZE});
-    marks_follow_code(checks, (span_t){0, RCPSIM_SP_MEMORY_SIZE});
+    marks_follow_data(checks, (rsp_span_t){0, RCPSIM_SP_MEMORY_SIZE});
+    marks_follow_code(checks, (rsp_span_t){0, RCPSIM_SP_MEMORY_SIZE});
     marks_follow_registers(checks);
 }

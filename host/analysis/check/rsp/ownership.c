@@ -3,14 +3,14 @@
  * holds for any timing. */
 #include "host/analysis/check/rsp/state.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-#define STATUS_DMA_BUSY 0x4u
-#define STATUS_DMA_FULL 0x8u
 /* When DMA_FULL clears, no more than one burst of the transfer in front is still to come. */
 #define LAST_BURST_BYTES 128u
 
-static bool is_into_imem(const transfer_t *transfer)
+static bool is_into_imem(const owning_dma_t *transfer)
 {
     return (transfer->dma.memory_address & SP_IMEM_BIT) && !transfer->dma.to_rdram;
 }
@@ -63,17 +63,32 @@ void ownership_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
     if (ownership->count == TRANSFERS_MAX) {
         drop_oldest(checks, 1);
     }
-    transfer_t *transfer = &ownership->transfers[ownership->count++];
+    owning_dma_t *transfer = &ownership->transfers[ownership->count++];
     transfer->dma = event->dma;
     transfer->owned = transfer_span(&event->dma);
     transfer->number = ownership->queued++;
     transfer->done_by = NOT_WAITED_FOR;
+    transfer->ended = 0;
+    transfer->raced = false;
     transfer->site = check_rsp_site(checks->context, event->cycle, event->dma.pc);
     ownership->into_imem |= is_into_imem(transfer);
     marks_count_owner(checks, &event->dma, 1);
 }
 
-const transfer_t *ownership_waiting(const rsp_checks_t *checks)
+void ownership_end(rsp_checks_t *checks, const rcpsim_event_t *event)
+{
+    ownership_t *ownership = &checks->ownership;
+    for (owning_dma_t *transfer = ownership->transfers;
+         transfer < ownership->transfers + ownership->count; transfer++) {
+        if (!transfer->ended && transfer->dma.memory_address == event->dma.memory_address &&
+            transfer->dma.rdram_address == event->dma.rdram_address) {
+            transfer->ended = event->cycle;
+            return;
+        }
+    }
+}
+
+const owning_dma_t *ownership_waiting(const rsp_checks_t *checks)
 {
     const ownership_t *ownership = &checks->ownership;
     if (ownership->count < 2 ||
@@ -90,28 +105,28 @@ void ownership_read_status(rsp_checks_t *checks, const rcpsim_event_t *event)
         return;
     }
     uint32_t clear = ~event->access.value;
-    probe_t probe = {.queued = ownership->queued, .cycle = event->cycle};
+    dma_probe_t probe = {.queued = ownership->queued, .cycle = event->cycle};
     switch (event->access.index) {
     case RCPSIM_SP_DMA_BUSY: probe.idle_bits = clear & 1; break;
     case RCPSIM_SP_DMA_FULL: probe.free_bits = clear & 1; break;
     case RCPSIM_SP_STATUS:
-        probe.idle_bits = clear & STATUS_DMA_BUSY;
-        probe.free_bits = clear & STATUS_DMA_FULL;
+        probe.idle_bits = clear & RCPSIM_SP_STATUS_DMA_BUSY;
+        probe.free_bits = clear & RCPSIM_SP_STATUS_DMA_FULL;
         break;
     default: break;
     }
     if (probe.idle_bits | probe.free_bits) {
-        const op_t *read = &checks->ops[checks->pc / 4];
-        ownership->probes[read->second] = probe;
+        const checked_op_t *read = &checks->ops[checks->pc / 4];
+        ownership->probes[read->isa.rt] = probe;
         ownership->probe_mask |= read->scalar_writes;
     }
 }
 
-static void wait_with(rsp_checks_t *checks, const probe_t *probe, uint32_t tested_bits)
+static void wait_with(rsp_checks_t *checks, const dma_probe_t *probe, uint32_t tested_bits)
 {
     ownership_t *ownership = &checks->ownership;
     for (uint32_t i = 0; i < ownership->count; i++) {
-        transfer_t *transfer = &ownership->transfers[i];
+        owning_dma_t *transfer = &ownership->transfers[i];
         if ((probe->idle_bits & tested_bits) && transfer->number < probe->queued) {
             transfer->done_by = 0;
         } else if ((probe->free_bits & tested_bits) && transfer->number + 1 < probe->queued &&
@@ -127,7 +142,7 @@ static void wait_with(rsp_checks_t *checks, const probe_t *probe, uint32_t teste
 }
 
 /* Where the `bits` of register `source` end up in the result. */
-static uint32_t carry_bits(const rsp_checks_t *checks, const op_t *op, uint32_t source,
+static uint32_t carry_bits(const rsp_checks_t *checks, const checked_op_t *op, uint32_t source,
                            uint32_t bits)
 {
     uint32_t other =
@@ -143,16 +158,16 @@ static uint32_t carry_bits(const rsp_checks_t *checks, const op_t *op, uint32_t 
     }
 }
 
-void ownership_follow_probe(rsp_checks_t *checks, const op_t *op)
+void ownership_follow_probe(rsp_checks_t *checks, const checked_op_t *op)
 {
     ownership_t *ownership = &checks->ownership;
-    probe_t result = {0};
+    dma_probe_t result = {0};
     for (uint32_t left = ownership->probe_mask & op->scalar_reads; left; left &= left - 1) {
         uint32_t source = __builtin_ctz(left);
-        const probe_t *probe = &ownership->probes[source];
-        if (op->kind == OP_BRANCH) {
-            wait_with(checks, probe, op_opcode(op) == OPCODE_REGIMM ? 1u << 31 : UINT32_MAX);
-        } else if (op->kind == OP_SCALAR) {
+        const dma_probe_t *probe = &ownership->probes[source];
+        if (op->kind == KIND_BRANCH) {
+            wait_with(checks, probe, op->isa.opcode >= OP_REGIMM ? 1u << 31 : UINT32_MAX);
+        } else if (op->kind == KIND_SCALAR) {
             result.idle_bits |= carry_bits(checks, op, source, probe->idle_bits);
             result.free_bits |= carry_bits(checks, op, source, probe->free_bits);
             result.queued = probe->queued;
@@ -168,7 +183,7 @@ void ownership_follow_probe(rsp_checks_t *checks, const op_t *op)
     }
 }
 
-static bool conflicts(const transfer_t *transfer, access_t access, span_t span)
+static bool conflicts(const owning_dma_t *transfer, rsp_access_kind_t access, rsp_span_t span)
 {
     bool in_imem = transfer->dma.memory_address & SP_IMEM_BIT;
     if (in_imem != (access == ACCESS_FETCH) || (transfer->dma.to_rdram && access != ACCESS_STORE)) {
@@ -178,23 +193,33 @@ static bool conflicts(const transfer_t *transfer, access_t access, span_t span)
            ((transfer->owned.start - span.start) & SP_OFFSET_MASK) < span.size;
 }
 
-static void report_race(rsp_checks_t *checks, const transfer_t *transfer, access_t access,
-                        span_t span)
+static void report_race(rsp_checks_t *checks, const owning_dma_t *transfer,
+                        rsp_access_kind_t access, rsp_span_t span)
 {
     static const char *const verbs[] = {"A load reads", "A store writes", "The RSP runs"};
     rcpsim_site_t site = rsp_checks_here(checks);
-    span_t whole = transfer_span(&transfer->dma);
+    rsp_span_t whole = transfer_span(&transfer->dma);
+    uint64_t slack =
+        transfer->ended && transfer->ended < site.cycle ? site.cycle - transfer->ended : 0;
+    char luck[64] = "it was still under way";
+    if (slack) {
+        snprintf(luck, sizeof luck, "it had ended with %" PRIu64 " cycle%s to spare", slack,
+                 slack == 1 ? "" : "s");
+    }
     check_occurrence_t occurrence = {
         .check = CHECK_DMA_RACE,
-        /* Every instruction of an overlay that is run too early is the same mistake. */
+        /* Wherever an overlay is entered too early, the mistake is where it was fetched. */
         .key = access == ACCESS_FETCH ? ~check_code_key(&transfer->site) : check_code_key(&site),
+        .has_slack = true,
+        .slack_cycles = slack,
         .site = &site,
         .earlier_event = "transfer queued",
         .earlier = &transfer->site,
     };
     check_report(
         checks->context, &occurrence,
-        "%s %s, which belongs to the transfer of 0x%X bytes at 0x%03X %s RDRAM 0x%06X: %s",
+        "%s %s, which belongs to the transfer of 0x%X bytes at 0x%03X %s RDRAM 0x%06X: %s. "
+        "In this run %s",
         verbs[access],
         check_sp_address(checks->context, span.start | (access == ACCESS_FETCH ? SP_IMEM_BIT : 0))
             .text,
@@ -202,17 +227,21 @@ static void report_race(rsp_checks_t *checks, const transfer_t *transfer, access
         transfer->dma.rdram_address,
         transfer->done_by == NOT_WAITED_FOR
             ? "nothing has waited for it to end"
-            : "DMA_FULL clears a few cycles before its last bytes have moved");
+            : "DMA_FULL clears a few cycles before its last bytes have moved",
+        luck);
 }
 
-void ownership_access(rsp_checks_t *checks, access_t access, span_t span)
+void ownership_access(rsp_checks_t *checks, rsp_access_kind_t access, rsp_span_t span)
 {
     ownership_t *ownership = &checks->ownership;
     drop_finished(checks, checks->cycle);
     for (uint32_t i = 0; i < ownership->count; i++) {
-        if (conflicts(&ownership->transfers[i], access, span)) {
-            report_race(checks, &ownership->transfers[i], access, span);
-            return;
+        owning_dma_t *transfer = &ownership->transfers[i];
+        /* Whatever else touches a transfer's memory too early is the same mistake, with more slack.
+         */
+        if (!transfer->raced && conflicts(transfer, access, span)) {
+            transfer->raced = true;
+            report_race(checks, transfer, access, span);
         }
     }
 }

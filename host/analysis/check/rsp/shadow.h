@@ -6,9 +6,9 @@
 
 #include <rcpsim/console.h>
 
-/* Where an unset value began: 0 to 31 a scalar register, ORIGIN_UNIT + a vector register or unit,
+/* Where an unset value began: 0 to 31 a scalar register, ORIGIN_ROW + a row of the vector unit,
  * ORIGIN_DMEM + an offset. */
-enum { ORIGIN_UNIT = 32, ORIGIN_DMEM = 0x1000 };
+enum { ORIGIN_ROW = 32, ORIGIN_DMEM = 0x1000 };
 
 typedef uint16_t u16x8_t __attribute__((vector_size(16)));
 
@@ -50,7 +50,7 @@ typedef struct {
     uint32_t scalar_mask;
     uint64_t vector_mask;
     unset_word_t scalars[32];
-    unset_lanes_t vectors[UNIT_COUNT];
+    unset_lanes_t vectors[RCPSIM_ROW_COUNT];
 
     unset_page_t dmem;
     unset_reader_t readers[RCPSIM_SP_MEMORY_SIZE]; /* the latest load of each byte never set */
@@ -65,14 +65,14 @@ typedef struct {
     bool perspective;
 
     unset_page_t pages[SHADOW_PAGES_MAX];
-} shadow_t;
+} rsp_shadow_t;
 
-static inline unset_word_t shadow_scalar(const shadow_t *shadow, uint32_t index)
+static inline unset_word_t shadow_scalar(const rsp_shadow_t *shadow, uint32_t index)
 {
     return shadow->scalar_mask >> index & 1 ? shadow->scalars[index] : (unset_word_t){0};
 }
 
-static inline void shadow_set_scalar(shadow_t *shadow, uint32_t index, unset_word_t value)
+static inline void shadow_set_scalar(rsp_shadow_t *shadow, uint32_t index, unset_word_t value)
 {
     shadow->scalars[index] = value;
     shadow->scalar_mask &= ~(1u << index);
@@ -85,18 +85,18 @@ static inline bool lanes_any(u16x8_t lanes)
     return (((u64x2_t)lanes)[0] | ((u64x2_t)lanes)[1]) != 0;
 }
 
-static inline unset_lanes_t shadow_vector(const shadow_t *shadow, uint32_t unit)
+static inline unset_lanes_t shadow_vector(const rsp_shadow_t *shadow, uint32_t row)
 {
-    unset_lanes_t value = shadow->vectors[unit];
-    value.bits &= (uint16_t)(0 - (shadow->vector_mask >> unit & 1));
+    unset_lanes_t value = shadow->vectors[row];
+    value.bits &= (uint16_t)(0 - (shadow->vector_mask >> row & 1));
     return value;
 }
 
-static inline void shadow_set_vector(shadow_t *shadow, uint32_t unit, unset_lanes_t value)
+static inline void shadow_set_vector(rsp_shadow_t *shadow, uint32_t row, unset_lanes_t value)
 {
-    shadow->vectors[unit] = value;
-    shadow->vector_mask &= ~UNIT_BIT(unit);
-    shadow->vector_mask |= (uint64_t)lanes_any(value.bits) << unit;
+    shadow->vectors[row] = value;
+    shadow->vector_mask &= ~ROW_BIT(row);
+    shadow->vector_mask |= (uint64_t)lanes_any(value.bits) << row;
 }
 
 /* Bytes of a vector register, in memory order. */
@@ -116,7 +116,7 @@ static inline void lanes_set_byte(unset_lanes_t *lanes, uint32_t byte, uint32_t 
 }
 
 /* A quick test on at most 16 bytes, which may say true for bytes beside an unset one. */
-static inline bool shadow_may_be_unset(const shadow_t *shadow, span_t span)
+static inline bool shadow_may_be_unset(const rsp_shadow_t *shadow, rsp_span_t span)
 {
     const uint64_t *granules = shadow->dmem.granules;
     return (granules[span.start >> 3 & 511] | granules[(span.start + span.size / 2) >> 3 & 511] |

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static unset_page_t *page_at(shadow_t *shadow, uint32_t address, bool create)
+static unset_page_t *page_at(rsp_shadow_t *shadow, uint32_t address, bool create)
 {
     if (address >= RCPSIM_RDRAM_SIZE) {
         return NULL;
@@ -29,7 +29,7 @@ static void copy_granule(unset_page_t *to, uint32_t to_offset, const unset_page_
     }
 }
 
-void shadow_transfer(shadow_t *shadow, const rcpsim_dma_t *dma)
+void shadow_transfer(rsp_shadow_t *shadow, const rcpsim_dma_t *dma)
 {
     bool imem = dma->memory_address & SP_IMEM_BIT;
     if (imem && !dma->to_rdram) {
@@ -51,7 +51,7 @@ void shadow_transfer(shadow_t *shadow, const rcpsim_dma_t *dma)
     }
 }
 
-void shadow_rdp_fetch(shadow_t *shadow, const rcpsim_event_t *event)
+void shadow_rdp_fetch(rsp_shadow_t *shadow, const rcpsim_event_t *event)
 {
     for (uint32_t i = 0; i < event->fetch.size; i += 8) {
         uint32_t address = event->fetch.address + i, offset = address % SHADOW_PAGE_SIZE;
@@ -106,7 +106,7 @@ static uint64_t used_bits(uint32_t opcode, uint32_t index, bool perspective)
 void shadow_rdp_command(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
     enum { SET_OTHER_MODES = 0x2F, PERSPECTIVE_BIT = 51 };
-    shadow_t *shadow = &checks->shadow;
+    rsp_shadow_t *shadow = &checks->shadow;
     uint64_t first_word = event->command.words[0], first = shadow->run_count;
     uint32_t opcode = first_word >> 56 & 63;
     shadow->run_count += event->command.word_count;

@@ -1,23 +1,22 @@
 /* Unset bits in the scalar unit, and the findings that they lead to. */
 #include "host/analysis/check/rsp/state.h"
 
-#include <rcpsim/disasm.h>
+#include <rcpsim/isa.h>
 
 #include <stdio.h>
 #include <string.h>
 
-void shadow_unset_all(shadow_t *shadow)
+void shadow_unset_all(rsp_shadow_t *shadow)
 {
     for (uint32_t i = 0; i < 32; i++) {
         shadow_set_scalar(shadow, i, (unset_word_t){UINT32_MAX, i});
     }
-    for (uint32_t unit = 0; unit < UNIT_COUNT; unit++) {
+    for (uint32_t row = 0; row < RCPSIM_ROW_COUNT; row++) {
         u16x8_t zero = {0};
-        shadow_set_vector(shadow, unit,
-                          (unset_lanes_t){~zero, zero + (uint16_t)(ORIGIN_UNIT + unit)});
+        shadow_set_vector(shadow, row, (unset_lanes_t){~zero, zero + (uint16_t)(ORIGIN_ROW + row)});
     }
     /* Whether the divider's input latch counts cannot be told from outside. */
-    shadow->vector_mask &= ~UNIT_BIT(UNIT_DIVIDE_IN);
+    shadow->vector_mask &= ~ROW_BIT(RCPSIM_ROW_DIVIDE_IN);
     memset(shadow->dmem.bits, 0xFF, sizeof shadow->dmem.bits);
     memset(shadow->readers, 0, sizeof shadow->readers);
     for (uint32_t offset = 0; offset < RCPSIM_SP_MEMORY_SIZE; offset++) {
@@ -27,10 +26,10 @@ void shadow_unset_all(shadow_t *shadow)
 
 static const char *register_origin_name(uint16_t origin)
 {
-    static const char *const units[] = {
-        "the accumulator", "the accumulator", "VCO", "VCO", "VCC", "VCC", "VCE",
+    static const char *const rows[] = {
+        "the accumulator", "the accumulator", "the accumulator", "VCO", "VCO", "VCC", "VCC", "VCE",
         "the divider",     "the divider"};
-    return origin < 64 ? rcpsim_rsp_register_name(origin) : units[origin - 64];
+    return origin < 64 ? rcpsim_rsp_register_name(origin) : rows[origin - 64];
 }
 
 void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *site,
@@ -71,22 +70,23 @@ static void require(rsp_checks_t *checks, uint32_t index, uint32_t bits, const c
     }
 }
 
-void shadow_address(rsp_checks_t *checks, const op_t *op)
+void shadow_address(rsp_checks_t *checks, const checked_op_t *op)
 {
-    bool load = op->kind == OP_LOAD || op->kind == OP_VECTOR_LOAD;
-    require(checks, op->first, SP_OFFSET_MASK, load ? "A load's address" : "A store's address");
+    require(checks, op->first, SP_OFFSET_MASK,
+            op->kind == KIND_LOAD ? "A load's address" : "A store's address");
 }
 
-void shadow_branch(rsp_checks_t *checks, const op_t *op)
+void shadow_branch(rsp_checks_t *checks, const checked_op_t *op)
 {
     const uint32_t sign = 1u << 31;
     uint32_t unset = shadow_scalar(&checks->shadow, op->first).bits;
     uint32_t value = rsp_checks_scalar(checks, op->first);
-    switch (op_opcode(op)) {
-    case OPCODE_SPECIAL: require(checks, op->first, 0xFFC, "A jump's target"); break;
-    case OPCODE_REGIMM: require(checks, op->first, sign, "A branch"); break;
-    case OPCODE_BEQ:
-    case OPCODE_BNE:
+    switch (op->isa.opcode) {
+    case OP_JR:
+    case OP_JALR: require(checks, op->first, 0xFFC, "A jump's target"); break;
+    case OP_BLTZ ... OP_BGEZAL: require(checks, op->first, sign, "A branch"); break;
+    case OP_BEQ:
+    case OP_BNE:
         /* One difference between bits that are set settles it. */
         unset |= shadow_scalar(&checks->shadow, op->second).bits;
         if (op->first != op->second &&
@@ -99,7 +99,7 @@ void shadow_branch(rsp_checks_t *checks, const op_t *op)
     }
 }
 
-static void write_cop0(rsp_checks_t *checks, const op_t *op)
+static void write_cop0(rsp_checks_t *checks, const checked_op_t *op)
 {
     static const uint32_t kept_bits[RCPSIM_REGISTER_COUNT] = {
         [RCPSIM_SP_MEM_ADDR] = 0x1FF8,   [RCPSIM_SP_DRAM_ADDR] = 0xFFFFF8,
@@ -108,7 +108,7 @@ static void write_cop0(rsp_checks_t *checks, const op_t *op)
         [RCPSIM_DPC_END] = 0xFFFFF8,     [RCPSIM_DPC_STATUS] = 0x3FF,
     };
     const uint32_t rows = 0xFF000, skip = 0xFFF00000;
-    rcpsim_register_t index = op_field(op, 11) % RCPSIM_REGISTER_COUNT;
+    rcpsim_register_t index = op->isa.rd % RCPSIM_REGISTER_COUNT;
     uint32_t bits = kept_bits[index];
     bool length = index == RCPSIM_SP_RD_LEN || index == RCPSIM_SP_WR_LEN;
     if (length && !(rsp_checks_scalar(checks, op->second) & rows)) {
@@ -145,10 +145,10 @@ static uint32_t unset_result(op_alu_t alu, uint32_t a, uint32_t unset_a, uint32_
     }
 }
 
-void shadow_compute(rsp_checks_t *checks, const op_t *op)
+void shadow_compute(rsp_checks_t *checks, const checked_op_t *op)
 {
-    shadow_t *shadow = &checks->shadow;
-    if (op->alu == ALU_TO_COP0) {
+    rsp_shadow_t *shadow = &checks->shadow;
+    if (op->isa.opcode == OP_MTC0) {
         write_cop0(checks, op);
     }
     if (!op->scalar_writes) {

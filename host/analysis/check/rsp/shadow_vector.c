@@ -4,46 +4,18 @@
 
 #include <string.h>
 
-enum {
-    VRNDP = 0x02,
-    VMUDL = 0x04,
-    VMUDH = 0x07,
-    VRNDN = 0x0A,
-    VMACQ = 0x0B,
-    VADD = 0x10,
-    VSUB = 0x11,
-    VABS = 0x13,
-    VADDC = 0x14,
-    VSUBC = 0x15,
-    VSAR = 0x1D,
-    VLT = 0x20,
-    VEQ = 0x21,
-    VNE = 0x22,
-    VGE = 0x23,
-    VCL = 0x24,
-    VCH = 0x25,
-    VCR = 0x26,
-    VMRG = 0x27,
-    VAND = 0x28,
-    VOR = 0x2A,
-    VXOR = 0x2C,
-    VRCP = 0x30,
-    VMOV = 0x33,
-    VRSQH = 0x36,
-};
-
 /* One instruction's operands, with the element specifier applied to vt. */
 typedef struct {
     const rsp_checks_t *checks;
-    shadow_t *shadow;
-    const op_t *op;
+    rsp_shadow_t *shadow;
+    const checked_op_t *op;
     unset_lanes_t s, t;
     u16x8_t same; /* lanes in which both operands are one and the same */
-} operands_t;
+} unset_operands_t;
 
 typedef struct {
     u16x8_t s, t;
-} values_t;
+} operand_values_t;
 
 static const u16x8_t lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
@@ -62,13 +34,13 @@ static u16x8_t spread(u16x8_t v, uint32_t element)
     }
 }
 
-static values_t values_of(const operands_t *in)
+static operand_values_t values_of(const unset_operands_t *in)
 {
     const rcpsim_console_t *console = in->checks->context->console;
-    values_t values;
-    memcpy(&values.s, rcpsim_console_vector(console, op_field(in->op, 11)), sizeof values.s);
-    memcpy(&values.t, rcpsim_console_vector(console, op_field(in->op, 16)), sizeof values.t);
-    values.t = spread(values.t, in->op->element);
+    operand_values_t values;
+    memcpy(&values.s, rcpsim_console_vector(console, in->op->isa.rd), sizeof values.s);
+    memcpy(&values.t, rcpsim_console_vector(console, in->op->isa.rt), sizeof values.t);
+    values.t = spread(values.t, in->op->isa.element);
     return values;
 }
 
@@ -103,92 +75,93 @@ static unset_lanes_t mixed(unset_lanes_t a, unset_lanes_t b)
 }
 
 /* The same, where a zero that is set makes the other operand not matter. */
-static unset_lanes_t product(const operands_t *in)
+static unset_lanes_t product(const unset_operands_t *in)
 {
     unset_lanes_t result = mixed(in->s, in->t);
     if (lanes_any(nonzero(in->s.bits) ^ nonzero(in->t.bits))) {
-        values_t values = values_of(in);
+        operand_values_t values = values_of(in);
         result.bits &= nonzero(values.s | in->s.bits) & nonzero(values.t | in->t.bits);
     }
     return result;
 }
 
-static unset_lanes_t multiply(const operands_t *in, uint32_t function)
+static unset_lanes_t multiply(const unset_operands_t *in, uint32_t opcode)
 {
-    shadow_t *shadow = in->shadow;
+    rsp_shadow_t *shadow = in->shadow;
     unset_lanes_t term = {0}, low = {0}, high = {0};
-    uint32_t kind = function & 7;
-    if (function == VRNDP || function == VRNDN) {
-        term = mixed(in->t, shadow_vector(shadow, UNIT_ACCUMULATOR_HIGH));
-    } else if (function != VMACQ) {
+    bool accumulates = in->op->vector_reads & ROW_BIT(RCPSIM_ROW_ACC_HIGH);
+    if (opcode == OP_VRNDP || opcode == OP_VRNDN) {
+        term = mixed(in->t, shadow_vector(shadow, RCPSIM_ROW_ACC_HIGH));
+    } else if (opcode != OP_VMACQ) {
         term = product(in);
     }
-    if (function >= 8 || function == VRNDP) {
-        low = shadow_vector(shadow, UNIT_ACCUMULATOR_LOW);
-        high = shadow_vector(shadow, UNIT_ACCUMULATOR_HIGH);
+    if (accumulates) {
+        low = shadow_vector(shadow, RCPSIM_ROW_ACC_LOW);
+        high = shadow_vector(shadow, RCPSIM_ROW_ACC_HIGH);
     }
-    if (kind != VMUDH) {
+    if (opcode != OP_VMUDH && opcode != OP_VMADH && opcode != OP_VMACQ) {
         low = mixed(term, low);
-        high = function == VMUDL ? high : mixed(low, high);
+        high = opcode == OP_VMUDL ? high : mixed(low, high);
     } else {
         high = mixed(term, high);
     }
-    shadow_set_vector(shadow, UNIT_ACCUMULATOR_LOW, low);
-    shadow_set_vector(shadow, UNIT_ACCUMULATOR_HIGH, high);
-    return function == VMUDL ? low : high;
+    shadow_set_vector(shadow, RCPSIM_ROW_ACC_LOW, low);
+    shadow_set_vector(shadow, RCPSIM_ROW_ACC_MID, high);
+    shadow_set_vector(shadow, RCPSIM_ROW_ACC_HIGH, high);
+    return opcode == OP_VMUDL ? low : high;
 }
 
-static unset_lanes_t compare(const operands_t *in, uint32_t function)
+static unset_lanes_t compare(const unset_operands_t *in, uint32_t opcode)
 {
-    shadow_t *shadow = in->shadow;
-    unset_lanes_t flags = shadow_vector(shadow, UNIT_NOT_EQUAL);
-    if (function == VLT || function == VGE) {
-        flags = either(flags, shadow_vector(shadow, UNIT_CARRY));
+    rsp_shadow_t *shadow = in->shadow;
+    unset_lanes_t flags = shadow_vector(shadow, RCPSIM_ROW_NOT_EQUAL);
+    if (opcode == OP_VLT || opcode == OP_VGE) {
+        flags = either(flags, shadow_vector(shadow, RCPSIM_ROW_CARRY));
     }
     if (lanes_any(flags.bits)) {
         /* The flags only break ties, and then both operands give the same result. */
-        values_t values = values_of(in);
+        operand_values_t values = values_of(in);
         flags = only(flags, (u16x8_t)(values.s == values.t));
     }
     unset_lanes_t operands = mixed(in->s, in->t);
     shadow->vector_mask &= ~in->op->vector_writes;
-    shadow_set_vector(shadow, UNIT_COMPARE_LOW, mixed(only(operands, ~in->same), flags));
-    return function == VEQ ? in->t : function == VNE ? in->s : operands;
+    shadow_set_vector(shadow, RCPSIM_ROW_COMPARE, mixed(only(operands, ~in->same), flags));
+    return opcode == OP_VEQ ? in->t : opcode == OP_VNE ? in->s : operands;
 }
 
-static unset_lanes_t clip(const operands_t *in, uint32_t function)
+static unset_lanes_t clip(const unset_operands_t *in, uint32_t opcode)
 {
-    shadow_t *shadow = in->shadow;
+    rsp_shadow_t *shadow = in->shadow;
     unset_lanes_t result = mixed(in->s, in->t);
-    if (function == VCL) {
-        result = mixed(result, shadow_vector(shadow, UNIT_CARRY));
-        result = mixed(result, shadow_vector(shadow, UNIT_NOT_EQUAL));
+    if (opcode == OP_VCL) {
+        result = mixed(result, shadow_vector(shadow, RCPSIM_ROW_CARRY));
+        result = mixed(result, shadow_vector(shadow, RCPSIM_ROW_NOT_EQUAL));
     }
     unset_lanes_t low = result, high = result;
-    if (function == VCL) {
+    if (opcode == OP_VCL) {
         /* It keeps at least one of the two flags in each lane. */
         rcpsim_rsp_registers_t registers;
         rcpsim_console_get_rsp(in->checks->context->console, &registers);
         u16x8_t carry = flag_lanes(registers.vco), decided = flag_lanes(registers.vco >> 8);
-        low = mixed(low, only(shadow_vector(shadow, UNIT_EXTENSION), carry & ~decided));
-        low = mixed(low, only(shadow_vector(shadow, UNIT_COMPARE_LOW), decided | ~carry));
-        high = mixed(high, only(shadow_vector(shadow, UNIT_COMPARE_HIGH), decided | carry));
+        low = mixed(low, only(shadow_vector(shadow, RCPSIM_ROW_EXTENSION), carry & ~decided));
+        low = mixed(low, only(shadow_vector(shadow, RCPSIM_ROW_COMPARE), decided | ~carry));
+        high = mixed(high, only(shadow_vector(shadow, RCPSIM_ROW_CLIP), decided | carry));
         result = either(only(low, carry), only(high, ~carry));
     }
     shadow->vector_mask &= ~in->op->vector_writes;
-    shadow_set_vector(shadow, UNIT_COMPARE_LOW, low);
-    shadow_set_vector(shadow, UNIT_COMPARE_HIGH, high);
-    if (function == VCH) {
-        shadow_set_vector(shadow, UNIT_CARRY, result);
-        shadow_set_vector(shadow, UNIT_NOT_EQUAL, result);
-        shadow_set_vector(shadow, UNIT_EXTENSION, result);
+    shadow_set_vector(shadow, RCPSIM_ROW_COMPARE, low);
+    shadow_set_vector(shadow, RCPSIM_ROW_CLIP, high);
+    if (opcode == OP_VCH) {
+        shadow_set_vector(shadow, RCPSIM_ROW_CARRY, result);
+        shadow_set_vector(shadow, RCPSIM_ROW_NOT_EQUAL, result);
+        shadow_set_vector(shadow, RCPSIM_ROW_EXTENSION, result);
     }
     return result;
 }
 
-static unset_lanes_t merge(const operands_t *in)
+static unset_lanes_t merge(const unset_operands_t *in)
 {
-    unset_lanes_t choice = only(shadow_vector(in->shadow, UNIT_COMPARE_LOW), ~in->same);
+    unset_lanes_t choice = only(shadow_vector(in->shadow, RCPSIM_ROW_COMPARE), ~in->same);
     u16x8_t takes_s = {0};
     if (lanes_any(in->s.bits | in->t.bits)) {
         rcpsim_rsp_registers_t registers;
@@ -199,128 +172,119 @@ static unset_lanes_t merge(const operands_t *in)
     return either(choice, either(only(in->s, takes_s), only(in->t, ~takes_s)));
 }
 
-static unset_lanes_t logic(const operands_t *in, uint32_t function)
+static unset_lanes_t logic(const unset_operands_t *in, uint32_t opcode)
 {
     unset_lanes_t result = either(in->s, in->t);
-    if (function == VXOR) {
+    if (opcode == OP_VXOR) {
         return only(result, ~in->same);
     }
-    values_t values = values_of(in);
-    if (function == VOR) {
+    operand_values_t values = values_of(in);
+    if (opcode == OP_VOR) {
         values.s = ~values.s;
         values.t = ~values.t;
     }
     return only(result, (values.s | in->s.bits) & (values.t | in->t.bits));
 }
 
-static unset_lanes_t add(const operands_t *in, uint32_t function)
+static unset_lanes_t add(const unset_operands_t *in, uint32_t opcode)
 {
-    shadow_t *shadow = in->shadow;
+    rsp_shadow_t *shadow = in->shadow;
     unset_lanes_t result = mixed(in->s, in->t);
-    if (function == VSUB || function == VSUBC) {
+    if (opcode == OP_VSUB || opcode == OP_VSUBC) {
         result = only(result, ~in->same);
     }
-    if (function <= VSUB) {
-        result = mixed(result, shadow_vector(shadow, UNIT_CARRY));
+    if (opcode <= OP_VSUB) {
+        result = mixed(result, shadow_vector(shadow, RCPSIM_ROW_CARRY));
     }
     shadow->vector_mask &= ~in->op->vector_writes;
-    if (function >= VADDC) {
-        shadow_set_vector(shadow, UNIT_CARRY, result);
+    if (opcode >= OP_VADDC) {
+        shadow_set_vector(shadow, RCPSIM_ROW_CARRY, result);
     }
-    if (function == VSUBC) {
-        shadow_set_vector(shadow, UNIT_NOT_EQUAL, result);
+    if (opcode == OP_VSUBC) {
+        shadow_set_vector(shadow, RCPSIM_ROW_NOT_EQUAL, result);
     }
     return result;
 }
 
 /* The divides and VMOV. The divider's latches are kept in every lane. */
-static unset_lanes_t single_lane(const operands_t *in, uint32_t function)
+static unset_lanes_t single_lane(const unset_operands_t *in, uint32_t opcode)
 {
     enum { PLAIN, LOW, HIGH };
-    shadow_t *shadow = in->shadow;
-    uint32_t lane = op_field(in->op, 11) & 7;
+    rsp_shadow_t *shadow = in->shadow;
+    uint32_t lane = in->op->isa.rd & 7;
     unset_lanes_t result = in->t;
-    if (function != VMOV) {
-        unset_lanes_t input = shadow_vector(shadow, op_field(in->op, 16));
-        input.bits = nonzero(spread(input.bits, in->op->element | 8));
-        input.origin = spread(input.origin, in->op->element | 8);
-        if ((function & 3) == HIGH) {
-            result = shadow_vector(shadow, UNIT_DIVIDE_OUT);
-            shadow_set_vector(shadow, UNIT_DIVIDE_IN, input);
+    if (opcode != OP_VMOV) {
+        unset_lanes_t input = shadow_vector(shadow, in->op->isa.rt);
+        input.bits = nonzero(spread(input.bits, in->op->isa.element | 8));
+        input.origin = spread(input.origin, in->op->isa.element | 8);
+        if ((opcode & 3) == HIGH) {
+            result = shadow_vector(shadow, RCPSIM_ROW_DIVIDE_OUT);
+            shadow_set_vector(shadow, RCPSIM_ROW_DIVIDE_IN, input);
         } else {
-            unset_lanes_t latch = shadow_vector(shadow, UNIT_DIVIDE_IN);
-            result = (function & 3) == LOW ? mixed(input, latch) : input;
-            shadow_set_vector(shadow, UNIT_DIVIDE_OUT, result);
-            shadow->vector_mask &= ~UNIT_BIT(UNIT_DIVIDE_IN);
+            unset_lanes_t latch = shadow_vector(shadow, RCPSIM_ROW_DIVIDE_IN);
+            result = (opcode & 3) == LOW ? mixed(input, latch) : input;
+            shadow_set_vector(shadow, RCPSIM_ROW_DIVIDE_OUT, result);
+            shadow->vector_mask &= ~ROW_BIT(RCPSIM_ROW_DIVIDE_IN);
         }
     }
-    shadow_set_vector(shadow, UNIT_ACCUMULATOR_LOW, in->t);
+    shadow_set_vector(shadow, RCPSIM_ROW_ACC_LOW, in->t);
     u16x8_t written = (u16x8_t)(lane_numbers == (uint16_t)lane);
-    return either(only(result, written),
-                  only(shadow_vector(shadow, op_field(in->op, 6)), ~written));
-}
-
-static unset_lanes_t read_accumulator(const operands_t *in)
-{
-    enum { HIGH = 8, LOW = 10 };
-    uint32_t slice = in->op->element;
-    if (slice < HIGH || slice > LOW) {
-        return (unset_lanes_t){0};
-    }
-    return shadow_vector(in->shadow, slice == LOW ? UNIT_ACCUMULATOR_LOW : UNIT_ACCUMULATOR_HIGH);
+    return either(only(result, written), only(shadow_vector(shadow, in->op->isa.sa), ~written));
 }
 
 /* The instructions whose result goes to the accumulator's low slice too. */
-static unset_lanes_t lane_by_lane(const operands_t *in, uint32_t function)
+static unset_lanes_t lane_by_lane(const unset_operands_t *in, uint32_t opcode)
 {
-    if (function == VABS) {
+    if (opcode == OP_VABS) {
         return product(in);
     }
-    if (function <= VSUBC) {
-        return add(in, function);
+    if (opcode <= OP_VSUBC) {
+        return add(in, opcode);
     }
-    if (function <= VGE) {
-        return compare(in, function);
+    if (opcode <= OP_VGE) {
+        return compare(in, opcode);
     }
-    if (function <= VCR) {
-        return clip(in, function);
+    if (opcode <= OP_VCR) {
+        return clip(in, opcode);
     }
-    return function == VMRG ? merge(in) : logic(in, function & ~1u);
+    return opcode == OP_VMRG ? merge(in) : logic(in, opcode & ~1u);
 }
 
-void shadow_vector_compute(rsp_checks_t *checks, const op_t *op)
+void shadow_vector_compute(rsp_checks_t *checks, const checked_op_t *op)
 {
-    shadow_t *shadow = &checks->shadow;
-    uint32_t function = op->word & 63, vs = op_field(op, 11), vt = op_field(op, 16);
-    operands_t in = {checks, shadow, op, shadow_vector(shadow, vs), shadow_vector(shadow, vt), {0}};
-    if (shadow->vector_mask & UNIT_BIT(vt)) {
-        in.t = (unset_lanes_t){spread(in.t.bits, op->element), spread(in.t.origin, op->element)};
+    rsp_shadow_t *shadow = &checks->shadow;
+    uint32_t opcode = op->isa.opcode, vs = op->isa.rd, vt = op->isa.rt;
+    unset_operands_t in = {checks, shadow, op, shadow_vector(shadow, vs), shadow_vector(shadow, vt),
+                           {0}};
+    if (shadow->vector_mask & ROW_BIT(vt)) {
+        in.t = (unset_lanes_t){spread(in.t.bits, op->isa.element),
+                               spread(in.t.origin, op->isa.element)};
     }
     if (vs == vt) {
-        in.same = (u16x8_t)(spread(lane_numbers, op->element) == lane_numbers);
+        in.same = (u16x8_t)(spread(lane_numbers, op->isa.element) == lane_numbers);
     }
     unset_lanes_t result;
-    if (function < VADD) {
-        result = multiply(&in, function);
-    } else if (function == VSAR) {
-        result = read_accumulator(&in);
-    } else if (function >= VRCP) {
-        result = single_lane(&in, function);
+    if (opcode < OP_VADD) {
+        result = multiply(&in, opcode);
+    } else if (opcode == OP_VSAR) {
+        result = shadow_vector(shadow, __builtin_ctzll(op->vector_reads));
+    } else if (opcode >= OP_VRCP) {
+        result = single_lane(&in, opcode);
     } else {
-        result = lane_by_lane(&in, function);
-        shadow_set_vector(shadow, UNIT_ACCUMULATOR_LOW, result);
+        result = lane_by_lane(&in, opcode);
+        shadow_set_vector(shadow, RCPSIM_ROW_ACC_LOW, result);
     }
-    shadow_set_vector(shadow, op_field(op, 6), result);
+    shadow_set_vector(shadow, op->isa.sa, result);
 }
 
-/* CFC2 and CTC2 move one unit in each byte of a flag register. */
-static void move_flags(shadow_t *shadow, const op_t *op, bool to_vector)
+/* CFC2 and CTC2 move one row in each byte of a flag register. */
+static void move_flags(rsp_shadow_t *shadow, const checked_op_t *op, bool to_vector)
 {
-    unset_word_t scalar = to_vector ? shadow_scalar(shadow, op->second) : (unset_word_t){0};
+    unset_word_t scalar = to_vector ? shadow_scalar(shadow, op->isa.rt) : (unset_word_t){0};
     uint32_t shift = 0;
-    for (uint64_t units = op->vector_reads; units; units &= units - 1, shift += 8) {
-        uint32_t unit = __builtin_ctzll(units);
-        unset_lanes_t flags = shadow_vector(shadow, unit);
+    for (uint64_t rows = op->vector_reads | op->vector_writes; rows; rows &= rows - 1, shift += 8) {
+        uint32_t row = __builtin_ctzll(rows);
+        unset_lanes_t flags = shadow_vector(shadow, row);
         for (uint32_t lane = 0; lane < 8; lane++) {
             if (to_vector) {
                 flags.bits[lane] = scalar.bits >> (shift + lane) & 1 ? UINT16_MAX : 0;
@@ -330,35 +294,35 @@ static void move_flags(shadow_t *shadow, const op_t *op, bool to_vector)
                 scalar.origin = flags.origin[lane];
             }
         }
-        shadow_set_vector(shadow, unit, flags);
+        shadow_set_vector(shadow, row, flags);
     }
     if (!to_vector) {
         scalar.bits = (uint32_t)(int16_t)scalar.bits;
-        shadow_set_scalar(shadow, op->second, scalar);
+        shadow_set_scalar(shadow, op->isa.rt, scalar);
     }
 }
 
-void shadow_vector_move(rsp_checks_t *checks, const op_t *op)
+void shadow_vector_move(rsp_checks_t *checks, const checked_op_t *op)
 {
-    shadow_t *shadow = &checks->shadow;
-    bool to_vector = op->word >> 23 & 1;
-    if (op->word >> 22 & 1) {
+    rsp_shadow_t *shadow = &checks->shadow;
+    bool to_vector = op->isa.opcode >= OP_MTC2;
+    if (op->isa.opcode == OP_CFC2 || op->isa.opcode == OP_CTC2) {
         move_flags(shadow, op, to_vector);
         return;
     }
-    unset_lanes_t lanes = shadow_vector(shadow, op_field(op, 11));
-    uint32_t byte = op->element;
+    unset_lanes_t lanes = shadow_vector(shadow, op->isa.rd);
+    uint32_t byte = op->isa.element;
     if (to_vector) {
-        unset_word_t value = shadow_scalar(shadow, op->second);
+        unset_word_t value = shadow_scalar(shadow, op->isa.rt);
         lanes_set_byte(&lanes, byte, value.bits >> 8 & 0xFF, value.origin);
         if (byte < 15) {
             lanes_set_byte(&lanes, byte + 1, value.bits & 0xFF, value.origin);
         }
-        shadow_set_vector(shadow, op_field(op, 11), lanes);
+        shadow_set_vector(shadow, op->isa.rd, lanes);
     } else {
         uint32_t high = lanes_byte(&lanes, byte);
         unset_word_t value = {(uint32_t)(int16_t)(high << 8 | lanes_byte(&lanes, byte + 1)),
                               lanes.origin[(high ? byte : byte + 1) >> 1 & 7]};
-        shadow_set_scalar(shadow, op->second, value);
+        shadow_set_scalar(shadow, op->isa.rt, value);
     }
 }

@@ -23,11 +23,13 @@ enum {
 /* A transfer that the microcode does not yet know to be over. */
 typedef struct {
     rcpsim_dma_t dma;
-    span_t owned;     /* in DMEM or IMEM */
+    rsp_span_t owned; /* in DMEM or IMEM */
     uint64_t number;  /* transfers before it */
     uint64_t done_by; /* a cycle by which it must end, or NOT_WAITED_FOR */
+    uint64_t ended;   /* the cycle in which it really did, or 0 */
+    bool raced;       /* an access has come too early */
     rcpsim_site_t site;
-} transfer_t;
+} owning_dma_t;
 
 /* A scalar register that came from a read of the DMA's status. */
 typedef struct {
@@ -35,7 +37,7 @@ typedef struct {
     uint32_t free_bits; /* likewise FULL */
     uint64_t queued;    /* transfers queued before the read */
     uint64_t cycle;
-} probe_t;
+} dma_probe_t;
 
 typedef struct {
     uint32_t count;
@@ -43,8 +45,8 @@ typedef struct {
     bool into_imem; /* one of `transfers` is */
     uint64_t queued;
     uint64_t full_lead; /* cycles that a transfer can outlast DMA_FULL */
-    transfer_t transfers[TRANSFERS_MAX];
-    probe_t probes[32];
+    owning_dma_t transfers[TRANSFERS_MAX];
+    dma_probe_t probes[32];
 } ownership_t;
 
 typedef struct {
@@ -61,9 +63,9 @@ typedef struct {
     bool has_code[IMEM_WORDS];
     uint32_t code_base[IMEM_WORDS];      /* origin less offset: tells overlays apart */
     uint32_t sound_entry_of[IMEM_WORDS]; /* ~code_base when a jump here was last found sound */
-    op_t ops[IMEM_WORDS];
+    checked_op_t ops[IMEM_WORDS];
     ownership_t ownership;
-    shadow_t shadow;
+    rsp_shadow_t shadow;
 } rsp_checks_t;
 
 static inline rcpsim_site_t rsp_checks_here(const rsp_checks_t *checks)
@@ -77,35 +79,36 @@ static inline uint32_t rsp_checks_scalar(const rsp_checks_t *checks, uint32_t in
 }
 
 /* The value of arithmetic's second operand. */
-static inline uint32_t rsp_checks_operand(const rsp_checks_t *checks, const op_t *op)
+static inline uint32_t rsp_checks_operand(const rsp_checks_t *checks, const checked_op_t *op)
 {
-    return op->has_constant ? (uint32_t)op->constant : rsp_checks_scalar(checks, op->second);
+    return op->has_constant ? op->constant : rsp_checks_scalar(checks, op->second);
 }
 
 /* The bytes of DMEM or IMEM that a transfer covers. */
-static inline span_t transfer_span(const rcpsim_dma_t *dma)
+static inline rsp_span_t transfer_span(const rcpsim_dma_t *dma)
 {
     uint32_t size = dma->row_bytes * dma->rows;
-    return (span_t){dma->memory_address & SP_OFFSET_MASK,
-                    size < RCPSIM_SP_MEMORY_SIZE ? size : RCPSIM_SP_MEMORY_SIZE};
+    return (rsp_span_t){dma->memory_address & SP_OFFSET_MASK,
+                        size < RCPSIM_SP_MEMORY_SIZE ? size : RCPSIM_SP_MEMORY_SIZE};
 }
 
 /* ownership.c: memory that a transfer owns until it has been waited for. */
-typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_FETCH } access_t;
+typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_FETCH } rsp_access_kind_t;
 void ownership_start(rsp_checks_t *checks);
 void ownership_queue(rsp_checks_t *checks, const rcpsim_event_t *event);
+void ownership_end(rsp_checks_t *checks, const rcpsim_event_t *event);
 void ownership_read_status(rsp_checks_t *checks, const rcpsim_event_t *event);
-void ownership_follow_probe(rsp_checks_t *checks, const op_t *op);
-void ownership_access(rsp_checks_t *checks, access_t access, span_t span);
+void ownership_follow_probe(rsp_checks_t *checks, const checked_op_t *op);
+void ownership_access(rsp_checks_t *checks, rsp_access_kind_t access, rsp_span_t span);
 /* The transfer that may still be waiting behind another, or NULL. */
-const transfer_t *ownership_waiting(const rsp_checks_t *checks);
+const owning_dma_t *ownership_waiting(const rsp_checks_t *checks);
 
 /* marks.c: each brings the filter up to date with a change of the state above. */
 #define TAG_ALWAYS ((uint64_t)1 << 32)
 #define TAG_ANY ((uint64_t)1 << 33)
 void marks_follow_all(rsp_checks_t *checks);
-void marks_follow_data(rsp_checks_t *checks, span_t span);
-void marks_follow_code(rsp_checks_t *checks, span_t span);
+void marks_follow_data(rsp_checks_t *checks, rsp_span_t span);
+void marks_follow_code(rsp_checks_t *checks, rsp_span_t span);
 /* `change` is 1 when a transfer takes its memory, and -1 when it lets go. */
 void marks_count_owner(rsp_checks_t *checks, const rcpsim_dma_t *dma, int change);
 
@@ -123,24 +126,22 @@ void dma_range_queue(rsp_checks_t *checks, const rcpsim_event_t *event);
 /* code.c */
 void code_arrives(rsp_checks_t *checks, const rcpsim_dma_t *dma);
 void code_report_missing(rsp_checks_t *checks);
-void code_report_reserved(rsp_checks_t *checks, const op_t *op);
+void code_report_reserved(rsp_checks_t *checks, const checked_op_t *op);
 void code_report_slot(rsp_checks_t *checks);
 void code_enter_overlay(rsp_checks_t *checks, uint32_t target);
 
 /* shadow_*.c. Those that take an op are for when it may touch something unset. */
-void shadow_unset_all(shadow_t *shadow);
+void shadow_unset_all(rsp_shadow_t *shadow);
 /* Reports that `value` decides `what`, such as "a branch". */
 void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *site,
                    const char *what);
-void shadow_compute(rsp_checks_t *checks, const op_t *op);
-void shadow_branch(rsp_checks_t *checks, const op_t *op);
-void shadow_address(rsp_checks_t *checks, const op_t *op);
-void shadow_load(rsp_checks_t *checks, const op_t *op, uint32_t address);
-void shadow_store(rsp_checks_t *checks, const op_t *op, uint32_t address);
-void shadow_vector_load(rsp_checks_t *checks, const op_t *op, uint32_t address);
-void shadow_vector_store(rsp_checks_t *checks, const op_t *op, uint32_t address);
-void shadow_vector_compute(rsp_checks_t *checks, const op_t *op);
-void shadow_vector_move(rsp_checks_t *checks, const op_t *op);
-void shadow_transfer(shadow_t *shadow, const rcpsim_dma_t *dma);
-void shadow_rdp_fetch(shadow_t *shadow, const rcpsim_event_t *event);
+void shadow_compute(rsp_checks_t *checks, const checked_op_t *op);
+void shadow_branch(rsp_checks_t *checks, const checked_op_t *op);
+void shadow_address(rsp_checks_t *checks, const checked_op_t *op);
+void shadow_load(rsp_checks_t *checks, const rsp_op_t *op, uint32_t address);
+void shadow_store(rsp_shadow_t *shadow, const rsp_op_t *op, uint32_t address);
+void shadow_vector_compute(rsp_checks_t *checks, const checked_op_t *op);
+void shadow_vector_move(rsp_checks_t *checks, const checked_op_t *op);
+void shadow_transfer(rsp_shadow_t *shadow, const rcpsim_dma_t *dma);
+void shadow_rdp_fetch(rsp_shadow_t *shadow, const rcpsim_event_t *event);
 void shadow_rdp_command(rsp_checks_t *checks, const rcpsim_event_t *event);

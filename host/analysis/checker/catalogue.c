@@ -1,5 +1,8 @@
-#include "host/analysis/check/checker.h"
+#include "host/analysis/checker/catalogue.h"
+
 #include "host/analysis/check/groups.h"
+#include "host/analysis/check/rdp/groups.h"
+#include "host/analysis/check/rsp/group.h"
 
 #include <rcpsim/util/array.h>
 

@@ -1,7 +1,9 @@
 /* Attaches the groups of checks to a console, and passes them its events. */
 #include "host/analysis/check/checker.h"
-
 #include "host/analysis/check/groups.h"
+#include "host/analysis/checker/catalogue.h"
+
+#include <rcpsim/util/array.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,6 +68,7 @@ static bool add_groups(rcpsim_checker_t *checker, const rcpsim_job_t *job)
     if (!checker->slots || !checker->findings || !checker->in_order) {
         return false;
     }
+    checker->slot_count = check_count;
     check_slot_t *slot = checker->slots;
     const check_group_t *group;
     while ((group = check_group_at(checker->group_count))) {
@@ -127,6 +130,13 @@ void rcpsim_checker_close(rcpsim_checker_t *checker)
         free(context->state);
     }
     rcpsim_tracker_close(checker->tracker);
+    for (size_t i = 0; i < checker->slot_count; i++) {
+        check_slot_t *slot = &checker->slots[i];
+        while (slot->accepted_count) {
+            free(slot->accepted[--slot->accepted_count]);
+        }
+        free((void *)slot->accepted);
+    }
     free(checker->slots);
     free(checker->findings);
     free(checker->in_order);
@@ -150,6 +160,31 @@ rcpsim_result_t rcpsim_checker_set_severity(rcpsim_checker_t *checker, const cha
     }
     return found ? subscribe(checker, error)
                  : rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "there is no check named '%s'", name);
+}
+
+rcpsim_result_t rcpsim_checker_accept(rcpsim_checker_t *checker, const char *text,
+                                      rcpsim_error_t *error)
+{
+    size_t length = strcspn(text, "@");
+    if (!text[length] || !text[length + 1]) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "'%s' should be CHECK@PLACE", text);
+    }
+    const rcpsim_check_t *check;
+    for (size_t i = 0; (check = rcpsim_check_at(i)); i++) {
+        if (strncasecmp(text, check->name, length) != 0 || check->name[length]) {
+            continue;
+        }
+        check_slot_t *slot = &checker->slots[i];
+        char *place = strdup(text + length + 1);
+        if (!place || !array_grow((void *)&slot->accepted, slot->accepted_count, sizeof place)) {
+            free(place);
+            return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "out of memory");
+        }
+        slot->accepted[slot->accepted_count++] = place;
+        return RCPSIM_OK;
+    }
+    return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "there is no check named '%.*s'", (int)length,
+                       text);
 }
 
 static check_context_t *context_of(rcpsim_checker_t *checker, const check_group_t *group)
