@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-typedef rsp_jit_t unit_t;
-typedef jit_value_t lanes_t;
+#define unit_t rsp_jit_t
+#define lanes_t jit_value_t
 
 /* In a VPSHUFB mask this gives zero; in a VPBLENDVB mask it picks the old byte. */
 enum { NO_BYTE = 0x80 };
@@ -179,22 +179,22 @@ static void record_single_lane(unit_t *u, const rsp_op_t *op)
 typedef struct {
     uint8_t size, alignment; /* of the window; size 0 if the instruction is not translated */
     bool varies;             /* with the low bits of the address */
-} window_t;
+} byte_window_t;
 
-static window_t window_of(const rsp_op_t *op)
+static byte_window_t window_of(const rsp_op_t *op)
 {
     switch (op->opcode) {
     case OP_LBV ... OP_LDV:
-    case OP_SBV ... OP_SDV: return (window_t){1 << op->rd, 1, false};
+    case OP_SBV ... OP_SDV: return (byte_window_t){1 << op->rd, 1, false};
     case OP_LQV:
     case OP_LRV:
     case OP_SQV:
-    case OP_SRV: return (window_t){16, 16, true};
+    case OP_SRV: return (byte_window_t){16, 16, true};
     case OP_LPV:
-    case OP_LUV: return (window_t){16, 8, true};
+    case OP_LUV: return (byte_window_t){16, 8, true};
     case OP_SPV:
-    case OP_SUV: return (window_t){op->element ? 0 : 8, 1, false};
-    default: return (window_t){0};
+    case OP_SUV: return (byte_window_t){op->element ? 0 : 8, 1, false};
+    default: return (byte_window_t){0};
     }
 }
 
@@ -284,7 +284,7 @@ static void store_window(unit_t *u, const rsp_op_t *op, lanes_t value)
 
 static bool record_access(unit_t *u, const rsp_op_t *op)
 {
-    window_t window = window_of(op);
+    byte_window_t window = window_of(op);
     if (!window.size) {
         return false;
     }

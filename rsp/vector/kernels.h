@@ -1,7 +1,7 @@
 /* Vector arithmetic on all eight lanes at once, written once for two users: the SSE2 interpreter,
  * for which each primitive is an intrinsic, and the translator, for which it is recorded.
  *
- * Before including this, define the types `unit_t` and `lanes_t`, and these, where `u` is the unit:
+ * Before including this, define `unit_t` and `lanes_t` as types, and these, where `u` is the unit:
  *
  *     get(u, row), set(u, row, a), splat(u, n), select_element(u, a, element)
  *     blend(u, mask, if_set, if_clear), saturate(u, high, low): 32-bit lanes clamped to 16

@@ -5,8 +5,8 @@
 #include <emmintrin.h>
 #include <string.h>
 
-typedef rsp_vector_unit_t unit_t;
-typedef __m128i lanes_t;
+#define unit_t rsp_vector_unit_t
+#define lanes_t __m128i
 
 #define BINARY(u, name, a, b) ((void)(u), SSE2_##name(a, b))
 #define SHIFT(u, name, a, count) ((void)(u), SSE2_##name(a, count))

@@ -120,6 +120,7 @@ Test(checking, changes_no_byte_and_no_cycle)
     test_run_t check = test_shell("rcpsim check --json --sample sprites --png check.png");
     json_object_del(check.json, "findings");
     json_object_del(check.json, "stress_runs");
+    json_object_del(check.json, "accepted");
     cr_assert(json_equal(run.json, check.json), "%s%s", run.out, check.out);
     cr_assert_eq(test_shell("cmp run.png check.png").status, 0);
 }

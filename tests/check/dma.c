@@ -84,7 +84,7 @@ Test(race, running_an_overlay_early_is_one_finding)
                          "j 1f; nop\n"
                          ".org 0x100; 1: nop; nop; nop\n";
     json_t *finding = expect_pair("dma-race", "The RSP runs IMEM 0x100", source);
-    cr_assert_eq(test_json_integer(finding, "count"), 4);
+    cr_assert_eq(test_json_integer(finding, "count"), 1);
 }
 
 PAIR(range, past_rdram, "dma-range", "past the end of RDRAM",

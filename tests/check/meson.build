@@ -2,6 +2,7 @@ check_test_helpers = files('programs.c')
 suites += {
   'check': {
     'sources': check_test_helpers + files(
+      'alarms.c',
       'asserts.c',
       'command.c',
       'dma.c',

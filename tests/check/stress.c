@@ -59,7 +59,7 @@ Test(stress, an_unset_register_in_the_output)
 
 Test(stress, a_yield_that_loses_a_register)
 {
-    expect_stress_pair("With a yield (",
+    expect_stress_pair("With junk in the RSP and a yield (",
                        "lw t0, TASK_FLAGS(zero); beqz t0, fresh; lw s1, 0x100(zero)\n"
                        "+lw s0, 0x104(zero)\n"
                        "b loop; nop\n"

@@ -202,3 +202,18 @@ Test(gdb, the_bundled_microcode_over_loopback)
     cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
     EXPECT_IN_ORDER(run.out, "Breakpoint 1", "ucode/s2dex/", "=> ", "exited normally");
 }
+
+Test(gdb, xbreak_and_xbreakpoint_stop_it_and_monitor_prints_by_name)
+{
+    const char *out = debug_program(
+        ".macro xbreakpoint code; .word 0x42800022 | \\code << 6; .endm\n" /* on t0 */
+        "li fp, 1; .word 0x42000021\n"
+        "li t0, %lo(here); xbreakpoint 1; li t0, %lo(gone); xbreakpoint 1; xbreakpoint 2\n"
+        "li t0, 0x102; xbreakpoint 5; li fp, 2\n"
+        "here: li fp, 3\n"
+        "gone: lw t1, 0x100(zero); li fp, 4; sw t1, 0x100(zero); li fp, 5\n",
+        "continue\nmonitor print s8\ncontinue\nmonitor print $30\ncontinue\nmonitor print fp\n"
+        "monitor print acc_l[1]\ncontinue\n");
+    EXPECT_IN_ORDER(out, "s8 = 0x00000001", "$30 = 0x00000002", "fp = 0x00000004",
+                    "acc_l[1] = 0x0000", "exited normally");
+}

@@ -1,1 +1,1 @@
-suites += {'golden': {'sources': files('golden.c', 'rdp.c', 's2dex.c')}}
+suites += {'golden': {'sources': files('golden.c', 'rdp.c', 'rsp.c', '../rsp/rig.c', 's2dex.c')}}

@@ -15,6 +15,8 @@ enum {
     OPTION_JSON = 0x100,
     OPTION_LIST,
     OPTION_ASSERT,
+    OPTION_ACCEPT,
+    OPTION_ACCEPT_SAVED,
     OPTION_STRESS,
     OPTION_STRESS_SEED,
     OPTION_DISPATCH,
@@ -25,7 +27,7 @@ enum {
 typedef struct {
     int key;
     char *argument;
-} setting_t;
+} check_flag_t;
 
 typedef struct {
     cli_input_t input;
@@ -33,9 +35,9 @@ typedef struct {
     rcpsim_tracker_options_t tracking;
     bool json, list;
     uint32_t stress_runs, stress_seed;
-    setting_t *settings; /* room for every argument */
+    check_flag_t *settings; /* room for every argument */
     size_t setting_count;
-} options_t;
+} check_options_t;
 
 static const struct argp_option option_list[] = {
     {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
@@ -46,6 +48,10 @@ static const struct argp_option option_list[] = {
     {"warning", OPTION_SEVERITY + RCPSIM_SEVERITY_WARNING, "CHECKS", 0, "Report these as warnings",
      0},
     {"error", OPTION_SEVERITY + RCPSIM_SEVERITY_ERROR, "CHECKS", 0, "Report these as errors", 0},
+    {"accept", OPTION_ACCEPT, "CHECK@PLACE", 0,
+     "Do not report this check at this label, FILE:LINE or address", 0},
+    {"accept-saved", OPTION_ACCEPT_SAVED, "FILE", 0,
+     "Accept every finding of a saved --json report", 0},
     {"assert", OPTION_ASSERT, "'LABEL: CONDITION'", 0,
      "Test a condition each time LABEL runs, as in 'loop: t0 < 16 && u8[flag] != 0'", 0},
     {"stress", OPTION_STRESS, "N", 0,
@@ -58,7 +64,7 @@ static const struct argp_option option_list[] = {
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    options_t *options = state->input;
+    check_options_t *options = state->input;
     const rcpsim_disturbance_t *disturbance = &options->runner.disturbance;
     switch (key) {
     case ARGP_KEY_INIT:
@@ -75,8 +81,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->stress_seed = cli_number_argument(state, "--stress-seed", argument, 0, UINT32_MAX);
         break;
     case OPTION_ASSERT:
+    case OPTION_ACCEPT:
+    case OPTION_ACCEPT_SAVED:
     case OPTION_SEVERITY ... OPTION_SEVERITY + RCPSIM_SEVERITY_ERROR:
-        options->settings[options->setting_count++] = (setting_t){key, argument};
+        options->settings[options->setting_count++] = (check_flag_t){key, argument};
         break;
     case ARGP_KEY_END:
         if (options->stress_runs &&
@@ -90,11 +98,18 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static rcpsim_result_t apply(const setting_t *setting, rcpsim_checker_t *checker,
+static rcpsim_result_t apply(const check_flag_t *setting, rcpsim_checker_t *checker,
                              rcpsim_error_t *error)
 {
     if (setting->key == OPTION_ASSERT) {
+        cli_warn_of_registers("--assert", setting->argument);
         return rcpsim_checker_assert(checker, setting->argument, error);
+    }
+    if (setting->key == OPTION_ACCEPT) {
+        return rcpsim_checker_accept(checker, setting->argument, error);
+    }
+    if (setting->key == OPTION_ACCEPT_SAVED) {
+        return findings_accept_saved(checker, setting->argument, error);
     }
     char *rest = setting->argument;
     for (const char *name; (name = strsep(&rest, ","));) {
@@ -114,12 +129,12 @@ static rcpsim_status_t status_of(const rcpsim_console_t *console)
     return report.status;
 }
 
-static uint32_t stress_runs(const options_t *options, const rcpsim_console_t *console)
+static uint32_t stress_runs(const check_options_t *options, const rcpsim_console_t *console)
 {
     return status_of(console) == RCPSIM_DONE ? options->stress_runs : 0;
 }
 
-static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *job,
+static rcpsim_result_t simulate(const check_options_t *options, const rcpsim_job_t *job,
                                 rcpsim_console_t *console, rcpsim_checker_t *checker,
                                 rcpsim_error_t *error)
 {
@@ -142,7 +157,7 @@ static rcpsim_result_t simulate(const options_t *options, const rcpsim_job_t *jo
     return result;
 }
 
-static void print_summary(const options_t *options, const rcpsim_job_t *job,
+static void print_summary(const check_options_t *options, const rcpsim_job_t *job,
                           const rcpsim_console_t *console, const rcpsim_checker_t *checker)
 {
     rcpsim_status_t status = status_of(console);
@@ -160,15 +175,19 @@ static void print_summary(const options_t *options, const rcpsim_job_t *job,
         printf("%s %zu %s%s", severity == RCPSIM_SEVERITY_ERROR ? "." : ",", count,
                rcpsim_severity_name(severity), count == 1 ? "" : "s");
     }
+    if (rcpsim_checker_accepted(checker)) {
+        printf("; %s accepted", cli_count(rcpsim_checker_accepted(checker)).text);
+    }
     puts(".");
 }
 
-static int report(const options_t *options, const rcpsim_job_t *job,
+static int report(const check_options_t *options, const rcpsim_job_t *job,
                   const rcpsim_console_t *console, const rcpsim_checker_t *checker)
 {
     if (options->json) {
         json_t *object = cli_report_json(job, console);
         json_object_set_new(object, "findings", findings_json(checker));
+        cli_json_set_integer(object, "accepted", rcpsim_checker_accepted(checker));
         cli_json_set_integer(object, "stress_runs", stress_runs(options, console));
         cli_print_json(object);
     } else {
@@ -180,7 +199,7 @@ static int report(const options_t *options, const rcpsim_job_t *job,
                                                                 : cli_run_exit_status(console);
 }
 
-static int check(const options_t *options)
+static int check(const check_options_t *options)
 {
     rcpsim_error_t error;
     rcpsim_job_t *job = NULL;
@@ -206,7 +225,7 @@ static int check_main(int argc, char **argv)
         .parser = parse_option,
         .doc = "Runs the input, and names its mistakes. Exits with 1 if any is an error.",
         .children = children};
-    options_t options = {.settings = calloc(argc, sizeof(setting_t))};
+    check_options_t options = {.settings = calloc(argc, sizeof(check_flag_t))};
     if (!options.settings) {
         return cli_unusable("out of memory");
     }

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include <rcpsim/disasm.h>
+#include <rcpsim/util/try.h>
 
 #include <inttypes.h>
 #include <string.h>
@@ -74,7 +75,11 @@ static void print_finding(const rcpsim_symbols_t *symbols, const rcpsim_finding_
     if (finding->wasted_cycles) {
         printf("  costs %s cycles in all\n", cli_count(finding->wasted_cycles).text);
     }
-    printf("  %s\n\n", finding->advice);
+    printf("  %s\n", finding->advice);
+    if (finding->severity == RCPSIM_SEVERITY_ERROR) {
+        printf("  If it is meant: --accept %s\n", cli_safe(finding->accept).text);
+    }
+    putchar('\n');
 }
 
 void findings_print(const rcpsim_checker_t *checker, const rcpsim_symbols_t *symbols)
@@ -142,6 +147,10 @@ static json_t *finding_json(const rcpsim_finding_t *finding)
     if (finding->wasted_cycles) {
         cli_json_set_integer(object, "wasted_cycles", finding->wasted_cycles);
     }
+    if (finding->has_slack) {
+        cli_json_set_integer(object, "slack_cycles", finding->slack_cycles);
+    }
+    json_object_set_new(object, "accept", cli_json_text(finding->accept));
     if (*finding->reproduce) {
         json_object_set_new(object, "reproduce", json_string(finding->reproduce));
     }
@@ -157,6 +166,35 @@ json_t *findings_json(const rcpsim_checker_t *checker)
         json_array_append_new(array, finding_json(finding));
     }
     return array;
+}
+
+/* A report from before there was an "accept" key has the same places as numbers. */
+static bool accept_one(rcpsim_checker_t *checker, const json_t *finding)
+{
+    const char *check = json_string_value(json_object_get(finding, "check"));
+    const char *accept = json_string_value(json_object_get(finding, "accept"));
+    const json_t *address = json_object_get(finding, "pc");
+    address = address ? address : json_object_get(finding, "command_address");
+    char text[RCPSIM_FINDING_TEXT_SIZE];
+    snprintf(text, sizeof text, address ? "%s@%" JSON_INTEGER_FORMAT : "%s@run", check ? check : "",
+             json_integer_value(address));
+    return rcpsim_checker_accept(checker, accept ? accept : text, NULL) == RCPSIM_OK;
+}
+
+rcpsim_result_t findings_accept_saved(rcpsim_checker_t *checker, const char *path,
+                                      rcpsim_error_t *error)
+{
+    json_t *report;
+    TRY(cli_json_load(path, &report, error));
+    const json_t *findings = json_object_get(report, "findings");
+    bool sound = json_is_array(findings);
+    for (size_t i = 0; sound && i < json_array_size(findings); i++) {
+        sound = accept_one(checker, json_array_get(findings, i));
+    }
+    json_decref(report);
+    return sound ? RCPSIM_OK
+                 : rcpsim_fail(error, RCPSIM_ERROR_FORMAT,
+                               "%s: not a report from `rcpsim check --json`", path);
 }
 
 void findings_print_catalogue(void)

@@ -1,5 +1,9 @@
 #include "cli/cli.h"
 
+#include <rcpsim/file.h>
+#include <rcpsim/isa.h>
+#include <rcpsim/util/try.h>
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -120,6 +124,23 @@ void cli_print_safe(FILE *stream, const char *text)
     free(copy);
 }
 
+rcpsim_result_t cli_json_load(const char *path, json_t **report, rcpsim_error_t *error)
+{
+    enum { FILE_SIZE_MAX = 64 << 20 };
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    TRY(rcpsim_file_read(path, FILE_SIZE_MAX, &bytes, &size, error));
+    const char *text = (const char *)bytes;
+    size_t start = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    json_error_t why;
+    *report = json_loadb(text + start, size - start, 0, &why);
+    free(bytes);
+    return *report ? RCPSIM_OK
+                   : rcpsim_fail(error, RCPSIM_ERROR_FORMAT, "%s: not JSON: %s, on line %d", path,
+                                 why.text, why.line);
+}
+
 json_t *cli_json_text(const char *text)
 {
     char *copy = text ? strdup(text) : NULL;
@@ -142,4 +163,19 @@ void cli_print_json(json_t *object)
     json_dumpf(object, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));
     putchar('\n');
     json_decref(object);
+}
+
+void cli_warn_of_registers(const char *flag, const char *text)
+{
+    for (; (text = strchr(text, '$')); text++) {
+        char name[16];
+        snprintf(name, sizeof name, "%.*s", 1 + (int)strspn(text + 1, "vV0123456789.["), text);
+        rcpsim_named_register_t named;
+        if (rcpsim_rsp_register_find(name, &named) && named.ambiguous) {
+            fprintf(
+                stderr,
+                "rcpsim: warning: %s: %s is taken as the scalar register %s; the vector is $v0%c\n",
+                flag, name, name + 1, name[2]);
+        }
+    }
 }

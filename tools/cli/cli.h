@@ -3,6 +3,8 @@
 
 #include "cli/files.h"
 
+#include <rcpsim/error.h>
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,6 +31,8 @@ int cli_finish(int status);
 
 /* Prints "rcpsim: " and the message as safe text on standard error. Returns CLI_EXIT_UNUSABLE. */
 int cli_unusable(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Warns on standard error if `text`, given to `flag`, names a register in an ambiguous way. */
+void cli_warn_of_registers(const char *flag, const char *text);
 
 /* Decimal or 0x hex, and nothing after it. */
 bool cli_parse_number(const char *text, uint64_t *value);
@@ -57,6 +61,8 @@ void cli_print_safe(FILE *stream, const char *text);
 
 /* A JSON string of a user's text, with broken UTF-8 as "?"; null for NULL. */
 json_t *cli_json_text(const char *text);
+/* Reads a saved report, which the caller releases. */
+rcpsim_result_t cli_json_load(const char *path, json_t **report, rcpsim_error_t *error);
 void cli_json_set_integer(json_t *object, const char *key, uint64_t value);
 /* Prints the object on standard output, and releases it. */
 void cli_print_json(json_t *object);

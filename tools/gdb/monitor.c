@@ -136,12 +136,32 @@ static void show_vectors(const request_t *request)
     emux_log(request->out, request->now->console, &all, request->now->pc);
 }
 
+static void print_value(const request_t *request)
+{
+    const char *name = request->words[1] ? request->words[1] : "";
+    rcpsim_values_t values;
+    rcpsim_error_t error;
+    if (rcpsim_job_inspect(request->job, request->now->console, name, &values, &error) !=
+        RCPSIM_OK) {
+        fprintf(request->out, "%s.\n", cli_safe(error.message).text);
+        return;
+    }
+    fprintf(request->out, "%s =", cli_safe(name).text);
+    for (uint32_t i = 0; i < values.count; i++) {
+        fprintf(request->out, " 0x%0*x", 2 * (int)values.width, values.items[i]);
+    }
+    rcpsim_named_register_t named;
+    bool ambiguous = rcpsim_rsp_register_find(name, &named) && named.ambiguous;
+    fputs(ambiguous ? " (scalar: a vector's number has two digits)\n" : "\n", request->out);
+}
+
 static const struct {
     const char *name, *arguments, *summary;
     void (*run)(const request_t *request);
 } commands[] = {
     {"disasm", "[LABEL|ADDRESS [COUNT]]", "disassemble, vector instructions too", disassemble},
     {"source", "", "the source around the next instruction", show_source},
+    {"print", "WHAT", "a register, a lane or memory, named as for --print", print_value},
     {"vectors", "", "all vector registers, the accumulator and the flags", show_vectors},
     {"cycles", "", "the clock, and each chip's work so far", show_cycles},
     {"dpc", "", "the RDP's command registers", show_dpc},

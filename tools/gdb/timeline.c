@@ -3,6 +3,7 @@
 #include "run/emux_log.h"
 
 #include <rcpsim/check.h>
+#include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
 #include <sys/param.h>
@@ -90,6 +91,30 @@ static void test_breakpoints(trap_search_t *search)
     }
 }
 
+static void set_asked_trap(timeline_t *timeline, const rcpsim_emux_t *emux)
+{
+    static const trap_kind_t kinds[] = {TRAP_BREAK, TRAP_READ, TRAP_WRITE};
+    uint32_t request = emux->request - RCPSIM_EMUX_ADD_BREAKPOINT;
+    if (request / 2 < COUNT_OF(kinds)) {
+        uint32_t address = rcpsim_console_scalar(timeline->now->console, emux->first);
+        uint8_t *asked = &timeline->asked[address % RCPSIM_SP_MEMORY_SIZE],
+                bit = 1 << kinds[request / 2];
+        *asked = request % 2 ? *asked & ~bit : *asked | bit;
+    }
+}
+
+static bool meets_asked_trap(const timeline_t *timeline, uint32_t word)
+{
+    rcpsim_access_t access;
+    rcpsim_rsp_access(timeline->now->console, word, &access);
+    uint32_t met = timeline->asked[timeline->now->pc] & 1 << TRAP_BREAK;
+    for (uint32_t i = 0; i < access.size; i++) {
+        met |= timeline->asked[(access.offset + i) % RCPSIM_SP_MEMORY_SIZE] &
+               1 << (access.store ? TRAP_WRITE : TRAP_READ);
+    }
+    return met;
+}
+
 static void arrive(trap_search_t *search, uint32_t word)
 {
     timeline_t *timeline = search->timeline;
@@ -97,13 +122,15 @@ static void arrive(trap_search_t *search, uint32_t word)
     rcpsim_emux_t emux = {0};
     if (rcpsim_emux_decode(word, &emux) && now->position > timeline->furthest) {
         emux_log(timeline->log, now->console, &emux, now->pc);
+        set_asked_trap(timeline, &emux);
     }
     timeline->furthest = MAX(timeline->furthest, now->position);
     if (search->purpose != IGNORE_TRAPS) {
         test_breakpoints(search);
         test_access(search, word);
     }
-    if (search->purpose == STOP_AT_TRAP && emux.request == RCPSIM_EMUX_BREAKPOINT) {
+    if (search->purpose == STOP_AT_TRAP &&
+        (emux.request == RCPSIM_EMUX_BREAKPOINT || meets_asked_trap(timeline, word))) {
         note_hit(search, now->position, (stop_t){.reason = STOP_ASKED});
     }
 }

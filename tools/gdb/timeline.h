@@ -45,6 +45,8 @@ typedef struct {
     rcpsim_replay_t *replay;
     const rcpsim_moment_t *now; /* before an instruction, or at the end */
     uint64_t furthest;          /* the latest position logged */
+    /* For each offset in DMEM or IMEM, a bit for each kind of trap that emux has put there. */
+    uint8_t asked[RCPSIM_SP_MEMORY_SIZE];
 } timeline_t;
 
 /* Starts the job, and stops before its first instruction. Close it even if this fails. */

@@ -1,7 +1,7 @@
 #include "profile/baseline.h"
 
-#include <rcpsim/file.h>
 #include <rcpsim/util/array.h>
+#include <rcpsim/util/try.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,6 @@
 
 /* The order of `totals`. */
 enum { ROW_TOTAL, ROW_RSP, ROW_RDP, ROW_RSP_WORK, ROW_RSP_WAITING };
-enum { FILE_SIZE_MAX = 64 << 20 };
 static const json_int_t CYCLES_MAX = 1ll << 56;
 
 static const json_t *profile_member(const json_t *report, const char *key)
@@ -89,22 +88,7 @@ static bool is_profile(const json_t *report)
 
 rcpsim_result_t profile_read_baseline(const char *path, json_t **report, rcpsim_error_t *error)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    rcpsim_result_t result = rcpsim_file_read(path, FILE_SIZE_MAX, &bytes, &size, error);
-    if (result != RCPSIM_OK) {
-        return result;
-    }
-    const char *text = (const char *)bytes;
-    size_t start = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
-    json_error_t why;
-    *report = json_loadb(text + start, size - start, 0, &why);
-    free(bytes);
-    if (!*report) {
-        return rcpsim_fail(error, RCPSIM_ERROR_FORMAT, "%s: not JSON: %s, on line %d", path,
-                           why.text, why.line);
-    }
+    TRY(cli_json_load(path, report, error));
     if (!is_profile(*report)) {
         return rcpsim_fail(error, RCPSIM_ERROR_FORMAT,
                            "%s: not a report from `rcpsim profile --json`", path);

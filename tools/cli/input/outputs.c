@@ -58,7 +58,11 @@ rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_j
     }
     for (size_t i = 0; result == RCPSIM_OK && i < input->print.count; i++) {
         rcpsim_values_t values;
+        cli_warn_of_registers("--print", input->print.items[i]);
         result = rcpsim_job_inspect(job, NULL, input->print.items[i], &values, error);
+    }
+    for (size_t i = 0; i < input->set.count; i++) {
+        cli_warn_of_registers("--set", input->set.items[i]);
     }
     rcpsim_job_kind_t kind = rcpsim_job_kind(job);
     if (result == RCPSIM_OK && input->capture && kind != RCPSIM_JOB_TASK &&

@@ -61,18 +61,12 @@ static bool handles_low_bits(const rsp_checks_t *checks, uint32_t pc)
 }
 
 /* Well-known microcode leaves a command's opcode above an address, and lets DMA round DMEM. */
-static bool is_well_known(const rsp_checks_t *checks)
-{
-    const rcpsim_job_t *job = checks->context->job;
-    return job && rcpsim_job_ucode_info(job)->family != RCPSIM_FAMILY_UNKNOWN;
-}
-
 static void check_dropped_bits(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
     uint32_t memory = checks->written_address[RCPSIM_SP_MEM_ADDR];
     uint32_t rdram = checks->written_address[RCPSIM_SP_DRAM_ADDR];
     checks->written_address[RCPSIM_SP_MEM_ADDR] = checks->written_address[RCPSIM_SP_DRAM_ADDR] = 0;
-    if ((rdram & SEGMENT_BITS) && !is_well_known(checks)) {
+    if ((rdram & SEGMENT_BITS) && !rsp_checks_well_known(checks)) {
         rcpsim_site_t site = rsp_checks_here(checks);
         check_occurrence_t occurrence = fault_at(&site, FAULT_HIGH_BITS);
         occurrence.milder = RCPSIM_SEVERITY_WARNING;
@@ -85,7 +79,7 @@ static void check_dropped_bits(rsp_checks_t *checks, const rcpsim_event_t *event
     }
     rcpsim_site_t site = rsp_checks_here(checks);
     check_occurrence_t occurrence = fault_at(&site, FAULT_LOW_BITS);
-    bool meant = !(rdram & 7) && is_well_known(checks);
+    bool meant = !(rdram & 7) && rsp_checks_well_known(checks);
     occurrence.milder = meant ? RCPSIM_SEVERITY_HINT : RCPSIM_SEVERITY_WARNING;
     uint32_t address = rdram & 7 ? rdram & 0xFFFFFF : memory & 0x1FFF;
     check_report(checks->context, &occurrence,

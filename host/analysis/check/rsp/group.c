@@ -157,6 +157,9 @@ static inline void step(rsp_checks_t *checks, const rcpsim_event_t *event)
     if (op->isa.word != event->instruction.word) {
         op_decode(event->instruction.word, op);
     }
+    if (shadow->skip.writes) {
+        shadow_follow_skip(checks);
+    }
     if (!checks->has_code[pc / 4]) {
         code_report_missing(checks);
     }

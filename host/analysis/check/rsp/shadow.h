@@ -45,12 +45,20 @@ typedef struct {
     uint32_t pc, code_origin;
 } unset_reader_t;
 
+/* A branch on an unset value that only passes over some arithmetic. */
+typedef struct {
+    uint32_t writes; /* the registers that the arithmetic writes; 0 if there is no such branch */
+    uint32_t pc, target;
+    uint16_t origin;
+} unset_skip_t;
+
 typedef struct {
     /* Which of `scalars` and `vectors` hold unset bits. The others' entries are stale. */
     uint32_t scalar_mask;
     uint64_t vector_mask;
     unset_word_t scalars[32];
     unset_lanes_t vectors[RCPSIM_ROW_COUNT];
+    unset_skip_t skip;
 
     unset_page_t dmem;
     unset_reader_t readers[RCPSIM_SP_MEMORY_SIZE]; /* the latest load of each byte never set */

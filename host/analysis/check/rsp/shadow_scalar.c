@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { SKIPPED_WORDS_MAX = 8 };
+
 void shadow_unset_all(rsp_shadow_t *shadow)
 {
     for (uint32_t i = 0; i < 32; i++) {
@@ -17,6 +19,7 @@ void shadow_unset_all(rsp_shadow_t *shadow)
     }
     /* Whether the divider's input latch counts cannot be told from outside. */
     shadow->vector_mask &= ~ROW_BIT(RCPSIM_ROW_DIVIDE_IN);
+    shadow->skip.writes = 0;
     memset(shadow->dmem.bits, 0xFF, sizeof shadow->dmem.bits);
     memset(shadow->readers, 0, sizeof shadow->readers);
     for (uint32_t offset = 0; offset < RCPSIM_SP_MEMORY_SIZE; offset++) {
@@ -32,6 +35,26 @@ static const char *register_origin_name(uint16_t origin)
     return origin < 64 ? rcpsim_rsp_register_name(origin) : rows[origin - 64];
 }
 
+typedef enum { TRAIT_NONE, TRAIT_BOOT_REGISTERS, TRAIT_CARRY } stock_trait_t;
+
+/* Whether stock code is known to rely on this register, which no list can mend. */
+static stock_trait_t stock_trait(const rsp_checks_t *checks, uint16_t origin,
+                                 const rcpsim_site_t *site)
+{
+    const rcpsim_task_t *task = checks->context->task;
+    if (!task || !rsp_checks_well_known(checks)) {
+        return TRAIT_NONE;
+    }
+    const rcpsim_ucode_info_t *info = rcpsim_job_ucode_info(checks->context->job);
+    if (site->has_pc && site->pc < task->ucode_boot_size && task->ucode_boot != task->ucode &&
+        !checks->code_base[site->pc / 4]) {
+        return TRAIT_BOOT_REGISTERS;
+    }
+    bool vco =
+        origin == ORIGIN_ROW + RCPSIM_ROW_CARRY || origin == ORIGIN_ROW + RCPSIM_ROW_NOT_EQUAL;
+    return vco && !info->bundled && strstr(info->version, "RSP Gfx") ? TRAIT_CARRY : TRAIT_NONE;
+}
+
 void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *site,
                    const char *what)
 {
@@ -40,6 +63,16 @@ void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *s
         .key = site->has_pc ? check_code_key(site) : site->rdp_command >> 56 << 16 | 0xFFFF,
         .site = site,
     };
+    stock_trait_t trait = origin < ORIGIN_DMEM ? stock_trait(checks, origin, site) : TRAIT_NONE;
+    if (trait) {
+        occurrence.key = UINT64_MAX - trait;
+        occurrence.milder = RCPSIM_SEVERITY_HINT;
+        occurrence.advice = "That is a trait of this code, and no mistake in the list.";
+        check_report(checks->context, &occurrence, "%s uses %s as earlier code left it",
+                     trait == TRAIT_CARRY ? "This stock microcode" : "The task's boot code",
+                     register_origin_name(origin));
+        return;
+    }
     if (origin < ORIGIN_DMEM) {
         check_report(checks->context, &occurrence, "%s depends on %s, which nothing has set", what,
                      register_origin_name(origin));
@@ -76,6 +109,50 @@ void shadow_address(rsp_checks_t *checks, const checked_op_t *op)
             op->kind == KIND_LOAD ? "A load's address" : "A store's address");
 }
 
+/* The registers written by what a branch passes over, if that is a little scalar arithmetic. */
+static uint32_t skipped_writes(const rsp_checks_t *checks, uint32_t target)
+{
+    uint32_t writes = 0;
+    for (uint32_t pc = checks->pc + 8; pc < target; pc += 4) {
+        checked_op_t op;
+        op_decode(rcpsim_console_read32(checks->context->console, RCPSIM_IMEM + pc), &op);
+        if (op.alu == ALU_NONE || pc >= checks->pc + 8 + 4 * SKIPPED_WORDS_MAX) {
+            return 0;
+        }
+        writes |= op.scalar_writes;
+    }
+    return writes;
+}
+
+/* Well-known microcode has pipelined loops whose first turn works on junk. Where its branch only
+ * chooses between values, those are unset in their turn, and are reported if they come to matter.
+ */
+static void require_for_branch(rsp_checks_t *checks, const checked_op_t *op, uint32_t index,
+                               uint32_t bits)
+{
+    unset_word_t value = shadow_scalar(&checks->shadow, index);
+    uint32_t target = rsp_op_decode(op->isa.word, checks->pc).immediate;
+    uint32_t writes =
+        (value.bits & bits) && rsp_checks_well_known(checks) ? skipped_writes(checks, target) : 0;
+    if (writes) {
+        checks->shadow.skip = (unset_skip_t){writes, checks->pc, target, value.origin};
+    } else {
+        require(checks, index, bits, "A branch");
+    }
+}
+
+void shadow_follow_skip(rsp_checks_t *checks)
+{
+    unset_skip_t *skip = &checks->shadow.skip;
+    if (checks->pc > skip->pc && checks->pc < skip->target) {
+        return;
+    }
+    for (; skip->writes; skip->writes &= skip->writes - 1) {
+        shadow_set_scalar(&checks->shadow, __builtin_ctz(skip->writes),
+                          (unset_word_t){UINT32_MAX, skip->origin});
+    }
+}
+
 void shadow_branch(rsp_checks_t *checks, const checked_op_t *op)
 {
     const uint32_t sign = 1u << 31;
@@ -84,18 +161,18 @@ void shadow_branch(rsp_checks_t *checks, const checked_op_t *op)
     switch (op->isa.opcode) {
     case OP_JR:
     case OP_JALR: require(checks, op->first, 0xFFC, "A jump's target"); break;
-    case OP_BLTZ ... OP_BGEZAL: require(checks, op->first, sign, "A branch"); break;
+    case OP_BLTZ ... OP_BGEZAL: require_for_branch(checks, op, op->first, sign); break;
     case OP_BEQ:
     case OP_BNE:
         /* One difference between bits that are set settles it. */
         unset |= shadow_scalar(&checks->shadow, op->second).bits;
         if (op->first != op->second &&
             !((value ^ rsp_checks_scalar(checks, op->second)) & ~unset)) {
-            require(checks, op->first, UINT32_MAX, "A branch");
-            require(checks, op->second, UINT32_MAX, "A branch");
+            require_for_branch(checks, op, op->first, UINT32_MAX);
+            require_for_branch(checks, op, op->second, UINT32_MAX);
         }
         break;
-    default: require(checks, op->first, value & ~unset ? sign : UINT32_MAX, "A branch"); break;
+    default: require_for_branch(checks, op, op->first, value & ~unset ? sign : UINT32_MAX); break;
     }
 }
 

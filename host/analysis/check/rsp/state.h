@@ -78,6 +78,13 @@ static inline uint32_t rsp_checks_scalar(const rsp_checks_t *checks, uint32_t in
     return rcpsim_console_scalar(checks->context->console, index);
 }
 
+/* Whether the microcode is of a family that people use without changing it. */
+static inline bool rsp_checks_well_known(const rsp_checks_t *checks)
+{
+    const rcpsim_job_t *job = checks->context->job;
+    return job && rcpsim_job_ucode_info(job)->family != RCPSIM_FAMILY_UNKNOWN;
+}
+
 /* The value of arithmetic's second operand. */
 static inline uint32_t rsp_checks_operand(const rsp_checks_t *checks, const checked_op_t *op)
 {
@@ -114,8 +121,9 @@ void marks_count_owner(rsp_checks_t *checks, const rcpsim_dma_t *dma, int change
 
 static inline void marks_follow_registers(rsp_checks_t *checks)
 {
-    checks->filter.wanted[0] = checks->shadow.scalar_mask | checks->ownership.probe_mask |
-                               TAG_ALWAYS | (checks->ownership.into_imem ? TAG_ANY : 0);
+    checks->filter.wanted[0] =
+        checks->shadow.scalar_mask | checks->ownership.probe_mask | TAG_ALWAYS |
+        (checks->ownership.into_imem || checks->shadow.skip.writes ? TAG_ANY : 0);
     checks->filter.wanted[1] = checks->shadow.vector_mask;
 }
 
@@ -137,6 +145,8 @@ void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *s
                    const char *what);
 void shadow_compute(rsp_checks_t *checks, const checked_op_t *op);
 void shadow_branch(rsp_checks_t *checks, const checked_op_t *op);
+/* Before each instruction, while there is a skip. */
+void shadow_follow_skip(rsp_checks_t *checks);
 void shadow_address(rsp_checks_t *checks, const checked_op_t *op);
 void shadow_load(rsp_checks_t *checks, const rsp_op_t *op, uint32_t address);
 void shadow_store(rsp_shadow_t *shadow, const rsp_op_t *op, uint32_t address);
