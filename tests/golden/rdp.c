@@ -128,7 +128,8 @@ static void load_texture(list_writer_t *writer)
         return;
     }
     command(writer, 0x3d, size << 51 | TEXTURE, 0x1f000003f8);
-    command(writer, 0x35, format << 53 | size << 51 | 7 << 24, 0x00000fff00000000);
+    uint64_t tile_size = below(writer, 3) ? size : below(writer, 4);
+    command(writer, 0x35, format << 53 | tile_size << 51 | 7 << 24, 0x00000fff00000000);
     command(writer, kind == 1 ? 0x33 : 0x34, 7 << 24 | (kind == 1 ? 0x100000 : 0x40040),
             kind == 1 ? 0x000070010007f3ff : 0x0001f01f0003f03f);
 }
@@ -190,7 +191,7 @@ static void draw_triangle(list_writer_t *writer)
     put_pair(writer, x[1], (x[2] - x[1]) * 4 / (y[2] - y[1]));
     put_pair(writer, x[0], major);
     put_pair(writer, x[0], (x[1] - x[0]) * 4 / (y[1] - y[0]));
-    int32_t starts[4];
+    int32_t starts[4] = {0};
     if (parts & 4) {
         for (size_t i = 0; i < 4; i++) {
             starts[i] = (int32_t)below(writer, 0x1200000);
@@ -202,16 +203,17 @@ static void draw_triangle(list_writer_t *writer)
         starts[1] = up_to_bits(writer, 22, 28);
         starts[2] =
             below(writer, 4) ? (int32_t)bits(writer, INT32_MAX) : up_to_bits(writer, 18, 31);
-        put_attributes(writer, starts, 19 + (uint32_t)below(writer, 9));
+        put_attributes(writer, starts, 19 + (uint32_t)below(writer, 13));
     }
     if (parts & 1) {
         /* Often near a depth that all share, so that the tests of nearness matter. */
         bool near = below(writer, 2);
         int32_t z =
             near ? 0x7000f000 + up_to_bits(writer, 16, 24) : INT32_MAX ^ up_to_bits(writer, 22, 31);
+        uint32_t least = near ? 12 : 15 + (uint32_t)below(writer, 9);
         for (size_t i = 0; i < 2; i++) {
-            put_pair(writer, z, up_to_bits(writer, 12, near ? 20 : 30));
-            z = up_to_bits(writer, 12, near ? 20 : 30);
+            put_pair(writer, z, up_to_bits(writer, least, least + 8));
+            z = up_to_bits(writer, least, least + 8);
         }
     }
 }
@@ -276,6 +278,9 @@ static uint32_t hash_images(rcpsim_console_t *console, uint32_t hash)
     for (uint32_t image = COLOR; image <= DEPTH; image += DEPTH - COLOR) {
         hash = golden_hash(hash, rcpsim_console_rdram(console) + image, REGION / 2);
         hash = golden_hash(hash, rcpsim_console_hidden_bits(console) + image / 2, REGION / 4);
+    }
+    for (uint32_t tile = 0; tile < RCPSIM_TILE_COUNT; tile++) {
+        hash ^= rcpsim_console_texel(console, tile, hash % 64, hash / 64 % 32);
     }
     return golden_hash(hash, tmem, sizeof tmem);
 }
