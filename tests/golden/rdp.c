@@ -330,7 +330,7 @@ Test(golden, rdp_lists_give_their_bytes_and_cycles_on_every_path)
 Test(golden, a_restored_rdp_draws_the_same)
 {
     list_writer_t writer = {.seed = 2};
-    for (uint32_t list = 0; list < 60; list++) {
+    for (uint32_t list = 0; list < 150; list++) {
         rcpsim_console_t *consoles[2] = {NULL};
         ASSERT_OK(rcpsim_console_open(NULL, &consoles[0], &error));
         ASSERT_OK(rcpsim_console_open(NULL, &consoles[1], &error));

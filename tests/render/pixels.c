@@ -168,3 +168,18 @@ Test(pixels, noise_varies_by_pixel_and_primitive_and_repeats_in_a_clone)
     rectangle(0, 0, WIDTH, 1);
     cr_assert_arr_eq(first, rdram + IMAGE, sizeof first);
 }
+
+Test(pixels, memory_colour_stays_latched_until_the_image_is_read_again)
+{
+    command(RDP_OP_SET_PRIM_COLOR, 0x112233ff);
+    rectangle(0, 0, 1, 1);
+    set_modes(IMAGE_READ);
+    rectangle(0, 0, 1, 1);
+    set_modes(0);
+    rectangle(1, 0, 2, 1);
+    uint64_t shows_memory = 0;
+    rdp_set(&shows_memory, RDP_BLEND_P0, RCPSIM_BLEND_MEMORY);
+    set_modes(shows_memory);
+    rectangle(2, 0, 3, 1);
+    cr_assert_eq(pixel32(2, 0) >> 8, 0x112233);
+}

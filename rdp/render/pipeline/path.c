@@ -60,7 +60,11 @@ static void keep_memory(render_t *render, uint32_t lane)
     const plan_t *plan = &render->plan;
     int32_t *latches = render->registers.latches;
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        latches[LATCH_MEMORY + channel] = lane_of(plan->memory[channel], lane);
+        /* The batch's copies of the latches are current only if the plan uses them. */
+        bool stale = !render->registers.state.modes.image_read && channel != ALPHA;
+        latches[LATCH_MEMORY + channel] =
+            stale ? latches[(plan->two_cycle ? LATCH_FETCHED : LATCH_MEMORY) + channel]
+                  : lane_of(plan->memory[channel], lane);
         if (plan->two_cycle) {
             latches[LATCH_FETCHED + channel] = latches[LATCH_MEMORY + channel];
         }
