@@ -220,6 +220,12 @@ static rcpsim_result_t replace_microcode(opener_t *opener, bool linked)
     if (linked) {
         opener->ucode_files.code = NULL;
     }
+    if (opener->ucode && opener->ucode->info.family && opener->image_path &&
+        task->type == RCPSIM_TASK_AUDIO) {
+        return BAD_ARGUMENT(opener->error,
+                            "--ucode %s: it takes %s commands, but this is an audio task", name,
+                            rcpsim_family_name(opener->ucode->info.family));
+    }
     rcpsim_family_t own = own_ucode_info(job).family;
     if (opener->ucode && own && opener->ucode->info.family && opener->ucode->info.family != own) {
         TRY(replace_loaded_ucode(opener, own));

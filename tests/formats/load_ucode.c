@@ -30,6 +30,7 @@ Test(load_ucode, another_family_is_refused_by_name)
 {
     frame_write_dump("ram");
     assert_refused("ram --ucode s2dex", "takes s2dex commands, but the task's list is for f3dex");
+    assert_refused("ram --task 0x2000 --set 0x2000=2 --ucode s2dex", "this is an audio task");
 }
 
 Test(load_ucode, the_one_that_the_list_loads_is_replaced)

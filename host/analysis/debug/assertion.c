@@ -1,14 +1,20 @@
 /* A debug microcode's log and failed assertion. */
 #include <rcpsim/debug.h>
 
-#include "host/formats/bundled/bundled.h"
-
 #include <rcpsim/gbi.h>
 
 #include <string.h>
 #include <sys/param.h>
 
 enum { ENTRY_SIZE = 8, ADDRESS_MASK = 0xFFFFFF, IMEM_MASK = 0xFFC };
+
+/* Where a stopped debug build leaves its story in DMEM; each is a 32-bit word. */
+#define BUNDLED_COMMAND_ADDRESS (RCPSIM_DMEM + 0xFA0u)
+#define BUNDLED_COMMAND_W0 (RCPSIM_DMEM + 0xFA4u)
+#define BUNDLED_LOG_END (RCPSIM_DMEM + 0xFF4u)
+
+#define BUNDLED_CALL_DEPTH 18u
+#define BUNDLED_SEGMENT_COUNT 16u
 
 /* ucode/s2dex/memory.inc pins these. */
 #define CALL_STACK (RCPSIM_DMEM + 0x000u)
@@ -155,7 +161,8 @@ bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t 
     uint32_t marked_code = rcpsim_console_read32(console, RCPSIM_ASSERT_CODE);
     bool marked = marked_code >> 16 == RCPSIM_ASSERT_MARK;
     assertion->code = marked ? marked_code & 0xFFFF : 0;
-    const bundled_assertion_t *known = info.bundled ? bundled_assertion(assertion->code) : NULL;
+    const rcpsim_ucode_assertion_t *known =
+        info.bundled ? rcpsim_ucode_assertion(assertion->code) : NULL;
     if (known) {
         assertion->name = known->name;
         assertion->sentence = known->sentence;

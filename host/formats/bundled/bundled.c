@@ -1,5 +1,7 @@
 #include "host/formats/bundled/bundled.h"
 
+#include <rcpsim/ucode.h>
+
 #include <string.h>
 
 /* The build writes these tables' entries. */
@@ -9,7 +11,7 @@ static const bundled_file_t bundled_elfs[] = {
 static const bundled_file_t bundled_sources[] = {
 #include "host/formats/bundled/sources.h"
     {0}};
-static const bundled_assertion_t bundled_assertions[] = {
+static const rcpsim_ucode_assertion_t bundled_assertions[] = {
 #include "host/formats/bundled/assertions.h"
     {0}};
 
@@ -35,9 +37,9 @@ const bundled_file_t *bundled_source(const char *name)
     return find_file(bundled_sources, name, "");
 }
 
-const bundled_assertion_t *bundled_assertion(uint32_t code)
+const rcpsim_ucode_assertion_t *rcpsim_ucode_assertion(uint32_t code)
 {
-    for (const bundled_assertion_t *entry = bundled_assertions; entry->name; entry++) {
+    for (const rcpsim_ucode_assertion_t *entry = bundled_assertions; entry->name; entry++) {
         if (entry->code == code) {
             return entry;
         }

@@ -57,6 +57,16 @@ RCPSIM_API void rcpsim_ucode_close(rcpsim_ucode_t *ucode);
 /* The name of bundled microcode number `index`, or NULL past the last. */
 RCPSIM_API const char *rcpsim_ucode_bundled_name(size_t index);
 
+typedef struct {
+    uint32_t code;
+    const char *name; /* such as "bad-opcode" */
+    const char *sentence;
+} rcpsim_ucode_assertion_t;
+
+/* One of the bundled S2DEX's assertions, which is static, or NULL. Codes run from 1 with no gaps.
+ */
+RCPSIM_API const rcpsim_ucode_assertion_t *rcpsim_ucode_assertion(uint32_t code);
+
 /* These hold until `ucode` is closed. The text is the whole image, overlays included. */
 RCPSIM_API const char *rcpsim_ucode_name(const rcpsim_ucode_t *ucode);
 RCPSIM_API const rcpsim_ucode_info_t *rcpsim_ucode_info(const rcpsim_ucode_t *ucode);
