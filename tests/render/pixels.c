@@ -172,7 +172,7 @@ Test(pixels, noise_varies_by_pixel_and_primitive_and_repeats_in_a_clone)
 Test(pixels, memory_colour_stays_latched_until_the_image_is_read_again)
 {
     command(RDP_OP_SET_PRIM_COLOR, 0x112233ff);
-    rectangle(0, 0, 1, 1);
+    rectangle(0, 0, 2, 1); /* the pixel past a right edge is read too, and last */
     set_modes(IMAGE_READ);
     rectangle(0, 0, 1, 1);
     set_modes(0);
