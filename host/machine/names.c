@@ -1,4 +1,6 @@
 /* The names of enumerations, as reports and flags spell them. */
+#include "rsp/isa/table.h"
+
 #include <rcpsim/console.h>
 #include <rcpsim/util/array.h>
 
@@ -18,9 +20,7 @@ const char *rcpsim_status_name(rcpsim_status_t status)
 
 const char *rcpsim_register_name(rcpsim_register_t index)
 {
-    NAME_OF(index, "SP_MEM_ADDR", "SP_DRAM_ADDR", "SP_RD_LEN", "SP_WR_LEN", "SP_STATUS",
-            "SP_DMA_FULL", "SP_DMA_BUSY", "SP_SEMAPHORE", "DPC_START", "DPC_END", "DPC_CURRENT",
-            "DPC_STATUS", "DPC_CLOCK", "DPC_BUFBUSY", "DPC_PIPEBUSY", "DPC_TMEM");
+    return index < RCPSIM_REGISTER_COUNT ? rsp_cop0_name(index) : "unknown";
 }
 
 const char *rcpsim_rdp_cause_name(rcpsim_rdp_cause_t cause)

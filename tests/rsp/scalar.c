@@ -74,7 +74,7 @@ Test(scalar, stores_wrap_too)
 
 Test(scalar, branches_run_their_slot_whether_taken_or_not)
 {
-    static const struct {
+    const struct {
         uint32_t word;
         bool taken[3]; /* for -1, 0 and 1 */
     } cases[] = {
