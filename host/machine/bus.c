@@ -85,6 +85,29 @@ rdp_bus_t bus_for_rdp(bus_t *bus)
                        .scan_out = scan_out};
 }
 
+uint64_t bus_cpu_read(bus_t *bus, uint64_t cpu_cycle, uint32_t address, uint32_t size)
+{
+    bool misses = request(&bus->channel, BUS_SP_DMA, address, false) != 0;
+    return cpu_cycle + 32 + size / 8 * 3 / 2 + (misses ? 8 : 0);
+}
+
+uint64_t bus_cpu_write(bus_t *bus, uint64_t cpu_cycle, uint32_t address, uint32_t size)
+{
+    bool misses = request(&bus->channel, BUS_SP_DMA, address, true) != 0;
+    return cpu_cycle + 17 + size / 8 * 3 / 2 + (misses ? 8 : 0);
+}
+
+void bus_stream(bus_t *bus, rcpsim_bus_user_t user, const bus_stream_t *stream)
+{
+    bus->channel.streams[user] = *stream;
+}
+
+void bus_show(bus_t *bus, uint64_t cycle, const bus_video_t *video)
+{
+    (void)cycle;
+    bus->channel.shown = *video;
+}
+
 static uint64_t rdp_time(const rdp_timing_t *timing, rdp_constant_index_t index)
 {
     return (uint64_t)(timing->constants[index] * RDP_TICKS_PER_CLOCK) * RDP_TICK;

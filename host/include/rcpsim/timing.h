@@ -25,6 +25,20 @@ typedef enum {
     RCPSIM_FITTED,     /* chosen, with others, so that totals match a console's */
 } rcpsim_evidence_t;
 
+/* Those who take turns on the one channel to RDRAM. */
+typedef enum {
+    RCPSIM_BUS_CPU,
+    RCPSIM_BUS_RSP,      /* its DMA */
+    RCPSIM_BUS_COMMANDS, /* the RDP's command fetch */
+    RCPSIM_BUS_RDP,      /* its spans and loads */
+    RCPSIM_BUS_VI,
+    RCPSIM_BUS_REFRESH,
+    RCPSIM_BUS_AI,
+    RCPSIM_BUS_PI,
+    RCPSIM_BUS_SI,
+    RCPSIM_BUS_USER_COUNT,
+} rcpsim_bus_user_t;
+
 typedef struct {
     rcpsim_timing_model_t model;
     uint32_t dma_time_percent; /* stretches every transfer: 100 as modelled, 200 half speed */
