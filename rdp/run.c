@@ -1,6 +1,6 @@
 /* The chip in time: one side fetches words into the command buffer, and the other runs them. */
 #include "rdp/chip.h"
-#include "rdp/command.h"
+#include "rdp/reach.h"
 
 #include <endian.h>
 #include <string.h>
@@ -99,7 +99,7 @@ static void count_command(rdp_t *rdp, const cost_t *cost, uint64_t pixels)
 
 /* Reports the command at the head of the buffer. `cost` is NULL at its start. */
 static void send_command(const rdp_t *rdp, const uint64_t *words, const cost_t *cost,
-                         uint64_t pixels)
+                         uint64_t pixels, uint32_t spoiled)
 {
     const rdp_slot_t *first = buffered(&rdp->buffer, 0);
     rcpsim_event_t event = {
@@ -111,13 +111,22 @@ static void send_command(const rdp_t *rdp, const uint64_t *words, const cost_t *
                     .from_dmem = first->from_dmem,
                     .index = rdp->next_index,
                     .offset = rdp->next_offset,
-                    .pixels = pixels},
+                    .pixels = pixels,
+                    .spoiled_pixels = spoiled},
     };
     if (cost) {
         event.command.cycles = cost->total;
         memcpy(event.command.by_cause, cost->by_cause, sizeof cost->by_cause);
     }
     rdp->observer(rdp->observer_user, &event);
+}
+
+/* False if the words that are already here after a primitive keep every setting from it. */
+static bool tail_is_exposed(const rdp_t *rdp, uint32_t length)
+{
+    const rdp_buffer_t *buffer = &rdp->buffer;
+    return !rdp->cost.ideal &&
+           (buffer->count == length || !rdp_shields(rdp_opcode(buffered(buffer, length)->word)));
 }
 
 static void start_command(rdp_t *rdp)
@@ -131,9 +140,15 @@ static void start_command(rdp_t *rdp)
     }
     rdp->pipe_busy = true;
     if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_START)) {
-        send_command(rdp, words, NULL, 0);
+        send_command(rdp, words, NULL, 0, 0);
     }
 
+    if (rdp->now > rdp->command_end) {
+        render_idle(rdp->render, rdp->now - rdp->command_end);
+    }
+    if (rdp_draws(rdp_opcode(words[0]))) {
+        render_expose_tail(rdp->render, tail_is_exposed(rdp, length));
+    }
     const render_work_t *work = render_execute(rdp->render, words);
     if (work->hang) {
         rdp->hang = (rdp_hang_t){work->hang, buffered(buffer, 0)->address, words[0]};
@@ -148,7 +163,7 @@ static void start_command(rdp_t *rdp)
     count_command(rdp, &cost, pixels);
     rdp->command_end = rdp->now + cost.total;
     if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_END)) {
-        send_command(rdp, words, &cost, pixels);
+        send_command(rdp, words, &cost, pixels, work->spoiled);
     }
 
     buffer->head += length;

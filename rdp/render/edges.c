@@ -74,10 +74,14 @@ static void decode_triangle(shape_t *shape, const uint64_t *words)
     shape->major = edge_of(rdp_get(words, RDP_TRI_XH), rdp_get(words, RDP_TRI_DXH));
     shape->upper = edge_of(rdp_get(words, RDP_TRI_XM), rdp_get(words, RDP_TRI_DXM));
     shape->major_leans_left = rdp_get(words, RDP_TRI_DXH) < 0;
-    /* Missing parts are zero here. A console fills missing shade with copies of the first word. */
-    if (opcode & RDP_TRIANGLE_SHADE) {
-        take_attributes(shape, 0, words + rdp_triangle_part(opcode, RDP_TRIANGLE_SHADE));
-    }
+    /* Missing shade is copies of the first word, as console pictures show for red, green and blue.
+     * None shows what missing texture and depth are, so those stay zero. */
+    const uint64_t copies[8] = {words[0], words[0], words[0], words[0],
+                                words[0], words[0], words[0], words[0]};
+    take_attributes(shape, 0,
+                    opcode & RDP_TRIANGLE_SHADE
+                        ? words + rdp_triangle_part(opcode, RDP_TRIANGLE_SHADE)
+                        : copies);
     if (opcode & RDP_TRIANGLE_TEXTURE) {
         take_attributes(shape, 1, words + rdp_triangle_part(opcode, RDP_TRIANGLE_TEXTURE));
     }
@@ -270,19 +274,19 @@ void render_walk_edges(render_t *render, const uint64_t *words)
     render->work.textured = rdp_is_textured(opcode);
     if (triangle) {
         decode_triangle(&shape, words);
-        primitive->tile = rdp_get(words, RDP_TRI_TILE);
-        primitive->most_level = rdp_get(words, RDP_TRI_MOST_LEVEL);
+        primitive->gradients.tile = rdp_get(words, RDP_TRI_TILE);
+        primitive->gradients.most_level = rdp_get(words, RDP_TRI_MOST_LEVEL);
     } else {
         decode_rectangle(&shape, words, render->registers.state.modes.cycle_type >= RCPSIM_COPY);
-        primitive->tile = render->work.textured ? rdp_get(words, RDP_TILE) : 0;
-        primitive->most_level = 0;
+        primitive->gradients.tile = render->work.textured ? rdp_get(words, RDP_TILE) : 0;
+        primitive->gradients.most_level = 0;
     }
-    primitive->direction = shape.major_is_left ? 1 : -1;
+    primitive->gradients.direction = shape.major_is_left ? 1 : -1;
     render->work.right_to_left = !shape.major_is_left;
-    primitive->per_y = shape.per_y;
-    primitive->per_x = shape.per_x;
+    primitive->gradients.per_y = shape.per_y;
+    primitive->gradients.per_x = shape.per_x;
     for (uint32_t i = 0; i < ATTRIBUTE_Z; i++) {
-        primitive->per_x.of[i] &= ~0x1f;
+        primitive->gradients.per_x.of[i] &= ~0x1f;
     }
     walk(render, &shape, !triangle);
 }

@@ -22,20 +22,23 @@ static void fill_words(render_t *render, uint32_t address, uint32_t words, uint3
     }
 }
 
+void render_fill_bytes(render_t *render, uint32_t address, uint32_t bytes, uint32_t color)
+{
+    uint32_t end = address + bytes;
+    uint32_t aligned = (address + 3) & ~3u;
+    if (aligned < end && in_rdram(address, bytes)) {
+        fill_bytes(render, address, aligned, color);
+        fill_words(render, aligned, (end - aligned) / 4, color);
+        address = end & ~3u;
+    }
+    fill_bytes(render, address, end, color);
+}
+
 void render_fill(render_t *render)
 {
-    uint32_t color = render->registers.state.fill_color;
     for (uint32_t row = 0; row < render->work.span_count; row++) {
         const render_span_t *span = &render->spans[row];
-        uint32_t address = span->address;
-        uint32_t end = address + span->bytes;
-        uint32_t aligned = (address + 3) & ~3u;
-        if (aligned < end && in_rdram(address, span->bytes)) {
-            fill_bytes(render, address, aligned, color);
-            fill_words(render, aligned, (end - aligned) / 4, color);
-            address = end & ~3u;
-        }
-        fill_bytes(render, address, end, color);
+        render_fill_bytes(render, span->address, span->bytes, render->registers.state.fill_color);
         mark_written(render, row, 0, span->pixels);
     }
 }

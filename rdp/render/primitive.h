@@ -37,9 +37,14 @@ typedef struct {
     int16_t solid_end;   /* and before here are fully covered */
 } row_t;
 
+/* What all rows share. */
 typedef struct {
     attributes_t per_x, per_y;
     uint32_t tile, most_level;
     int32_t direction; /* +1 or -1: which way spans are drawn */
+} gradients_t;
+
+typedef struct {
+    gradients_t gradients;
     row_t rows[MOST_ROWS];
 } primitive_t;

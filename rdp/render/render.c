@@ -1,4 +1,5 @@
 /* The renderer's life, and which part of it takes each command. */
+#include "rdp/reach.h"
 #include "rdp/render/renderer.h"
 
 #include <sys/mman.h>
@@ -33,6 +34,7 @@ render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden)
     render_t *clone = allocate(render->path, rdram, hidden);
     if (clone) {
         clone->registers = render->registers;
+        clone->tail = render->tail;
         clone->last_image = render->last_image;
     }
     return clone;
@@ -45,10 +47,34 @@ void render_destroy(render_t *render)
     }
 }
 
+static void end_tail(tail_t *tail)
+{
+    tail->row_count = tail->clocks = 0;
+    tail->has_state = false;
+}
+
+void render_expose_tail(render_t *render, bool exposed)
+{
+    render->tail.wanted = exposed;
+}
+
+void render_idle(render_t *render, uint64_t clocks)
+{
+    if (clocks >= RDP_SYNC_PIPE_CLOCKS - render->tail.clocks) {
+        end_tail(&render->tail);
+    } else {
+        render->tail.clocks += clocks;
+    }
+}
+
 static void set(render_t *render, uint64_t word)
 {
     rcpsim_rdp_state_t *state = &render->registers.state;
     rdp_opcode_t opcode = rdp_opcode(word);
+    if (render->tail.row_count) {
+        render->work.spoiled = render_reach_tail(render, word);
+        render_idle(render, rdp_least_clocks(opcode));
+    }
     bool same = word == state->commands[opcode];
     switch (opcode) {
     case RDP_OP_SET_OTHER_MODES:
@@ -83,10 +109,20 @@ static void draw(render_t *render, const uint64_t *words)
     }
     registers->noise = registers->noise * 0x9e3779b1u + 0x7f4a7c15u;
     switch (state->modes.cycle_type) {
-    case RCPSIM_FILL: render_fill(render); break;
+    case RCPSIM_FILL:
+        render_fill(render);
+        if (render->tail.wanted && !render->work.right_to_left) {
+            render_keep_fill_tail(render);
+        }
+        break;
     case RCPSIM_COPY: render->path->copy(render); break;
     default:
-        render->path->draw(render);
+        if (render->tail.wanted) {
+            render_draw_with_tail(render);
+        } else {
+            render->path->draw(render, (render_place_t){0},
+                               (render_place_t){render->work.span_count, 0});
+        }
         render_trim_spans(render);
         break;
     }
@@ -110,6 +146,9 @@ const render_work_t *render_execute(render_t *render, const uint64_t *words)
 {
     rdp_opcode_t opcode = rdp_opcode(words[0]);
     render->work = (render_work_t){.spans = render->spans};
+    if (rdp_shields(opcode)) {
+        end_tail(&render->tail);
+    }
     if (rdp_draws(opcode)) {
         draw(render, words);
     } else if (rdp_loads(opcode)) {
@@ -140,6 +179,7 @@ void render_restore(render_t *render, const render_registers_t *registers)
     }
     render->plan_holds = render->constants_hold = false;
     render->palette = PALETTE_UNKNOWN;
+    end_tail(&render->tail);
 }
 
 void render_observe_spans(render_t *render, render_span_observer_t *observer, void *user)

@@ -1,5 +1,6 @@
-/* The RDP's drawing side: it takes whole commands and changes TMEM and RDRAM. It knows nothing of
- * time, but says what each command did, so that the caller can work time out. */
+/* The RDP's drawing side: it takes whole commands and changes TMEM and RDRAM. It counts no
+ * time but the clocks just after a primitive, and says what each command did, so that the caller
+ * can work time out. */
 #pragma once
 
 #include "rdp/state.h"
@@ -55,6 +56,7 @@ typedef struct {
     uint32_t pixels;      /* the sum over the spans */
     uint32_t rows_above;  /* rows that the edge walker passed above the scissor */
     uint32_t rows_walked; /* rows within the scissor's height, with or without a span */
+    uint32_t spoiled;     /* pixels of the primitive before that a setting came in time to change */
     bool right_to_left;   /* the direction in which spans are drawn */
     bool textured;        /* the command carries texture coordinates */
 } render_work_t;
@@ -63,9 +65,14 @@ typedef struct {
  * left (bit 0 colour, bit 1 depth), and is NULL for a load. */
 typedef void render_span_observer_t(void *user, const render_span_t *span, const uint8_t *written);
 
+/* A pixel of a primitive: its span, and how many are drawn before it there. */
+typedef struct {
+    uint32_t row, pixel;
+} render_place_t;
+
 /* The pipeline, as compiled for one SIMD level. */
 typedef struct {
-    void (*draw)(render_t *render);
+    void (*draw)(render_t *render, render_place_t from, render_place_t end);
     void (*copy)(render_t *render);
     uint32_t (*texel)(const render_t *render, uint32_t tile, uint32_t s, uint32_t t);
 } render_path_t;
@@ -81,6 +88,11 @@ void render_destroy(render_t *render);
 
 /* Runs one whole command, given as host-order words. */
 const render_work_t *render_execute(render_t *render, const uint64_t *words);
+/* Says whether settings can reach the last pixels of the next primitive, which at first they
+ * cannot. Knowing that a sync follows saves a little work. */
+void render_expose_tail(render_t *render, bool exposed);
+/* The pipeline runs on for so many clocks with no command. */
+void render_idle(render_t *render, uint64_t clocks);
 
 /* The pointer stays good, and current, until render_destroy. */
 const rcpsim_rdp_state_t *render_state(const render_t *render);

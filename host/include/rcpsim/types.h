@@ -263,6 +263,7 @@ typedef struct {
             /* Only at the end: */
             uint64_t cycles, pixels;
             uint64_t by_cause[RCPSIM_RDP_CAUSES_MAX];
+            uint32_t spoiled_pixels; /* of the primitive before, for want of a sync */
         } command;
         struct {
             uint32_t x, y, pixels;

@@ -88,7 +88,7 @@ ALWAYS_INLINE void choose_level(render_t *render, uint32_t lane, lanes_t lod)
     const rcpsim_rdp_state_t *state = &render->registers.state;
     const rcpsim_rdp_modes_t *modes = &state->modes;
     batch_t *batch = &render->batch;
-    lanes_t most_level = splat((int32_t)render->primitive.most_level);
+    lanes_t most_level = splat((int32_t)render->primitive.gradients.most_level);
     lanes_t magnified = lod < 32;
     lanes_t level = floor_log2(field(lod, 5, 8) | 1);
     lanes_t distant = (lod >= 0x2000) | (level >= most_level);
@@ -103,7 +103,7 @@ ALWAYS_INLINE void choose_level(render_t *render, uint32_t lane, lanes_t lod)
     put(batch, PLANE_LOD_FRACTION, lane, fraction);
 
     /* A mask counts as -1. A detail texture is the first tile, and the levels follow it. */
-    lanes_t tile = (int32_t)render->primitive.tile + pick(distant, most_level, level);
+    lanes_t tile = (int32_t)render->primitive.gradients.tile + pick(distant, most_level, level);
     lanes_t same = distant | (magnified & mask_of(!modes->sharpen));
     if (modes->detail) {
         tile -= ~magnified;
@@ -134,7 +134,7 @@ uint32_t project_coordinates(render_t *render, bool with_lod)
     for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         choose_level(render, i, greater(get(batch, PLANE_PROBE0, i), get(batch, PLANE_PROBE1, i)));
     }
-    uint32_t levels = ((2u << (render->primitive.most_level + modes->detail + 1)) - 1)
-                      << render->primitive.tile;
+    uint32_t levels = ((2u << (render->primitive.gradients.most_level + modes->detail + 1)) - 1)
+                      << render->primitive.gradients.tile;
     return (levels | levels >> 8 | levels >> 16) & 0xff;
 }

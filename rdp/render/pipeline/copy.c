@@ -125,7 +125,8 @@ static void project_steps(render_t *render, const row_t *row, uint32_t first, ui
     batch->lanes = count;
     for (uint32_t ahead = 0; ahead < (lod ? 3 : 1); ahead++) {
         for (uint32_t axis = 0; axis < 3; axis++) {
-            int32_t step = primitive->direction * primitive->per_x.of[ATTRIBUTE_S + axis];
+            int32_t step =
+                primitive->gradients.direction * primitive->gradients.per_x.of[ATTRIBUTE_S + axis];
             for (uint32_t i = 0; i < count; i += LANES) {
                 put(batch, planes[ahead] + axis, i,
                     row->start.of[ATTRIBUTE_S + axis] +
@@ -143,7 +144,7 @@ static void copy_by_steps(render_t *render, uint32_t row)
     const rcpsim_rdp_state_t *state = &render->registers.state;
     const render_span_t *span = &render->spans[row];
     batch_t *batch = &render->batch;
-    int32_t direction = render->primitive.direction;
+    int32_t direction = render->primitive.gradients.direction;
     uint32_t shift = rdp_pixel_shift(&state->color_image);
     uint32_t start = direction > 0 ? 0 : span->bytes - (1u << shift);
     uint32_t steps = (span->bytes + 7) / 8;
@@ -154,7 +155,7 @@ static void copy_by_steps(render_t *render, uint32_t row)
                           steps - step < BATCH_LANES ? steps - step : BATCH_LANES);
         }
         uint32_t tile = state->modes.lod ? (uint32_t)plane_of(batch, PLANE_TILE0)[lane]
-                                         : render->primitive.tile;
+                                         : render->primitive.gradients.tile;
         uint64_t data =
             state->color_image.size == RCPSIM_4BIT
                 ? 0
@@ -179,9 +180,9 @@ static bool copies_one_to_one(render_t *render, const rcpsim_rdp_tile_t *tile)
         state->modes.tlut ? render_palette_is_even(render) : tile->size == RCPSIM_16BIT;
     return whole_texels && tile->format != RCPSIM_YUV && tile->s.shift == 0 &&
            state->color_image.size == RCPSIM_16BIT && state->color_image.address % 2 == 0 &&
-           !state->modes.perspective && !state->modes.lod && primitive->direction > 0 &&
-           primitive->per_x.of[ATTRIBUTE_S] == 32 * STEP_TEXELS << 16 &&
-           primitive->per_x.of[ATTRIBUTE_T] == 0;
+           !state->modes.perspective && !state->modes.lod && primitive->gradients.direction > 0 &&
+           primitive->gradients.per_x.of[ATTRIBUTE_S] == 32 * STEP_TEXELS << 16 &&
+           primitive->gradients.per_x.of[ATTRIBUTE_T] == 0;
 }
 
 /* Whether no step has two texels that want different words of one bank: it takes a wrap for that.
@@ -261,7 +262,7 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile,
 
 void copy_spans(render_t *render)
 {
-    const rcpsim_rdp_tile_t tile = render->registers.state.tiles[render->primitive.tile];
+    const rcpsim_rdp_tile_t tile = render->registers.state.tiles[render->primitive.gradients.tile];
     bool one_to_one = copies_one_to_one(render, &tile);
     for (uint32_t row = 0; row < render->work.span_count; row++) {
         const render_span_t *span = &render->spans[row];

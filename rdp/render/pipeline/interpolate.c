@@ -26,7 +26,7 @@ ALWAYS_INLINE void lay_ramp(batch_t *batch, uint32_t plane, stretch_t stretch, i
 ALWAYS_INLINE void lay_attribute(render_t *render, const row_t *row, stretch_t stretch,
                                  uint32_t plane, uint32_t attribute, int32_t offset)
 {
-    int32_t step = render->primitive.per_x.of[attribute];
+    int32_t step = render->primitive.gradients.per_x.of[attribute];
     lay_ramp(&render->batch, plane, stretch,
              row->start.of[attribute] + stretch.steps * step + offset, step);
 }
@@ -92,7 +92,7 @@ static void borrow_coordinates(render_t *render, uint32_t plane, uint32_t lane, 
     for (uint32_t i = 0; i < 3; i++) {
         plane_of(&render->batch, plane + i)[lane] =
             row->start.of[ATTRIBUTE_S + i] +
-            steps * primitive->direction * primitive->per_x.of[ATTRIBUTE_S + i];
+            steps * primitive->gradients.direction * primitive->gradients.per_x.of[ATTRIBUTE_S + i];
     }
 }
 
@@ -101,7 +101,7 @@ static void turn_corner_1cycle(render_t *render, const run_t *run, stretch_t str
 {
     const render_span_t *span = &render->spans[run->row];
     const row_t *row = &render->primitive.rows[run->row];
-    int32_t direction = render->primitive.direction;
+    int32_t direction = render->primitive.gradients.direction;
     int32_t length = row->skipped + span->pixels;
     int32_t clocks = MAX(length, LEAST_SPAN_CLOCKS);
     int32_t major_x = stretch.x - stretch.steps;
@@ -134,7 +134,7 @@ static void turn_corner_2cycle(render_t *render, const run_t *run)
     borrow_coordinates(render, PLANE_PROBE1, lane, row + 1, 0);
     for (uint32_t i = 0; i < 3; i++) {
         plane_of(&render->batch, PLANE_PROBE1 + i)[lane] +=
-            primitive->per_y.of[ATTRIBUTE_S + i] & ~0x7fff;
+            primitive->gradients.per_y.of[ATTRIBUTE_S + i] & ~0x7fff;
     }
 }
 
@@ -146,8 +146,9 @@ ALWAYS_INLINE void lay_coordinates(render_t *render, const row_t *row, stretch_t
         uint32_t attribute = ATTRIBUTE_S + i;
         lay_attribute(render, row, stretch, PLANE_STW + i, attribute, 0);
         if (render->plan.lod) {
-            int32_t ahead = primitive->direction * primitive->per_x.of[attribute];
-            int32_t below = primitive->per_y.of[attribute] & ~0x7fff;
+            int32_t ahead =
+                primitive->gradients.direction * primitive->gradients.per_x.of[attribute];
+            int32_t below = primitive->gradients.per_y.of[attribute] & ~0x7fff;
             lay_attribute(render, row, stretch, PLANE_PROBE0 + i, attribute, ahead);
             lay_attribute(render, row, stretch, PLANE_PROBE1 + i, attribute,
                           render->plan.two_cycle ? below : 2 * ahead);
@@ -160,7 +161,7 @@ void interpolate_run(render_t *render, const run_t *run)
     const plan_t *plan = &render->plan;
     const render_span_t *span = &render->spans[run->row];
     const row_t *row = &render->primitive.rows[run->row];
-    bool rightwards = render->primitive.direction > 0;
+    bool rightwards = render->primitive.gradients.direction > 0;
     uint32_t before = rightwards ? 0 : run->extra;
     int32_t major_x =
         rightwards ? span->x - row->skipped : span->x + span->pixels - 1 + row->skipped;
@@ -202,8 +203,8 @@ static int32_t slope_of(int32_t slope, uint32_t dropped_bits, uint32_t kept_bits
 static void correct_shade(render_t *render, uint32_t channel)
 {
     batch_t *batch = &render->batch;
-    lanes_t per_x = splat(slope_of(render->primitive.per_x.of[channel], 14, 13));
-    lanes_t per_y = splat(slope_of(render->primitive.per_y.of[channel], 14, 13));
+    lanes_t per_x = splat(slope_of(render->primitive.gradients.per_x.of[channel], 14, 13));
+    lanes_t per_y = splat(slope_of(render->primitive.gradients.per_y.of[channel], 14, 13));
     for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         lanes_t corner = get(batch, PLANE_CORNER, i);
         lanes_t shade = (get(batch, PLANE_SHADE + channel, i) >> 14 << 2) +
@@ -217,8 +218,8 @@ static void correct_depth(render_t *render)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
     batch_t *batch = &render->batch;
-    int32_t per_x = slope_of(render->primitive.per_x.of[ATTRIBUTE_Z], 10, 22);
-    int32_t per_y = slope_of(render->primitive.per_y.of[ATTRIBUTE_Z], 10, 22);
+    int32_t per_x = slope_of(render->primitive.gradients.per_x.of[ATTRIBUTE_Z], 10, 22);
+    int32_t per_y = slope_of(render->primitive.gradients.per_y.of[ATTRIBUTE_Z], 10, 22);
     for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         lanes_t z = splat(state->primitive_z << 3);
         if (!state->modes.z_from_primitive) {

@@ -2,6 +2,8 @@
 #include "rdp/render/pipeline/paths.h"
 #include "rdp/render/pipeline/stages.h"
 
+#include <sys/param.h>
+
 /* A shorter span leaves a gap before the next. */
 #define LEAST_2CYCLE_SPAN 4
 
@@ -121,18 +123,18 @@ static uint32_t extra_lanes(const render_t *render, uint32_t row, bool serial)
     return plan->looks_ahead || (plan->two_cycle && (serial || row + 1 == render->work.span_count));
 }
 
-static void add_span(render_t *render, uint32_t row, bool serial)
+static void add_span(render_t *render, uint32_t row, uint32_t first, uint32_t end, bool serial)
 {
     batch_t *batch = &render->batch;
     const render_span_t *span = &render->spans[row];
-    bool rightwards = render->primitive.direction > 0;
+    bool rightwards = render->primitive.gradients.direction > 0;
     uint32_t extra = extra_lanes(render, row, serial);
-    for (uint32_t done = 0; done < span->pixels;) {
+    for (uint32_t done = first; done < end;) {
         if (batch->lanes + extra >= BATCH_LANES || (serial && batch->lanes)) {
             run_batch(render);
         }
         uint32_t room = serial ? 1 : BATCH_LANES - batch->lanes - extra;
-        uint32_t pixels = span->pixels - done < room ? span->pixels - done : room;
+        uint32_t pixels = MIN(end - done, room);
         run_t *run = &batch->runs[batch->run_count++];
         bool ends_span = done + pixels == span->pixels;
         uint32_t own_extra = !ends_span && extra ? 1 : extra;
@@ -164,8 +166,8 @@ static bool images_overlap(const render_t *render)
 /* The sum of the depth's two slopes, as a power of two above it. */
 static int32_t depth_slope(const primitive_t *primitive)
 {
-    int32_t along_x = primitive->per_x.of[ATTRIBUTE_Z] >> 16;
-    int32_t along_y = primitive->per_y.of[ATTRIBUTE_Z] >> 16;
+    int32_t along_x = primitive->gradients.per_x.of[ATTRIBUTE_Z] >> 16;
+    int32_t along_y = primitive->gradients.per_y.of[ATTRIBUTE_Z] >> 16;
     uint32_t sum =
         (uint32_t)((along_x < 0 ? ~along_x : along_x) + (along_y < 0 ? ~along_y : along_y));
     if (sum <= 1) {
@@ -178,7 +180,7 @@ static void prepare(render_t *render)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
     batch_t *batch = &render->batch;
-    int32_t direction = render->primitive.direction;
+    int32_t direction = render->primitive.gradients.direction;
     if (!render->plan_holds || (render->plan.looks_ahead && render->plan.direction != direction)) {
         plan_pipeline(&render->plan, batch, state, direction);
     }
@@ -195,15 +197,17 @@ static void prepare(render_t *render)
                      (dz & 0xaaaa ? 1 : 0);
 }
 
-static void draw_spans(render_t *render)
+static void draw_spans(render_t *render, render_place_t from, render_place_t end)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
     prepare(render);
     bool serial = render->plan.serial || (render->plan.depth && images_overlap(render));
     bool rows_overlap = state->scissor.right > 4 * state->color_image.width;
-    for (uint32_t row = 0; row < render->work.span_count; row++) {
-        add_span(render, row, serial);
-        if (rows_overlap || row + 1 == render->work.span_count) {
+    uint32_t end_row = end.row + (end.pixel > 0);
+    for (uint32_t row = from.row; row < end_row; row++) {
+        add_span(render, row, row == from.row ? from.pixel : 0,
+                 row == end.row ? end.pixel : render->spans[row].pixels, serial);
+        if ((rows_overlap || row + 1 == end_row) && render->batch.run_count) {
             run_batch(render);
         }
     }

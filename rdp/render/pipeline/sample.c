@@ -300,7 +300,7 @@ static void sample_tile(render_t *render, uint32_t cycle, uint32_t index, bool b
 void sample_textures(render_t *render, uint32_t cycle, uint32_t tiles)
 {
     if (!render->registers.state.modes.lod) {
-        sample_tile(render, cycle, (render->primitive.tile + cycle) & 7, false);
+        sample_tile(render, cycle, (render->primitive.gradients.tile + cycle) & 7, false);
         return;
     }
     for (; tiles; tiles &= tiles - 1) {

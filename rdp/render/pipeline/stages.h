@@ -48,8 +48,8 @@ ALWAYS_INLINE lanes_t take(input_t input, uint32_t lane)
 /* The lane that is `ahead` places after a run's last pixel, in the order of drawing. */
 ALWAYS_INLINE uint32_t lane_after(const render_t *render, const run_t *run, uint32_t ahead)
 {
-    return render->primitive.direction > 0 ? run->lane + run->pixels - 1 + ahead
-                                           : run->lane - ahead;
+    return render->primitive.gradients.direction > 0 ? run->lane + run->pixels - 1 + ahead
+                                                     : run->lane - ahead;
 }
 
 ALWAYS_INLINE bool next_span_adjoins(const render_t *render, uint32_t row)
