@@ -23,6 +23,7 @@ if criterion_dep.found()
     'cli',
     'gdb',
     'view',
+    'runtime',
     'shooter',
     'plugin',
     'golden',

@@ -1,0 +1,70 @@
+# How any folder builds a ROM, and its ELF file beside it, if rom_cc.found():
+#
+#   custom_target(
+#     input: [rom_objects.process('main.c', 'more.S'), OTHER_OBJECTS],
+#     output: ['NAME.z64', 'NAME.elf'],
+#     command: rom_link,
+#   )
+rom_cc = find_program('mips-linux-gnu-gcc', required: get_option('roms'))
+shipped_roms = [] # `tools/dev roms` copies these to build/roms
+if not rom_cc.found()
+  subdir_done()
+endif
+
+cartridge = files('cartridge.py')
+rom_objects = generator(
+  rom_cc,
+  output: '@PLAINNAME@.o',
+  depfile: '@PLAINNAME@.d',
+  arguments: strict_args + (get_option('werror') ? ['-Werror'] : []) + [
+    '@' + meson.current_source_dir() / 'flags',
+    '-I' + meson.project_source_root() / 'host/include',
+    '-I' + meson.project_source_root() / 'tools',
+    '-I' + meson.project_source_root(),
+    '-ffile-prefix-map=' + meson.project_source_root() + '/=',
+    '@EXTRA_ARGS@',
+    '-MD',
+    '-MF',
+    '@DEPFILE@',
+    '-c',
+    '@INPUT@',
+    '-o',
+    '@OUTPUT@',
+  ],
+)
+# Makes an object from an RSP program's ELF file. ROM_UCODE(NAME) declares that of NAME.elf.
+rom_ucode = [python, cartridge, 'ucode', '@INPUT@', '@OUTPUT@']
+
+rom_runtime = custom_target(
+  input: [
+    rom_objects.process(
+      'audio.c',
+      'boot.S',
+      'cache.c',
+      'controller.c',
+      'exception.S',
+      'interrupts.c',
+      'log.c',
+      'rdp.c',
+      'scheduler.c',
+      'start.S',
+      'task.c',
+      'video.c',
+    ),
+    rom_objects.process(
+      'libc/divide.S',
+      'libc/format.c',
+      'libc/string.c',
+      extra_args: '-ffreestanding',
+    ),
+    custom_target(input: ucode_elfs['boot'], output: 'boot.o', command: rom_ucode),
+  ],
+  output: 'libruntime.a',
+  command: [find_program('mips-linux-gnu-ar'), 'rcs', '@OUTPUT@', '@INPUT@'],
+)
+
+rom_link = [
+  [python, cartridge, 'link', '@OUTPUT@'],
+  [find_program('mips-linux-gnu-ld'), '--gc-sections', '--nmagic', '-T', files('rom.ld')],
+  ['@INPUT@', rom_runtime],
+]
