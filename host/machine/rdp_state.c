@@ -20,6 +20,18 @@ const rcpsim_rdp_state_t *rcpsim_console_rdp_state(const rcpsim_console_t *conso
     return render_state(rdp_renderer(console->rdp));
 }
 
+const char *rcpsim_cycle_type_name(rcpsim_cycle_type_t type)
+{
+    static const char *const names[] = {"1-cycle", "2-cycle", "copy", "fill"};
+    return type <= RCPSIM_FILL ? names[type] : "?";
+}
+
+const char *rcpsim_format_name(uint32_t format)
+{
+    static const char *const names[] = {"RGBA", "YUV", "CI", "IA", "I"};
+    return format <= RCPSIM_I ? names[format] : "?";
+}
+
 int32_t rcpsim_rdp_command_tile(uint64_t first_word)
 {
     return rdp_command_tile(first_word);

@@ -15,8 +15,17 @@ endforeach
 suites += {
   'profile': {
     'sources': [
-      files('causes.c', 'command.c', 'exports.c', 'library.c', 'profiles.c'),
+      files('causes.c', 'command.c', 'drawing.c', 'exports.c', 'library.c', 'profiles.c'),
       profiled_programs,
     ],
   },
 }
+
+# Debian's own Python is the one that has its Selenium.
+test(
+  'page',
+  find_program('/usr/bin/python3', 'python3'),
+  args: [files('page.py'), rcpsim_exe],
+  suite: 'page',
+  timeout: 900,
+)

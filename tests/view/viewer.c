@@ -166,6 +166,21 @@ Test(viewer, a_sprite_cut_off_at_the_right_costs_nothing_at_the_left)
     }
 }
 
+Test(viewer, one_costly_pixel_does_not_darken_the_cost_map)
+{
+    uint32_t words[400] = {0x3f10003f, 0x00100000, 0x2d000000, 0x00100100,
+                           0x2f300000, 0,          0x360fc0fc, 0};
+    for (size_t i = 8; i < COUNT_OF(words); i += 2) {
+        words[i] = 0x36000000; /* the first pixel again */
+    }
+    test_write_words("list.bin", words, COUNT_OF(words));
+    open_viewer(test_format("--load 0=list.bin --rdp 0:%zu", sizeof words));
+    const heat_map_t *cost = &viewer.snapshot->cost;
+    cr_assert_gt(cost->values[0], 200);
+    cr_assert(cost->is_capped);
+    cr_assert_lt(cost->most, 5);
+}
+
 Test(viewer, any_clicks_and_keys_keep_the_selection_in_range)
 {
     static const char *const inputs[] = {SCENE_FLAGS, "--rdp 0x80000:0x80000",

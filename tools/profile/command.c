@@ -9,6 +9,7 @@
 #include "profile/timeline.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/util/try.h>
 
 #include <stdlib.h>
 
@@ -21,7 +22,7 @@ typedef struct {
     rcpsim_console_t *console;
     rcpsim_profiler_t *profiler;
     rcpsim_output_t outputs[EXPORT_COUNT];
-    profile_activity_t *activity;
+    profile_page_t page; /* all NULL without --html */
     profile_run_t run;
     bool *annotated; /* for each function; NULL unless one was named */
     json_t *report;
@@ -34,8 +35,8 @@ static void take_slice(void *user, const rcpsim_slice_t *slice)
     if (session->outputs[EXPORT_TRACE].stream) {
         profile_trace_slice(session->outputs[EXPORT_TRACE].stream, slice);
     }
-    if (session->activity) {
-        profile_activity_add(session->activity, slice);
+    if (session->page.activity) {
+        profile_activity_add(session->page.activity, slice);
     }
 }
 
@@ -60,7 +61,7 @@ static bool open_files(profile_session_t *session)
     return true;
 }
 
-static bool simulate(profile_session_t *session)
+static rcpsim_result_t simulate(profile_session_t *session)
 {
     const rcpsim_job_t *job = session->job;
     rcpsim_error_t *error = &session->error;
@@ -69,24 +70,27 @@ static bool simulate(profile_session_t *session)
         profile_begin_trace(session->outputs[EXPORT_TRACE].stream, rcpsim_job_name(job));
         options.listener = take_slice;
     }
+    TRY(rcpsim_job_prepare(job, NULL, &session->console, error));
     if (session->outputs[EXPORT_HTML].stream) {
-        session->activity = profile_activity_create();
+        session->page.activity = profile_activity_create(rcpsim_console_cycle(session->console));
         options.listener = take_slice;
     }
-    if (rcpsim_job_prepare(job, NULL, &session->console, error) != RCPSIM_OK ||
-        rcpsim_profiler_open(session->console, job, &options, &session->profiler, error) !=
-            RCPSIM_OK ||
-        rcpsim_job_start(job, NULL, session->console, error) != RCPSIM_OK) {
-        return false;
+    TRY(rcpsim_profiler_open(session->console, job, &options, &session->profiler, error));
+    if (session->page.activity) {
+        TRY(profile_picture_open(session->console, session->profiler, &session->page.picture,
+                                 error));
     }
+    TRY(rcpsim_job_start(job, NULL, session->console, error));
     cli_run(job, session->console);
     profile_run_t *run = &session->run;
     *run = (profile_run_t){.job = job,
                            .console = session->console,
                            .symbols = rcpsim_job_symbols(job),
-                           .tracker = options.tracker};
+                           .tracker = options.tracker,
+                           .frame_count = 1};
+    rcpsim_console_color_image(session->console, &run->image);
     rcpsim_console_report(session->console, &run->report);
-    return rcpsim_profiler_finish(session->profiler, &run->profile, error) == RCPSIM_OK;
+    return rcpsim_profiler_finish(session->profiler, &run->profile, error);
 }
 
 static bool choose_annotated(profile_session_t *session)
@@ -164,7 +168,7 @@ static bool write_files(profile_session_t *session)
     }
     if (outputs[EXPORT_HTML].stream &&
         profile_write_html(outputs[EXPORT_HTML].stream, &session->run, session->report,
-                           session->activity, error) != RCPSIM_OK) {
+                           &session->page, error) != RCPSIM_OK) {
         return false;
     }
     for (size_t i = 0; i < EXPORT_COUNT; i++) {
@@ -221,8 +225,8 @@ static int profile_main(int argc, char **argv)
 {
     profile_session_t session = {0};
     profile_parse_options(argc, argv, &session.options);
-    bool ready =
-        open_files(&session) && simulate(&session) && analyse(&session) && write_files(&session);
+    bool ready = open_files(&session) && simulate(&session) == RCPSIM_OK && analyse(&session) &&
+                 write_files(&session);
     int status = ready ? present(&session) : cli_unusable("%s", session.error.message);
 
     for (size_t i = 0; i < EXPORT_COUNT; i++) {
@@ -230,7 +234,8 @@ static int profile_main(int argc, char **argv)
     }
     json_decref(session.report);
     json_decref(session.baseline);
-    free(session.activity);
+    profile_activity_free(session.page.activity);
+    profile_picture_close(session.page.picture);
     free(session.annotated);
     rcpsim_profiler_close(session.profiler);
     rcpsim_console_close(session.console);

@@ -1,9 +1,12 @@
 /* The HTML report: a page that draws itself from the JSON inside it. */
+#include "check/findings.h"
+#include "cli/progress.h"
+#include "profile/drawing.h"
 #include "profile/exports.h"
 #include "profile/json.h"
 
-#include <rcpsim/file.h>
 #include <rcpsim/util/array.h>
+#include <rcpsim/util/try.h>
 
 #include <stdlib.h>
 
@@ -41,41 +44,25 @@ static int write_escaped(const char *bytes, size_t size, void *stream)
     return 0;
 }
 
-static json_t *base64(const uint8_t *bytes, size_t size)
+/* In a run of their own, since the checker brings its own tracker. */
+static rcpsim_result_t add_findings(json_t *page, const profile_run_t *run, rcpsim_error_t *error)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char *text = profile_allocate((size + 2) / 3, 4);
-    for (size_t at = 0; at < size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++) {
-            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
-        }
-        for (size_t i = 0; i < 4; i++) {
-            text[at / 3 * 4 + i] = at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=';
-        }
-    }
-    json_t *string = json_string(text);
-    free(text);
-    return string;
-}
-
-static rcpsim_result_t add_frame(json_t *page, const rcpsim_console_t *console,
-                                 rcpsim_error_t *error)
-{
-    rcpsim_image_t image;
-    if (!rcpsim_console_color_image(console, &image) || image.width == 0 || image.height == 0) {
-        return RCPSIM_OK;
-    }
-    uint8_t *rgba = profile_allocate((size_t)image.width * image.height, 4);
-    rcpsim_console_read_image(console, &image, rgba);
-    uint8_t *png = NULL;
-    size_t size = 0;
-    rcpsim_result_t result = rcpsim_png_encode(rgba, image.width, image.height, &png, &size, error);
+    rcpsim_console_t *console = NULL;
+    rcpsim_checker_t *checker = NULL;
+    TRY(rcpsim_job_prepare(run->job, NULL, &console, error));
+    rcpsim_result_t result = rcpsim_checker_open(console, run->job, &run->tracker, &checker, error);
     if (result == RCPSIM_OK) {
-        json_object_set_new(page, "frame", base64(png, size));
+        result = rcpsim_job_start(run->job, NULL, console, error);
     }
-    free(png);
-    free(rgba);
+    if (result == RCPSIM_OK) {
+        cli_progress_begin("Checking");
+        rcpsim_checker_finish(
+            checker, cli_run_disturbed(run->job, console, &(rcpsim_disturbed_t){0}, checker));
+        cli_progress_end();
+        json_object_set_new(page, "findings", findings_json(checker));
+    }
+    rcpsim_checker_close(checker);
+    rcpsim_console_close(console);
     return result;
 }
 
@@ -116,18 +103,23 @@ static json_t *bounded_profile(const profile_run_t *run)
 }
 
 rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const json_t *report,
-                                   const profile_activity_t *activity, rcpsim_error_t *error)
+                                   const profile_page_t *gathered, rcpsim_error_t *error)
 {
     json_t *whole = json_copy((json_t *)report);
     json_object_set_new(whole, "profile", bounded_profile(run));
-    json_t *page = json_pack("{so so ss ss ss sI sI so so}", "report", whole, "title",
-                             cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(),
-                             "verdict", profile_verdict(run).text, "caveat",
-                             profile_command_caveat(run).text, "clock", (json_int_t)RCPSIM_CLOCK_HZ,
-                             "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words", words_json(),
-                             "activity", profile_activity_json(activity, run->report.cycles));
+    json_t *page = json_pack(
+        "{so so ss ss ss sI sI so so}", "report", whole, "title",
+        cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(), "verdict",
+        profile_verdict(run).text, "caveat", profile_command_caveat(run).text, "clock",
+        (json_int_t)RCPSIM_CLOCK_HZ, "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words",
+        words_json(), "activity", profile_activity_json(gathered->activity, run->report.cycles));
     cli_json_set_integer(page, "function_count", run->profile->function_count);
-    rcpsim_result_t result = add_frame(page, run->console, error);
+    json_object_set_new(page, "rdp_leads", json_boolean(profile_rdp_leads(run)));
+    json_object_set_new(page, "outlier", cli_json_text(profile_outlier(run).text));
+    rcpsim_result_t result = profile_picture_add_json(gathered->picture, run, page, error);
+    if (result == RCPSIM_OK) {
+        result = add_findings(page, run, error);
+    }
     const char *html = write_up_to(stream, page_files[PAGE_HTML].text, "/* STYLE */");
     fputs(page_files[PAGE_STYLE].text, stream);
     html = write_up_to(stream, html, "/* DATA */");

@@ -1,5 +1,6 @@
 #include "profile/json.h"
 
+#include "profile/drawing.h"
 #include "profile/text.h"
 
 #include <stdlib.h>
@@ -54,6 +55,13 @@ static void set_rdp_cost(json_t *row, const rcpsim_rdp_cost_t *cost)
     cli_json_set_integer(row, "rdp_commands", cost->commands);
     cli_json_set_integer(row, "pixels", cost->pixels);
     json_object_set_new(row, "rdp_by_cause", rdp_causes_json(cost));
+}
+
+static void set_drawing_cost(json_t *row, const rcpsim_rdp_cost_t *cost)
+{
+    cli_json_set_integer(row, "cycles", cost->cycles);
+    cli_json_set_integer(row, "pixels", cost->pixels);
+    json_object_set_new(row, "by_cause", rdp_causes_json(cost));
 }
 
 static void set_counts(json_t *row, uint64_t count, uint64_t cycles, uint64_t worst)
@@ -113,10 +121,72 @@ static void add_rdp_commands(json_t *rows, const rcpsim_profile_t *profile)
         json_t *row = add_row(rows);
         set_text(row, "name", command->name);
         set_counts(row, command->cost.commands, command->cost.cycles, command->worst_cycles);
-        cli_json_set_integer(row, "cycles", command->cost.cycles);
-        cli_json_set_integer(row, "pixels", command->cost.pixels);
-        json_object_set_new(row, "by_cause", rdp_causes_json(&command->cost));
+        set_drawing_cost(row, &command->cost);
     }
+}
+
+json_t *profile_primitive_json(const profile_run_t *run, const rcpsim_profile_primitive_t *own)
+{
+    const rcpsim_profile_t *profile = run->profile;
+    json_t *row = json_pack("{ss si si si si}", "name", own->name, "x", own->x, "y", own->y,
+                            "width", own->width, "height", own->height);
+    set_drawing_cost(row, &own->cost);
+    cli_json_set_integer(row, "cycle", own->start);
+    cli_json_set_integer(row, "rdp_address", own->address);
+    set_text(row, "command", own->producer);
+    json_object_set_new(row, "command_address",
+                        own->producer ? json_integer(own->producer_address) : json_null());
+    set_text(row, "source", profile_primitive_source(run, own).text);
+    set_text(row, "list", profile_address_text(run, own->list).text);
+    set_text(row, "mode", profile->modes[own->mode].name);
+    set_text(row, "texture",
+             own->texture == RCPSIM_NO_INDEX
+                 ? NULL
+                 : profile_texture_name(run, &profile->textures[own->texture]).text);
+    return row;
+}
+
+static void add_primitives(json_t *rows, const profile_run_t *run)
+{
+    for (uint32_t i = 0; i < run->profile->primitive_count; i++) {
+        json_array_append_new(rows, profile_primitive_json(run, &run->profile->primitives[i]));
+    }
+}
+
+static void add_modes(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t i = 0; i < profile->mode_count; i++) {
+        const rcpsim_profile_mode_t *mode = &profile->modes[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", mode->name);
+        set_text(row, "cycle_type", rcpsim_cycle_type_name(mode->cycle_type));
+        cli_json_set_integer(row, "count", mode->cost.commands);
+        set_drawing_cost(row, &mode->cost);
+    }
+}
+
+static void add_textures(json_t *rows, const profile_run_t *run)
+{
+    for (uint32_t i = 0; i < run->profile->texture_count; i++) {
+        const rcpsim_profile_texture_t *texture = &run->profile->textures[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", profile_texture_name(run, texture).text);
+        set_text(row, "format", profile_texture_format(texture).text);
+        cli_json_set_integer(row, "loads", texture->loading.commands);
+        cli_json_set_integer(row, "load_cycles", texture->loading.cycles);
+        cli_json_set_integer(row, "count", texture->drawing.commands);
+        set_drawing_cost(row, &texture->drawing);
+    }
+}
+
+static json_t *cycle_types_json(const rcpsim_profile_t *profile)
+{
+    json_t *object = json_object();
+    for (rcpsim_cycle_type_t type = RCPSIM_1CYCLE; type <= RCPSIM_FILL; type++) {
+        cli_json_set_integer(object, rcpsim_cycle_type_name(type),
+                             profile_cycle_type_cycles(profile, type));
+    }
+    return object;
 }
 
 static bool is_shown(const rcpsim_profile_t *profile, const bool *functions, uint32_t instruction)
@@ -243,6 +313,11 @@ json_t *profile_json(const profile_run_t *run, const bool *functions)
     add_commands(add_array(object, "commands"), run);
     add_lists(add_array(object, "lists"), run);
     add_rdp_commands(add_array(object, "rdp_commands"), profile);
+    add_primitives(add_array(object, "primitives"), run);
+    add_modes(add_array(object, "modes"), profile);
+    add_textures(add_array(object, "textures"), run);
+    json_object_set_new(object, "cycle_types", cycle_types_json(profile));
+    json_object_set_new(object, "overdraw", json_real(profile_overdraw(run)));
     add_overlays(add_array(object, "overlays"), profile);
     add_functions(add_array(object, "functions"), profile, functions);
     add_lines(add_array(object, "lines"), profile, functions);

@@ -8,3 +8,5 @@
 json_t *profile_json(const profile_run_t *run, const bool *functions);
 /* The array `instructions`. */
 json_t *profile_listing_json(const profile_run_t *run, const bool *functions);
+/* A row of `profile.primitives`. */
+json_t *profile_primitive_json(const profile_run_t *run, const rcpsim_profile_primitive_t *own);

@@ -22,7 +22,9 @@ enum {
     OPTION_HTML,
 };
 
-#define TABLES "commands, lists, functions, lines, overlays, stalls, rdp or unrun"
+#define TABLES                                                                               \
+    "commands, lists, functions, lines, overlays, stalls, unrun, rdp, primitives, modes or " \
+    "textures"
 #define FAMILIES "s2dex, s2dex2, fast3d, f3dex, f3dex2, f3dex3, rspq or audio"
 
 static const struct argp_option option_list[] = {

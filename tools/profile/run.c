@@ -63,6 +63,12 @@ const char *profile_bottleneck(const profile_run_t *run)
     return run->report.rdp.cycles > rsp_work(&run->report) ? "rdp" : "rsp";
 }
 
+bool profile_rdp_leads(const profile_run_t *run)
+{
+    const char *chip = profile_bottleneck(run);
+    return chip ? strcmp(chip, "rdp") == 0 : run->report.rdp.commands > 0;
+}
+
 profile_text_t profile_verdict(const profile_run_t *run)
 {
     const rcpsim_report_t *report = &run->report;

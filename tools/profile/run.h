@@ -13,6 +13,8 @@ typedef struct {
     rcpsim_tracker_options_t tracker;
     const rcpsim_profile_t *profile;
     rcpsim_report_t report;
+    rcpsim_image_t image; /* the picture; of width 0 if there is none */
+    uint64_t frame_count; /* 1 unless it is a ROM */
 } profile_run_t;
 
 typedef struct {
@@ -33,6 +35,8 @@ const char *profile_rdp_cause_words(rcpsim_rdp_cause_t cause);
 
 /* "rsp" or "rdp"; NULL unless both had work. */
 const char *profile_bottleneck(const profile_run_t *run);
+/* Whether the RDP sets the pace, or works alone. */
+bool profile_rdp_leads(const profile_run_t *run);
 /* A sentence or two on that, or on why commands could not be told apart. Empty if there is none. */
 profile_text_t profile_verdict(const profile_run_t *run);
 profile_text_t profile_command_caveat(const profile_run_t *run);

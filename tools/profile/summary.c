@@ -1,5 +1,6 @@
 /* The default output: the frame's budget, the bottleneck and the top costs. */
 #include "cli/report.h"
+#include "profile/drawing.h"
 #include "profile/text.h"
 
 enum { COLUMN_WIDTH = 44, COLUMN_ROWS = RCPSIM_CAUSE_COUNT + 1 };
@@ -27,16 +28,16 @@ static void print_causes(const profile_run_t *run)
 {
     const rcpsim_report_t *report = &run->report;
     column_t columns[2] = {0};
-    column_t *column = columns;
     if (report->rsp.instructions > 0) {
+        column_t *column = &columns[profile_rdp_leads(run)];
         add_heading(column, "RSP", report->rsp.cycles);
         for (rcpsim_cause_t cause = 0; cause < RCPSIM_CAUSE_COUNT; cause++) {
             add_part(column, profile_cause_words(cause), run->profile->total.by_cause[cause],
                      report->rsp.cycles);
         }
-        column++;
     }
     if (report->rdp.commands > 0) {
+        column_t *column = &columns[!profile_rdp_leads(run)];
         add_heading(column, "RDP", report->rdp.cycles);
         for (rcpsim_rdp_cause_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
             add_part(column, profile_rdp_cause_words(cause), report->rdp.by_cause[cause],
@@ -82,12 +83,28 @@ void profile_print_headline(const profile_run_t *run)
 void profile_print_summary(const profile_run_t *run, size_t most)
 {
     profile_text_t verdict = profile_verdict(run);
+    profile_text_t outlier = profile_outlier(run);
+    bool rdp_leads = profile_rdp_leads(run);
     print_sentence(&verdict);
+    if (rdp_leads) {
+        print_sentence(&outlier);
+    }
     print_causes(run);
-    profile_print_table(
-        run, run->profile->tracker.commands ? PROFILE_COMMANDS : PROFILE_RDP_COMMANDS, most);
+    size_t fewer = (most + 1) / 2;
+    if (rdp_leads) {
+        profile_print_drawing(run);
+        profile_print_table(run, PROFILE_PRIMITIVES, fewer);
+        profile_print_table(run, PROFILE_MODES, fewer);
+        profile_print_table(run, PROFILE_TEXTURES, fewer);
+    }
+    profile_print_table(run,
+                        run->profile->tracker.commands ? PROFILE_COMMANDS : PROFILE_RDP_COMMANDS,
+                        rdp_leads ? fewer : most);
+    if (rdp_leads) {
+        return;
+    }
     profile_print_table(run, PROFILE_FUNCTIONS, most);
-    profile_print_table(run, PROFILE_STALLS, (most + 1) / 2);
+    profile_print_table(run, PROFILE_STALLS, fewer);
     print_unrun(run->profile);
 }
 

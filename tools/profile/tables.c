@@ -1,4 +1,5 @@
 /* The tables of costs. Names come last, so that no name upsets the columns. */
+#include "profile/drawing.h"
 #include "profile/text.h"
 
 #include <stdlib.h>
@@ -206,6 +207,61 @@ static void print_unrun(const profile_run_t *run, const profile_rank_t *rank)
     putchar('\n');
 }
 
+static size_t weigh_primitives(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->primitive_count; i++) {
+        set_rank(ranks, i, (profile_rank_t){profile->primitives[i].cost.cycles, i, 0});
+    }
+    return profile->primitive_count;
+}
+
+static void print_primitive(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_primitive_t *primitive = &run->profile->primitives[rank->index];
+    printf("%11s %6.1f  %-20s  %-8s %s\n", cli_count(primitive->cost.cycles).text,
+           cli_percent(primitive->cost.cycles, run->profile->primitives_rdp_cycles),
+           profile_bounds_text(primitive).text,
+           rcpsim_cycle_type_name(run->profile->modes[primitive->mode].cycle_type),
+           cli_safe(profile_primitive_source(run, primitive).text).text);
+}
+
+static size_t weigh_modes(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->mode_count; i++) {
+        set_rank(ranks, i, (profile_rank_t){profile->modes[i].cost.cycles, i, 0});
+    }
+    return profile->mode_count;
+}
+
+static void print_mode(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_mode_t *mode = &run->profile->modes[rank->index];
+    printf("%11s %6.1f %10s %11s  %s\n", cli_count(mode->cost.cycles).text,
+           cli_percent(mode->cost.cycles, run->report.rdp.cycles),
+           cli_count(mode->cost.commands).text, cli_count(mode->cost.pixels).text, mode->name);
+}
+
+static size_t weigh_textures(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->texture_count; i++) {
+        const rcpsim_profile_texture_t *texture = &profile->textures[i];
+        set_rank(ranks, i,
+                 (profile_rank_t){texture->loading.cycles + texture->drawing.cycles, i, 0});
+    }
+    return profile->texture_count;
+}
+
+static void print_texture(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_texture_t *texture = &run->profile->textures[rank->index];
+    printf("%11s %6.1f %10s %8s %11s  %s, %s\n", cli_count(rank->weight).text,
+           cli_percent(rank->weight, run->report.rdp.cycles),
+           cli_count(texture->loading.cycles).text, cli_count(texture->loading.commands).text,
+           cli_count(texture->drawing.pixels).text,
+           cli_safe(profile_texture_name(run, texture).text).text,
+           profile_texture_format(texture).text);
+}
+
 static const table_t tables[PROFILE_TABLE_COUNT] = {
     {"commands",
      " RSP cycles      %    waiting    count    mean   worst  RDP cycles     pixels  command",
@@ -219,6 +275,11 @@ static const table_t tables[PROFILE_TABLE_COUNT] = {
     {"rdp", " RDP cycles      %      count     mean   worst      pixels  RDP command",
      weigh_rdp_commands, print_rdp_command},
     {"unrun", "instructions  IMEM         code that never ran", weigh_unrun, print_unrun},
+    {"primitives", " RDP cycles      %  on screen             mode     costliest primitives",
+     weigh_primitives, print_primitive},
+    {"modes", " RDP cycles      % primitives      pixels  render mode", weigh_modes, print_mode},
+    {"textures", " RDP cycles      %    loading    loads      pixels  texture", weigh_textures,
+     print_texture},
 };
 
 const char *profile_table_name(profile_table_t table)

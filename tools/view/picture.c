@@ -7,8 +7,6 @@
 #define SCALE_WIDTH 140
 #define THUMBNAIL_HEIGHT 64
 
-static const char *const formats[] = {"RGBA", "YUV", "CI", "IA", "I", "?", "?", "?"};
-
 static void draw_tabs(viewer_t *viewer, int x, int y)
 {
     static const char *const labels[] = {"Colour",   "Depth",    "Coverage",
@@ -117,8 +115,8 @@ static void draw_caption(viewer_t *viewer, int x, int y)
     const heat_map_t *map = snapshot_heat_map(viewer->snapshot, viewer->view);
     if (!map) {
         canvas_print(canvas, x, y, COLOR_DIM, "%u x %u %s%u at 0x%06x, zoom %dx", image->width,
-                     image->height, formats[image->format], 4u << image->size, image->address,
-                     viewer->shown_zoom);
+                     image->height, rcpsim_format_name(image->format), 4u << image->size,
+                     image->address, viewer->shown_zoom);
     } else if (viewer->view == VIEW_DEPTH && !viewer->snapshot->has_depth) {
         canvas_print(canvas, x, y, COLOR_DIM, "No depth image has been set.");
     } else {
@@ -127,8 +125,8 @@ static void draw_caption(viewer_t *viewer, int x, int y)
             canvas_fill(canvas, (box_t){x + i, y + 3, 1, ROW - 6},
                         heat_color((float)i / (SCALE_WIDTH - 1)));
         }
-        x = canvas_print(canvas, x + SCALE_WIDTH, y, COLOR_TEXT, " %.*f ",
-                         viewer->view == VIEW_COST, (double)map->most);
+        x = canvas_print(canvas, x + SCALE_WIDTH, y, COLOR_TEXT, " %.*f%s ",
+                         viewer->view == VIEW_COST, (double)map->most, map->is_capped ? "+" : "");
         canvas_print(canvas, x, y, COLOR_DIM, " %s", units[viewer->view]);
     }
 }
@@ -182,8 +180,8 @@ static void draw_tiles(viewer_t *viewer, box_t area)
         canvas_fill(canvas, box, COLOR_BACKGROUND);
         int x = canvas_print(canvas, box.x + 4, box.y + 2, COLOR_DIM, "%d ", i);
         if (tile->set) {
-            canvas_print(canvas, x, box.y + 2, COLOR_TEXT, "%s%u", formats[tile->setting.format],
-                         4u << tile->setting.size);
+            canvas_print(canvas, x, box.y + 2, COLOR_TEXT, "%s%u",
+                         rcpsim_format_name(tile->setting.format), 4u << tile->setting.size);
             draw_texels(viewer, tile,
                         (box_t){box.x + 2, box.y + ROW + 4, box.width - 4, THUMBNAIL_HEIGHT});
         }
@@ -200,8 +198,9 @@ static void draw_tiles(viewer_t *viewer, box_t area)
                 (box_t){area.x, area.y + strip + 12, area.width, area.height - strip - 12});
     canvas_print(canvas, area.x, caption, COLOR_DIM,
                  "Tile %d: %u x %u %s%u at TMEM 0x%03x, line %u, palette %u", viewer->tile,
-                 tile->width, tile->height, formats[tile->setting.format], 4u << tile->setting.size,
-                 8 * tile->setting.tmem, tile->setting.line, tile->setting.palette);
+                 tile->width, tile->height, rcpsim_format_name(tile->setting.format),
+                 4u << tile->setting.size, 8 * tile->setting.tmem, tile->setting.line,
+                 tile->setting.palette);
 }
 
 void screen_draw_picture(viewer_t *viewer, box_t box)

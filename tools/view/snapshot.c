@@ -10,6 +10,7 @@
 #define NO_VALUE (-1.0f)
 #define NO_VALUE_COLOR 0x4a5160u
 #define FARTHEST_DEPTH 0x3ffffu
+#define CAP_SEARCH_STEPS 10
 
 /* A snapshot while it is being taken. */
 typedef struct {
@@ -146,6 +147,26 @@ static void find_range(heat_map_t *map, size_t count, float low, float high)
     map->most = high;
 }
 
+/* A tiny triangle puts its whole set-up on one pixel, which must not darken all the rest: the scale
+ * ends where all but one in a hundred of the pixels that were drawn fit. */
+static void cap_range(heat_map_t *map, size_t count, float lowest)
+{
+    float low = lowest;
+    float high = map->most;
+    for (int step = 0; step < CAP_SEARCH_STEPS; step++) {
+        float middle = sqrtf(low * high);
+        size_t drawn = 0;
+        size_t above = 0;
+        for (size_t i = 0; i < count; i++) {
+            drawn += map->values[i] > 0;
+            above += map->values[i] > middle;
+        }
+        *(100 * above > drawn ? &low : &high) = middle;
+    }
+    map->is_capped = high < map->most;
+    map->most = high;
+}
+
 rcpsim_result_t snapshot_take(view_snapshot_t *snapshot, const recording_t *recording,
                               rcpsim_replay_t *replay, int32_t command, rcpsim_error_t *error)
 {
@@ -173,6 +194,7 @@ rcpsim_result_t snapshot_take(view_snapshot_t *snapshot, const recording_t *reco
     find_range(&snapshot->coverage, count, 1, 8);
     find_range(&snapshot->overdraw, count, 0, 4);
     find_range(&snapshot->cost, count, 0, 4);
+    cap_range(&snapshot->cost, count, 4);
     return RCPSIM_OK;
 }
 

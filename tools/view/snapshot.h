@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     float values[PICTURE_PIXELS_MOST];
     float least, most;
+    bool is_capped; /* some values lie above `most` */
 } heat_map_t;
 
 /* Large: allocate it zeroed. */

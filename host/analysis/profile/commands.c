@@ -113,23 +113,13 @@ void commands_pass_rest(commands_t *commands, const boundary_t *first, calls_t *
     commands->boundaries[0].cycles = UINT64_MAX;
 }
 
-static void add_rdp(rcpsim_rdp_cost_t *cost, const rcpsim_event_t *event)
-{
-    cost->commands++;
-    cost->cycles += event->command.cycles;
-    cost->pixels += event->command.pixels;
-    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
-        cost->by_cause[cause] += event->command.by_cause[cause];
-    }
-}
-
 void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *producer,
                         const rcpsim_event_t *event)
 {
     uint32_t row = producer ? row_of(commands, producer->name) : NO_COMMAND_ROW;
-    add_rdp(&commands->rows[row].rdp, event);
+    cost_add_rdp(&commands->rows[row].rdp, event);
     uint32_t list = lists_row_of(&commands->lists, producer);
-    add_rdp(&commands->lists.rows[list].rdp, event);
+    cost_add_rdp(&commands->lists.rows[list].rdp, event);
 
     uint64_t word = event->command.words[0];
     rcpsim_profile_rdp_command_t *kind = &commands->rdp[(word >> 56) % RDP_OPCODES];
@@ -139,7 +129,7 @@ void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *produ
     if (event->command.cycles > kind->worst_cycles) {
         kind->worst_cycles = event->command.cycles;
     }
-    add_rdp(&kind->cost, event);
+    cost_add_rdp(&kind->cost, event);
 }
 
 void commands_finish(commands_t *commands, calls_t *calls, const rcpsim_cost_t *total)

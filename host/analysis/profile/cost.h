@@ -35,6 +35,17 @@ static inline void cost_charge(rcpsim_cost_t *cost, rcpsim_cause_t cause, uint64
     cost->by_cause[cause] += cycles;
 }
 
+/* For an RDP_COMMAND_END event. */
+static inline void cost_add_rdp(rcpsim_rdp_cost_t *cost, const rcpsim_event_t *event)
+{
+    cost->commands++;
+    cost->cycles += event->command.cycles;
+    cost->pixels += event->command.pixels;
+    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
+        cost->by_cause[cause] += event->command.by_cause[cause];
+    }
+}
+
 /* These many cycles turn out to have issued a pair. */
 static inline void cost_pair(rcpsim_cost_t *cost, int64_t cycles)
 {

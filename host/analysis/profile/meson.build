@@ -4,6 +4,7 @@ library_sources += files(
   'commands.c',
   'cost.c',
   'counter.c',
+  'drawing.c',
   'listing.c',
   'lists.c',
   'profiler.c',

@@ -1,9 +1,11 @@
 /* Passes the console's events to the parts that count. */
 #include "host/analysis/profile/blocks.h"
 #include "host/analysis/profile/commands.h"
+#include "host/analysis/profile/drawing.h"
 #include "host/analysis/profile/slices.h"
 #include "host/analysis/profile/tables.h"
 
+#include <rcpsim/rdp.h>
 #include <rcpsim/util/try.h>
 
 #include <stdlib.h>
@@ -15,6 +17,7 @@ struct rcpsim_profiler {
     sites_t sites;
     blocks_t blocks;
     commands_t commands;
+    drawing_costs_t drawing;
     slices_t slices;
 
     /* The latest stretch in which DMA brought code. */
@@ -65,6 +68,13 @@ static void code_moves(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
     }
 }
 
+static void rdp_command_ends(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
+{
+    const rcpsim_list_command_t *producer = rcpsim_tracker_producer(profiler->tracker);
+    commands_count_rdp(&profiler->commands, producer, event);
+    drawing_count(&profiler->drawing, rcpsim_console_rdp_state(profiler->console), producer, event);
+}
+
 static void observe_list(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
     (void)console;
@@ -102,9 +112,7 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
             code_moves(profiler, event);
         }
         break;
-    case RCPSIM_EVENT_RDP_COMMAND_END:
-        commands_count_rdp(&profiler->commands, rcpsim_tracker_producer(profiler->tracker), event);
-        break;
+    case RCPSIM_EVENT_RDP_COMMAND_END: rdp_command_ends(profiler, event); break;
     default: break;
     }
 }
@@ -202,7 +210,7 @@ static bool make_profile(rcpsim_profiler_t *profiler)
         cost_add(&profile->total, &tables->overlays[index].cost);
     }
     rcpsim_tracker_summary(profiler->tracker, &profile->tracker);
-    return true;
+    return drawing_finish(&profiler->drawing, profile);
 }
 
 rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
@@ -220,6 +228,11 @@ rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
     return profiler->complete ? RCPSIM_OK : NO_MEMORY(error);
 }
 
+const rcpsim_profile_primitive_t *rcpsim_profiler_primitive(const rcpsim_profiler_t *profiler)
+{
+    return profiler->drawing.latest.name ? &profiler->drawing.latest : NULL;
+}
+
 const rcpsim_tracker_t *rcpsim_profiler_tracker(const rcpsim_profiler_t *profiler)
 {
     return profiler->tracker;
@@ -232,6 +245,7 @@ void rcpsim_profiler_close(rcpsim_profiler_t *profiler)
         rcpsim_tracker_close(profiler->tracker);
         tables_free(&profiler->tables);
         commands_close(&profiler->commands);
+        drawing_free(&profiler->drawing);
         blocks_free(&profiler->blocks);
         sites_close(&profiler->sites);
         free(profiler);

@@ -10,6 +10,7 @@
 #pragma once
 
 #include <rcpsim/dlist.h>
+#include <rcpsim/rdp.h>
 
 #define RCPSIM_PAIRING_COUNT (RCPSIM_UNPAIRED_FALSE_CONFLICT + 1)
 #define RCPSIM_NO_INDEX UINT32_MAX
@@ -128,6 +129,37 @@ typedef struct {
     uint64_t reserved[2];
 } rcpsim_profile_rdp_command_t;
 
+/* The primitives drawn with one cycle type and one set of the modes that cost time. */
+typedef struct {
+    const char *name; /* such as "2-cycle, textured, depth test" */
+    rcpsim_cycle_type_t cycle_type;
+    rcpsim_rdp_cost_t cost;
+    uint64_t reserved[2];
+} rcpsim_profile_mode_t;
+
+/* A texture or palette, known by the image that it is loaded from. */
+typedef struct {
+    uint32_t address;     /* RCPSIM_NO_INDEX for all past the limit on their number */
+    uint8_t format, size; /* as it was last drawn, or else loaded */
+    bool is_palette;
+    rcpsim_rdp_cost_t loading, drawing;
+    uint64_t reserved[2];
+} rcpsim_profile_texture_t;
+
+/* One rectangle or triangle. */
+typedef struct {
+    const char *name;
+    const char *producer;         /* the list command that made it, or NULL */
+    uint32_t producer_address;    /* as a command's `address` */
+    uint32_t list;                /* as a list's `address` */
+    uint32_t address;             /* where the RDP fetched it */
+    uint32_t x, y, width, height; /* its bounds, within the scissor */
+    uint32_t mode, texture;       /* indices; the second may be RCPSIM_NO_INDEX */
+    uint64_t start;
+    rcpsim_rdp_cost_t cost;
+    uint64_t reserved[2];
+} rcpsim_profile_primitive_t;
+
 /* A call that never returns ends with its display-list command. */
 typedef struct {
     uint32_t from, to; /* instructions */
@@ -152,7 +184,14 @@ typedef struct {
     uint32_t instruction_count, function_count, overlay_count, line_count;
     uint32_t command_count, list_count, rdp_command_count, call_count;
     rcpsim_tracker_summary_t tracker;
-    uint64_t reserved[16];
+    const rcpsim_profile_mode_t *modes;       /* as first met */
+    const rcpsim_profile_texture_t *textures; /* likewise */
+    /* The costliest few, in that order. For a ROM, those of the frame with most RDP work. */
+    const rcpsim_profile_primitive_t *primitives;
+    uint32_t mode_count, texture_count, primitive_count;
+    uint32_t primitives_frame;      /* that frame's number, or 0 */
+    uint64_t primitives_rdp_cycles; /* all the RDP's in that frame, or in the run */
+    uint64_t reserved[10];
 } rcpsim_profile_t;
 
 typedef enum {
@@ -202,6 +241,10 @@ RCPSIM_API rcpsim_result_t rcpsim_profiler_open(rcpsim_console_t *console, const
 RCPSIM_API rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
                                                   const rcpsim_profile_t **profile,
                                                   rcpsim_error_t *error);
+/* For an observer of RDP_COMMAND_END that was attached after the profiler: the primitive that has
+ * just ended, or NULL if the command was none. It holds until the next event. */
+RCPSIM_API const rcpsim_profile_primitive_t *
+rcpsim_profiler_primitive(const rcpsim_profiler_t *profiler);
 /* Its tracker, to ask as any other until the profiler is closed. */
 RCPSIM_API const rcpsim_tracker_t *rcpsim_profiler_tracker(const rcpsim_profiler_t *profiler);
 RCPSIM_API void rcpsim_profiler_close(rcpsim_profiler_t *profiler);

@@ -9,6 +9,9 @@
 /* Stays current for as long as the console is open. An observer of RDP_COMMAND_START finds it as it
  * was before that command, and one of RDP_COMMAND_END as it is after. */
 RCPSIM_API const rcpsim_rdp_state_t *rcpsim_console_rdp_state(const rcpsim_console_t *console);
+/* Static names, such as "2-cycle" and "RGBA"; "?" for what has none. */
+RCPSIM_API const char *rcpsim_cycle_type_name(rcpsim_cycle_type_t type);
+RCPSIM_API const char *rcpsim_format_name(uint32_t format);
 /* The tile that a command sets, loads through or draws with, or -1. */
 RCPSIM_API int32_t rcpsim_rdp_command_tile(uint64_t first_word);
 

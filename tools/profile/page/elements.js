@@ -17,6 +17,8 @@ const count = (value) => Math.round(value).toLocaleString("en-US");
 const percent = (part, whole) => (whole ? (100 * part) / whole : 0).toFixed(1) + "%";
 const sumOf = (row, causes) => causes.reduce((sum, cause) => sum + row.by_cause[cause], 0);
 const hex = (value) => value.toString(16).padStart(3, "0");
+const address = (value) => "0x" + value.toString(16).padStart(6, "0");
+const milliseconds = (cycles) => ((1000 * cycles) / data.clock).toFixed(2) + " ms";
 const placeOf = (row) => (row.file ? `${row.file.split("/").pop()}:${row.line}` : "0x" + hex(row.pc));
 
 // `name` is a tag, and then any classes after dots.
@@ -28,6 +30,30 @@ function element(name, ...children) {
     if (child !== null && child !== undefined && child !== false) made.append(child);
   }
   return made;
+}
+
+function button(text, action) {
+  const made = element("button", text);
+  made.addEventListener("click", action);
+  return made;
+}
+
+// Draws a canvas now, and whenever its size or the theme changes. Gives the function that does it.
+function keepDrawn(canvas, height, paint) {
+  function draw() {
+    canvas.width = canvas.clientWidth * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    const style = getComputedStyle(canvas);
+    const context = canvas.getContext("2d");
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = "12px " + style.fontFamily;
+    context.textBaseline = "middle";
+    paint(context, (name) => style.getPropertyValue(name));
+  }
+  canvas.style.height = height + "px";
+  new ResizeObserver(draw).observe(canvas);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+  return draw;
 }
 
 function swatch(color) {
@@ -54,22 +80,29 @@ function bar(byCause, whole) {
 }
 
 // A column has a `title`, a `value` to sort by, and may have `show` for what stands in its cells.
-function sortableTable(rows, columns, firstSort) {
+// `drew(row, primitive)` says whether pointing at that row outlines that primitive.
+function sortableTable(rows, columns, firstSort, drew) {
   const isNumber = (column) => typeof column.value(rows[0]) === "number";
   const kind = (column) => (isNumber(column) && !column.left ? ".number" : "");
   const show = (column, row) =>
     column.show ? column.show(row) : isNumber(column) ? count(column.value(row)) : column.value(row);
   const lines = rows.map((row) => (
     { row, node: element("tr", columns.map((column) => element("td" + kind(column), show(column, row)))) }));
+  for (const { row, node } of drew && data.picture ? lines : []) {
+    node.tabIndex = 0;
+    for (const name of ["pointerenter", "focus"]) node.addEventListener(name, () => outline((own) => drew(row, own)));
+    for (const name of ["pointerleave", "blur"]) node.addEventListener(name, () => outline(null));
+  }
   const body = element("tbody");
   const headings = columns.map((column) => element("th" + kind(column), element("button", column.title)));
   const byName = new Intl.Collator("en", { numeric: true });
+  const inDecimal = (text) => text.replace(/0x[0-9a-f]+/g, Number);
 
   function sortBy(index) {
     const column = columns[index];
     const was = headings[index].getAttribute("aria-sort");
     const descending = was ? was === "ascending" : isNumber(column);
-    const compare = isNumber(column) ? (a, b) => a - b : byName.compare;
+    const compare = isNumber(column) ? (a, b) => a - b : (a, b) => byName.compare(inDecimal(a), inDecimal(b));
     headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     headings[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
     lines.sort((a, b) => (descending ? -1 : 1) * compare(column.value(a.row), column.value(b.row)));

@@ -3,7 +3,8 @@ const OPEN_AT_FIRST = 3;
 const hottest = profile.instructions.reduce(
   (most, row) => Math.max(most, row.cycles - sumOf(row, WAITS)), 1);
 const listedFunctions = [];
-for (const row of profile.instructions) {
+for (const [index, row] of profile.instructions.entries()) {
+  row.id = "instruction-" + index;
   const next = profile.functions[listedFunctions.length];
   if (next?.name === row.function && next.overlay === row.overlay && next.pc === row.pc) {
     listedFunctions.push({ ...next, rows: [] });
@@ -22,7 +23,7 @@ function instructionRows(row, above, name) {
   const cycles = element("td.number", ran && count(row.cycles));
   const heat = Math.round((70 * (row.cycles - sumOf(row, WAITS))) / hottest);
   cycles.style.background = `color-mix(in srgb, var(--heat) ${heat}%, transparent)`;
-  row.node = element(ran ? "tr" : "tr.never", cycles,
+  const node = element(ran ? "tr" : "tr.never", cycles,
     element("td.number.dim", ran && percent(row.cycles, report.rsp.cycles)),
     element("td.number.dim", ran ? count(row.instructions) : "-"),
     element("td.dim", hex(row.pc)),
@@ -30,7 +31,8 @@ function instructionRows(row, above, name) {
     element("td", row.text),
     element("td.dim", newLine && placeOf(row)),
     element("td", newLine && row.source?.trim()));
-  return [row.label && row.label !== name && aside("label", row.label + ":"), row.node,
+  node.id = row.id;
+  return [row.label && row.label !== name && aside("label", row.label + ":"), node,
           row.notes.map((note) => aside("note", "  " + note))];
 }
 
@@ -45,20 +47,18 @@ function openFunction(listed) {
   listed.node.open = true;
 }
 
-// A link to the instruction that a row of any table starts at.
+const instructionAt = new Map(profile.instructions.map((row) => [`${row.overlay} ${row.pc}`, row]));
+
+function revealInstruction(hash) {
+  const listed = listedFunctions.find((candidate) => candidate.rows.some((row) => "#" + row.id === hash));
+  if (listed) openFunction(listed);
+}
+
+// A link to the instruction that a row of any table starts at. The browser follows it, so that Back returns.
 function listingLink(place, text) {
   const link = element("a", text);
-  link.href = "#source";
-  link.addEventListener("click", (event) => {
-    const here = (row) => row.overlay === place.overlay && row.pc === place.pc;
-    const listed = listedFunctions.find((candidate) => candidate.rows.some(here));
-    event.preventDefault();
-    openFunction(listed);
-    document.querySelector(".chosen")?.classList.remove("chosen");
-    const { node } = listed.rows.find(here);
-    node.classList.add("chosen");
-    node.scrollIntoView({ block: "center" });
-  });
+  link.href = "#" + instructionAt.get(`${place.overlay} ${place.pc}`).id;
+  link.addEventListener("click", () => revealInstruction(link.hash));
   return link;
 }
 
@@ -73,6 +73,7 @@ function listing() {
   const work = (listed) => listed.cycles - sumOf(listed, WAITS);
   const ranked = [...listedFunctions].sort((a, b) => work(b) - work(a));
   ranked.slice(0, OPEN_AT_FIRST).forEach(openFunction);
+  revealInstruction(location.hash);
   return [
     element("p.dim", "Busiest first. ^ paired with the line above, ~ in some runs, * a stall cycle, " +
                      "> a branch bubble."),

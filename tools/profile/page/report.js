@@ -1,6 +1,10 @@
 // Puts the page together.
 const numberColumn = (title, key) => ({ title, value: (row) => row[key] });
 const textColumn = (title, key) => ({ title, value: (row) => row[key] ?? "" });
+const proseColumn = (title, key) => ({ ...textColumn(title, key), show: (row) => element("div.prose", row[key]) });
+const hasName = (key) => (row, primitive) => primitive[key] === row.name;
+const isAtCommand = (row, primitive) => [primitive.command_address, primitive.rdp_address].includes(row.command_address);
+const rdpLeads = data.rdp_leads;
 const placeColumn = (title) => ({ title, value: placeOf, show: (row) => listingLink(row, placeOf(row)) });
 
 function shareColumns(title, rows, whole) {
@@ -24,10 +28,24 @@ function costTable(rows, nameColumn, ...others) {
     sortableTable(rows, [nameColumn, ...shareColumns("RSP cycles", rows, report.rsp.cycles), ...others], 1);
 }
 
-function figure(title, cycles) {
-  const over = cycles > data.frame_cycles;
+// Rows that made work for both chips are ranked by the one that sets the pace.
+function bothChipsTable(rows, nameColumn, key, ...others) {
+  const columns = [nameColumn, ...shareColumns("RSP cycles", rows, report.rsp.cycles), ...others];
+  columns.splice(rdpLeads ? 1 : columns.length, 0, ...rdpColumns);
+  return sortableTable(rows, columns, 1, hasName(key));
+}
+
+// For a ROM, of its mean frame.
+function figure(title, total) {
+  const cycles = total / (report.frames?.length || 1);
   return element("div", element("span.dim", title), element("b", count(cycles)),
-    element(over ? "span.bad" : "span.dim", `${percent(cycles, data.frame_cycles)} of a frame`));
+    element("div.dim", milliseconds(cycles)),
+    element(cycles > data.frame_cycles ? "div.bad" : "div.dim", `${percent(cycles, data.frame_cycles)} of 1/60 s`));
+}
+
+function budgetLine({ name, cycles, limit, exceeded }) {
+  return element(exceeded ? "p.budget.bad" : "p.budget.good", element("b", exceeded ? "\u2717 Over budget: " : "\u2713 Within budget: "),
+    `${name} takes ${count(cycles)} cycles, ${count(Math.abs(cycles - limit))} ${exceeded ? "over" : "under"} its ${count(limit)}.`);
 }
 
 function causes(title, byCause, whole) {
@@ -37,32 +55,69 @@ function causes(title, byCause, whole) {
       element("td.number.dim", percent(part.cycles, whole))))));
 }
 
-function frame() {
-  const image = element("img.frame");
-  image.src = "data:image/png;base64," + data.frame;
-  image.alt = "The last colour image";
-  return image;
-}
-
 function overview() {
   const { fifo } = report;
+  const chips = [causes("RSP cycles by cause", profile.by_cause, report.rsp.cycles),
+                 causes("RDP cycles by cause", report.rdp.by_cause, report.rdp.cycles)];
   return element("div.overview", element("div",
     element("div.figures",
-      figure(`Total cycles, ${((1000 * report.cycles) / data.clock).toFixed(2)} ms`, report.cycles),
+      figure(report.frames ? "Mean frame" : "Total cycles", report.cycles),
+      report.cpu && figure("CPU", report.cpu.cycles),
       report.rsp.instructions > 0 && figure("RSP", report.rsp.cycles),
       report.rdp.commands > 0 && figure("RDP", report.rdp.cycles),
-      fifo.size > 0 && element("div", element("span.dim", "FIFO high-water mark"),
+      report.rdp.commands > 0 && figure("RDP starved", report.rdp.starved_cycles),
+      fifo.size > 0 && element("div", element("span.dim", "FIFO at its fullest"),
         element("b", count(fifo.high_water)), element("span.dim", `of ${count(fifo.size)} bytes`))),
-    element("p.verdict", data.verdict),
+    element("p.verdict", data.verdict, " ", rdpLeads && data.outlier),
     profile.functions.length < data.function_count && element("p.dim",
       `Functions, lines, stalls and source are shown for the costliest ${count(profile.functions.length)} of ` +
       `${count(data.function_count)} functions. --table and --annotate give the rest.`),
     report.stop && element("pre.bad", report.stop.message),
-    (report.budgets ?? []).map((budget) => element(budget.exceeded ? "p.bad" : "p.good",
-      `${budget.name} takes ${count(budget.cycles)} cycles of a budget of ${count(budget.limit)}.`)),
-    element("div.causes", causes("RSP cycles by cause", profile.by_cause, report.rsp.cycles),
-      causes("RDP cycles by cause", report.rdp.by_cause, report.rdp.cycles))),
-    data.frame && frame());
+    (report.budgets ?? []).map(budgetLine),
+    element("div.causes", rdpLeads ? chips.reverse() : chips)),
+    data.picture && picture());
+}
+
+function adviceTable() {
+  const rows = data.advice ?? [];
+  return rows.length > 0 && sortableTable(rows, [numberColumn("Saves cycles", "saves_cycles"),
+    numberColumn("Pixels changed", "pixels_changed"), proseColumn("Change", "message")], 0, isAtCommand);
+}
+
+function findingsTable() {
+  const ranks = ["hint", "warning", "error"];
+  const where = (row) => [row.command, row.command_address !== undefined && address(row.command_address),
+    row.source ?? row.function].filter(Boolean).join(" ");
+  return data.findings.length === 0 ? element("p.dim", "The checks found nothing.") : sortableTable(data.findings, [
+    textColumn("Check", "check"),
+    { title: "Severity", value: (row) => ranks.indexOf(row.severity), left: true,
+      show: (row) => element(row.severity === "hint" ? "span.dim" : "span.bad", row.severity) },
+    numberColumn("Times", "count"),
+    { title: "Finding", value: (row) => row.message,
+      show: (row) => element("div.prose", row.message, element("div.dim", row.advice)) },
+    { title: "Where", value: where }], 1, isAtCommand);
+}
+
+function drawing() {
+  const rdpShare = (rows) => shareColumns("RDP cycles", rows, report.rdp.cycles);
+  const pixels = numberColumn("Pixels", "pixels");
+  const primitives = data.picture?.frame
+    ? [...data.picture.primitives].sort((a, b) => b.cycles - a.cycles).slice(0, profile.primitives.length)
+    : profile.primitives;
+  return profile.modes.length > 0 && [
+    element("p", `Overdraw is ${profile.overdraw.toFixed(1)}. RDP time by cycle type: `,
+      Object.entries(profile.cycle_types).filter(([, cycles]) => cycles > 0)
+        .map(([name, cycles]) => `${name} ${percent(cycles, report.rdp.cycles)}`).join(", "), "."),
+    primitives.length > 0 && sortableTable(primitives, [textColumn("Costliest primitives", "source"), numberColumn("RDP cycles", "cycles"), pixels,
+      { title: "On screen", value: (row) => `${row.width}x${row.height} at ${row.x},${row.y}` },
+      textColumn("Texture", "texture"), textColumn("Render mode", "mode")], 1,
+      (row, own) => row.cycle === own.cycle && row.rdp_address === own.rdp_address),
+    sortableTable(profile.modes, [textColumn("Render mode", "name"), ...rdpShare(profile.modes),
+      numberColumn("Primitives", "count"), pixels], 1, hasName("mode")),
+    profile.textures.length > 0 && sortableTable(profile.textures, [textColumn("Texture", "name"),
+      { title: "RDP cycles", value: (row) => row.cycles + row.load_cycles }, numberColumn("Of those, loading", "load_cycles"),
+      numberColumn("Loads", "loads"), numberColumn("Primitives", "count"), pixels, textColumn("Format", "format")], 1, hasName("texture")),
+  ];
 }
 
 function changes() {
@@ -80,31 +135,41 @@ function changes() {
 
 function commands() {
   const table = profile.dispatch.points.length > 0 &&
-    costTable(profile.commands, textColumn("Command", "name"), lostColumns[1], ...countColumns,
-      textColumn("Worst at", "worst_at"), ...rdpColumns);
+    bothChipsTable(profile.commands, textColumn("Command", "name"), "command", lostColumns[1], ...countColumns,
+      textColumn("Worst at", "worst_at"));
   return (table || data.caveat) && [table, data.caveat && element("p.dim", data.caveat)];
 }
 
 function rdpCommands() {
   const rows = profile.rdp_commands;
   return rows.length > 0 && sortableTable(rows, [textColumn("RDP command", "name"),
-    ...shareColumns("RDP cycles", rows, report.rdp.cycles), ...countColumns, numberColumn("Pixels", "pixels")], 1);
+    ...shareColumns("RDP cycles", rows, report.rdp.cycles), ...countColumns, numberColumn("Pixels", "pixels")], 1, hasName("name"));
 }
 
 function stalls() {
-  const rows = profile.instructions.flatMap((row) =>
-    row.stalls.map((stall, index) => ({ ...row, ...stall, why: row.notes[index].replace(/ \([^(]*$/, "") })));
+  const rows = profile.instructions.flatMap((row) => {
+    const bubbles = row.by_cause.branch_bubble;
+    return [
+      ...row.stalls.map((stall, index) => ({ ...row, ...stall, why: row.notes[index].replace(/ \([^(]*$/, "") })),
+      ...(bubbles > 0 ? [{ ...row, cycles: bubbles, count: bubbles, why: "a bubble after the taken branch that leads here" }] : []),
+    ];
+  });
   return rows.length > 0 && sortableTable(rows, [placeColumn("Place"), numberColumn("Cycles", "cycles"),
     numberColumn("Times", "count"), textColumn("Function", "function"),
     { ...textColumn("Instruction", "text"), show: (row) => element("span.code", row.text) }, textColumn("Why", "why")], 1);
 }
 
 const sections = [
+  ["frames", "Frames", report.frames?.length > 0 && frames()],
+  ["advice", "Advice", adviceTable()],
+  ["findings", "Findings", findingsTable()],
   ["timeline", "Timeline", timeline()],
   ["changes", "Changes", report.baseline && changes()],
+  rdpLeads && ["drawing", "Drawing", drawing()],
   ["commands", "Commands", commands()],
-  ["lists", "Lists", profile.lists.length > 2 && costTable(profile.lists, textColumn("Display list", "name"),
-    lostColumns[1], countColumns[0], ...rdpColumns)],
+  ["lists", "Lists", profile.lists.length > 2 && bothChipsTable(profile.lists, textColumn("Display list", "name"), "list",
+    lostColumns[1], countColumns[0])],
+  !rdpLeads && ["drawing", "Drawing", drawing()],
   ["rdp", "RDP commands", rdpCommands()],
   ["functions", "Functions", costTable(profile.functions.filter((row) => row.instructions > 0),
     { ...textColumn("Function", "name"), show: (row) => listingLink(row, row.name) }, ...lostColumns,
@@ -116,7 +181,7 @@ const sections = [
   ["unrun", "Never ran", profile.unrun.length > 0 && sortableTable(profile.unrun, [placeColumn("From"),
     numberColumn("Instructions", "instructions"), textColumn("Function", "function"), textColumn("Overlay", "overlay")], 1)],
   ["source", "Source", profile.instructions.length > 0 && listing()],
-].filter(([, , content]) => content);
+].filter((section) => section?.[2]);
 
 const TIMING = {
   console: "The RSP pipeline is cycle-exact; DMA and RDP times are fitted models, video off.",
@@ -132,6 +197,6 @@ document.body.append(
     element(report.status === "done" ? "span.status.good" : "span.status.bad", report.status),
     element("nav", sections.map(([id, title]) => Object.assign(element("a", title), { href: "#" + id })))),
   element("section", overview(), report.caveat && element("p.bad", report.caveat),
-    element("p.dim", "Cycles are RCP cycles (62.5 MHz), and a frame is 1/60 s. ", TIMING[report.timing], assumed)),
+    element("p.dim", "Cycles are RCP cycles (62.5 MHz). ", TIMING[report.timing], assumed)),
   ...sections.map(([id, title, content]) => Object.assign(element("section", element("h2", title), content), { id })),
   element("footer", `rcpsim ${data.version}`));
