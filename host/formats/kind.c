@@ -5,6 +5,7 @@
 #include "host/formats/elf_file.h"
 #include "host/formats/image.h"
 #include "host/formats/rdp_dump.h"
+#include "host/formats/rom.h"
 #include "host/formats/text.h"
 
 #include <rcpsim/util/array.h>
@@ -30,13 +31,9 @@ static bool has_swapped_mark(const file_t *file)
 
 rcpsim_result_t kind_refuse_unreadable(const file_t *file, rcpsim_error_t *error)
 {
-    static const char ROM[] = "this is a ROM: capture one of its tasks with the emulator plugin";
     static const struct {
         const char *mark, *cause;
     } KNOWN[] = {
-        {"\x80\x37\x12\x40", ROM},
-        {"\x37\x80\x40\x12", ROM},
-        {"\x40\x12\x37\x80", ROM},
         {"BST1", "ares save states cannot be read: export memory from ares instead"},
         {"RDPD", "only version 2 of the RDP dump format can be read"},
     };
@@ -88,6 +85,9 @@ rcpsim_result_t kind_require_raw_code(const file_t *file, rcpsim_error_t *error)
     const char *path = file->path;
     if (has_frame_mark(file) || dump_recognise(file)) {
         return BAD_FORMAT(error, "%s: this is a dump, save state or capture, not microcode", path);
+    }
+    if (rom_recognise(file)) {
+        return BAD_FORMAT(error, "%s: this is a ROM, not microcode", path);
     }
     TRY(kind_refuse_unreadable(file, error));
     if (is_text(file)) {

@@ -3,6 +3,7 @@ library_deps += dependency('minizip')
 library_sources += files(
   'archive.c',
   'armips.c',
+  'buttons.c',
   'capture_file.c',
   'elf_file.c',
   'file.c',
@@ -13,6 +14,7 @@ library_sources += files(
   'names.c',
   'program.c',
   'rdp_dump.c',
+  'rom.c',
   'sources.c',
   'symbols.c',
   'task_search.c',

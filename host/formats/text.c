@@ -1,5 +1,7 @@
 #include "host/formats/text.h"
 
+#include <rcpsim/types.h>
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -119,6 +121,24 @@ bool text_number(const char *text, uint32_t *value)
     unsigned long long number = strtoull(digits, NULL, hex ? 16 : 10);
     *value = (uint32_t)number;
     return number <= UINT32_MAX;
+}
+
+bool text_seconds(const char *text, uint64_t *cycles)
+{
+    /* strtod would follow the locale. */
+    const uint64_t second = 1000000000, day = second * 24 * 60 * 60;
+    uint64_t nanoseconds = 0, unit = second;
+    const char *at = text;
+    for (; *at >= '0' && *at <= '9' && nanoseconds <= day; at++) {
+        nanoseconds = nanoseconds * 10 + (uint64_t)(*at - '0') * second;
+    }
+    for (at += *at == '.'; *at >= '0' && *at <= '9'; at++) {
+        unit /= 10;
+        nanoseconds += (uint64_t)(*at - '0') * unit;
+    }
+    const uint64_t cycle = second / RCPSIM_CLOCK_HZ;
+    *cycles = (nanoseconds + cycle / 2) / cycle;
+    return !*at && strpbrk(text, "0123456789") && nanoseconds <= day;
 }
 
 bool text_name_and_offset(const char *text, char name[LIMIT_NAME_BYTES + 1], uint32_t *offset)

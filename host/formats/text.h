@@ -25,6 +25,8 @@ char *text_trim(char *text);
 bool text_ends_with(const char *text, const char *ending);
 /* Decimal or 0x hex of at most 32 bits, with nothing before or after it. */
 bool text_number(const char *text, uint32_t *value);
+/* A decimal number of seconds, up to a day's, as the nearest number of cycles. */
+bool text_seconds(const char *text, uint64_t *cycles);
 /* Splits "NAME+OFFSET", where the offset is optional. False if either part is unusable. */
 bool text_name_and_offset(const char *text, char name[LIMIT_NAME_BYTES + 1], uint32_t *offset);
 /* What follows the last slash or backslash. */

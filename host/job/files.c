@@ -7,6 +7,7 @@
 #include "host/formats/text.h"
 #include "host/job/job.h"
 #include "host/job/queue.h"
+#include "host/job/rom.h"
 
 #include <rcpsim/util/array.h>
 
@@ -85,6 +86,9 @@ static rcpsim_result_t read_image(opener_t *opener, const file_t *file)
 {
     rcpsim_job_t *job = opener->job;
     TRY(set_once(opener, &opener->image_path, file->path, "whole memories"));
+    if (rom_recognise(file)) {
+        return job_read_rom(opener, file);
+    }
     if (state_recognise(file)) {
         return state_read(file, job->memory, opener->error);
     }
@@ -130,7 +134,7 @@ static rcpsim_result_t refuse(const opener_t *opener, const file_t *file)
     TRY(kind_refuse_unreadable(file, opener->error));
     return BAD_FORMAT(
         opener->error,
-        "%s: not a capture, save state, ELF file, armips file or RDP dump, and at %zu "
+        "%s: not a ROM, capture, save state, ELF file, armips file or RDP dump, and at %zu "
         "bytes not an RDRAM dump of 4 or 8 MiB (for raw bytes use --load ADDR=FILE)",
         file->path, file->size);
 }
@@ -161,7 +165,8 @@ static rcpsim_result_t read_by_kind(opener_t *opener, const file_t *file, bool p
     if (rdp_dump_recognise(file)) {
         return read_rdp_dump(opener, fmemopen((void *)file->bytes, file->size, "rb"), path);
     }
-    if (state_recognise(file) || capture_recognise(file) || dump_recognise(file)) {
+    if (rom_recognise(file) || state_recognise(file) || capture_recognise(file) ||
+        dump_recognise(file)) {
         return read_image(opener, file);
     }
     if (!packed && text_ends_with(path, ".data")) {
@@ -191,8 +196,8 @@ bool rcpsim_file_holds_frame(const char *path)
     uint8_t start[LOOK_BYTES];
     file_t whole = {0};
     file_t file = look_into(path, start, &whole.size);
-    return capture_recognise(&file) || state_recognise(&file) || archive_recognise(&file) ||
-           (!elf_file_recognise(&file) && dump_recognise(&whole));
+    return rom_recognise(&file) || capture_recognise(&file) || state_recognise(&file) ||
+           archive_recognise(&file) || (!elf_file_recognise(&file) && dump_recognise(&whole));
 }
 
 static rcpsim_result_t read_file(opener_t *opener, const char *path, bool symbols_only)

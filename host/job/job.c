@@ -3,6 +3,7 @@
 
 #include "host/job/footprint.h"
 #include "host/job/queue.h"
+#include "host/job/rom.h"
 #include "host/job/script.h"
 
 enum { FIFO_ALIGNMENT = 16 };
@@ -82,6 +83,9 @@ rcpsim_result_t rcpsim_job_prepare(const rcpsim_job_t *job, const rcpsim_variati
     } else if (variation && variation->fifo_size) {
         return BAD_ARGUMENT(error, "only a task has a FIFO to size");
     }
+    if (job->rom) {
+        return rom_prepare(job, variation ? variation->settings : NULL, console, error);
+    }
     capture_state_t state = job_state(job);
     TRY(console_from_state(job->memory, &state,
                            variation && variation->settings ? variation->settings : &job->settings,
@@ -110,7 +114,7 @@ rcpsim_result_t rcpsim_job_start(const rcpsim_job_t *job, const rcpsim_variation
         rcpsim_console_start_rdp(console, job->rdp_start, job->rdp_end);
     } else if (job->kind == RCPSIM_JOB_CALL) {
         job_start_call(job, console);
-    } else {
+    } else if (job->kind == RCPSIM_JOB_PROGRAM) {
         rcpsim_console_start_rsp(console, job->pc);
     }
     return RCPSIM_OK;

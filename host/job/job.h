@@ -12,6 +12,7 @@ enum { JOB_NAME_SIZE = 320 };
 
 typedef struct queue queue_t;
 typedef struct rdp_dump rdp_dump_t;
+typedef struct rom_job rom_job_t;
 
 /* Where a variation's FIFO goes. Finding out takes a run, so it waits until one is asked for. */
 typedef struct {
@@ -48,6 +49,7 @@ struct rcpsim_job {
     uint32_t rdp_start, rdp_end;
     rdp_dump_t *dump;
     queue_t *queue;
+    rom_job_t *rom;
     cpu_script_t script;
     rcpsim_task_t task;
     bool allow_small_fifo;
@@ -65,7 +67,7 @@ typedef struct {
     const rcpsim_input_t *input;
     rcpsim_error_t *error;
     rcpsim_scene_builder_t *build_sample;
-    const char *image_path; /* the dump, save state or capture, if there is one */
+    const char *image_path; /* the ROM, dump, save state or capture, if there is one */
     bool has_capture, has_program;
     rcpsim_ucode_files_t ucode_files;
     path_list_t symbol_files; /* builds that describe code already in memory */

@@ -14,6 +14,7 @@ library_sources += files(
   'queue.c',
   'queue_file.c',
   'recorder.c',
+  'rom.c',
   'script.c',
   'space.c',
   'task.c',

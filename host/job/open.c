@@ -3,6 +3,7 @@
 #include "host/formats/text.h"
 #include "host/job/job.h"
 #include "host/job/queue.h"
+#include "host/job/rom.h"
 
 #include <rcpsim/util/array.h>
 
@@ -57,6 +58,7 @@ static rcpsim_result_t choose_kind(opener_t *opener)
         {"--task", input->task, RCPSIM_JOB_TASK}, {"--sample", input->sample, RCPSIM_JOB_TASK},
         {"--dl", input->dl, RCPSIM_JOB_TASK},     {"--queue", input->queue, RCPSIM_JOB_QUEUE},
         {"--call", input->call, RCPSIM_JOB_CALL}, {"an RDP dump", job->dump, RCPSIM_JOB_RDP},
+        {"a ROM", job->rom, RCPSIM_JOB_ROM},
     };
     const char *chosen = NULL;
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
@@ -81,7 +83,7 @@ static rcpsim_result_t choose_kind(opener_t *opener)
     } else {
         return BAD_ARGUMENT(
             opener->error,
-            "nothing to run: give a dump, save state or capture, or one of --sample, "
+            "nothing to run: give a ROM, dump, save state or capture, or one of --sample, "
             "--task, --dl, --pc, --call, --queue and --rdp");
     }
     return RCPSIM_OK;
@@ -128,8 +130,14 @@ static rcpsim_result_t open_input(opener_t *opener)
                             "%s: a second microcode is an overlay, and needs --queue",
                             opener->overlay_files.items[0]);
     }
-    if (input->frames && !job->dump) {
-        return BAD_ARGUMENT(opener->error, "--frames applies only to an RDP dump");
+    if (input->frames && !job->dump && !job->rom) {
+        return BAD_ARGUMENT(opener->error, "--frames applies only to a ROM or an RDP dump");
+    }
+    if (job->rom) {
+        return job_open_rom(opener);
+    }
+    if (rom_flag_given(input)) {
+        return BAD_ARGUMENT(opener->error, "%s applies only to a ROM", rom_flag_given(input));
     }
     bool draws = job->kind != RCPSIM_JOB_CALL && job->kind != RCPSIM_JOB_PROGRAM;
     if (draws && opener->image_path && !job->rdp.size) {
@@ -182,6 +190,7 @@ void rcpsim_job_close(rcpsim_job_t *job)
     file_set_free(&job->files);
     names_free(&job->program);
     dump_close(job->dump);
+    rom_close(job->rom);
     script_free(&job->script);
     queue_close(job->queue);
     memory_close(job->memory);

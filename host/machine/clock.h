@@ -11,6 +11,11 @@
 /* Events due in one cycle fire in this order. run.c has their handlers. */
 typedef enum {
     CLOCK_WAKE_CPU, /* set by rcpsim_console_wake_cpu */
+    CLOCK_VI_LINE,  /* the line on which it interrupts */
+    CLOCK_AI_PIECE,
+    CLOCK_PI_BLOCK,
+    CLOCK_SI_WORK,
+    CLOCK_TIME_UP, /* the end of a ROM's chosen time */
     CLOCK_EVENT_COUNT,
 } clock_event_t;
 

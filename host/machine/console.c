@@ -68,7 +68,8 @@ rcpsim_result_t rcpsim_console_clone(const rcpsim_console_t *console, rcpsim_con
                                      rcpsim_error_t *error)
 {
     rcpsim_console_t *made = calloc(1, sizeof *made);
-    if (made && bus_copy(&made->bus, &console->bus)) {
+    if (made && bus_copy(&made->bus, &console->bus) &&
+        storage_copy(&made->storage, console->storage)) {
         made->state = console->state;
         rsp_port_t rsp_port = console_rsp_port(made);
         rdp_port_t rdp_port = console_rdp_port(made);
@@ -89,6 +90,7 @@ void rcpsim_console_close(rcpsim_console_t *console)
     if (console->rdp) {
         rdp_destroy(console->rdp);
     }
+    storage_close(console->storage);
     bus_close(&console->bus);
     free(console);
 }

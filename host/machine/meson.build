@@ -14,3 +14,4 @@ library_sources += files(
   'task.c',
   'timing.c',
 )
+subdir('devices')

@@ -51,7 +51,7 @@ static uint64_t read_dmem(void *context, uint32_t address)
     return load_be64(rsp_dmem(console->rsp) + address);
 }
 
-static void raise_interrupt(rcpsim_console_t *console, uint32_t line, uint64_t cycle)
+void console_raise_interrupt(rcpsim_console_t *console, uint32_t line, uint64_t cycle)
 {
     console->state.interrupts |= line;
     rcpsim_console_publish(
@@ -62,7 +62,7 @@ static void raise_interrupt(rcpsim_console_t *console, uint32_t line, uint64_t c
 static void set_sp_interrupt(void *console, bool raised, uint64_t cycle)
 {
     if (raised) {
-        raise_interrupt(console, RCPSIM_INTERRUPT_SP, cycle);
+        console_raise_interrupt(console, RCPSIM_INTERRUPT_SP, cycle);
     } else {
         rcpsim_console_clear_interrupts(console, RCPSIM_INTERRUPT_SP);
     }
@@ -70,7 +70,8 @@ static void set_sp_interrupt(void *console, bool raised, uint64_t cycle)
 
 static void raise_dp_interrupt(void *console, uint64_t cycle)
 {
-    raise_interrupt(console, RCPSIM_INTERRUPT_DP, cycle);
+    frames_notice_full_sync(console);
+    console_raise_interrupt(console, RCPSIM_INTERRUPT_DP, cycle);
 }
 
 rsp_port_t console_rsp_port(rcpsim_console_t *console)

@@ -146,10 +146,11 @@ static bool fire_event(rcpsim_console_t *console)
     if (clock_next_due(clock) > clock->now) {
         return false;
     }
+    uint64_t due = clock_next_due(clock);
     clock_schedule(clock, event, CLOCK_NEVER);
     switch (event) {
     case CLOCK_WAKE_CPU: call_cpu(console); break;
-    case CLOCK_EVENT_COUNT: break;
+    default: io_fire(console, event, due); break;
     }
     return true;
 }

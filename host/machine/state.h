@@ -3,6 +3,7 @@
 
 #include "host/machine/bus.h"
 #include "host/machine/clock.h"
+#include "host/machine/devices/devices.h"
 
 #include <rcpsim/events.h>
 
@@ -33,6 +34,7 @@ typedef struct {
     rcpsim_cpu_t *cpu;
     const void *cpu_script;
     uint64_t cpu_position;
+    devices_t devices;
 } console_state_t;
 
 struct rcpsim_console {
@@ -40,6 +42,7 @@ struct rcpsim_console {
     rsp_t *rsp;
     rdp_t *rdp;
     bus_t bus;
+    storage_t *storage; /* NULL without a cartridge */
     console_observer_t observers[CONSOLE_OBSERVERS_MAX];
     uint32_t observer_count;
     bool pause_wanted;
@@ -51,11 +54,15 @@ rsp_port_t console_rsp_port(rcpsim_console_t *console);
 rdp_port_t console_rdp_port(rcpsim_console_t *console);
 void console_write_dpc(rcpsim_console_t *console, rcpsim_register_t index, uint32_t value,
                        uint64_t cycle);
+void console_raise_interrupt(rcpsim_console_t *console, uint32_t line, uint64_t cycle);
 /* Tells the RSP what the RDP now needs of it. */
 void console_link_chips(rcpsim_console_t *console);
 
 /* events.c: asks the chips for what the observers and the report need. */
 void console_subscribe(rcpsim_console_t *console);
+
+/* task.c: for when the OSTask is in DMEM, and the RSP about to start. */
+void console_announce_task(rcpsim_console_t *console);
 
 /* timing.c */
 rcpsim_result_t console_check_timing(const rcpsim_timing_t *timing, rcpsim_error_t *error);

@@ -59,6 +59,23 @@ static rcpsim_task_t as_the_rsp_sees_it(const rcpsim_console_t *console, const r
     return copy;
 }
 
+void console_announce_task(rcpsim_console_t *console)
+{
+    rcpsim_task_t seen;
+    rcpsim_task_read(console, RCPSIM_TASK_IN_DMEM, &seen, NULL);
+    console_state_t *state = &console->state;
+    state->signal_7_asserts = !(rsp_peek(console->rsp, RCPSIM_SP_STATUS) & RCPSIM_SP_SIGNAL(7));
+    if (seen.type == RCPSIM_TASK_GRAPHICS && !(seen.flags & RCPSIM_TASK_YIELDED)) {
+        uint32_t start = physical(seen.output_buff), end = physical(seen.output_buff_size);
+        bool has_fifo = start != 0 && end > start;
+        state->fifo.start = has_fifo ? start : 0;
+        state->fifo.size = has_fifo ? end - start : 0;
+        state->fifo.written_by_this_task = false;
+    }
+    rcpsim_console_publish(console, &(rcpsim_event_t){.kind = RCPSIM_EVENT_TASK_START,
+                                                      .cycle = rcpsim_console_cycle(console)});
+}
+
 rcpsim_result_t rcpsim_task_start(rcpsim_console_t *console, const rcpsim_task_t *task,
                                   rcpsim_error_t *error)
 {
@@ -86,17 +103,7 @@ rcpsim_result_t rcpsim_task_start(rcpsim_console_t *console, const rcpsim_task_t
     rcpsim_task_t seen = as_the_rsp_sees_it(console, task);
     rcpsim_task_write(console, RCPSIM_TASK_IN_DMEM, &seen, NULL);
     rsp_load_code(console->rsp, boot, boot_size);
-
-    console_state_t *state = &console->state;
-    state->signal_7_asserts = !(rsp_peek(console->rsp, RCPSIM_SP_STATUS) & RCPSIM_SP_SIGNAL(7));
-    if (task->type == RCPSIM_TASK_GRAPHICS && !(task->flags & RCPSIM_TASK_YIELDED)) {
-        bool has_fifo = seen.output_buff != 0 && seen.output_buff_size > seen.output_buff;
-        state->fifo.start = has_fifo ? seen.output_buff : 0;
-        state->fifo.size = has_fifo ? seen.output_buff_size - seen.output_buff : 0;
-        state->fifo.written_by_this_task = false;
-    }
-    rcpsim_console_publish(console, &(rcpsim_event_t){.kind = RCPSIM_EVENT_TASK_START,
-                                                      .cycle = rcpsim_console_cycle(console)});
+    console_announce_task(console);
     rsp_start(console->rsp, 0);
     return RCPSIM_OK;
 }

@@ -166,7 +166,7 @@ Test(images, files_of_other_kinds_are_named)
     test_write_text("ares.bs1", "BST1 and so on");
     write_dump("cut", 5000000);
     assert_refused("empty", "empty: the file is empty");
-    assert_refused("game.z64", "game.z64: this is a ROM");
+    assert_refused("game.z64", "game.z64: the ROM is cut short");
     assert_refused("ares.bs1", "export memory from ares");
     assert_refused("cut", "at 5000000 bytes not an RDRAM dump of 4 or 8 MiB");
     assert_refused("missing", "missing");

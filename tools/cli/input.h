@@ -17,7 +17,7 @@ typedef struct {
     rcpsim_input_t input;
     cli_strings_t files, load, tasks, samples, symbols, overlay, set, save, print;
     cli_strings_t made_paths; /* which it owns */
-    const char *timing_file, *png, *capture;
+    const char *timing_file, *png, *capture, *log;
     rcpsim_timing_model_t timing;
     rcpsim_simd_t simd;
     uint32_t noise_seed, dma_time_percent, rdp_time_percent;
@@ -43,7 +43,8 @@ size_t cli_input_job_count(const cli_input_t *input);
 rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsim_job_t **job,
                                    rcpsim_error_t *error);
 
-/* After the run, however it ended: writes the files of --save, --png and --capture. */
+/* After the run, however it ended: writes the files of --save, --png, --capture, --log and
+ * --save-file. */
 rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_job_t *job,
                                         const rcpsim_console_t *console, rcpsim_error_t *error);
 

@@ -20,6 +20,7 @@ typedef enum {
     RCPSIM_JOB_QUEUE,   /* libdragon's command queue */
     RCPSIM_JOB_CALL,    /* one routine, until it returns */
     RCPSIM_JOB_SCRIPT,  /* a capture of all that the CPU did: several tasks, or a queue */
+    RCPSIM_JOB_ROM,     /* a cartridge, over the chosen frames: see <rcpsim/rom.h> */
 } rcpsim_job_kind_t;
 
 /* Strings that the caller owns. */
@@ -55,7 +56,15 @@ typedef struct {
     bool allow_small_fifo;             /* do not refuse one that is under the minimum */
     uint64_t max_cycles;               /* 0 for RCPSIM_DEFAULT_CYCLE_LIMIT */
     const char *frames;                /* "N" for the first N, or "A:B"; counted from 1 */
-    uint64_t reserved[24];
+
+    /* For a ROM. */
+    const char *seconds; /* "S" or "A:B", from power-on; with `frames`, what both choose */
+    const char *buttons;
+    const char *tv;     /* "ntsc" or "pal" */
+    const char *memory; /* "4" or "8" */
+    const char *save_type;
+    const char *save_file; /* only read, and need not exist */
+    uint64_t reserved[18];
 } rcpsim_input_t;
 
 /* How one console differs from the job. All zero means not at all. */
@@ -78,11 +87,13 @@ RCPSIM_API rcpsim_result_t rcpsim_job_open_with(const rcpsim_input_t *input,
                                                 rcpsim_error_t *error);
 RCPSIM_API void rcpsim_job_close(rcpsim_job_t *job);
 
-/* Whether a file looks like a capture, a save state or an RDRAM dump, of which a job takes one. */
+/* Whether a file looks like a ROM, a capture, a save state or an RDRAM dump, of which a job takes
+ * one. */
 RCPSIM_API bool rcpsim_file_holds_frame(const char *path);
 
 /* Makes a console with the job's memory and registers, and nothing running. The caller closes it.
- * `variation` may be NULL. */
+ * `variation` may be NULL. A ROM's console is at the start of the chosen frames, with its report at
+ * zero; the first call runs it there. */
 RCPSIM_API rcpsim_result_t rcpsim_job_prepare(const rcpsim_job_t *job,
                                               const rcpsim_variation_t *variation,
                                               rcpsim_console_t **console, rcpsim_error_t *error);

@@ -17,6 +17,7 @@
 #include <rcpsim/profile.h>
 #include <rcpsim/rdp.h>
 #include <rcpsim/replay.h>
+#include <rcpsim/rom.h>
 #include <rcpsim/sample.h>
 #include <rcpsim/scene.h>
 #include <rcpsim/symbols.h>

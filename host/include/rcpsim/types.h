@@ -150,6 +150,11 @@ typedef enum {
     RCPSIM_EVENT_LIST_COMMAND,      /* needs a tracker from <rcpsim/dlist.h> */
     RCPSIM_EVENT_RDP_TRANSFER,      /* a write to DPC_END is about to hand commands over */
     RCPSIM_EVENT_INTERRUPT,         /* a line is raised, whether or not it was already */
+    RCPSIM_EVENT_FRAME,             /* a ROM's frame has ended, or the chosen time has */
+    RCPSIM_EVENT_LOG,               /* its debug text */
+    RCPSIM_EVENT_SOUND,             /* these samples have been played */
+    RCPSIM_EVENT_DEVICE_DMA,  /* a small device is about to read or write these bytes of RDRAM */
+    RCPSIM_EVENT_CHIP_ACCESS, /* its CPU has just changed something in the RSP or the RDP */
     RCPSIM_EVENT_KIND_COUNT,
 } rcpsim_event_kind_t;
 
@@ -197,6 +202,20 @@ typedef enum {
     RCPSIM_WAITS_FOR_RDP,
     RCPSIM_WAITS_FOR_OTHER, /* a signal, the semaphore or a counter */
 } rcpsim_wait_t;
+
+typedef enum {
+    RCPSIM_DEVICE_AI,
+    RCPSIM_DEVICE_PI,
+    RCPSIM_DEVICE_SI,
+    RCPSIM_DEVICE_MI, /* which repeats a store of the CPU's */
+} rcpsim_device_t;
+
+typedef enum {
+    RCPSIM_WROTE_REGISTER,
+    RCPSIM_WROTE_MEMORY, /* a word of DMEM or IMEM */
+    RCPSIM_WROTE_PC,
+    RCPSIM_TOOK_SEMAPHORE,
+} rcpsim_chip_access_t;
 
 struct rcpsim_list_command;
 
@@ -273,6 +292,31 @@ typedef struct {
             uint32_t address, size;
             uint32_t depth_address, depth_size; /* size 0 if depth is not used */
         } span;
+        struct {
+            uint32_t number;
+            bool whole; /* false if the chosen time cuts off its start or its end */
+            uint64_t cycles;
+            rcpsim_image_t image; /* now on show; all zero if the screen is blank */
+        } frame;
+        struct {
+            const char *text; /* any bytes, with no zero after them */
+            uint32_t size;
+        } log;
+        struct {
+            const int16_t *samples; /* `count` pairs, left first */
+            uint32_t count, rate;
+        } sound;
+        struct {
+            rcpsim_device_t which;
+            uint32_t address, size;
+            bool to_rdram;
+            const uint8_t *bytes; /* if to_rdram */
+        } device;
+        struct {
+            rcpsim_chip_access_t what;
+            uint32_t target; /* an rcpsim_register_t, or an address */
+            uint32_t value;
+        } chip;
         const struct rcpsim_list_command *list_command;
         uint64_t reserved[20];
     };

@@ -5,6 +5,8 @@
 
 #include <rcpsim/capture.h>
 #include <rcpsim/file.h>
+#include <rcpsim/rom.h>
+#include <rcpsim/util/try.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +67,9 @@ rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_j
         cli_warn_of_registers("--set", input->set.items[i]);
     }
     rcpsim_job_kind_t kind = rcpsim_job_kind(job);
+    if (result == RCPSIM_OK && input->log && kind != RCPSIM_JOB_ROM) {
+        result = rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--log applies only to a ROM");
+    }
     if (result == RCPSIM_OK && input->capture && kind != RCPSIM_JOB_TASK &&
         kind != RCPSIM_JOB_QUEUE && kind != RCPSIM_JOB_SCRIPT) {
         result = rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
@@ -94,15 +99,17 @@ static rcpsim_result_t write_png(const rcpsim_console_t *console, const char *pa
                                  rcpsim_error_t *error)
 {
     rcpsim_image_t image;
-    if (!rcpsim_console_color_image(console, &image) || image.width == 0 || image.height == 0) {
+    bool is_rom = rcpsim_console_frame(console) != 0;
+    if (!(is_rom ? rcpsim_console_shown_image : rcpsim_console_color_image)(console, &image) ||
+        image.width == 0 || image.height == 0) {
+        const char *cause = is_rom ? "the screen is blank" : "nothing was drawn";
         rcpsim_report_t report;
         rcpsim_console_report(console, &report);
         if (report.status == RCPSIM_DONE) {
-            return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
-                               "%s: not written, as nothing was drawn", path);
+            return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "%s: not written, as %s", path, cause);
         }
         /* Why the run stopped matters more, and keeps its own exit status. */
-        fprintf(stderr, "rcpsim: %s: not written, as nothing was drawn\n", cli_safe(path).text);
+        fprintf(stderr, "rcpsim: %s: not written, as %s\n", cli_safe(path).text, cause);
         return RCPSIM_OK;
     }
     uint8_t *rgba = malloc((size_t)image.width * image.height * 4);
@@ -115,10 +122,22 @@ static rcpsim_result_t write_png(const rcpsim_console_t *console, const char *pa
     return result;
 }
 
+static rcpsim_result_t write_cartridge_files(const cli_input_t *input,
+                                             const rcpsim_console_t *console, rcpsim_error_t *error)
+{
+    size_t size;
+    const uint8_t *saved = rcpsim_console_saved_game(console, &size);
+    if (saved && input->input.save_file) {
+        TRY(rcpsim_file_write(input->input.save_file, saved, size, error));
+    }
+    const char *text = rcpsim_console_log(console, &size);
+    return input->log ? rcpsim_file_write(input->log, text, size, error) : RCPSIM_OK;
+}
+
 rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_job_t *job,
                                         const rcpsim_console_t *console, rcpsim_error_t *error)
 {
-    rcpsim_result_t result = RCPSIM_OK;
+    rcpsim_result_t result = write_cartridge_files(input, console, error);
     for (size_t i = 0; result == RCPSIM_OK && i < input->save.count; i++) {
         result = write_save(job, console, input->save.items[i], error);
     }
