@@ -46,18 +46,28 @@ sealed_object = custom_target(
 )
 static_rcpsim = static_library('rcpsim', sealed_object, dependencies: library_deps, install: true)
 
+static_rcpsim_dep = declare_dependency(
+  link_with: static_rcpsim,
+  include_directories: public_include,
+  dependencies: library_deps,
+)
+ultra_dep = declare_dependency(include_directories: 'include/rcpsim/ultra')
+meson.override_dependency('rcpsim', static_rcpsim_dep)
 meson.override_dependency(
-  'rcpsim',
-  declare_dependency(
-    link_with: static_rcpsim,
-    include_directories: public_include,
-    dependencies: library_deps,
-  ),
+  'rcpsim-ultra',
+  declare_dependency(dependencies: [static_rcpsim_dep, ultra_dep]),
 )
 
 install_subdir('include/rcpsim', install_dir: get_option('includedir'))
-import('pkgconfig').generate(
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
   shared_rcpsim,
   libraries_private: library_deps,
   description: 'Cycle-accurate simulator of the Nintendo 64 RSP and RDP',
+)
+pkgconfig.generate(
+  name: 'rcpsim-ultra',
+  requires: shared_rcpsim,
+  subdirs: 'rcpsim/ultra',
+  description: 'rcpsim with <ultra64.h> and <PR/*.h>, for code written for a console',
 )

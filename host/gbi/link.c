@@ -64,10 +64,23 @@ static uint32_t data_address(linker_t *linker, const void *pointer)
     return (uint32_t)(uintptr_t)pointer;
 }
 
+#define SECOND_OPCODE(name, operation, first, second, ...) SECOND_##name = (second),
+enum { RCPSIM_FLOW_COMMANDS(SECOND_OPCODE) };
+
+static bool is_end_or_branch(const Gfx *command, uint32_t end, uint32_t call)
+{
+    return command->words.w0 >> 24 == end || command->words.w0 >> 16 == (call << 8 | G_DL_NOPUSH);
+}
+
+static bool ends_second_generation(const Gfx *command)
+{
+    return is_end_or_branch(command, SECOND_G_ENDDL, SECOND_G_DL);
+}
+
+/* Neither generation has another use for the other's endings. */
 static bool ends_list(const Gfx *command)
 {
-    return command->words.w0 >> 24 == G_ENDDL ||
-           command->words.w0 >> 16 == (G_DL << 8 | G_DL_NOPUSH);
+    return is_end_or_branch(command, G_ENDDL, G_DL) || ends_second_generation(command);
 }
 
 /* More than `room`, if a list does not end within it. */
@@ -240,7 +253,7 @@ static void write_list(linker_t *linker, object_t list)
 }
 
 rcpsim_result_t scene_link(rcpsim_scene_t *scene, const Gfx *list, uint32_t start, uint32_t limit,
-                           uint32_t *end, rcpsim_error_t *error)
+                           scene_linked_t *linked, rcpsim_error_t *error)
 {
     if (!list) {
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "the display list is NULL");
@@ -253,8 +266,11 @@ rcpsim_result_t scene_link(rcpsim_scene_t *scene, const Gfx *list, uint32_t star
             write_list(&linker, linker.objects[i]);
         }
     }
+    if (linker.result == RCPSIM_OK) {
+        const Gfx *last = &list[linker.objects[0].size / COMMAND_SIZE - 1];
+        *linked = (scene_linked_t){linker.next, ends_second_generation(last)};
+    }
     free(linker.objects);
     free(linker.addresses.slots);
-    *end = linker.next;
     return linker.result;
 }

@@ -1,14 +1,22 @@
-/* S2DEX's structures, filled in for a texture. */
+/* S2DEX's structures, filled in. Built for consoles too. */
 #include <rcpsim/texture.h>
 
-enum { UNIT_SCALE = 1 << 10, PALETTE_BYTES = 512, ALWAYS_LOAD_FLAG = 1 };
+#include <sys/param.h>
 
-uint32_t rcpsim_scene_map_texture(rcpsim_scene_t *scene, const rcpsim_texture_t *texture)
+enum { UNIT_SCALE = 1 << 10, ALWAYS_LOAD_FLAG = 1 };
+
+void rcpsim_background_init(uObjBg *bg)
 {
-    if (texture->palette) {
-        rcpsim_scene_map(scene, texture->palette, PALETTE_BYTES, 1);
-    }
-    return rcpsim_scene_map(scene, texture->texels, texture->bytes, 1);
+    uObjBg_t *b = &bg->b;
+    bool block = b->imageLoad == G_BGLT_LOADBLOCK;
+    uint32_t row = GS_PIX2TMEM(b->imageW / 4, b->imageSiz & 3);
+    b->tmemW = block ? row : GS_PIX2TMEM(b->frameW / 4, b->imageSiz & 3) + 3u;
+    b->tmemH = b->tmemW ? 4 * (RCPSIM_TMEM_WORDS(b->imageFmt) / b->tmemW) : 0;
+    b->tmemSizeW = 2 * row;
+    uint32_t strip_bytes = (uint32_t)b->tmemH * b->tmemSizeW;
+    b->tmemSize = block ? strip_bytes : strip_bytes >> 16;
+    b->tmemLoadSH = block ? strip_bytes / 2 - 1 : strip_bytes;
+    b->tmemLoadTH = block ? GS_CALC_DXT(MAX(row, 1)) : b->tmemH - 1u;
 }
 
 /* LoadBlock counts rows with a rounded step, which must not gain a row before TMEM is full. */

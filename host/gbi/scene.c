@@ -1,7 +1,9 @@
 #include "host/gbi/scene.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/texture.h>
 #include <rcpsim/util/array.h>
+#include <rcpsim/util/try.h>
 
 #include <endian.h>
 #include <stdlib.h>
@@ -9,6 +11,7 @@
 
 enum {
     IMAGE_ALIGNMENT = 64,
+    PALETTE_BYTES = 512,
     DATA_END = RCPSIM_SCENE_START + RCPSIM_SCENE_DATA_SIZE,
     TASK_COPIES = DATA_END, /* two, used in turn */
     LOG = TASK_COPIES + 2 * RCPSIM_SCENE_TASK_SIZE,
@@ -33,6 +36,14 @@ rcpsim_result_t rcpsim_scene_open(rcpsim_console_t *console, rcpsim_scene_t **sc
     (*scene)->rdram = rcpsim_console_rdram(console);
     (*scene)->free_data = RCPSIM_SCENE_START;
     (*scene)->fifo_size = RCPSIM_SCENE_DEFAULT_FIFO;
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_scene_open2(rcpsim_console_t *console, rcpsim_scene_t **scene,
+                                   rcpsim_error_t *error)
+{
+    TRY(rcpsim_scene_open(console, scene, error));
+    (*scene)->second_generation = true;
     return RCPSIM_OK;
 }
 
@@ -140,6 +151,14 @@ uint32_t rcpsim_scene_map(rcpsim_scene_t *scene, const void *array, size_t size,
     return address;
 }
 
+uint32_t rcpsim_scene_map_texture(rcpsim_scene_t *scene, const rcpsim_texture_t *texture)
+{
+    if (texture->palette) {
+        rcpsim_scene_map(scene, texture->palette, PALETTE_BYTES, 1);
+    }
+    return rcpsim_scene_map(scene, texture->texels, texture->bytes, 1);
+}
+
 uint32_t scene_find_data(rcpsim_scene_t *scene, const void *pointer)
 {
     scene_array_t *array = array_holding(scene, pointer);
@@ -183,11 +202,12 @@ rcpsim_result_t rcpsim_scene_read_back(rcpsim_scene_t *scene, void *array, rcpsi
 
 uint32_t rcpsim_scene_keep(rcpsim_scene_t *scene, const Gfx *list)
 {
-    uint32_t address = scene->free_data, end;
-    if (scene_link(scene, list, address, DATA_END, &end, first_failure(scene)) != RCPSIM_OK) {
+    uint32_t address = scene->free_data;
+    scene_linked_t linked;
+    if (scene_link(scene, list, address, DATA_END, &linked, first_failure(scene)) != RCPSIM_OK) {
         return 0;
     }
-    use_data_up_to(scene, end);
+    use_data_up_to(scene, linked.end);
     return address;
 }
 
@@ -206,11 +226,20 @@ static rcpsim_result_t open_ucode(rcpsim_scene_t *scene, const char *name, rcpsi
     return result ? result : rcpsim_symbols_add(scene->symbols, scene->ucode, fields->ucode, error);
 }
 
+static const char *in_generation(const rcpsim_scene_t *scene, const char *name)
+{
+    if (scene->second_generation && strcmp(name, "s2dex") == 0) {
+        return "s2dex2";
+    }
+    return scene->second_generation && strcmp(name, "s2dex-debug") == 0 ? "s2dex2-debug" : name;
+}
+
 rcpsim_result_t rcpsim_scene_set_ucode(rcpsim_scene_t *scene, const char *name_or_path,
                                        rcpsim_error_t *error)
 {
     rcpsim_scene_t opened = {.console = scene->console};
-    rcpsim_result_t result = name_or_path ? open_ucode(&opened, name_or_path, error) : RCPSIM_OK;
+    rcpsim_result_t result =
+        name_or_path ? open_ucode(&opened, in_generation(scene, name_or_path), error) : RCPSIM_OK;
     if (result != RCPSIM_OK) {
         close_ucode(&opened);
         return result;
@@ -256,17 +285,26 @@ static rcpsim_result_t check_ready(rcpsim_scene_t *scene, rcpsim_error_t *error)
     return result;
 }
 
+static rcpsim_result_t check_generation(const rcpsim_scene_t *scene, bool second,
+                                        rcpsim_error_t *error)
+{
+    rcpsim_family_t other = second ? RCPSIM_FAMILY_S2DEX : RCPSIM_FAMILY_S2DEX2;
+    if (scene->ucode && rcpsim_ucode_info(scene->ucode)->family == other) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                           "the list was compiled %s F3DEX_GBI_2, but %s takes the other numbering",
+                           second ? "with" : "without", rcpsim_ucode_name(scene->ucode));
+    }
+    return RCPSIM_OK;
+}
+
 rcpsim_result_t rcpsim_scene_task(rcpsim_scene_t *scene, const Gfx *list, rcpsim_task_t *task,
                                   rcpsim_error_t *error)
 {
-    uint32_t start = TASK_COPIES + (scene->tasks % 2) * RCPSIM_SCENE_TASK_SIZE, end;
-    rcpsim_result_t result = check_ready(scene, error);
-    if (result == RCPSIM_OK) {
-        result = scene_link(scene, list, start, start + RCPSIM_SCENE_TASK_SIZE, &end, error);
-    }
-    if (result != RCPSIM_OK) {
-        return result;
-    }
+    uint32_t start = TASK_COPIES + (scene->tasks % 2) * RCPSIM_SCENE_TASK_SIZE;
+    scene_linked_t linked;
+    TRY(check_ready(scene, error));
+    TRY(scene_link(scene, list, start, start + RCPSIM_SCENE_TASK_SIZE, &linked, error));
+    TRY(check_generation(scene, linked.second_generation, error));
     scene->tasks++;
     *task = scene->ucode_fields;
     task->type = RCPSIM_TASK_GRAPHICS;

@@ -1,31 +1,20 @@
-/* S2DEX's own commands and structures. Fields are in host byte order, and a scene converts them.
- * "s10.2" is a signed number with 10 whole bits and 2 of fraction. A scale is texels for each
+/* S2DEX's own commands and structures. Fields are in the compiler's order, and a scene converts
+ * them. "s10.2" is a signed number with 10 whole bits and 2 of fraction. A scale is texels for each
  * pixel, so 2.0 halves the picture. */
 #pragma once
 
 #include <rcpsim/error.h>
 #include <rcpsim/gbi.h>
 
-enum {
-    G_BG_1CYC = 0x01,
-    G_BG_COPY = 0x02,
-    G_OBJ_RECTANGLE = 0x03,
-    G_OBJ_SPRITE = 0x04,
-    G_OBJ_MOVEMEM = 0x05,
-    G_SELECT_DL = 0xB0,
-    G_OBJ_RENDERMODE = 0xB1,
-    G_OBJ_RECTANGLE_R = 0xB2,
-    G_OBJ_LOADTXTR = 0xC1,
-    G_OBJ_LDTX_SPRITE = 0xC2,
-    G_OBJ_LDTX_RECT = 0xC3,
-    G_OBJ_LDTX_RECT_R = 0xC4,
-    G_RDPHALF_0 = 0xE4,
-};
+enum { RCPSIM_SPRITE_COMMANDS(RCPSIM_NAME_OPCODE) G_RDPHALF_0 = G_TEXRECT };
 
 /* Backgrounds: a frame on screen that shows part of a large image, which wraps both ways. */
 
 enum { G_BGLT_LOADBLOCK = 0x0033, G_BGLT_LOADTILE = 0xFFF4 };
 enum { G_BG_FLAG_FLIPS = 0x01 };
+
+/* The TMEM that a strip may fill: a palette takes the upper half. */
+#define RCPSIM_TMEM_WORDS(fmt) ((fmt) == G_IM_FMT_CI ? 256 : 512)
 
 #define RCPSIM_BACKGROUND_FIELDS                               \
     u16 imageX; /* u10.5: the texel at the frame's top left */ \
@@ -55,7 +44,7 @@ typedef struct {
     u8 padding[4];
 } uObjScaleBg_t;
 
-typedef union {
+typedef union RCPSIM_DMA_ALIGNED {
     uObjBg_t b;
     uObjScaleBg_t s;
 } uObjBg;
@@ -74,6 +63,9 @@ typedef struct {
 /* Writes plain RDP commands that draw what gSPBgRect1Cyc would, and returns how many. With a NULL
  * list it only counts: about 9 for each strip of the image that fits in TMEM. They use tiles 0 and
  * 7. <rcpsim/gs2demu.h> has this under its familiar name. */
+#ifdef F3DEX_GBI_2
+#define rcpsim_background_emulate rcpsim_background_emulate2
+#endif
 RCPSIM_API size_t rcpsim_background_emulate(Gfx *list, const uObjBg *bg,
                                             const rcpsim_background_view_t *view);
 
@@ -102,7 +94,7 @@ typedef struct {
     u8 imageFlags; /* G_OBJ_FLAG_* */
 } uObjSprite_t;
 
-typedef union {
+typedef union RCPSIM_DMA_ALIGNED {
     uObjSprite_t s;
 } uObjSprite;
 
@@ -114,7 +106,7 @@ typedef struct {
     u16 BaseScaleX, BaseScaleY; /* u5.10 */
 } uObjMtx_t;
 
-typedef union {
+typedef union RCPSIM_DMA_ALIGNED {
     uObjMtx_t m;
 } uObjMtx;
 
@@ -123,7 +115,7 @@ typedef struct {
     u16 BaseScaleX, BaseScaleY;
 } uObjSubMtx_t;
 
-typedef union {
+typedef union RCPSIM_DMA_ALIGNED {
     uObjSubMtx_t m;
 } uObjSubMtx;
 
@@ -163,7 +155,7 @@ typedef struct {
     u32 flag, mask;
 } uObjTxtrTLUT_t;
 
-typedef union {
+typedef union RCPSIM_DMA_ALIGNED {
     uObjTxtrBlock_t block;
     uObjTxtrTile_t tile;
     uObjTxtrTLUT_t tlut;
@@ -191,11 +183,11 @@ typedef struct {
 #define gsSPObjLoadTxSprite(both) RCPSIM_OBJ(G_OBJ_LDTX_SPRITE, 47, LOAD_AND_SPRITE, both)
 #define gsSPSetStatus(sid, value) gsWords(RCPSIM_MOVE_WORD(G_MW_GENSTAT, sid), value)
 
-/* Two commands that call, or branch to, `list` under the same test as a load. */
-#define RCPSIM_SELECT(how, list, sid, flag, mask)                                               \
-    RCPSIM_POINTING(RCPSIM_BYTES(G_RDPHALF_0, sid, 0, 0), flag, RCPSIM_TO_LIST_LOW_HALF, list), \
-        RCPSIM_POINTING(RCPSIM_BYTES(G_SELECT_DL, how, 0, 0), mask, RCPSIM_TO_LIST_HIGH_HALF,   \
-                        list)
+/* Two commands that call, or branch to, `list` under the same test as a load. No linker
+ * can split a pointer, so on a console the gs forms take only an integer. */
+#define RCPSIM_SELECT(how, list, sid, flag, mask)                              \
+    RCPSIM_POINTING_HALF(RCPSIM_BYTES(G_RDPHALF_0, sid, 0, 0), flag, 0, list), \
+        RCPSIM_POINTING_HALF(RCPSIM_BYTES(G_SELECT_DL, how, 0, 0), mask, 1, list)
 #define gsSPSelectDL(list, sid, flag, mask) RCPSIM_SELECT(G_DL_PUSH, list, sid, flag, mask)
 #define gsSPSelectBranchDL(list, sid, flag, mask) RCPSIM_SELECT(G_DL_NOPUSH, list, sid, flag, mask)
 

@@ -28,6 +28,9 @@
 typedef struct rcpsim_scene rcpsim_scene_t;
 
 /* Makes a scene, which the caller closes before the console. What it wrote stays in RDRAM. */
+#ifdef F3DEX_GBI_2
+#define rcpsim_scene_open rcpsim_scene_open2
+#endif
 RCPSIM_API rcpsim_result_t rcpsim_scene_open(rcpsim_console_t *console, rcpsim_scene_t **scene,
                                              rcpsim_error_t *error);
 RCPSIM_API void rcpsim_scene_close(rcpsim_scene_t *scene);
@@ -54,8 +57,9 @@ RCPSIM_API rcpsim_result_t rcpsim_scene_read_back(rcpsim_scene_t *scene, void *a
  * or to call it without copying it for every task. */
 RCPSIM_API uint32_t rcpsim_scene_keep(rcpsim_scene_t *scene, const Gfx *list);
 
-/* Chooses the microcode of later tasks: a bundled name or a file; "s2dex" at first. With NULL their
- * microcode fields are left zero. Call it when no task is running or yielded. */
+/* Chooses the microcode of later tasks: a bundled name or a file; "s2dex" at first. If the scene
+ * was opened under F3DEX_GBI_2, that and "s2dex-debug" mean their S2DEX2 builds. With NULL the
+ * tasks' microcode fields are left zero. Call it when no task is running or yielded. */
 RCPSIM_API rcpsim_result_t rcpsim_scene_set_ucode(rcpsim_scene_t *scene, const char *name_or_path,
                                                   rcpsim_error_t *error);
 /* Names and lines of that microcode, or NULL. They hold until it is changed. */
@@ -68,8 +72,8 @@ RCPSIM_API rcpsim_result_t rcpsim_scene_set_fifo(rcpsim_scene_t *scene, uint32_t
 /* Copies `list` and all that it points to, and fills in a task with microcode, FIFO, yield buffer
  * and debug log, ready for rcpsim_task_start. The copies last until the second call after this, so
  * one frame can be built while another runs. Every list must end with gSPEndDisplayList or
- * gSPBranchList. Fails on a pointer that is NULL or not mapped, when the copies do not fit, and on
- * a FIFO that is too small for the microcode. */
+ * gSPBranchList. Fails on a pointer that is NULL or not mapped, when the copies do not fit, on a
+ * FIFO that is too small for the microcode, and on a list for the other generation of S2DEX. */
 RCPSIM_API rcpsim_result_t rcpsim_scene_task(rcpsim_scene_t *scene, const Gfx *list,
                                              rcpsim_task_t *task, rcpsim_error_t *error);
 

@@ -1,47 +1,16 @@
 /* List flow, and the RDP's own commands. */
 #pragma once
 
+#include <rcpsim/gbi/opcodes.h>
 #include <rcpsim/gbi/types.h>
 
+/* clang-format off */
 enum {
-    G_SPNOOP = 0x00,
-    G_DL = 0x06,
-    G_LOAD_UCODE = 0xAF,
-    G_RDPHALF_2 = 0xB3,
-    G_RDPHALF_1 = 0xB4,
-    G_ENDDL = 0xB8,
-    G_SETOTHERMODE_L = 0xB9,
-    G_SETOTHERMODE_H = 0xBA,
-    G_MOVEWORD = 0xBC,
-    G_NOOP = 0xC0,
-    G_TEXRECT = 0xE4,
-    G_TEXRECTFLIP = 0xE5,
-    G_RDPLOADSYNC = 0xE6,
-    G_RDPPIPESYNC = 0xE7,
-    G_RDPTILESYNC = 0xE8,
-    G_RDPFULLSYNC = 0xE9,
-    G_SETKEYGB = 0xEA,
-    G_SETKEYR = 0xEB,
-    G_SETCONVERT = 0xEC,
-    G_SETSCISSOR = 0xED,
-    G_SETPRIMDEPTH = 0xEE,
-    G_RDPSETOTHERMODE = 0xEF,
-    G_LOADTLUT = 0xF0,
-    G_SETTILESIZE = 0xF2,
-    G_LOADBLOCK = 0xF3,
-    G_LOADTILE = 0xF4,
-    G_SETTILE = 0xF5,
-    G_FILLRECT = 0xF6,
-    G_SETFILLCOLOR = 0xF7,
-    G_SETFOGCOLOR = 0xF8,
-    G_SETBLENDCOLOR = 0xF9,
-    G_SETPRIMCOLOR = 0xFA,
-    G_SETENVCOLOR = 0xFB,
-    G_SETCOMBINE = 0xFC,
-    G_SETTIMG = 0xFD,
-    G_SETZIMG = 0xFE,
-    G_SETCIMG = 0xFF,
+    RCPSIM_RDP_COMMANDS(RCPSIM_NAME_OPCODE)
+    RCPSIM_FLOW_COMMANDS(RCPSIM_NAME_OPCODE)
+    RCPSIM_SWAP_COMMANDS(RCPSIM_NAME_OPCODE)
 };
+/* clang-format on */
 
 enum { G_DL_PUSH, G_DL_NOPUSH };
 enum { G_MW_SEGMENT = 6, G_MW_GENSTAT = 8 };
@@ -69,12 +38,13 @@ enum { G_CV_K0 = 175, G_CV_K1 = -43, G_CV_K2 = -89, G_CV_K3 = 222, G_CV_K4 = 114
     RCPSIM_POINTING(RCPSIM_BYTES(G_DL, G_DL_NOPUSH, 0, 0), 0, RCPSIM_TO_LIST, list)
 #define gsSPEndDisplayList() gsWords(RCPSIM_OPCODE(G_ENDDL), 0)
 
-#define RCPSIM_MOVE_WORD(index, offset) \
-    (RCPSIM_OPCODE(G_MOVEWORD) | RCPSIM_BITS(offset, 8, 16) | RCPSIM_BITS(index, 0, 8))
+#define RCPSIM_MOVE_WORD(index, offset)                                                \
+    (RCPSIM_OPCODE(G_MOVEWORD) | RCPSIM_BITS(offset, RCPSIM_BY_GENERATION(8, 0), 16) | \
+     RCPSIM_BITS(index, RCPSIM_BY_GENERATION(0, 16), 8))
 #define gsSPSegment(segment, base) \
     RCPSIM_POINTING(RCPSIM_MOVE_WORD(G_MW_SEGMENT, 4 * (segment)), 0, RCPSIM_TO_DATA, base)
 
-/* Restarts as another microcode, from the next command. The addresses are not segmented. */
+/* Goes on as another microcode, from the next command. The addresses are not segmented. */
 #define gsSPLoadUcodeEx(text, data, data_size)                                              \
     RCPSIM_POINTING(RCPSIM_OPCODE(G_RDPHALF_1), 0, RCPSIM_TO_DATA, data),                   \
         RCPSIM_POINTING(RCPSIM_OPCODE(G_LOAD_UCODE) | RCPSIM_BITS((data_size)-1, 0, 16), 0, \

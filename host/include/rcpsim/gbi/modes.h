@@ -43,8 +43,10 @@ enum { G_ZS_PIXEL = 0, G_ZS_PRIM = 4 };
 #define gsDPSetOtherMode(high, low) \
     gsWords(RCPSIM_OPCODE(G_RDPSETOTHERMODE) | RCPSIM_BITS(high, 0, 24), low)
 /* `length` bits from bit `shift` of the word that G_SETOTHERMODE_H or G_SETOTHERMODE_L names. */
-#define gsSPSetOtherMode(word, shift, length, bits) \
-    gsWords(RCPSIM_BYTES(word, 0, shift, length), bits)
+#define gsSPSetOtherMode(word, shift, length, bits)                                     \
+    gsWords(RCPSIM_BYTES(word, 0, RCPSIM_BY_GENERATION(shift, 32 - (shift) - (length)), \
+                         RCPSIM_BY_GENERATION(length, (length)-1)),                     \
+            bits)
 
 #define gsDPSetAlphaDither(mode) gsSPSetOtherMode(G_SETOTHERMODE_H, G_MDSFT_ALPHADITHER, 2, mode)
 #define gsDPSetColorDither(mode) gsSPSetOtherMode(G_SETOTHERMODE_H, G_MDSFT_RGBDITHER, 2, mode)

@@ -1,29 +1,9 @@
-/* The host's share of backgrounds: the derived fields of a copied one, and a scaled one in full. */
+/* A scaled background as plain RDP commands. Built once for each generation, and for consoles. */
 #include <rcpsim/gs2dex.h>
 
 #include <sys/param.h>
 
 enum { WORD_BYTES = 8, TEXEL = 32 /* in s10.5 */, MIRRORED_MASK = 15 };
-
-/* A palette takes the upper half. */
-static int32_t tmem_capacity(u8 format)
-{
-    return format == G_IM_FMT_CI ? 256 : 512;
-}
-
-void rcpsim_background_init(uObjBg *bg)
-{
-    uObjBg_t *b = &bg->b;
-    bool block = b->imageLoad == G_BGLT_LOADBLOCK;
-    uint32_t row = GS_PIX2TMEM(b->imageW / 4, b->imageSiz & 3);
-    b->tmemW = block ? row : GS_PIX2TMEM(b->frameW / 4, b->imageSiz & 3) + 3u;
-    b->tmemH = b->tmemW ? 4 * (tmem_capacity(b->imageFmt) / b->tmemW) : 0;
-    b->tmemSizeW = 2 * row;
-    uint32_t strip_bytes = (uint32_t)b->tmemH * b->tmemSizeW;
-    b->tmemSize = block ? strip_bytes : strip_bytes >> 16;
-    b->tmemLoadSH = block ? strip_bytes / 2 - 1 : strip_bytes;
-    b->tmemLoadTH = block ? GS_CALC_DXT(MAX(row, 1)) : b->tmemH - 1u;
-}
 
 /* About 2^31 / n, with the rounding of the RSP's VRCP, which decides where strips fall. */
 static int64_t reciprocal(uint32_t n)
@@ -156,7 +136,7 @@ size_t rcpsim_background_emulate(Gfx *list, const uObjBg *background,
 
     /* Strips are counted from imageYorig. `step` is a strip's screen rows with 10 fraction bits. */
     int32_t rows =
-        (int32_t)(tmem_capacity(bg->imageFmt) * reciprocal(e.words) >> 31) - view->bilerp;
+        (int32_t)(RCPSIM_TMEM_WORDS(bg->imageFmt) * reciprocal(e.words) >> 31) - view->bilerp;
     int64_t step = unscale(rows, bg->scaleH) >> 6;
     if (step <= 0) {
         return 0;
