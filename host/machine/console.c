@@ -71,6 +71,9 @@ rcpsim_result_t rcpsim_console_clone(const rcpsim_console_t *console, rcpsim_con
     if (made && bus_copy(&made->bus, &console->bus) &&
         storage_copy(&made->storage, console->storage)) {
         made->state = console->state;
+        if (console->cpu.on) {
+            made->cpu = console->cpu;
+        }
         rsp_port_t rsp_port = console_rsp_port(made);
         rdp_port_t rdp_port = console_rdp_port(made);
         made->rsp = rsp_copy(console->rsp, &rsp_port);

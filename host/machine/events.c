@@ -36,6 +36,7 @@ void console_subscribe(rcpsim_console_t *console)
             filter = steppers++ ? NULL : observer->filter;
         }
     }
+    console->observed = kinds;
     rsp_set_filter(console->rsp, filter);
     rsp_observe(console->rsp, kinds, pass_on, console);
     rdp_observe(console->rdp, kinds, pass_on, console);

@@ -14,4 +14,5 @@ library_sources += files(
   'task.c',
   'timing.c',
 )
+subdir('cpu')
 subdir('devices')

@@ -65,6 +65,7 @@ void rcpsim_console_report(const rcpsim_console_t *console, rcpsim_report_t *rep
                  .bytes = state->fifo.bytes,
                  .wraps = state->fifo.wraps},
     };
+    cpu_report(&console->cpu, report);
     for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
         report->rdp.by_cause[cause] = rdp->by_cause[cause];
         report->rdp.cycles += rdp->by_cause[cause];
@@ -78,6 +79,7 @@ void rcpsim_console_reset_report(rcpsim_console_t *console)
     state->fifo.high_water = 0;
     state->fifo.bytes = 0;
     state->fifo.wraps = 0;
+    cpu_reset_report(&console->cpu);
     rsp_reset_counters(console->rsp);
     rdp_reset_counters(console->rdp);
 }

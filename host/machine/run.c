@@ -1,7 +1,7 @@
 /* Starting the chips, and running them from each of the clock's events to the next.
  *
  * A running RSP leads, and brings its DMA and the RDP along whenever it could notice them. When it
- * has halted they lead in turn. */
+ * has halted they lead in turn. With a ROM, the CPU leads them all. */
 #include "host/machine/state.h"
 
 #include <sys/param.h>
@@ -155,6 +155,30 @@ static bool fire_event(rcpsim_console_t *console)
     return true;
 }
 
+bool console_catch_up(rcpsim_console_t *console, uint64_t cycle)
+{
+    const machine_clock_t *clock = &console->state.clock;
+    for (;;) {
+        uint64_t due = clock_next_due(clock), until = MIN(cycle, due);
+        if (!console->cpu.chips_busy) {
+            move_clock(console, until);
+            rdp_catch_up(console->rdp, until);
+        } else if (run_chips(console, until, THROUGH_RESTS) == RCPSIM_PAUSED ||
+                   clock->now < until) {
+            break;
+        }
+        if (due > cycle) {
+            return true;
+        }
+        fire_event(console);
+        if (console->pause_wanted || io_finished(console)) {
+            break;
+        }
+    }
+    console->run_ends = true;
+    return false;
+}
+
 /* Far from wrapping, and from the value that stands for never. */
 static uint64_t later_by(uint64_t cycle, uint64_t cycles)
 {
@@ -171,6 +195,10 @@ static rcpsim_status_t run(rcpsim_console_t *console, uint64_t max_cycles, exten
     rsp_limit_dma_work(console->rsp, console->work_limit);
     rdp_limit_work(console->rdp, console->work_limit);
     console->pause_wanted = false;
+    if (console->cpu.on) {
+        state->status = RCPSIM_CYCLE_LIMIT;
+        return state->status = cpu_run(console, until);
+    }
     for (;;) {
         rcpsim_status_t status = run_chips(console, MIN(until, clock_next_due(clock)), extent);
         state->status = status;
@@ -201,7 +229,7 @@ rcpsim_status_t rcpsim_console_run_rsp(rcpsim_console_t *console, uint64_t max_c
 
 void rcpsim_console_pause(rcpsim_console_t *console)
 {
-    console->pause_wanted = true;
+    console->pause_wanted = console->run_ends = true;
     rsp_pause(console->rsp);
     rdp_pause(console->rdp);
 }

@@ -3,6 +3,7 @@
 
 #include "host/machine/bus.h"
 #include "host/machine/clock.h"
+#include "host/machine/cpu/cpu.h"
 #include "host/machine/devices/devices.h"
 
 #include <rcpsim/events.h>
@@ -45,9 +46,16 @@ struct rcpsim_console {
     storage_t *storage; /* NULL without a cartridge */
     console_observer_t observers[CONSOLE_OBSERVERS_MAX];
     uint32_t observer_count;
+    rcpsim_event_mask_t observed; /* by any of them */
     bool pause_wanted;
+    bool run_ends;       /* for that or another reason, after the CPU's instruction */
     uint64_t work_limit; /* of the run under way, for DMA and the RDP alike */
+    cpu_t cpu;
 };
+
+/* run.c: for the CPU. Brings the chips up to `cycle`, and fires the events that are due by then.
+ * False if the run ends first. */
+bool console_catch_up(rcpsim_console_t *console, uint64_t cycle);
 
 /* ports.c */
 rsp_port_t console_rsp_port(rcpsim_console_t *console);

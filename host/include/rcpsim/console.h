@@ -63,7 +63,14 @@ typedef struct {
         uint64_t bytes, wraps;
         uint64_t reserved[4];
     } fifo;
-    uint64_t reserved[32];
+    /* Zero without a ROM. These too are the clock's cycles. */
+    struct {
+        uint64_t cycles; /* at work: not in a loop that waits */
+        uint64_t instructions;
+        uint64_t memory_cycles; /* the part of `cycles` in cache misses and uncached accesses */
+        uint64_t wait_cycles[RCPSIM_CPU_WAITS_MAX];
+    } cpu;
+    uint64_t reserved[20];
 } rcpsim_report_t;
 
 RCPSIM_API rcpsim_settings_t rcpsim_settings_default(void);

@@ -153,8 +153,13 @@ typedef enum {
     RCPSIM_EVENT_FRAME,             /* a ROM's frame has ended, or the chosen time has */
     RCPSIM_EVENT_LOG,               /* its debug text */
     RCPSIM_EVENT_SOUND,             /* these samples have been played */
-    RCPSIM_EVENT_DEVICE_DMA,  /* a small device is about to read or write these bytes of RDRAM */
-    RCPSIM_EVENT_CHIP_ACCESS, /* its CPU has just changed something in the RSP or the RDP */
+    RCPSIM_EVENT_DEVICE_DMA,    /* a small device is about to read or write these bytes of RDRAM */
+    RCPSIM_EVENT_CHIP_ACCESS,   /* its CPU has just changed something in the RSP or the RDP */
+    RCPSIM_EVENT_CPU_SAMPLE,    /* the CPU is here after about 1,000 more cycles of work */
+    RCPSIM_EVENT_CPU_WAIT,      /* it has spent cycles in a loop that waits */
+    RCPSIM_EVENT_CPU_WRITE,     /* bytes of its are about to land in RDRAM */
+    RCPSIM_EVENT_CPU_LINE_READ, /* a load hits a line set by rcpsim_console_watch_line */
+    RCPSIM_EVENT_CPU_EXCEPTION, /* any but an interrupt; CAUSE and EPC are set */
     RCPSIM_EVENT_KIND_COUNT,
 } rcpsim_event_kind_t;
 
@@ -216,6 +221,39 @@ typedef enum {
     RCPSIM_WROTE_PC,
     RCPSIM_TOOK_SEMAPHORE,
 } rcpsim_chip_access_t;
+
+/* What a waiting loop of the CPU's polls. Of several, the last here counts. */
+typedef enum {
+    RCPSIM_CPU_WAITS_FOR_INTERRUPT, /* nothing, or memory in its cache */
+    RCPSIM_CPU_WAITS_FOR_TIME,      /* COUNT */
+    RCPSIM_CPU_WAITS_FOR_MEMORY,
+    RCPSIM_CPU_WAITS_FOR_DEVICE, /* any that is not named below */
+    RCPSIM_CPU_WAITS_FOR_VIDEO,
+    RCPSIM_CPU_WAITS_FOR_RDP,
+    RCPSIM_CPU_WAITS_FOR_RSP,
+    RCPSIM_CPU_WAIT_COUNT,
+} rcpsim_cpu_wait_t;
+
+/* The length of arrays by wait. Entries from RCPSIM_CPU_WAIT_COUNT on are zero. */
+#define RCPSIM_CPU_WAITS_MAX 9
+
+/* The codes in the CPU's CAUSE register. */
+typedef enum {
+    RCPSIM_CPU_INTERRUPT,
+    RCPSIM_CPU_TLB_MODIFIED,
+    RCPSIM_CPU_TLB_LOAD,
+    RCPSIM_CPU_TLB_STORE,
+    RCPSIM_CPU_ADDRESS_LOAD,
+    RCPSIM_CPU_ADDRESS_STORE,
+    RCPSIM_CPU_SYSCALL = 8,
+    RCPSIM_CPU_BREAK,
+    RCPSIM_CPU_RESERVED_INSTRUCTION,
+    RCPSIM_CPU_COPROCESSOR_UNUSABLE,
+    RCPSIM_CPU_OVERFLOW,
+    RCPSIM_CPU_TRAP,
+    RCPSIM_CPU_FLOATING_POINT = 15,
+    RCPSIM_CPU_WATCH = 23,
+} rcpsim_cpu_exception_t;
 
 struct rcpsim_list_command;
 
@@ -317,6 +355,18 @@ typedef struct {
             uint32_t target; /* an rcpsim_register_t, or an address */
             uint32_t value;
         } chip;
+        struct {
+            uint32_t pc, return_address; /* virtual; the second is whatever register 31 holds */
+            uint64_t cycles;             /* that a SAMPLE or WAIT stands for */
+            rcpsim_cpu_wait_t waits_for;
+            /* Physical, of a WRITE or LINE_READ. For an exception, BADVADDR. */
+            uint32_t address, size;
+            const uint8_t *bytes;
+            bool write_back;     /* of a line; else the store is uncached */
+            uint32_t dirtied_pc; /* of the first store to that line */
+            rcpsim_cpu_exception_t exception;
+            uint32_t coprocessor; /* that is unusable */
+        } cpu;
         const struct rcpsim_list_command *list_command;
         uint64_t reserved[20];
     };

@@ -112,5 +112,6 @@ rcpsim_result_t cartridge_boot(rcpsim_console_t *console, const cartridge_t *car
                                     [S6] = cartridge->seed,
                                     [SP] = uncached + RCPSIM_IMEM + 0xFF0,
                                     [RA] = uncached + RCPSIM_IMEM + 0x550};
-    return BAD_ARGUMENT(error, "there is no CPU to start at 0x%x", (uint32_t)registers[T3]);
+    cpu_power_on(console, registers, (uint32_t)registers[T3]);
+    return RCPSIM_OK;
 }

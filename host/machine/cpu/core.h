@@ -1,0 +1,219 @@
+/* The inside of the CPU, shared by the files of this folder. */
+#pragma once
+
+#include "host/machine/state.h"
+
+#include <stddef.h>
+#include <sys/param.h>
+
+#define CPU_INLINE static inline __attribute__((always_inline))
+#define CPU_NO_KEY UINT64_MAX
+
+enum {
+    COP0_INDEX,
+    COP0_RANDOM,
+    COP0_ENTRY_LO0,
+    COP0_ENTRY_LO1,
+    COP0_CONTEXT,
+    COP0_PAGE_MASK,
+    COP0_WIRED,
+    COP0_BAD_ADDRESS = 8,
+    COP0_COUNT,
+    COP0_ENTRY_HI,
+    COP0_COMPARE,
+    COP0_STATUS,
+    COP0_CAUSE,
+    COP0_EPC,
+    COP0_REVISION,
+    COP0_CONFIG,
+    COP0_LINKED_ADDRESS,
+    COP0_WATCH_LO,
+    COP0_WATCH_HI,
+    COP0_XCONTEXT,
+    COP0_PARITY = 26,
+    COP0_CACHE_ERROR,
+    COP0_TAG_LO,
+    COP0_TAG_HI,
+    COP0_ERROR_EPC,
+};
+
+enum {
+    STATUS_IE = 1 << 0,
+    STATUS_EXL = 1 << 1,
+    STATUS_ERL = 1 << 2,
+    STATUS_SUPERVISOR = 1 << 3,
+    STATUS_USER = 1 << 4,
+    STATUS_UX = 1 << 5,
+    STATUS_SX = 1 << 6,
+    STATUS_KX = 1 << 7,
+    STATUS_BEV = 1 << 22,
+    STATUS_RE = 1 << 25,
+    STATUS_FR = 1 << 26,
+    STATUS_CU0 = 1 << 28,
+    /* In an address mode: any of the three bits for 64-bit addresses. */
+    MODE_WIDE = STATUS_KX,
+    CAUSE_MI = 1 << 10,
+    CAUSE_TIMER = 1 << 15,
+    CAUSE_PENDING = 0xFF00,
+};
+
+static inline uint64_t cpu_to_clock(uint64_t cpu_cycle)
+{
+    return cpu_cycle * 2 / 3;
+}
+
+/* The first of the CPU's cycles that is not before `cycle`. */
+static inline uint64_t cpu_from_clock(uint64_t cycle)
+{
+    return cycle < CLOCK_NEVER / 4 ? (cycle * 3 + 1) / 2 : CLOCK_NEVER;
+}
+
+static inline uint64_t cpu_extend(uint64_t word)
+{
+    return (uint64_t)(int32_t)word;
+}
+
+static inline bool cpu_in_kernel(const cpu_t *cpu)
+{
+    return !(cpu->address_mode & (STATUS_SUPERVISOR | STATUS_USER));
+}
+
+/* Whether 64-bit instructions are reserved. */
+static inline bool cpu_is_narrow(const cpu_t *cpu)
+{
+    return !cpu_in_kernel(cpu) && !(cpu->address_mode & MODE_WIDE);
+}
+
+static inline uint32_t cpu_pending(const cpu_t *cpu)
+{
+    return cpu->cop0[COP0_CAUSE] & CAUSE_PENDING;
+}
+
+static inline uint64_t cpu_address_of(const cpu_t *cpu, const cpu_op_t *op)
+{
+    return cpu->registers[op->s] + op->immediate;
+}
+
+static inline uint32_t cpu_data_index(uint64_t address)
+{
+    return address / CPU_DATA_LINE % CPU_CACHE_LINES;
+}
+
+static inline uint32_t cpu_code_index(uint64_t address)
+{
+    return address / CPU_CODE_LINE % CPU_CACHE_LINES;
+}
+
+/* The instruction at `pc`, if its line's key allows. */
+static inline const cpu_op_t *cpu_keyed_op(const cpu_t *cpu, uint64_t pc)
+{
+    bool hits = cpu->keys.fetch[cpu_code_index(pc)] == (pc & ~(uint64_t)(CPU_CODE_LINE - 4));
+    return hits ? &cpu->code[pc / 4 % (CPU_CACHE_LINES * CPU_CODE_LINE / 4)] : NULL;
+}
+
+static inline bool cpu_is_observed(const rcpsim_console_t *console, rcpsim_event_kind_t kind)
+{
+    return console->observed & RCPSIM_EVENT_BIT(kind);
+}
+
+/* How an instruction that needs care ends. */
+typedef enum {
+    CPU_RETIRES,
+    CPU_LEAVES,  /* for a handler, or back from one: the position is set */
+    CPU_RETRIES, /* the run ended while the chips caught up, and nothing has changed */
+} cpu_outcome_t;
+
+/* --- execute.c: instructions that need nothing but registers and keyed lines --- */
+
+/* Runs those that start before `deadline`. False at one that needs care. */
+bool cpu_execute_until(cpu_t *cpu, uint64_t deadline);
+/* False, with nothing done, if it needs care. */
+bool cpu_execute(cpu_t *cpu, const cpu_op_t *op);
+
+/* --- step.c: any instruction --- */
+
+cpu_outcome_t cpu_step(rcpsim_console_t *console, const cpu_op_t *op);
+
+/* --- memory.c --- */
+
+/* The next instruction, or NULL if getting it took time or failed: then ask again. */
+const cpu_op_t *cpu_fetch(rcpsim_console_t *console);
+cpu_outcome_t cpu_load_or_store(rcpsim_console_t *console, const cpu_op_t *op);
+cpu_outcome_t cpu_operate_cache(rcpsim_console_t *console, const cpu_op_t *op);
+void cpu_forget_keys(cpu_t *cpu);
+
+/* --- outside.c: the write buffer, the bus and the devices. Addresses are physical. --- */
+
+/* Call first. False if the instruction must be tried again. */
+bool cpu_reach_outside(rcpsim_console_t *console, uint32_t address);
+/* An aligned unit, or a line. */
+void cpu_read_outside(rcpsim_console_t *console, uint32_t address, uint8_t *bytes, uint32_t size);
+void cpu_write_line(rcpsim_console_t *console, const cpu_line_t *line, const uint8_t *bytes,
+                    uint32_t size);
+/* Of the aligned `unit`, the bytes from `first` up to `end`. A device sees all of `whole`. */
+typedef struct {
+    uint32_t address, size, first, end;
+    const uint8_t *unit;
+    uint64_t whole;
+} cpu_store_t;
+void cpu_write_uncached(rcpsim_console_t *console, const cpu_store_t *store);
+
+/* --- tlb.c --- */
+
+typedef enum {
+    CPU_TRANSLATED,
+    CPU_BAD_ADDRESS,
+    CPU_TLB_MISS,
+    CPU_TLB_INVALID,
+    CPU_TLB_READ_ONLY,
+} cpu_fault_t;
+
+typedef struct {
+    cpu_fault_t fault;
+    uint32_t address;
+    bool cached;
+} cpu_place_t;
+
+cpu_place_t cpu_translate(const cpu_t *cpu, uint64_t address, bool stores);
+void cpu_tlb_read(cpu_t *cpu);
+void cpu_tlb_write(cpu_t *cpu, uint32_t index);
+void cpu_tlb_probe(cpu_t *cpu);
+
+/* --- cop0.c --- */
+
+void cpu_reset_cop0(cpu_t *cpu);
+uint64_t cpu_read_cop0(const cpu_t *cpu, uint32_t index);
+void cpu_write_cop0(cpu_t *cpu, uint32_t index, uint64_t value);
+cpu_outcome_t cpu_raise(rcpsim_console_t *console, rcpsim_cpu_exception_t code, uint32_t unit);
+cpu_outcome_t cpu_raise_fault(rcpsim_console_t *console, cpu_fault_t fault, uint64_t address,
+                              bool stores);
+cpu_outcome_t cpu_return(cpu_t *cpu);
+
+/* --- wait.c --- */
+
+/* Tells it of a read from outside the caches, or of COUNT. */
+void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t address);
+/* An exception ends a wait, and a return from one may well begin another. */
+void cpu_end_wait(cpu_t *cpu);
+void cpu_expect_wait(cpu_t *cpu);
+void cpu_begin_try(cpu_t *cpu);
+void cpu_try_step(rcpsim_console_t *console);
+void cpu_nap_until(rcpsim_console_t *console, uint64_t deadline);
+/* Ends a nap if what the loop polls has changed. */
+void cpu_check_nap(rcpsim_console_t *console, bool event_fired);
+
+/* --- run.c --- */
+
+/* Takes in MI's line, and plans the next look. The chips have caught up. */
+void cpu_look(rcpsim_console_t *console);
+
+/* --- inspect.c --- */
+
+cpu_counters_t cpu_counters(const cpu_t *cpu);
+/* Sends an event of the CPU's, at its time. */
+void cpu_publish(rcpsim_console_t *console, rcpsim_event_t *event);
+void cpu_sample_work(rcpsim_console_t *console);
+void cpu_count_wait(rcpsim_console_t *console, uint64_t cycles);
+/* The aligned word as a load would find it; 0 outside RDRAM. */
+uint32_t cpu_peek(const rcpsim_console_t *console, uint64_t address);
+void cpu_serve_emux(rcpsim_console_t *console, uint32_t word);

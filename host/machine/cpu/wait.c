@@ -1,0 +1,272 @@
+/* Loops that wait.
+ *
+ * Now and then the CPU tries whether it is in one: it runs on, step by step, until it is back at
+ * the same instruction of the same call. That turn waited if it left registers and memory as they
+ * were, apart from "timed" values, which come from COUNT or a device. The turn then counts as idle,
+ * and the CPU naps: time passes with no instruction run, which no program can tell from a stall.
+ *
+ * A loop that reads only the caches naps until an interrupt. Any other naps for a small part of the
+ * time that it has waited so far, or until what it polls changes, and then takes another turn. */
+#include "host/machine/cpu/core.h"
+#include "host/machine/devices/io.h"
+
+#include <rcpsim/util/bytes.h>
+
+#include <string.h>
+
+enum {
+    TURN_INSTRUCTIONS = 256,
+    /* Each failure doubles the cycles, and the polls, before the next try. */
+    FIRST_TRY_CYCLES = 256,
+    FIRST_TRY_POLLS = 2,
+    FAILURES_MAX = 6,
+    NAP_SHARE = 64,
+    NAP_CYCLES_MAX = 8192,
+    STACK_POINTER = 29,
+    RETURN_ADDRESS = 31,
+};
+
+enum { SP_REGISTERS = 0x04040000, DP_REGISTERS = 0x04100000, VI_REGISTERS = 0x04400000 };
+
+#define NOTHING_POLLED UINT32_MAX
+#define HI_AND_LO (1ull << CPU_HI | 1ull << CPU_LO)
+
+static rcpsim_cpu_wait_t owner_of(uint32_t address)
+{
+    switch (address >> 20) {
+    case RCPSIM_DMEM >> 20: return RCPSIM_CPU_WAITS_FOR_RSP;
+    case DP_REGISTERS >> 20: return RCPSIM_CPU_WAITS_FOR_RDP;
+    case VI_REGISTERS >> 20: return RCPSIM_CPU_WAITS_FOR_VIDEO;
+    default:
+        return address < RCPSIM_DMEM ? RCPSIM_CPU_WAITS_FOR_MEMORY : RCPSIM_CPU_WAITS_FOR_DEVICE;
+    }
+}
+
+/* What a chip may change at any time, without the bits that flicker as it works. */
+static uint32_t glance(const rcpsim_console_t *console, uint32_t address)
+{
+    if (address == SP_REGISTERS + 4 * RCPSIM_SP_STATUS) {
+        return rcpsim_console_peek(console, RCPSIM_SP_STATUS) &
+               ~(RCPSIM_SP_STATUS_DMA_BUSY | RCPSIM_SP_STATUS_DMA_FULL);
+    }
+    if (owner_of(address) == RCPSIM_CPU_WAITS_FOR_RDP) {
+        return rcpsim_console_peek(console, RCPSIM_DPC_STATUS) & RCPSIM_DPC_PIPE_BUSY;
+    }
+    return rcpsim_console_read32(console, address & ~3u) ^ console->state.interrupts;
+}
+
+void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t address)
+{
+    cpu_t *cpu = &console->cpu;
+    cpu_wait_t *wait = &cpu->wait;
+    if (wait->phase == CPU_WORKING) {
+        bool may_wait = source == RCPSIM_CPU_WAITS_FOR_TIME || address >= RCPSIM_DMEM ||
+                        address == wait->polled_address;
+        wait->polled_address = address;
+        wait->polls += may_wait;
+        wait->next_try = wait->polls >> wait->failures >= FIRST_TRY_POLLS ? 0 : wait->next_try;
+        return;
+    }
+    if (source != RCPSIM_CPU_WAITS_FOR_TIME) {
+        source = owner_of(address);
+        uint64_t change = io_next_change(console, address, cpu_to_clock(cpu->at.cycle));
+        wait->polled_change = MIN(wait->polled_change, cpu_from_clock(change));
+        if (source >= wait->waits_for) {
+            wait->polled_address = address;
+            wait->polled_value = glance(console, address);
+        }
+    }
+    wait->step_is_timed = source != RCPSIM_CPU_WAITS_FOR_MEMORY;
+    wait->waits_for = MAX(wait->waits_for, source);
+}
+
+void cpu_end_wait(cpu_t *cpu)
+{
+    cpu_wait_t *wait = &cpu->wait;
+    if (wait->phase != CPU_WORKING) {
+        wait->phase = CPU_WORKING;
+        wait->next_try = cpu->at.cycle + (FIRST_TRY_CYCLES << wait->failures);
+        wait->failures += wait->failures < FAILURES_MAX;
+        wait->polls = 0;
+    }
+}
+
+void cpu_expect_wait(cpu_t *cpu)
+{
+    cpu_end_wait(cpu);
+    cpu->wait.next_try = 0;
+    cpu->wait.failures = 0;
+}
+
+static void give_up(cpu_t *cpu)
+{
+    cpu_end_wait(cpu);
+    cpu->wait.since = 0;
+}
+
+static void begin_turn(cpu_t *cpu)
+{
+    cpu_wait_t *wait = &cpu->wait;
+    wait->phase = CPU_TRYING;
+    wait->start.pc = cpu->at.pc;
+    wait->start.cycle = cpu->at.cycle;
+    wait->start.instructions = cpu->at.instructions;
+    wait->start.memory = cpu->counted.memory;
+    wait->start.status = (uint32_t)cpu->cop0[COP0_STATUS];
+    wait->start.pending = cpu_pending(cpu);
+    memcpy(wait->start.registers, cpu->registers, sizeof cpu->registers);
+    wait->waits_for = RCPSIM_CPU_WAITS_FOR_INTERRUPT;
+    wait->polled_address = NOTHING_POLLED;
+    wait->polled_change = CLOCK_NEVER;
+}
+
+void cpu_begin_try(cpu_t *cpu)
+{
+    cpu->wait.timed_registers = cpu->wait.stored_count = 0;
+    cpu->wait.may_differ = true;
+    begin_turn(cpu);
+}
+
+/* Also takes memory as it is now for the next turn's start. */
+static bool turn_changed_nothing(rcpsim_console_t *console)
+{
+    cpu_t *cpu = &console->cpu;
+    cpu_wait_t *wait = &cpu->wait;
+    bool same = wait->start.status == cpu->cop0[COP0_STATUS];
+    uint64_t ignored = wait->timed_registers | 1ull << CPU_SINK;
+    for (uint32_t i = 0; i < CPU_REGISTERS; i++) {
+        same &= ignored >> i & 1 || wait->start.registers[i] == cpu->registers[i];
+    }
+    for (cpu_stored_word_t *word = wait->stored; word < wait->stored + wait->stored_count; word++) {
+        uint32_t now = cpu_peek(console, word->address);
+        same &= word->timed || word->before == now;
+        word->before = now;
+    }
+    return same;
+}
+
+static void end_turn(rcpsim_console_t *console)
+{
+    cpu_t *cpu = &console->cpu;
+    cpu_wait_t *wait = &cpu->wait;
+    uint64_t now = cpu->at.cycle;
+    if (!turn_changed_nothing(console)) {
+        /* A first turn overwrites what other code left in registers and on the stack. */
+        if (wait->may_differ) {
+            wait->may_differ = false;
+            begin_turn(cpu);
+        } else {
+            give_up(cpu);
+        }
+        return;
+    }
+    wait->phase = CPU_NAPPING;
+    wait->failures = 0;
+    wait->may_differ = true;
+    wait->since = wait->since ? wait->since : wait->start.cycle;
+    uint64_t share = (now - wait->since) / NAP_SHARE, nap_end = now + MIN(share, NAP_CYCLES_MAX);
+    wait->nap_end = wait->waits_for == RCPSIM_CPU_WAITS_FOR_INTERRUPT
+                        ? CLOCK_NEVER
+                        : MIN(nap_end, wait->polled_change);
+    cpu->counted.memory = wait->start.memory;
+    cpu->counted.waiting_instructions += cpu->at.instructions - wait->start.instructions;
+    cpu_count_wait(console, now - wait->start.cycle);
+}
+
+static cpu_stored_word_t *find_stored(cpu_wait_t *wait, uint64_t address)
+{
+    for (cpu_stored_word_t *word = wait->stored; word < wait->stored + wait->stored_count; word++) {
+        if (word->address == address) {
+            return word;
+        }
+    }
+    return NULL;
+}
+
+/* Notes the words that `op` is about to store, or whether those that it loads are timed. False if
+ * a turn stores too much to be waiting. */
+static bool follow_memory(rcpsim_console_t *console, const cpu_op_t *op, bool *timed)
+{
+    cpu_wait_t *wait = &console->cpu.wait;
+    cpu_traits_t traits = cpu_traits[op->kind];
+    uint32_t size = MAX(traits.size, 4);
+    uint64_t first = cpu_address_of(&console->cpu, op) & -(uint64_t)size;
+    for (uint32_t offset = 0; offset < size; offset += 4) {
+        cpu_stored_word_t *word = find_stored(wait, first + offset);
+        if (traits.flags & CPU_LOADS) {
+            *timed |= word && word->timed;
+            continue;
+        }
+        if (!word) {
+            if (wait->stored_count == CPU_TURN_STORES) {
+                return false;
+            }
+            word = &wait->stored[wait->stored_count++];
+            word->address = first + offset;
+            word->before = cpu_peek(console, word->address);
+        }
+        word->timed = *timed;
+    }
+    return true;
+}
+
+static bool is_work(const cpu_op_t *op, uint32_t flags)
+{
+    return flags & (CPU_USES_FPU | CPU_USES_COP2) || op->kind == CPU_COP0 || op->kind == CPU_EMUX ||
+           (op->kind == CPU_MTC0 && cpu_op_d(op) != COP0_STATUS);
+}
+
+void cpu_try_step(rcpsim_console_t *console)
+{
+    cpu_t *cpu = &console->cpu;
+    cpu_wait_t *wait = &cpu->wait;
+    const cpu_op_t *op = cpu_fetch(console);
+    if (!op) {
+        return;
+    }
+    uint32_t flags = cpu_traits[op->kind].flags;
+    uint64_t reads = (flags & CPU_READS_S ? 1ull << op->s : 0) |
+                     (flags & CPU_READS_T ? 1ull << op->t : 0) |
+                     (flags & CPU_READS_HI_LO ? HI_AND_LO : 0);
+    uint64_t writes = flags & CPU_WRITES_HI_LO ? HI_AND_LO : 1ull << op->result;
+    bool timed = wait->timed_registers & reads;
+    if (is_work(op, flags) || cpu->at.instructions - wait->start.instructions > TURN_INSTRUCTIONS ||
+        (flags & (CPU_LOADS | CPU_STORES) &&
+         (wait->timed_registers >> op->s & 1 || !follow_memory(console, op, &timed)))) {
+        give_up(cpu);
+        return;
+    }
+    wait->step_is_timed = false;
+    if (cpu_step(console, op) != CPU_RETIRES || wait->phase != CPU_TRYING) {
+        return;
+    }
+    timed = (timed || wait->step_is_timed) && !(flags & CPU_BRANCHES);
+    wait->timed_registers = (wait->timed_registers & ~writes) | (timed ? writes : 0);
+    if (cpu->at.pc == wait->start.pc &&
+        cpu->registers[STACK_POINTER] == wait->start.registers[STACK_POINTER] &&
+        cpu->registers[RETURN_ADDRESS] == wait->start.registers[RETURN_ADDRESS]) {
+        end_turn(console);
+    }
+}
+
+void cpu_nap_until(rcpsim_console_t *console, uint64_t deadline)
+{
+    cpu_t *cpu = &console->cpu;
+    const cpu_wait_t *wait = &cpu->wait;
+    if (cpu->at.cycle >= wait->nap_end || cpu_pending(cpu) != wait->start.pending) {
+        begin_turn(cpu);
+        return;
+    }
+    uint64_t cycles = MIN(deadline, wait->nap_end) - cpu->at.cycle;
+    cpu->at.cycle += cycles;
+    cpu_count_wait(console, cycles);
+}
+
+void cpu_check_nap(rcpsim_console_t *console, bool event_fired)
+{
+    cpu_wait_t *wait = &console->cpu.wait;
+    if (wait->phase == CPU_NAPPING && wait->polled_address != NOTHING_POLLED &&
+        (event_fired || glance(console, wait->polled_address) != wait->polled_value)) {
+        wait->nap_end = 0;
+    }
+}
