@@ -209,17 +209,16 @@ static void add_row(render_t *render, const shape_t *shape, int32_t y, const row
     };
     row_t *row = &render->primitive.rows[render->work.span_count++];
     render->work.pixels += pixels;
-    if (state->modes.cycle_type == RCPSIM_FILL) {
-        return;
-    }
-
     int32_t rows_down = y - (shape->top >> 2);
     int32_t sub_row = 4 * rows_down + (starts_at_last_sub_row(shape) ? 3 : 0);
     int32_t major = shape->major.x + sub_row * shape->major.step;
-    start_attributes(row, shape, rows_down, copies ? 0 : major >> 8 & 0xff);
     row->skipped =
         (shape->major_is_left ? extent->first - (major >> 16) : (major >> 16) - extent->last) &
         0xfff;
+    if (state->modes.cycle_type == RCPSIM_FILL) {
+        return;
+    }
+    start_attributes(row, shape, rows_down, copies ? 0 : major >> 8 & 0xff);
     row->left = extent->left;
     row->width = extent->width;
     row->solid_first = extent->solid_first;

@@ -36,9 +36,16 @@ void render_fill_bytes(render_t *render, uint32_t address, uint32_t bytes, uint3
 
 void render_fill(render_t *render)
 {
+    if (render->work.right_to_left && render->registers.state.color_image.size == RCPSIM_16BIT) {
+        render_fill_leftwards(render);
+        return;
+    }
     for (uint32_t row = 0; row < render->work.span_count; row++) {
         const render_span_t *span = &render->spans[row];
         render_fill_bytes(render, span->address, span->bytes, render->registers.state.fill_color);
         mark_written(render, row, 0, span->pixels);
+    }
+    if (render->tail.wanted) {
+        render_keep_fill_tail(render);
     }
 }

@@ -37,7 +37,7 @@ endforeach
 
 library_parts += static_library(
   'render',
-  files('edges.c', 'fill.c', 'load.c', 'pipeline/paths.c', 'plan.c', 'render.c', 'tail.c'),
+  files('edges.c', 'fill.c', 'fill_leftwards.c', 'load.c', 'pipeline/paths.c', 'plan.c', 'render.c', 'tail.c'),
   c_args: render_args,
   include_directories: [root_include, public_include],
   gnu_symbol_visibility: 'hidden',

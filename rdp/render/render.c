@@ -109,12 +109,7 @@ static void draw(render_t *render, const uint64_t *words)
     }
     registers->noise = registers->noise * 0x9e3779b1u + 0x7f4a7c15u;
     switch (state->modes.cycle_type) {
-    case RCPSIM_FILL:
-        render_fill(render);
-        if (render->tail.wanted && !render->work.right_to_left) {
-            render_keep_fill_tail(render);
-        }
-        break;
+    case RCPSIM_FILL: render_fill(render); break;
     case RCPSIM_COPY: render->path->copy(render); break;
     default:
         if (render->tail.wanted) {

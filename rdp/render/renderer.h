@@ -37,6 +37,7 @@ void render_walk_edges(render_t *render, const uint64_t *words);
  * been drawn, this takes it off the span, since it touches no memory and no user would count it. */
 void render_trim_spans(render_t *render);
 void render_fill(render_t *render);
+void render_fill_leftwards(render_t *render);
 void render_fill_bytes(render_t *render, uint32_t address, uint32_t bytes, uint32_t color);
 void render_load(render_t *render, uint64_t word);
 bool render_palette_is_even(render_t *render);
