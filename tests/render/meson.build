@@ -1,1 +1,1 @@
-suites += {'render': {'sources': files('canvas.c', 'limits.c', 'pixels.c', 'textures.c')}}
+suites += {'render': {'sources': files('canvas.c', 'hazards.c', 'limits.c', 'pixels.c', 'textures.c')}}
