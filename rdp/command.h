@@ -3,9 +3,9 @@
 
 #include "rdp/fields.h"
 
-#include <stdbool.h>
+#include <rcpsim/rdp_state.h>
 
-#define RDP_COMMAND_WORDS_MAX 22
+#include <stdbool.h>
 
 typedef enum {
     RDP_OP_NOP = 0x00,

@@ -44,6 +44,7 @@ rdp_t *rdp_copy(const rdp_t *rdp, const rdp_port_t *port)
         return NULL;
     }
     rdp_observe(copy, 0, NULL, NULL);
+    rdp_rewrite(copy, NULL, NULL);
     return copy;
 }
 
@@ -97,6 +98,12 @@ static void send_span(void *user, const render_span_t *span, const uint8_t *writ
     if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_SPAN)) {
         rdp->observer(rdp->observer_user, &event);
     }
+}
+
+void rdp_rewrite(rdp_t *rdp, rcpsim_rdp_rewriter_t *rewriter, void *user)
+{
+    rdp->rewriter = rewriter;
+    rdp->rewriter_user = user;
 }
 
 void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer, void *user)

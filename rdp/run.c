@@ -125,18 +125,32 @@ static void send_command(const rdp_t *rdp, const uint64_t *words, const cost_t *
 static bool tail_is_exposed(const rdp_t *rdp, uint32_t length)
 {
     const rdp_buffer_t *buffer = &rdp->buffer;
-    return !rdp->cost.ideal &&
-           (buffer->count == length || !rdp_shields(rdp_opcode(buffered(buffer, length)->word)));
+    return !rdp->cost.ideal && (buffer->count == length || rdp->rewriter ||
+                                !rdp_shields(rdp_opcode(buffered(buffer, length)->word)));
+}
+
+static void drop_command(rdp_t *rdp, uint32_t length)
+{
+    rdp->buffer.head += length;
+    rdp->buffer.count -= length;
+    rdp->next_index++;
+    rdp->next_offset += 8 * length;
 }
 
 static void start_command(rdp_t *rdp)
 {
     rdp_buffer_t *buffer = &rdp->buffer;
-    uint64_t words[RDP_COMMAND_WORDS_MAX];
+    uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX];
     words[0] = buffered(buffer, 0)->word;
     uint32_t length = rdp_opcode_length(rdp_opcode(words[0]));
     for (uint32_t i = 1; i < length; i++) {
         words[i] = buffered(buffer, i)->word;
+    }
+    rcpsim_rdp_rewrite_t rewrite =
+        rdp->rewriter ? rdp->rewriter(rdp->rewriter_user, words) : RCPSIM_RDP_RUN;
+    if (rewrite == RCPSIM_RDP_SKIP) {
+        drop_command(rdp, length);
+        return;
     }
     rdp->pipe_busy = true;
     if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_START)) {
@@ -165,11 +179,9 @@ static void start_command(rdp_t *rdp)
     if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_END)) {
         send_command(rdp, words, &cost, pixels, work->spoiled);
     }
-
-    buffer->head += length;
-    buffer->count -= length;
-    rdp->next_index++;
-    rdp->next_offset += 8 * length;
+    if (rewrite == RCPSIM_RDP_RUN) {
+        drop_command(rdp, length);
+    }
 }
 
 static void finish_command(rdp_t *rdp)
@@ -202,7 +214,7 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
     rdp->pausing = false;
     cycle = MAX(cycle, rdp->now);
     for (;;) {
-        if (can_start_command(rdp)) {
+        while (can_start_command(rdp)) {
             if ((rdp->pausing && may_pause) || rdp->work >= work_limit) {
                 return false;
             }

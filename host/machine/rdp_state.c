@@ -78,3 +78,9 @@ rcpsim_result_t rcpsim_console_restore_rdp(rcpsim_console_t *console, const uint
     render_restore(rdp_renderer(console->rdp), &registers);
     return RCPSIM_OK;
 }
+
+void rcpsim_console_rewrite_rdp(rcpsim_console_t *console, rcpsim_rdp_rewriter_t *rewriter,
+                                void *user)
+{
+    rdp_rewrite(console->rdp, rewriter, user);
+}

@@ -9,7 +9,7 @@
 Test(disasm, shows_fields_in_their_units)
 {
     static const struct {
-        uint64_t words[RDP_COMMAND_WORDS_MAX];
+        uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX];
         const char *text;
     } cases[] = {
         {{0xe9ull << 56}, "SYNC_FULL"},
@@ -51,8 +51,8 @@ Test(disasm, any_command_fits_whole)
 {
     uint64_t seed = 1;
     for (int round = 0; round < 2000; round++) {
-        uint64_t words[RDP_COMMAND_WORDS_MAX];
-        for (size_t i = 0; i < RDP_COMMAND_WORDS_MAX; i++) {
+        uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX];
+        for (size_t i = 0; i < RCPSIM_RDP_COMMAND_WORDS_MAX; i++) {
             words[i] = (uint64_t)test_random(&seed) << 32;
             words[i] |= test_random(&seed);
         }

@@ -32,7 +32,7 @@ void close_canvas(void)
 
 const render_work_t *command(rdp_opcode_t opcode, uint64_t operands)
 {
-    const uint64_t words[RDP_COMMAND_WORDS_MAX] = {(uint64_t)opcode << 56 | operands};
+    const uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX] = {(uint64_t)opcode << 56 | operands};
     return render_execute(render, words);
 }
 

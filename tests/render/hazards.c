@@ -166,8 +166,8 @@ static void draw_at_random(uint64_t seed, bool exposed)
         set_image(RDP_OP_SET_COLOR_IMAGE, 1 + round % 3, WIDTH, IMAGE);
         command(RDP_OP_SET_OTHER_MODES, random_word(&seed) & 0x1effffffffffff & ~LOD);
         command(RDP_OP_SET_COMBINE, random_word(&seed) >> 8);
-        uint64_t words[RDP_COMMAND_WORDS_MAX];
-        for (size_t i = 0; i < RDP_COMMAND_WORDS_MAX; i++) {
+        uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX];
+        for (size_t i = 0; i < RCPSIM_RDP_COMMAND_WORDS_MAX; i++) {
             words[i] = random_word(&seed) & (i < 4 ? 0x3fffff0001ffff : UINT64_MAX);
         }
         words[0] = (words[0] & 0x3f003f0007) | (round & 1) << 55 | 0xfull << 56;

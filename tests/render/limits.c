@@ -77,9 +77,9 @@ static void compare_with_mask(void *written_pixels, const render_span_t *span,
     cr_assert(mask == span->color_mask);
 }
 
-static void random_command(uint64_t *seed, uint64_t words[RDP_COMMAND_WORDS_MAX])
+static void random_command(uint64_t *seed, uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX])
 {
-    for (uint32_t i = 0; i < RDP_COMMAND_WORDS_MAX; i++) {
+    for (uint32_t i = 0; i < RCPSIM_RDP_COMMAND_WORDS_MAX; i++) {
         words[i] = (uint64_t)test_random(seed) << 32;
         words[i] |= test_random(seed);
     }
@@ -109,7 +109,7 @@ static uint64_t run_anything(rcpsim_simd_t simd, bool observed, uint8_t *memory)
     }
     render_observe_spans(own, observed ? compare_with_mask : NULL, &written_pixels);
     for (uint32_t i = 0; i < 12000; i++) {
-        uint64_t words[RDP_COMMAND_WORDS_MAX];
+        uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX];
         random_command(&seed, words);
         const render_work_t *work = render_execute(own, words);
         for (uint32_t row = 0; row < work->span_count; row++) {

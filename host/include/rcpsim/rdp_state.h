@@ -6,6 +6,7 @@
 
 #define RCPSIM_TILE_COUNT 8
 #define RCPSIM_RDP_OPCODE_COUNT 64
+#define RCPSIM_RDP_COMMAND_WORDS_MAX 22
 
 typedef enum { RCPSIM_1CYCLE, RCPSIM_2CYCLE, RCPSIM_COPY, RCPSIM_FILL } rcpsim_cycle_type_t;
 /* The formats and sizes of texels and pixels. */
@@ -111,3 +112,13 @@ typedef struct {
     uint64_t commands[RCPSIM_RDP_OPCODE_COUNT];
     uint64_t tile_commands[RCPSIM_TILE_COUNT], tile_size_commands[RCPSIM_TILE_COUNT];
 } rcpsim_rdp_state_t;
+
+typedef enum {
+    RCPSIM_RDP_RUN,    /* the words, in place of the command */
+    RCPSIM_RDP_INSERT, /* run the words, and then offer the same command again */
+    RCPSIM_RDP_SKIP,   /* it takes no time, and sends no event */
+} rcpsim_rdp_rewrite_t;
+
+/* Is offered each command that the RDP is about to run, and may change the words. */
+typedef rcpsim_rdp_rewrite_t rcpsim_rdp_rewriter_t(void *user,
+                                                   uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX]);
