@@ -43,7 +43,7 @@ static fpu_result_t pack(double value, uint32_t causes, bool single, uint32_t fc
         return (fpu_result_t){single ? 0x7FBFFFFF : 0x7FF7FFFFFFFFFFFF, FPU_INVALID};
     }
     double least = single ? FLT_MIN : DBL_MIN;
-    if (fabs(value) < least && (value != 0 || causes & FPU_INEXACT)) {
+    if (causes & FPU_UNDERFLOW || (fabs(value) < least && (value != 0 || causes & FPU_INEXACT))) {
         causes = FPU_UNDERFLOW | FPU_INEXACT;
         if (!(fcsr & FCSR_FLUSHES) || fpu_enabled(fcsr) & causes) {
             return unimplemented;
@@ -84,9 +84,17 @@ static fpu_result_t round_on_host(uint32_t function, double a, double b, int64_t
                                  : (double)whole;
     result = single ? (float)result : result;
     int raised = fetestexcept(FE_ALL_EXCEPT);
+    /* What rounds to the least normal number may be below it at full precision. Hosts differ. */
+    double least = single ? FLT_MIN : DBL_MIN;
+    volatile double scaled = INFINITY;
+    if (fabs(result) == least && raised & FE_INEXACT) {
+        scaled = apply(function, first * 4, second);
+        scaled = single ? (float)scaled : scaled;
+    }
     fesetenv(&saved);
     uint32_t causes =
-        (raised & FE_INEXACT ? FPU_INEXACT : 0) | (raised & FE_OVERFLOW ? FPU_OVERFLOW : 0) |
+        (fabs(scaled) < least * 4 ? FPU_UNDERFLOW : 0) | (raised & FE_INEXACT ? FPU_INEXACT : 0) |
+        (raised & FE_OVERFLOW ? FPU_OVERFLOW : 0) |
         (raised & FE_DIVBYZERO ? FPU_DIVIDED_BY_ZERO : 0) | (raised & FE_INVALID ? FPU_INVALID : 0);
     return pack(result, causes, single, fcsr);
 }

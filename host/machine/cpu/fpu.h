@@ -91,10 +91,10 @@ static inline uint32_t fpu_single_bits(float value)
 /* Any computation, by the book. False if it traps: then only FCSR's causes have changed. */
 bool fpu_compute(cpu_t *cpu, const cpu_op_t *op);
 
-/* Whether a single is zero, or normal. */
+/* Whether a single is zero, or normal and clear of the lowest exponent. */
 static inline bool fpu_is_plain(uint32_t bits)
 {
-    return (bits << 1) - 0x01000000 < 0xFE000000 || bits << 1 == 0;
+    return (bits << 1) - 0x02000000 < 0xFD000000 || bits << 1 == 0;
 }
 
 /* The same for the four commonest functions. Plain singles, rounded to nearest, are spared the
