@@ -43,31 +43,41 @@ ucode_sources = files(
   's2dex/transfer.s',
 )
 
-ucode_elfs = {}
+ucode_install_dir = get_option('datadir') / 'rcpsim/ucode'
+ucode_elfs = {} # by the name that --ucode takes
+ucode_objects = {} # the same, as games link them
 foreach name, program : {
-  'boot': {'source': 'boot.s', 'flags': [], 'link': rsp_ld_bare},
-  's2dex': {'source': 's2dex/s2dex.s', 'flags': [], 'link': rsp_ld},
-  's2dex-debug': {'source': 's2dex/s2dex.s', 'flags': ['--defsym=DEBUG=1'], 'link': rsp_ld},
+  'boot': {'object': 'rspboot', 'defines': []},
+  's2dex': {'object': 'gspS2DEX.fifo', 'defines': []},
+  's2dex-debug': {'object': 'gspS2DEX.fifo_d', 'defines': ['DEBUG']},
 }
+  flags = ['-I' + meson.current_source_dir() / 's2dex']
+  foreach symbol : program['defines']
+    flags += '--defsym=@0@=1'.format(symbol)
+  endforeach
+  main_file = name == 'boot' ? 'boot.s' : 's2dex/s2dex.s'
   object = custom_target(
     output: name + '.o',
-    command: rsp_as + program['flags'] + [
-      '-I' + meson.current_source_dir() / 's2dex',
-      '-o',
-      '@OUTPUT@',
-      meson.current_source_dir() / program['source'],
-    ],
+    command: rsp_as + flags + ['-o', '@OUTPUT@', meson.current_source_dir() / main_file],
     depend_files: ucode_sources,
   )
-  ucode_elfs += {
+  elf = custom_target(
+    input: object,
+    output: name + '.elf',
+    command: (name == 'boot' ? rsp_ld_bare : rsp_ld) + ['-o', '@OUTPUT@', '@INPUT@'],
+    install: true,
+    install_dir: ucode_install_dir,
+  )
+  ucode_elfs += {name: elf}
+  ucode_objects += {
     name: custom_target(
-      input: object,
-      output: name + '.elf',
-      command: program['link'] + ['-o', '@OUTPUT@', '@INPUT@'],
+      input: elf,
+      output: program['object'] + '.o',
+      command: [find_program('drop_in'), '@INPUT@', program['object'].underscorify(), '@OUTPUT@'],
       install: true,
-      install_dir: get_option('datadir') / 'rcpsim/ucode',
+      install_dir: ucode_install_dir,
     ),
   }
 endforeach
 
-install_data(rsp_includes, rsp_script, install_dir: get_option('datadir') / 'rcpsim/ucode')
+install_data(rsp_includes, rsp_script, install_dir: ucode_install_dir)

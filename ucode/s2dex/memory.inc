@@ -157,7 +157,7 @@ HANDLERS:       each_command handler_row
         .set .Lopcode, 0
 FETCH_LENGTHS:  each_command length_row         # for SP_RD_LEN; 0 if there is no structure
 
-                .asciz "RSP Gfx ucode S2DEX fifo, rcpsim"
+                .asciz "RSP Gfx ucode S2DEX fifo 1.07, rcpsim"
 
 # ---- Buffers
 
