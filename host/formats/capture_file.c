@@ -8,6 +8,7 @@
 #include <string.h>
 #include <zlib.h>
 
+enum { PICTURE_BYTES = 5, PICTURE_SIDES = 0x1000 };
 enum {
     VERSION = 2,
     MARK_BYTES = 8,
@@ -129,6 +130,12 @@ static bool read_record(const uint8_t *tag, uint32_t address, uint8_t *bytes, ui
     if (memcmp(tag, "STEP", 4) == 0) {
         return read_step(address, bytes, size, &state->script);
     }
+    if (memcmp(tag, "show", 4) == 0 && size == PICTURE_BYTES) {
+        state->picture =
+            (rcpsim_image_t){address, load_be16(bytes) % PICTURE_SIDES,
+                             load_be16(bytes + 2) % PICTURE_SIDES, .size = bytes[4] & 3};
+        state->picture.width *= state->picture.height != 0;
+    }
     /* A note, which has no bearing on the replay. */
     if (tag[0] >= 'a' && tag[0] <= 'z') {
         return true;
@@ -235,6 +242,12 @@ static void write_records(FILE *body, const memory_t *memory, const capture_stat
     }
     if (state->rdp.size) {
         write_record(body, "RDPS", 0, state->rdp.bytes, (uint32_t)state->rdp.size);
+    }
+    if (state->picture.width) {
+        store_be16(bytes, (uint16_t)state->picture.width);
+        store_be16(bytes + 2, (uint16_t)state->picture.height);
+        bytes[4] = state->picture.size;
+        write_record(body, "show", state->picture.address, bytes, PICTURE_BYTES);
     }
     rcpsim_rsp_registers_t registers = state->registers;
     convert_registers(&registers, bytes, true);

@@ -50,6 +50,7 @@ typedef struct {
     rcpsim_rsp_registers_t registers;
     saved_rdp_t rdp;
     cpu_script_t script;
+    rcpsim_image_t picture; /* that the program went on to show; all zero if not known */
 } capture_state_t;
 
 /* How many of the script's bytes are a step's. */

@@ -2,6 +2,7 @@
 #include "host/job/capture.h"
 
 #include "host/job/queue.h"
+#include "host/job/rom.h"
 
 #include <rcpsim/disasm.h>
 #include <rcpsim/file.h>
@@ -41,11 +42,14 @@ static bool same_outcome(const footprint_t *a, const footprint_t *b)
     return true;
 }
 
-/* The bytes of the last colour image that lie in RDRAM. */
-static uint32_t find_picture(const rcpsim_console_t *console, uint32_t *address)
+/* The bytes of the picture, or else of the last colour image, that lie in RDRAM. */
+static uint32_t find_picture(const capture_source_t *source, const rcpsim_console_t *console,
+                             uint32_t *address)
 {
-    rcpsim_image_t image = {0};
-    rcpsim_console_color_image(console, &image);
+    rcpsim_image_t image = source->state.picture;
+    if (!image.width) {
+        rcpsim_console_color_image(console, &image);
+    }
     *address = MIN(image.address, RCPSIM_RDRAM_SIZE);
     return MIN(image.width * image.height << image.size >> 1, RCPSIM_RDRAM_SIZE - *address);
 }
@@ -53,7 +57,7 @@ static uint32_t find_picture(const rcpsim_console_t *console, uint32_t *address)
 static bool draws_as_original(const capture_source_t *source, const footprint_t *replay)
 {
     uint32_t at;
-    uint32_t size = find_picture(replay->console, &at);
+    uint32_t size = find_picture(source, replay->console, &at);
     return replay->command_hash == source->command_hash &&
            memcmp(rcpsim_console_rdram(replay->console) + at,
                   rcpsim_console_rdram(source->original) + at, size) == 0;
@@ -112,7 +116,7 @@ static rcpsim_result_t write_draft(const capture_source_t *source, capture_draft
     }
     /* What is not drawn over still shows in the picture. */
     uint32_t picture;
-    uint32_t picture_size = find_picture(whole->console, &picture);
+    uint32_t picture_size = find_picture(source, whole->console, &picture);
     footprint_read(whole, picture, picture_size);
     /* So does the rest of a word that was written only in part. */
     for (size_t i = 0; i < COUNT_OF(whole->needed.bits); i++) {
@@ -155,6 +159,7 @@ rcpsim_result_t capture_clone(const rcpsim_console_t *console, rcpsim_console_t 
     TRY(rcpsim_console_clone(console, clone, error));
     rcpsim_console_set_cpu(*clone, NULL, NULL);
     rcpsim_console_wake_cpu(*clone, UINT64_MAX);
+    cartridge_unplug(*clone);
     return RCPSIM_OK;
 }
 
@@ -208,8 +213,9 @@ static rcpsim_result_t record_queue(const rcpsim_job_t *job, rcpsim_console_t *c
 
 rcpsim_result_t rcpsim_capture_job(const rcpsim_job_t *job, const char *path, rcpsim_error_t *error)
 {
-    if (job->kind != RCPSIM_JOB_TASK && job->kind != RCPSIM_JOB_SCRIPT && !job->queue) {
-        return BAD_ARGUMENT(error, "%s: only a task or a queue can be captured", path);
+    if (job->kind != RCPSIM_JOB_TASK && job->kind != RCPSIM_JOB_SCRIPT && !job->queue &&
+        !job->rom) {
+        return BAD_ARGUMENT(error, "%s: only a task, a queue or a ROM can be captured", path);
     }
     rcpsim_console_t *console;
     TRY(rcpsim_job_prepare(job, NULL, &console, error));
@@ -219,8 +225,9 @@ rcpsim_result_t rcpsim_capture_job(const rcpsim_job_t *job, const char *path, rc
     if (!job->caveat) {
         source.state.rdp.size = rcpsim_console_save_rdp(console, source.state.rdp.bytes);
     }
-    rcpsim_result_t result =
-        job->queue ? record_queue(job, console, path, error) : capture_write(&source, path, error);
+    rcpsim_result_t result = job->rom     ? rom_capture(job, console, path, error)
+                             : job->queue ? record_queue(job, console, path, error)
+                                          : capture_write(&source, path, error);
     rcpsim_console_close(console);
     return result;
 }

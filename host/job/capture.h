@@ -3,6 +3,8 @@
 
 #include "host/job/footprint.h"
 
+#include <rcpsim/capture.h>
+
 typedef struct {
     const memory_t *memory;
     capture_state_t state;
@@ -15,6 +17,10 @@ typedef struct {
 
 rcpsim_result_t capture_write(const capture_source_t *source, const char *path,
                               rcpsim_error_t *error);
+
+/* Has a recorder follow by itself what a ROM's CPU and devices do. */
+rcpsim_result_t recorder_follow_cpu(rcpsim_recorder_t *recorder, rcpsim_error_t *error);
+void recorder_set_picture(rcpsim_recorder_t *recorder, rcpsim_image_t picture);
 
 /* A copy of `console` with no CPU. */
 rcpsim_result_t capture_clone(const rcpsim_console_t *console, rcpsim_console_t **clone,

@@ -69,6 +69,7 @@ static rcpsim_result_t read_capture(opener_t *opener, const file_t *file)
     job->registers = state.registers;
     job->rdp = state.rdp;
     job->script = state.script;
+    job->picture = state.picture;
     opener->has_capture = true;
     if (result != RCPSIM_OK || !job->rdp.size) {
         return result;

@@ -50,7 +50,8 @@ rcpsim_result_t job_varied_task(const rcpsim_job_t *job, const rcpsim_variation_
 capture_state_t job_state(const rcpsim_job_t *job)
 {
     return (capture_state_t){job->task, job->registers, job->rdp,
-                             job->kind == RCPSIM_JOB_SCRIPT ? job->script : (cpu_script_t){0}};
+                             job->kind == RCPSIM_JOB_SCRIPT ? job->script : (cpu_script_t){0},
+                             job->picture};
 }
 
 /* Some microcode writes the RDP's commands to memory, for the CPU to send. A dump may hold a size
@@ -153,6 +154,17 @@ const rcpsim_symbols_t *rcpsim_job_symbols(const rcpsim_job_t *job)
 const rcpsim_ucode_info_t *rcpsim_job_ucode_info(const rcpsim_job_t *job)
 {
     return &job->info;
+}
+
+bool rcpsim_job_picture(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                        rcpsim_image_t *image)
+{
+    if (job->rom) {
+        return rcpsim_console_shown_image(console, image);
+    }
+    *image = job->picture;
+    return (job->kind == RCPSIM_JOB_SCRIPT && image->width) ||
+           (rcpsim_console_color_image(console, image) && image->width && image->height);
 }
 
 bool rcpsim_job_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,

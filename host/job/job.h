@@ -36,6 +36,7 @@ struct rcpsim_job {
     rcpsim_rsp_registers_t registers;
     uint64_t set_registers;
     saved_rdp_t rdp;
+    rcpsim_image_t picture; /* that a capture names */
 
     rcpsim_ucode_t **ucodes;
     size_t ucode_count;

@@ -15,6 +15,7 @@ library_sources += files(
   'queue_file.c',
   'recorder.c',
   'rom.c',
+  'rom_capture.c',
   'script.c',
   'space.c',
   'task.c',

@@ -20,10 +20,15 @@ struct rcpsim_recorder {
     uint32_t status; /* SP_STATUS, just after the latest step */
     yield_state_t yield;
     rcpsim_task_t graphics; /* the latest such task; zero before the first */
-    rcpsim_error_t failure; /* of the first step that could not be kept */
+    size_t steps_before_halt;
+    cpu_step_t before_write; /* stamped just before the CPU's latest write to a register */
+    bool starts_task;        /* that write does */
+    rcpsim_error_t failure;  /* of the first step that could not be kept */
 };
 
 static const rcpsim_event_mask_t COMMANDS = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START);
+
+static rcpsim_observer_t follow_cpu;
 
 static void count_command(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
@@ -161,23 +166,33 @@ void rcpsim_recorder_close(rcpsim_recorder_t *recorder)
 {
     if (recorder) {
         rcpsim_console_observe(recorder->console, 0, follow_command, &recorder->commands, NULL);
+        rcpsim_console_observe(recorder->console, 0, follow_cpu, recorder, NULL);
         script_free(&recorder->state.script);
         memory_close(recorder->memory);
         free(recorder);
     }
 }
 
-void rcpsim_recorder_wrote(rcpsim_recorder_t *recorder, uint32_t address, uint32_t size)
+/* `coming` holds the bytes, or is NULL if memory does. */
+static void record_memory(rcpsim_recorder_t *recorder, uint32_t address, uint32_t size,
+                          const uint8_t *coming)
 {
     cpu_step_t step = {.kind = STEP_MEMORY, .target = address, .value = size};
     uint8_t *bytes = memory_holds(address, size) ? record(recorder, stamped(recorder, step)) : NULL;
-    if (bytes) {
+    if (bytes && coming) {
+        memcpy(bytes, coming, size);
+    } else if (bytes) {
         rcpsim_console_read(recorder->console, address, bytes, size, NULL);
     }
     if (bytes && address < RCPSIM_RDRAM_SIZE) {
         memcpy(bytes + size, rcpsim_console_hidden_bits(recorder->console) + address / 2,
                step_size(&step) - size);
     }
+}
+
+void rcpsim_recorder_wrote(rcpsim_recorder_t *recorder, uint32_t address, uint32_t size)
+{
+    record_memory(recorder, address, size, NULL);
 }
 
 static bool apply_and_record(rcpsim_recorder_t *recorder, cpu_step_t step)
@@ -226,12 +241,8 @@ static void append_late_resume(rcpsim_recorder_t *recorder, cpu_step_t step)
     }
 }
 
-rcpsim_result_t rcpsim_recorder_start_task(rcpsim_recorder_t *recorder, const rcpsim_task_t *task,
-                                           rcpsim_error_t *error)
+static void record_task(rcpsim_recorder_t *recorder, cpu_step_t step, const rcpsim_task_t *task)
 {
-    cpu_step_t step = stamped(recorder, (cpu_step_t){0});
-    yield_notice(&recorder->yield, recorder->console);
-    TRY(rcpsim_task_start(recorder->console, task, error));
     bool is_graphics = task->type == RCPSIM_TASK_GRAPHICS;
     if (is_graphics) {
         append_late_resume(recorder, step);
@@ -240,7 +251,126 @@ rcpsim_result_t rcpsim_recorder_start_task(rcpsim_recorder_t *recorder, const rc
     append_task(recorder, step, is_graphics && recorder->yield.suspended ? STEP_RESUME : STEP_TASK,
                 task);
     yield_note_start(&recorder->yield, task);
+}
+
+rcpsim_result_t rcpsim_recorder_start_task(rcpsim_recorder_t *recorder, const rcpsim_task_t *task,
+                                           rcpsim_error_t *error)
+{
+    cpu_step_t step = stamped(recorder, (cpu_step_t){0});
+    yield_notice(&recorder->yield, recorder->console);
+    TRY(rcpsim_task_start(recorder->console, task, error));
+    record_task(recorder, step, task);
     return RCPSIM_OK;
+}
+
+/* Whether a step does part of what a task's own step does. `loading` follows SP_MEM_ADDR. */
+static bool loads_task(const cpu_step_t *step, bool *loading)
+{
+    if (step->kind == STEP_MEMORY) {
+        return step->target >= RCPSIM_TASK_IN_DMEM;
+    }
+    if (step->kind == STEP_REGISTER && step->target == RCPSIM_SP_MEM_ADDR) {
+        *loading = RCPSIM_DMEM + step->value % (2 * RCPSIM_SP_MEMORY_SIZE) >= RCPSIM_TASK_IN_DMEM;
+    }
+    return step->kind == STEP_PC ||
+           (step->kind == STEP_REGISTER && step->target == RCPSIM_SP_RD_LEN && *loading);
+}
+
+/* A task's step copes with other timing, as the writes that it stands for do not. They would also
+ * clear the signals that tell of a yield too soon. */
+static void replace_loading(rcpsim_recorder_t *recorder)
+{
+    const uint32_t yield_signals = RCPSIM_SP_CLEAR_SIGNAL(0) | RCPSIM_SP_CLEAR_SIGNAL(1);
+    cpu_script_t *script = &recorder->state.script;
+    size_t kept = recorder->steps_before_halt;
+    bool loading = false;
+    for (size_t i = kept; i < script->count; i++) {
+        cpu_step_t step = script->steps[i];
+        if (step.kind == STEP_REGISTER && step.target == RCPSIM_SP_STATUS) {
+            step.value &= ~yield_signals;
+        }
+        if (!loads_task(&step, &loading)) {
+            script->steps[kept++] = step;
+        }
+    }
+    script->count = kept;
+    rcpsim_task_t task;
+    rcpsim_task_read(recorder->console, RCPSIM_TASK_IN_DMEM, &task, NULL);
+    if (task.type == RCPSIM_TASK_GRAPHICS && (task.flags & RCPSIM_TASK_YIELDED) &&
+        recorder->graphics.type) {
+        /* DMEM names the yield buffer, which another timing may not have filled. */
+        task.ucode = recorder->graphics.ucode;
+        task.ucode_data = recorder->graphics.ucode_data;
+        task.ucode_data_size = recorder->graphics.ucode_data_size;
+    }
+    record_task(recorder, stamped(recorder, (cpu_step_t){0}), &task);
+    recorder->starts_task = true;
+}
+
+static void follow_access(rcpsim_recorder_t *recorder, const rcpsim_event_t *event)
+{
+    rcpsim_chip_access_t what = event->chip.what;
+    if (what == RCPSIM_WROTE_MEMORY) {
+        record_memory(recorder, event->chip.target, 4, NULL);
+        return;
+    }
+    cpu_step_t step =
+        what == RCPSIM_WROTE_REGISTER ? recorder->before_write : stamped(recorder, (cpu_step_t){0});
+    step.kind = what == RCPSIM_WROTE_REGISTER ? STEP_REGISTER
+                : what == RCPSIM_WROTE_PC     ? STEP_PC
+                                              : STEP_SEMAPHORE;
+    step.target = event->chip.target;
+    step.value = event->chip.value;
+    if (recorder->starts_task) {
+        /* Other bits of the write that starts it still count. */
+        step.value &= ~(RCPSIM_SP_CLEAR_HALT | RCPSIM_SP_CLEAR_BROKE);
+        step.status = 0;
+        recorder->starts_task = false;
+    }
+    record(recorder, step);
+}
+
+static void follow_cpu(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    rcpsim_recorder_t *recorder = user;
+    switch (event->kind) {
+    case RCPSIM_EVENT_CPU_WRITE:
+        record_memory(recorder, event->cpu.address, event->cpu.size, event->cpu.bytes);
+        break;
+    case RCPSIM_EVENT_DEVICE_DMA:
+        if (event->device.to_rdram) {
+            record_memory(recorder, event->device.address, event->device.size, event->device.bytes);
+        }
+        break;
+    case RCPSIM_EVENT_REGISTER_WRITE:
+        if (event->access.by_host) {
+            recorder->before_write = stamped(recorder, (cpu_step_t){0});
+        }
+        break;
+    case RCPSIM_EVENT_RSP_HALT:
+        yield_notice(&recorder->yield, console);
+        recorder->steps_before_halt = recorder->state.script.count;
+        break;
+    case RCPSIM_EVENT_TASK_START: replace_loading(recorder); break;
+    default: follow_access(recorder, event); break;
+    }
+}
+
+rcpsim_result_t recorder_follow_cpu(rcpsim_recorder_t *recorder, rcpsim_error_t *error)
+{
+    recorder->steps_before_halt = recorder->state.script.count;
+    return rcpsim_console_observe(
+        recorder->console,
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_CPU_WRITE) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DEVICE_DMA) |
+            RCPSIM_EVENT_BIT(RCPSIM_EVENT_REGISTER_WRITE) |
+            RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) |
+            RCPSIM_EVENT_BIT(RCPSIM_EVENT_CHIP_ACCESS),
+        follow_cpu, recorder, error);
+}
+
+void recorder_set_picture(rcpsim_recorder_t *recorder, rcpsim_image_t picture)
+{
+    recorder->state.picture = picture;
 }
 
 /* Ends the script of `ending`, a copy of the recorder, as `rest` came to rest. */

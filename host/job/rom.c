@@ -8,9 +8,10 @@
 
 #include <errno.h>
 #include <strings.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-enum { USUAL_SECONDS = 3, SLOWEST_FRAME_RATE = 4 };
+enum { USUAL_SECONDS = 3, SLOWEST_FRAME_RATE = 4, LEAD_IN_CYCLES = 2 * RCPSIM_CLOCK_HZ };
 
 rcpsim_result_t job_read_rom(opener_t *opener, const file_t *file)
 {
@@ -26,6 +27,7 @@ void rom_close(rom_job_t *rom)
 {
     if (rom) {
         rcpsim_console_close(rom->start);
+        rcpsim_console_close(rom->lead_in);
         pthread_mutex_destroy(&rom->lock);
         free(rom->presses);
         free(rom->save);
@@ -129,8 +131,7 @@ static rcpsim_result_t choose_seconds(rom_job_t *rom, const rcpsim_input_t *inpu
     return RCPSIM_OK;
 }
 
-/* Ample for a program that does show new images. */
-static uint64_t time_allowed(uint64_t frames)
+uint64_t rom_time_allowed(uint64_t frames)
 {
     return RCPSIM_DEFAULT_CYCLE_LIMIT + frames * (RCPSIM_CLOCK_HZ / SLOWEST_FRAME_RATE);
 }
@@ -147,25 +148,44 @@ rcpsim_result_t job_open_rom(opener_t *opener)
     TRY(plug_in(opener));
     if (!input->max_cycles) {
         job->cycle_limit = rom->last_cycle == UINT64_MAX
-                               ? time_allowed(job->last_frame - job->first_frame + 1)
-                               : time_allowed(0) + rom->last_cycle - rom->first_cycle;
+                               ? rom_time_allowed(job->last_frame - job->first_frame + 1)
+                               : rom_time_allowed(0) + rom->last_cycle - rom->first_cycle;
     }
     snprintf(job->name, sizeof job->name, "%s", text_file_name(opener->image_path));
     return RCPSIM_OK;
 }
 
+/* Runs until both `frame` has begun and `cycle` has come, unless the chosen part ends first. */
+static rcpsim_status_t reach(const rcpsim_job_t *job, rcpsim_console_t *console, uint32_t frame,
+                             uint64_t cycle)
+{
+    rcpsim_status_t status = RCPSIM_DONE;
+    if (rcpsim_console_frame(console) < frame) {
+        rcpsim_console_stop_at(console, frame - 1, job->rom->last_cycle);
+        status =
+            rcpsim_console_run(console, rom_time_allowed(frame - rcpsim_console_frame(console)));
+    }
+    if (status == RCPSIM_DONE && rcpsim_console_cycle(console) < cycle) {
+        rcpsim_console_stop_at(console, job->last_frame, cycle);
+        status = rcpsim_console_run(console, rom_time_allowed(0) + cycle);
+    }
+    return status;
+}
+
+/* `lead_in` may be NULL. */
 static rcpsim_result_t run_to_start(const rcpsim_job_t *job, rcpsim_console_t *console,
-                                    rcpsim_error_t *error)
+                                    rcpsim_console_t **lead_in, rcpsim_error_t *error)
 {
     const rom_job_t *rom = job->rom;
-    rcpsim_status_t status = RCPSIM_DONE;
-    if (job->first_frame > 1) {
-        rcpsim_console_stop_at(console, job->first_frame - 1, rom->last_cycle);
-        status = rcpsim_console_run(console, time_allowed(job->first_frame));
+    rcpsim_status_t status =
+        reach(job, console, job->first_frame - MIN(job->first_frame, RCPSIM_CAPTURE_LEAD),
+              rom->first_cycle - MIN(rom->first_cycle, LEAD_IN_CYCLES));
+    if (status == RCPSIM_DONE && lead_in) {
+        rcpsim_console_close(*lead_in);
+        TRY(rcpsim_console_clone(console, lead_in, error));
     }
-    if (status == RCPSIM_DONE && rcpsim_console_cycle(console) < rom->first_cycle) {
-        rcpsim_console_stop_at(console, job->last_frame, rom->first_cycle);
-        status = rcpsim_console_run(console, time_allowed(0) + rom->first_cycle);
+    if (status == RCPSIM_DONE) {
+        status = reach(job, console, job->first_frame, rom->first_cycle);
     }
     uint32_t frame = rcpsim_console_frame(console);
     if (status != RCPSIM_DONE || frame < job->first_frame || frame > job->last_frame) {
@@ -181,12 +201,13 @@ static rcpsim_result_t run_to_start(const rcpsim_job_t *job, rcpsim_console_t *c
 }
 
 static rcpsim_result_t make_start(const rcpsim_job_t *job, const rcpsim_settings_t *settings,
-                                  rcpsim_console_t **console, rcpsim_error_t *error)
+                                  rcpsim_console_t **console, rcpsim_console_t **lead_in,
+                                  rcpsim_error_t *error)
 {
     TRY(rcpsim_console_open(settings, console, error));
     rcpsim_result_t result = cartridge_boot(*console, &job->rom->cartridge, error);
     if (result == RCPSIM_OK) {
-        result = run_to_start(job, *console, error);
+        result = run_to_start(job, *console, lead_in, error);
     }
     if (result != RCPSIM_OK) {
         rcpsim_console_close(*console);
@@ -200,11 +221,11 @@ rcpsim_result_t rom_prepare(const rcpsim_job_t *job, const rcpsim_settings_t *se
 {
     rom_job_t *rom = job->rom;
     if (settings) {
-        return make_start(job, settings, console, error);
+        return make_start(job, settings, console, NULL, error);
     }
     pthread_mutex_lock(&rom->lock);
     rcpsim_result_t result =
-        rom->start ? RCPSIM_OK : make_start(job, &job->settings, &rom->start, error);
+        rom->start ? RCPSIM_OK : make_start(job, &job->settings, &rom->start, &rom->lead_in, error);
     pthread_mutex_unlock(&rom->lock);
     return result == RCPSIM_OK ? rcpsim_console_clone(rom->start, console, error) : result;
 }

@@ -12,9 +12,10 @@ struct rom_job {
     rcpsim_press_t *presses;
     uint64_t first_cycle, last_cycle; /* of --seconds */
 
-    /* The console at the start of the chosen frames, made when it is first asked for. */
+    /* The console at the start of the chosen frames, and early enough to capture the first. They
+     * are made when first asked for. */
     pthread_mutex_t lock;
-    rcpsim_console_t *start;
+    rcpsim_console_t *start, *lead_in;
 };
 
 rcpsim_result_t job_read_rom(opener_t *opener, const file_t *file);
@@ -23,4 +24,10 @@ const char *rom_flag_given(const rcpsim_input_t *input);
 rcpsim_result_t job_open_rom(opener_t *opener);
 rcpsim_result_t rom_prepare(const rcpsim_job_t *job, const rcpsim_settings_t *settings,
                             rcpsim_console_t **console, rcpsim_error_t *error);
+/* Ample for a program that does show new images. */
+uint64_t rom_time_allowed(uint64_t frames);
 void rom_close(rom_job_t *rom);
+
+/* rom_capture.c: runs on `console`, which was prepared from the job. */
+rcpsim_result_t rom_capture(const rcpsim_job_t *job, rcpsim_console_t *console, const char *path,
+                            rcpsim_error_t *error);

@@ -13,7 +13,16 @@ RCPSIM_API rcpsim_result_t rcpsim_capture_task(const rcpsim_console_t *console,
                                                const rcpsim_task_t *task, const char *path,
                                                rcpsim_error_t *error);
 
-/* The same for a job. Fails unless it is a task, a queue or a script. */
+/* Programs draw at most this many frames ahead of the screen. */
+#define RCPSIM_CAPTURE_LEAD 3
+
+/* For a console that runs a ROM: captures the work that draws the picture with which frame number
+ * `frame` will end. A copy runs there, and `console` does not change. Work that it has done already
+ * is left out, so choose a frame that is RCPSIM_CAPTURE_LEAD or more ahead. */
+RCPSIM_API rcpsim_result_t rcpsim_capture_frame(const rcpsim_console_t *console, uint32_t frame,
+                                                const char *path, rcpsim_error_t *error);
+
+/* The same for a job: a task, a queue, a script, or the last of a ROM's chosen frames to end. */
 RCPSIM_API rcpsim_result_t rcpsim_capture_job(const rcpsim_job_t *job, const char *path,
                                               rcpsim_error_t *error);
 

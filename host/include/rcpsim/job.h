@@ -114,6 +114,11 @@ RCPSIM_API const rcpsim_symbols_t *rcpsim_job_symbols(const rcpsim_job_t *job);
 /* The microcode that runs first. Never NULL; all zero if it is not known. */
 RCPSIM_API const rcpsim_ucode_info_t *rcpsim_job_ucode_info(const rcpsim_job_t *job);
 
+/* The picture that a run has come to: the one that a ROM shows, or showed when it was captured;
+ * else the last colour image. False if there is none. */
+RCPSIM_API bool rcpsim_job_picture(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                   rcpsim_image_t *image);
+
 /* The task that a console with this variation runs. False if the job is of another kind, or the
  * variation's FIFO cannot be had. */
 RCPSIM_API bool rcpsim_job_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,

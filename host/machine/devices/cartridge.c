@@ -115,3 +115,12 @@ rcpsim_result_t cartridge_boot(rcpsim_console_t *console, const cartridge_t *car
     cpu_power_on(console, registers, (uint32_t)registers[T3]);
     return RCPSIM_OK;
 }
+
+void cartridge_unplug(rcpsim_console_t *console)
+{
+    console->cpu.on = false;
+    console->state.devices = (devices_t){0};
+    for (clock_event_t event = CLOCK_VI_LINE; event <= CLOCK_TIME_UP; event++) {
+        clock_schedule(&console->state.clock, event, CLOCK_NEVER);
+    }
+}

@@ -34,3 +34,5 @@ uint32_t save_size(save_kind_t kind);
 /* Plugs it into a new console, and does what the firmware does up to the ROM's own boot code. */
 rcpsim_result_t cartridge_boot(rcpsim_console_t *console, const cartridge_t *cartridge,
                                rcpsim_error_t *error);
+/* Stops the CPU and the devices, and leaves the chips to go on alone. */
+void cartridge_unplug(rcpsim_console_t *console);

@@ -71,9 +71,9 @@ rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_j
         result = rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT, "--log applies only to a ROM");
     }
     if (result == RCPSIM_OK && input->capture && kind != RCPSIM_JOB_TASK &&
-        kind != RCPSIM_JOB_QUEUE && kind != RCPSIM_JOB_SCRIPT) {
+        kind != RCPSIM_JOB_QUEUE && kind != RCPSIM_JOB_SCRIPT && kind != RCPSIM_JOB_ROM) {
         result = rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
-                             "--capture applies only to a task or a queue");
+                             "--capture applies only to a task, a queue or a ROM");
     }
     return result;
 }
@@ -95,14 +95,13 @@ static rcpsim_result_t write_save(const rcpsim_job_t *job, const rcpsim_console_
     return rcpsim_file_write(save.path, bytes, save.size, error);
 }
 
-static rcpsim_result_t write_png(const rcpsim_console_t *console, const char *path,
-                                 rcpsim_error_t *error)
+static rcpsim_result_t write_png(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                 const char *path, rcpsim_error_t *error)
 {
     rcpsim_image_t image;
-    bool is_rom = rcpsim_console_frame(console) != 0;
-    if (!(is_rom ? rcpsim_console_shown_image : rcpsim_console_color_image)(console, &image) ||
-        image.width == 0 || image.height == 0) {
-        const char *cause = is_rom ? "the screen is blank" : "nothing was drawn";
+    if (!rcpsim_job_picture(job, console, &image)) {
+        const char *cause =
+            rcpsim_job_kind(job) == RCPSIM_JOB_ROM ? "the screen is blank" : "nothing was drawn";
         rcpsim_report_t report;
         rcpsim_console_report(console, &report);
         if (report.status == RCPSIM_DONE) {
@@ -145,7 +144,7 @@ rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_j
         result = rcpsim_capture_job(job, input->capture, error);
     }
     if (result == RCPSIM_OK && input->png) {
-        result = write_png(console, input->png, error);
+        result = write_png(job, console, input->png, error);
     }
     return result;
 }
