@@ -28,3 +28,10 @@ cli_main_args = ['-DCLI_COMMANDS=CLI_COMMAND(' + ') CLI_COMMAND('.join(cli_comma
 foreach folder : ['view', 'shooter', 'example', 'plugin']
   subdir(folder)
 endforeach
+
+if rom_cc.found()
+  run_target(
+    'roms',
+    command: ['install', '-D', '-m', '644', '-t', meson.project_build_root() / 'roms', shipped_roms],
+  )
+endif

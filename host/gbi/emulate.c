@@ -72,7 +72,7 @@ static void load_rows(emulation_t *e, int32_t tmem_row, int32_t image_row, int32
     int32_t early = tmem_row % 2, texels_a_word = 16 >> e->load_size;
     Gfx image = gsDPSetTextureImage(G_IM_FMT_RGBA, e->load_size, e->row_words * texels_a_word,
                                     e->bg->imagePtr);
-    image.words.w1 = (u32)(((image_row - early) * e->row_words + e->first_word) * WORD_BYTES);
+    image.words.w1 += (u32)(((image_row - early) * e->row_words + e->first_word) * WORD_BYTES);
     *next(e) = image;
     gDPTileSync(next(e));
     RCPSIM_EMIT(next(e), RCPSIM_LOAD_TILE_AT(G_IM_FMT_RGBA, e->load_size, e->line,

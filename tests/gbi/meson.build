@@ -1,6 +1,31 @@
+picture_roms = []
+foreach generation, program : rom_cc.found() ? {
+  '1': {'ucode': 's2dex', 'flags': []},
+} : {}
+  picture_roms += custom_target(
+    input: [
+      rom_objects.process('roms/picture.c', gbi_portable_sources, extra_args: program['flags']),
+      ucode_objects[program['ucode']],
+    ],
+    output: ['picture' + generation + '.z64', 'picture' + generation + '.elf'],
+    command: rom_link,
+  )
+endforeach
+
 suites += {
   'gbi': {
-    'sources': files('background.c', 'debug.c', 'encoding.c', 'null.c', 'rig.c', 'scene.c', 'texture.c'),
-    'depends': [shared_rcpsim],
+    'sources': files(
+      'background.c',
+      'debug.c',
+      'encoding.c',
+      'null.c',
+      'rig.c',
+      'scene.c',
+      'texture.c',
+      'ultra.c',
+    ),
+    'c_args': rom_cc.found() ? ['-DTEST_ROMS'] : [],
+    'dependencies': [ultra_dep],
+    'depends': [shared_rcpsim] + picture_roms,
   },
 }

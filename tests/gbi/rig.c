@@ -1,4 +1,5 @@
 #include "tests/gbi/rig.h"
+#include "tests/gbi/picture.h"
 
 rcpsim_console_t *console;
 rcpsim_scene_t *scene;
@@ -49,4 +50,22 @@ void rig_draw(const Gfx *list, Gfx *gp)
     ASSERT_OK(rcpsim_scene_run(scene, list, &report, &error));
     cr_assert_eq(report.status, RCPSIM_DONE, "%s", rcpsim_status_name(report.status));
     ASSERT_OK(rcpsim_scene_read_back(scene, screen, &error));
+}
+
+void rig_expect_words(const Gfx *list, const uint64_t *words, size_t count, const char *text)
+{
+    uint32_t address = rig_link(list);
+    for (size_t i = 0; i < count; i++, address += 8) {
+        unsigned long long got = (uint64_t)rig_word(address) << 32 | rig_word(address + 4);
+        cr_expect_eq(got, words[i], "%s: word %zu is %016llX", text, i, got);
+    }
+}
+
+const char *rig_picture(void)
+{
+    const Gfx *list = picture_list(screen);
+    RCPSIM_SCENE_MAP(scene, picture_texels);
+    ASSERT_OK(rcpsim_scene_run(scene, list, NULL, &error));
+    ASSERT_OK(rcpsim_scene_save_png(scene, test_path("first.png"), &error));
+    return test_path("first.png");
 }

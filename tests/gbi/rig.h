@@ -31,3 +31,13 @@ void rig_draw(const Gfx *list, Gfx *gp);
         cr_assert_eq((call), (expected_code), "%s", #call); \
         ASSERT_CONTAINS(error.message, part);               \
     } while (0)
+
+/* Expects a command to reach RDRAM as these words. */
+void rig_expect_words(const Gfx *list, const uint64_t *words, size_t count, const char *text);
+#define EXPECT_WORDS(command, ...)                                             \
+    rig_expect_words((const Gfx[]){command, gsSPEndDisplayList()},             \
+                     (const uint64_t[]){__VA_ARGS__, (uint64_t)G_ENDDL << 56}, \
+                     sizeof((const uint64_t[]){__VA_ARGS__}) / 8 + 1, #command)
+
+/* Draws picture.h in the first generation, with the rig's scene, and returns its PNG file. */
+const char *rig_picture(void);

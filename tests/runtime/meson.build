@@ -2,12 +2,15 @@ if not rom_cc.found()
   subdir_done()
 endif
 
-runtime_rom = custom_target(
-  input: [
-    rom_objects.process('roms/tour.c'),
-    custom_target(input: ucode_elfs['s2dex'], output: 's2dex.o', command: rom_ucode),
-  ],
-  output: ['tour.z64', 'tour.elf'],
-  command: rom_link,
-  build_by_default: true,
-)
+suites += {
+  'runtime': {
+    'sources': files('runtime.c'),
+    'depends': [
+      custom_target(
+        input: [rom_objects.process('roms/tour.c'), ucode_objects['s2dex']],
+        output: ['tour.z64', 'tour.elf'],
+        command: rom_link,
+      ),
+    ],
+  },
+}

@@ -2,8 +2,7 @@
 """Makes the project's ROMs.
 
 cartridge.py link ROM ELF LINKER ARGUMENT...  links the ELF file, and makes the ROM from it
-cartridge.py ucode RSP-ELF OBJECT             wraps microcode for linking, under its file's name
-cartridge.py sign ROM DONOR OUTPUT            copies a ROM, with the boot code of another
+cartridge.py sign DONOR ROM...                gives each ROM the donor's boot code
 """
 import struct
 import subprocess
@@ -13,10 +12,11 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-TOOLS = "mips-linux-gnu-"
 ENTRY, CHECKSUM, TITLE = slice(8, 12), slice(0x10, 0x18), slice(0x20, 0x34)
 BOOT, PROGRAM = slice(0x40, 0x1000), slice(0x1000, 0x101000)
+START = 0x80000400  # as in rom.ld
 WORD = 0xFFFFFFFF
+ELF, ELF_ALIGNMENT, LONGEST_BOOT = b"\x7fELF", 256, 0x20000
 
 
 class Cic(NamedTuple):
@@ -57,9 +57,9 @@ def checksum(rom: bytes, cic: Cic) -> bytes:
     return struct.pack(">2I", *(value & WORD for value in sums))
 
 
-def extract(elf: str, *options: str) -> bytes:
+def extract(elf: str) -> bytes:
     with tempfile.NamedTemporaryFile() as file:
-        subprocess.run([TOOLS + "objcopy", "-O", "binary", *options, elf, file.name], check=True)
+        subprocess.run(["mips-linux-gnu-objcopy", "-O", "binary", elf, file.name], check=True)
         return Path(file.name).read_bytes()
 
 
@@ -71,39 +71,47 @@ def link(output: str, elf: str, *linker: str) -> None:
     Path(output).write_bytes(rom)
 
 
-def ucode(elf: str, output: str) -> None:
-    name = Path(elf).stem.replace("-", "_")
-    source = ""
-    for part, sections in ("Text", ["-j.text", "-j.overlay*"]), ("Data", ["-j.data"]):
-        start, end = f"{name}{part}Start", f"{name}{part}End"
-        source += f".data; .balign 16; .globl {start}, {end}; {start}:\n"
-        source += f".byte {','.join(map(str, extract(elf, *sections)))}\n{end}:\n"
-    subprocess.run([TOOLS + "as", "-march=vr4300", "-o", output], input=source.encode(), check=True)
-
-
 def in_cartridge_order(head: bytes) -> bytes:
     """The first byte of a ROM is 0x80, wherever its file has put it."""
     swap = max(head.find(0x80, 0, 4), 0)
     return bytes(head[i ^ swap] for i in range(len(head) & ~3))
 
 
-def sign(source: str, donor: str, output: str) -> None:
-    with open(donor, "rb") as file:
-        boot = in_cartridge_order(file.read(BOOT.stop))[BOOT]
-    cic = CICS_BY_BOOT_CRC.get(zlib.crc32(boot))
-    if not cic:
-        sys.exit(f"{donor}: not a ROM with the boot code of a CIC 6101, 6102, 6103, 6105 or 6106")
-    rom = bytearray(Path(source).read_bytes())
-    rom[BOOT] = boot
-    rom[ENTRY] = (int.from_bytes(rom[ENTRY], "big") + cic.entry_bias).to_bytes(4, "big")
+def with_retail_boot(rom: bytearray, donor: bytes, cic: Cic) -> bytes:
+    rom[BOOT] = donor[BOOT]
+    rom[ENTRY] = struct.pack(">I", START + cic.entry_bias)
     rom[CHECKSUM] = checksum(rom, cic)
-    Path(output).write_bytes(rom)
-    print(f"{output}: for a CIC {cic.name}")
+    return rom
+
+
+def with_libdragon_boot(rom: bytearray, boot: bytes) -> bytes:
+    """That boot code is of any length, checks no sum, and loads the ELF file that follows it."""
+    program = rom[PROGRAM]
+    # A 32-bit big-endian MIPS program of one segment.
+    header = struct.pack(">4s3B9x2H5I3H6x", ELF, 1, 2, 1, 2, 8, 1, START + 8, 52, 0, 0, 52, 32, 1)
+    segment = struct.pack(">8I", 1, ELF_ALIGNMENT, START, START, len(program), len(program), 7, 16)
+    elf = (header + segment).ljust(ELF_ALIGNMENT, b"\0") + program
+    return boot[:TITLE.start] + rom[TITLE.start:BOOT.start] + boot[BOOT.start:] + elf
+
+
+def sign(donor_path: str, *paths: str) -> None:
+    with open(donor_path, "rb") as file:
+        donor = in_cartridge_order(file.read(LONGEST_BOOT))
+    cic = CICS_BY_BOOT_CRC.get(zlib.crc32(donor[BOOT]))
+    elves = [at for at in range(BOOT.stop, len(donor), ELF_ALIGNMENT) if donor.startswith(ELF, at)]
+    if not cic and not (elves and b"Libdragon IPL3" in donor[:elves[0]]):
+        sys.exit(f"{donor_path}: not a ROM with libdragon's boot code, or that of a CIC 6101, "
+                 "6102, 6103, 6105 or 6106")
+    for path in map(Path, paths):
+        rom = bytearray(path.read_bytes())
+        path.write_bytes(with_retail_boot(rom, donor, cic) if cic
+                         else with_libdragon_boot(rom, donor[:elves[0]]))
+        print(f"{path}: for a CIC {(cic or CIC_6102).name}")
 
 
 if __name__ == "__main__":
     try:
-        {"link": link, "ucode": ucode, "sign": sign}[sys.argv[1]](*sys.argv[2:])
+        {"link": link, "sign": sign}[sys.argv[1]](*sys.argv[2:])
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}")
     except subprocess.CalledProcessError as error:

@@ -1,7 +1,7 @@
 # How any folder builds a ROM, and its ELF file beside it, if rom_cc.found():
 #
 #   custom_target(
-#     input: [rom_objects.process('main.c', 'more.S'), OTHER_OBJECTS],
+#     input: [rom_objects.process('main.c', 'more.S'), ucode_objects['s2dex']],
 #     output: ['NAME.z64', 'NAME.elf'],
 #     command: rom_link,
 #   )
@@ -11,7 +11,6 @@ if not rom_cc.found()
   subdir_done()
 endif
 
-cartridge = files('cartridge.py')
 rom_objects = generator(
   rom_cc,
   output: '@PLAINNAME@.o',
@@ -33,7 +32,7 @@ rom_objects = generator(
   ],
 )
 # Makes an object from an RSP program's ELF file. ROM_UCODE(NAME) declares that of NAME.elf.
-rom_ucode = [python, cartridge, 'ucode', '@INPUT@', '@OUTPUT@']
+rom_ucode = [files('../../ucode/drop_in'), '@INPUT@', '@BASENAME@', '@OUTPUT@']
 
 rom_runtime = custom_target(
   input: [
@@ -52,19 +51,21 @@ rom_runtime = custom_target(
       'video.c',
     ),
     rom_objects.process(
-      'libc/divide.S',
+      'libc/integers.S',
       'libc/format.c',
+      'libc/math.c',
       'libc/string.c',
       extra_args: '-ffreestanding',
     ),
-    custom_target(input: ucode_elfs['boot'], output: 'boot.o', command: rom_ucode),
+    ucode_objects['boot'],
   ],
   output: 'libruntime.a',
-  command: [find_program('mips-linux-gnu-ar'), 'rcs', '@OUTPUT@', '@INPUT@'],
+  # ar would keep members that are gone.
+  command: ['sh', '-c', 'rm -f "$0" && mips-linux-gnu-ar rcs "$0" "$@"', '@OUTPUT@', '@INPUT@'],
 )
 
 rom_link = [
-  [python, cartridge, 'link', '@OUTPUT@'],
+  [python, files('cartridge.py'), 'link', '@OUTPUT@'],
   [find_program('mips-linux-gnu-ld'), '--gc-sections', '--nmagic', '-T', files('rom.ld')],
   ['@INPUT@', rom_runtime],
 ]

@@ -14,6 +14,8 @@
 
 /* For anything that a chip reads or writes: it then starts a line of the cache. */
 #define ROM_ALIGNED __attribute__((aligned(ROM_DATA_LINE)))
+/* For a large buffer that need not start as zeros. */
+#define ROM_UNSET __attribute__((noinit))
 
 static inline void *rom_pointer(uint32_t address)
 {
@@ -101,8 +103,6 @@ void rom_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void rom_video_start(const void *image, uint32_t width, uint32_t bits);
 /* Shows another from the next field on. Safe in a handler. */
 void rom_video_show(const void *image);
-/* Whether the image is on show, or about to be. */
-bool rom_video_uses(const void *image);
 uint32_t rom_video_fields(void);
 /* Until the next field starts. */
 void rom_video_wait(void);
@@ -166,6 +166,8 @@ void rom_task_wait(void);
 void rom_schedule(rcpsim_task_t *task);
 /* Whether the RSP has yet to finish it. */
 bool rom_scheduled(const rcpsim_task_t *task);
+/* The handler runs, with interrupts off, when it has. */
+void rom_on_task_end(void (*handler)(const rcpsim_task_t *task));
 
 /* The RDP. */
 

@@ -5,7 +5,15 @@
         .type   _start, @function
         .globl  _start
 _start:
-        li      $t0, ROM_STATUS_RUNNING - ROM_STATUS_ENABLE
+        b       1f
+
+        /* cartridge.py enters here from libdragon's boot code, which leaves the TV type in DMEM. */
+        .org    8
+        lw      $t0, ROM_DMEM + 8
+        srl     $t0, 16
+        andi    $t0, 0xFF
+        sw      $t0, ROM_TV_TYPE
+1:      li      $t0, ROM_STATUS_RUNNING - ROM_STATUS_ENABLE
         mtc0    $t0, $12
         la      $sp, rom_stack_top - 16
         li      $t0, 0x01000000                 /* flush tiny results to zero, or they would trap */

@@ -1,6 +1,6 @@
 #include "rom/rom.h"
 
-ROM_UCODE(boot);
+ROM_UCODE(rspboot);
 
 static void copy_to_rsp(uint32_t to, uint32_t from, uint32_t size)
 {
@@ -16,8 +16,8 @@ void rom_task_start(const rcpsim_task_t *task)
     static rcpsim_task_t seen ROM_ALIGNED;
     seen = *task;
     if (!task->ucode_boot) {
-        seen.ucode_boot = rom_physical(bootTextStart);
-        seen.ucode_boot_size = bootTextEnd - bootTextStart;
+        seen.ucode_boot = rom_physical(rspbootTextStart);
+        seen.ucode_boot_size = rspbootTextEnd - rspbootTextStart;
     }
     if (task->flags & RCPSIM_TASK_YIELDED) {
         seen.ucode_data = task->yield_data_ptr;

@@ -11,19 +11,18 @@ static const uint32_t timings[][TIMING_REGISTERS] = {
     {0x04651E39, 0x20D, 0x00040C11, 0x0C190C1A, 0x006C02EC, 0x00230203, 0x000E0204},
 };
 
-static const void *volatile shown, *volatile next;
+static const void *volatile next;
 static volatile uint32_t fields;
 
 static void start_field(void)
 {
-    shown = next;
-    rom_write(ROM_VI_ORIGIN, rom_physical(shown));
+    rom_write(ROM_VI_ORIGIN, rom_physical(next));
     fields++;
 }
 
 void rom_video_start(const void *image, uint32_t width, uint32_t bits)
 {
-    shown = next = image;
+    next = image;
     const uint32_t *timing = timings[rom_read(ROM_TV_TYPE)];
     for (uint32_t i = 0; i < TIMING_REGISTERS; i++) {
         rom_write(ROM_VI_BURST + 4 * i, timing[i]);
@@ -41,11 +40,6 @@ void rom_video_start(const void *image, uint32_t width, uint32_t bits)
 void rom_video_show(const void *image)
 {
     next = image;
-}
-
-bool rom_video_uses(const void *image)
-{
-    return image == next || image == shown;
 }
 
 uint32_t rom_video_fields(void)

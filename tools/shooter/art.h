@@ -1,4 +1,4 @@
-/* The game's pictures, made as it starts. */
+/* The game's pictures, made as it starts or, for the ROM, as it is built. */
 #pragma once
 
 #include <rcpsim/texture.h>
@@ -31,14 +31,18 @@ enum { GLYPH_SIDE = 5, GLYPH_WORDS = 6, SPRITE_MOST_WORDS = 64 };
 
 typedef struct {
     rcpsim_texture_t sprites[SPRITE_COUNT]; /* CI4 */
-    u16 palettes[PALETTE_COUNT * 16];
+    _Alignas(u64) u16 palettes[PALETTE_COUNT * 16];
     rcpsim_texture_t font;        /* IA8: a column of glyphs */
     rcpsim_texture_t stars, haze; /* both wrap from bottom to top */
 } art_t;
 
-/* Makes and maps everything. The caller frees it, even after a failure. */
-rcpsim_result_t art_make(art_t *art, rcpsim_scene_t *scene, rcpsim_error_t *error);
+/* The caller frees it, even after a failure. */
+rcpsim_result_t art_make(art_t *art, rcpsim_error_t *error);
+void art_map(const art_t *art, rcpsim_scene_t *scene);
 void art_free(art_t *art);
+
+/* The ROM's copy, which bake.c writes. */
+extern const art_t baked_art;
 
 /* The place of a character in the font, or -1. */
 int art_glyph_place(char character);

@@ -4,17 +4,23 @@
 #include "shooter/art.h"
 #include "shooter/game.h"
 
-enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 240, METER_HISTORY = 42 };
+enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 240, METER_HISTORY = 42, LEAST_FIFO = 0x800 };
 
 /* What the panel beside the field shows. */
 typedef struct {
-    uint64_t rsp, rdp, fifo_wait;    /* cycles, in the frame before */
+    uint64_t rsp, rdp; /* cycles, in the frame before */
+    union {
+        uint64_t fifo_wait;
+        uint64_t cpu; /* on a console, which cannot see those waits */
+    };
     uint64_t history[METER_HISTORY]; /* whole frames, the latest last */
     uint32_t fields;                 /* sixtieths of a second that the frame before took */
     uint32_t fifo_size;
     bool debug_ucode;
     const char *notice; /* or NULL */
 } meter_t;
+
+void meter_add_frame(meter_t *meter, uint64_t cycles);
 
 enum {
     MOST_GLYPHS = 512,

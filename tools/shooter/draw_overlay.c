@@ -24,11 +24,23 @@ enum {
     SHADOW = 0x000010,
 };
 
+#ifdef RCPSIM_ON_CONSOLE
+#define HOST_OR_CONSOLE(host, console) console
+#else
+#define HOST_OR_CONSOLE(host, console) host
+#endif
+
 static const struct {
     const char *name;
     uint32_t color;
-} bars[] = {{"RSP", CYAN}, {"RDP", GREEN}, {"FIFO WAIT", GOLD}};
+} bars[] = {{"RSP", CYAN}, {"RDP", GREEN}, {HOST_OR_CONSOLE("FIFO WAIT", "CPU"), GOLD}};
 enum { BARS = COUNT_OF(bars) };
+
+void meter_add_frame(meter_t *meter, uint64_t cycles)
+{
+    memmove(meter->history, meter->history + 1, sizeof meter->history - sizeof meter->history[0]);
+    meter->history[METER_HISTORY - 1] = cycles;
+}
 
 static uint64_t bar_cycles(const meter_t *meter, int bar)
 {
@@ -172,13 +184,17 @@ static void label_panel(game_canvas_t *canvas, const game_t *game, const meter_t
     char volley[16], fifo[16];
     snprintf(volley, sizeof volley, "%d", game->volley);
     snprintf(fifo, sizeof fifo, "%uK", meter->fifo_size / 1024);
-    setting(canvas, 0, "1/2", "VOLLEY", volley);
-    setting(canvas, 1, "3/4", "FIFO", fifo);
-    setting(canvas, 2, "D", "DEBUG", meter->debug_ucode ? "ON" : "OFF");
-    setting(canvas, 3, "S", "SHIELD", game->shielded ? "ON" : "OFF");
+    setting(canvas, 0, HOST_OR_CONSOLE("1/2", "C-X"), "VOLLEY", volley);
+    setting(canvas, 1, HOST_OR_CONSOLE("3/4", "C-Y"), "FIFO", fifo);
+    setting(canvas, 2, HOST_OR_CONSOLE("D", "L"), "DEBUG", meter->debug_ucode ? "ON" : "OFF");
+    setting(canvas, 3, HOST_OR_CONSOLE("S", "R"), "SHIELD", game->shielded ? "ON" : "OFF");
+#ifdef RCPSIM_ON_CONSOLE
+    setting(canvas, 4, "A", "FIRE", "");
+#else
     setting(canvas, 4, "C", "CAPTURE", "");
     setting(canvas, 5, "Z", "FIRE", "");
     setting(canvas, 6, "ESC", "QUIT", "");
+#endif
     text(canvas, LEFT, 226, ALIGN_LEFT, 1, GREEN, "%s", meter->notice ? meter->notice : "");
 }
 
@@ -189,9 +205,11 @@ static void label_field(game_canvas_t *canvas, const game_t *game)
         int bob = (int)lroundf(2 * sinf((float)game->ticks / 30));
         text(canvas, MIDDLE, 48 + bob, ALIGN_CENTRE, 4, CYAN, "VECTOR");
         text(canvas, MIDDLE, 74 + bob, ALIGN_CENTRE, 4, GOLD, "LANES");
-        text(canvas, MIDDLE, 105, ALIGN_CENTRE, 1, WHITE, "DRAWN BY A SIMULATED RSP AND RDP");
+        text(canvas, MIDDLE, 105, ALIGN_CENTRE, 1, WHITE,
+             HOST_OR_CONSOLE("DRAWN BY A SIMULATED RSP AND RDP", "THE SAMPLE GAME OF RCPSIM"));
         text(canvas, MIDDLE, 126, ALIGN_CENTRE, 2, WHITE, "%s", blink ? "PRESS FIRE" : "");
-        text(canvas, MIDDLE, 146, ALIGN_CENTRE, 1, GREY, "ARROWS MOVE - Z OR SPACE FIRES");
+        text(canvas, MIDDLE, 146, ALIGN_CENTRE, 1, GREY,
+             HOST_OR_CONSOLE("ARROWS MOVE - Z OR SPACE FIRES", "THE STICK MOVES - A OR Z FIRES"));
         return;
     }
     text(canvas, 6, 4, ALIGN_LEFT, 1, WHITE, "SCORE %" PRIu64, game->score);

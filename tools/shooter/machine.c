@@ -1,7 +1,8 @@
 #include "shooter/machine.h"
 
+#include <rcpsim/util/try.h>
+
 #include <stdlib.h>
-#include <string.h>
 
 /* How far into each field the audio thread wants the RSP. */
 enum { AUDIO_DELAY = RCPSIM_FRAME_CYCLES / 64 };
@@ -22,7 +23,9 @@ rcpsim_result_t machine_open(uint64_t seed, machine_t **machine, rcpsim_error_t 
     m->meter.fifo_size = RCPSIM_SCENE_DEFAULT_FIFO;
     game_init(&m->game, seed);
     mixer_init(&m->mixer, m->console, m->scene);
-    return art_make(&m->art, m->scene, error);
+    TRY(art_make(&m->art, error));
+    art_map(&m->art, m->scene);
+    return RCPSIM_OK;
 }
 
 void machine_close(machine_t *machine)
@@ -102,8 +105,7 @@ static void update_meter(meter_t *meter, const frame_t *frame)
     meter->rsp = frame->report.rsp.cycles - meter->fifo_wait;
     meter->rdp = frame->report.rdp.cycles;
     meter->fields = frame->fields;
-    memmove(meter->history, meter->history + 1, sizeof meter->history - sizeof meter->history[0]);
-    meter->history[METER_HISTORY - 1] = frame->report.cycles;
+    meter_add_frame(meter, frame->report.cycles);
 }
 
 rcpsim_result_t machine_run(machine_t *machine, rcpsim_error_t *error)

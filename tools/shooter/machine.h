@@ -4,7 +4,7 @@
 #include "shooter/canvas.h"
 #include "shooter/sound.h"
 
-enum { MOST_FIELDS = 30, LEAST_FIFO = 0x800 };
+enum { MOST_FIELDS = 30 };
 
 /* What a frame cost and made. A field is a sixtieth of a second. */
 typedef struct {

@@ -1,17 +1,23 @@
+# The game itself, which the ROM shares.
+shooter_sources = files(
+  'art_font.c',
+  'draw_field.c',
+  'draw_overlay.c',
+  'game.c',
+  'mixer_settings.c',
+  'sound.c',
+)
+
 shooter_dep = declare_dependency(
   link_with: static_library(
     'shooter',
+    shooter_sources,
     'art.c',
-    'art_font.c',
     'art_space.c',
     'art_sprites.c',
     'autopilot.c',
-    'draw_field.c',
-    'draw_overlay.c',
-    'game.c',
     'machine.c',
     'mixer.c',
-    'sound.c',
     c_args: strict_args,
     include_directories: tools_include,
     dependencies: [rcpsim_dep, sample_ucode_deps['mixer']],
@@ -27,3 +33,36 @@ shooter_exe = executable(
 )
 
 benchmark('shooter', shooter_exe, args: ['--headless', '10000'], timeout: 600, verbose: true)
+
+if not rom_cc.found()
+  subdir_done()
+endif
+
+baked_art = custom_target(
+  output: 'baked_art.c',
+  command: executable(
+    'bake',
+    'bake.c',
+    c_args: strict_args,
+    include_directories: tools_include,
+    dependencies: [shooter_dep, rcpsim_dep],
+  ),
+  capture: true,
+)
+shooter_rom = custom_target(
+  input: [
+    rom_objects.process(
+      'roms/main.c',
+      'roms/speaker.c',
+      shooter_sources,
+      gbi_portable_sources,
+      baked_art,
+    ),
+    ucode_objects['s2dex'],
+    ucode_objects['s2dex-debug'],
+    custom_target(input: sample_ucode_elfs['mixer'], output: 'mixer.o', command: rom_ucode),
+  ],
+  output: ['shooter.z64', 'shooter.elf'],
+  command: rom_link,
+)
+shipped_roms += shooter_rom

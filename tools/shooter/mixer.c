@@ -3,10 +3,6 @@
 #include "mixer_code.h"
 
 #include <endian.h>
-#include <math.h>
-
-enum { ROW_LANES = 8, ROW_BYTES = 2 * ROW_LANES, NOISE_HOLD = 16 };
-enum { STEPS, VOLUMES, DUTIES, SETTING_ROWS }; /* after the row of phases */
 
 void mixer_init(mixer_t *mixer, rcpsim_console_t *console, rcpsim_scene_t *scene)
 {
@@ -18,23 +14,18 @@ void mixer_init(mixer_t *mixer, rcpsim_console_t *console, rcpsim_scene_t *scene
     rcpsim_scene_alloc(scene,
                        RCPSIM_SP_MEMORY_SIZE); /* boot code always reads a whole IMEM's worth */
     mixer->task.ucode_data = RCPSIM_SCENE_MAP(scene, mixer_data);
-    mixer->task.data_ptr = rcpsim_scene_alloc(scene, (1 + SETTING_ROWS) * ROW_BYTES);
+    mixer->task.data_ptr = rcpsim_scene_alloc(scene, MIXER_PHASE_BYTES + sizeof(mixer_settings_t));
     mixer->task.output_buff = rcpsim_scene_alloc(scene, MIXER_SAMPLES * sizeof(int16_t));
 }
 
 rcpsim_result_t mixer_start(mixer_t *mixer, const voice_t voices[VOICE_COUNT],
                             const rcpsim_task_t *graphics, rcpsim_error_t *error)
 {
-    uint16_t rows[SETTING_ROWS][ROW_LANES] = {{0}};
-    for (int i = 0; i < VOICE_COUNT; i++) {
-        float period = i == VOICE_NOISE ? NOISE_HOLD : 0x10000;
-        rows[STEPS][i] = htobe16(lroundf(voices[i].hz * period / MIXER_RATE));
-        rows[VOLUMES][i] = htobe16(lroundf(voices[i].volume * 0x7FFF));
-        rows[DUTIES][i] = htobe16(lroundf(voices[i].duty * 0x10000) - 0x8000);
-    }
+    mixer_settings_t settings = mixer_settings(voices);
     mixer->task.ucode_boot = graphics->ucode_boot;
     mixer->task.ucode_boot_size = graphics->ucode_boot_size;
-    rcpsim_console_write(mixer->console, mixer->task.data_ptr + ROW_BYTES, rows, sizeof rows, NULL);
+    rcpsim_console_write(mixer->console, mixer->task.data_ptr + MIXER_PHASE_BYTES, &settings,
+                         sizeof settings, NULL);
     return rcpsim_task_start(mixer->console, &mixer->task, error);
 }
 

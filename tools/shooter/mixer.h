@@ -19,6 +19,15 @@ typedef struct {
     float duty;   /* of a pulse: the share of its period that is high, under 1 */
 } voice_t;
 
+/* What the task reads, after a row of phases that it keeps for itself. Big-endian. */
+typedef struct {
+    uint16_t steps[8], volumes[8], duties[8];
+} mixer_settings_t;
+
+enum { MIXER_PHASE_BYTES = 16 };
+
+mixer_settings_t mixer_settings(const voice_t voices[VOICE_COUNT]);
+
 typedef struct {
     rcpsim_console_t *console;
     rcpsim_task_t task;

@@ -1,6 +1,7 @@
 # Small programs that the tools carry. Each NAME gives NAME_code.h, with its text and data as arrays.
 rsp_objcopy = find_program('mips-linux-gnu-objcopy')
 sample_ucode_deps = {}
+sample_ucode_elfs = {}
 foreach name, link : {'mixer': rsp_ld, 'transform': rsp_ld_bare}
   object = custom_target(
     output: name + '.o',
@@ -12,6 +13,7 @@ foreach name, link : {'mixer': rsp_ld, 'transform': rsp_ld_bare}
     output: name + '.elf',
     command: link + ['-o', '@OUTPUT@', '@INPUT@'],
   )
+  sample_ucode_elfs += {name: elf}
   sections = []
   foreach section : ['.text', '.data']
     sections += custom_target(

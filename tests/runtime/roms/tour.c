@@ -1,19 +1,27 @@
 /* Uses each part of the runtime, and logs what it saw. */
 #include "rom/rom.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { WIDTH = 320, HEIGHT = 240 };
 
-ROM_UCODE(s2dex);
+ROM_UCODE(gspS2DEX_fifo);
 
-static uint16_t screen[HEIGHT][WIDTH] ROM_ALIGNED __attribute__((noinit));
+static uint16_t screen[HEIGHT][WIDTH] ROM_ALIGNED ROM_UNSET;
 static uint8_t fifo[0x1000] ROM_ALIGNED, saved[RCPSIM_YIELD_BUFFER_SIZE] ROM_ALIGNED;
 
 static void skip_fault(rom_context_t *context)
 {
     context->gpr[2] = context->cause >> 2 & 31;
     context->pc += 4;
+}
+
+static volatile uint32_t timer_count;
+
+static void note_timer(void)
+{
+    timer_count = rom_count();
 }
 
 static void try_exception(void)
@@ -31,6 +39,27 @@ static void try_arithmetic(void)
             "ab", 0xBEU, 'z');
 }
 
+/* In millionths, for the test to compare with its own. */
+static void try_mathematics(void)
+{
+    for (int i = 0; i < 100; i++) {
+        float x = (float)(i - 50) * 0.37f, y = (float)(i % 7 - 3);
+        rom_log("%ld %ld %ld %ld %ld\n", lroundf(1e6f * sinf(x * 100)), lroundf(1e6f * cosf(x)),
+                lroundf(1e6f * atan2f(y, x)), lroundf(1e6f * powf(fabsf(x) + 0.1f, y / 6)),
+                lroundf(1e6f * floorf(x)));
+    }
+}
+
+static void try_timer(void)
+{
+    rom_on_interrupt(ROM_INTERRUPT_TIMER, note_timer);
+    uint32_t due = rom_count() + 5000;
+    __asm__ volatile("mtc0 %0, $11" ::"r"(due));
+    while (!timer_count) {
+    }
+    rom_log("timer on time %d\n", timer_count - due < 2000);
+}
+
 /* Fills the screen in blue, under thousands of commands that give the task time to yield. */
 static void try_tasks(void)
 {
@@ -43,7 +72,7 @@ static void try_tasks(void)
     memcpy(list + PADDING, fill, sizeof fill);
     rom_write_back_all();
     rcpsim_task_t graphics = {.type = RCPSIM_TASK_GRAPHICS,
-                              ROM_TASK_UCODE(s2dex),
+                              ROM_TASK_UCODE(gspS2DEX_fifo),
                               .output_buff = rom_physical(fifo),
                               .output_buff_size = rom_physical(fifo + sizeof fifo),
                               .data_ptr = rom_physical(list),
@@ -87,6 +116,8 @@ int main(void)
     try_exception();
     try_arithmetic();
     try_tasks();
+    try_timer();
     try_devices();
+    try_mathematics();
     return 0;
 }

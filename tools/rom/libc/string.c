@@ -57,6 +57,16 @@ int memcmp(const void *first, const void *second, size_t size)
     return 0;
 }
 
+void *memchr(const void *bytes, int value, size_t size)
+{
+    for (const uint8_t *at = bytes; size > 0; size--, at++) {
+        if (*at == (uint8_t)value) {
+            return (void *)at;
+        }
+    }
+    return NULL;
+}
+
 size_t strlen(const char *text)
 {
     size_t length = 0;

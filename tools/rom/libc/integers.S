@@ -1,5 +1,4 @@
-/* The compiler's calls for 64-bit division. Debian's libgcc is built for a later CPU.
- * The operands come in a0:a1 and a2:a3, and the result leaves in v0:v1. */
+/* Arithmetic that the compiler calls for. Debian's libgcc is built for a later CPU. */
 
         .set    gp=64
 
@@ -10,6 +9,7 @@
         or      \high, \low
 .endm
 
+/* The operands come in a0:a1 and a2:a3, and the result leaves in v0:v1. */
 .macro division name, divide, fetch
         .section .text.\name, "ax"
         .type   \name, @function
@@ -29,3 +29,16 @@
         division __moddi3, ddiv, mfhi
         division __udivdi3, ddivu, mflo
         division __umoddi3, ddivu, mfhi
+
+/* The leading zeros of a0. */
+        .section .text.__clzsi2, "ax"
+        .type   __clzsi2, @function
+        .globl  __clzsi2
+__clzsi2:
+        li      $v0, 33
+1:      move    $v1, $a0
+        addiu   $v0, -1
+        srl     $a0, 1
+        bnez    $v1, 1b
+        jr      $ra
+        .size   __clzsi2, . - __clzsi2
