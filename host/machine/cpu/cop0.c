@@ -69,6 +69,8 @@ static uint32_t random_index(const cpu_t *cpu)
 void cpu_reset_cop0(cpu_t *cpu)
 {
     cpu->cop0[COP0_REVISION] = 0xB22;
+    cpu->cop0[COP0_CAUSE] = 0xB000007C;
+    cpu->cop0[COP0_LINKED_ADDRESS] = UINT32_MAX;
     cpu->cop0[COP0_CONFIG] = 0x7006E463;
     cpu->cop0[COP0_EPC] = cpu->cop0[COP0_ERROR_EPC] = cpu->cop0[COP0_BAD_ADDRESS] = UINT64_MAX;
     set_status(cpu, 0x34000000);

@@ -14,7 +14,7 @@ enum {
     CPU_CODE_LINE = 32,
     CPU_TLB_ENTRIES = 32,
     CPU_WRITE_BUFFER = 4,
-    CPU_TURN_STORES = 32,
+    CPU_TURN_STORES = 96,
     CPU_HI = CPU_SINK + 1,
     CPU_LO,
     CPU_REGISTERS,
@@ -48,22 +48,24 @@ typedef struct {
 
 typedef struct {
     uint64_t address;
-    uint32_t before; /* as the turn began */
+    uint64_t turn;   /* the latest that stored it */
+    uint32_t before; /* as that turn began */
     bool timed;
 } cpu_stored_word_t;
 
 /* wait.c explains these. */
 typedef struct {
     enum { CPU_WORKING, CPU_TRYING, CPU_NAPPING } phase;
-    uint64_t next_try, since, nap_end;
-    uint32_t failures, polls;
-    bool may_differ;
+    uint64_t next_try, since, nap_end, turn;
+    uint32_t failures, window;
+    int32_t polls_left;
+    bool was_long; /* the latest turn needed the widest window */
     struct {
         uint64_t pc, cycle, instructions, memory, registers[CPU_REGISTERS];
         uint32_t status, pending;
     } start;
     rcpsim_cpu_wait_t waits_for;
-    uint32_t polled_address, polled_value;
+    uint32_t polled_address, polled_word, polled_chips;
     uint64_t polled_change;
     bool step_is_timed;
     uint64_t timed_registers;

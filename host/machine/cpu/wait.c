@@ -1,9 +1,9 @@
 /* Loops that wait.
  *
- * Now and then the CPU tries whether it is in one: it runs on, step by step, until it is back at
- * the same instruction of the same call. That turn waited if it left registers and memory as they
- * were, apart from "timed" values, which come from COUNT or a device. The turn then counts as idle,
- * and the CPU naps: time passes with no instruction run, which no program can tell from a stall.
+ * Now and then the CPU tries whether it is in one: it notes its state, and runs on step by step. A
+ * turn has waited if it comes back to that state, apart from "timed" values, which stem from COUNT
+ * or a device. The turn then counts as idle, and the CPU naps: time passes with no instruction run,
+ * which no program can tell from a stall.
  *
  * A loop that reads only the caches naps until an interrupt. Any other naps for a small part of the
  * time that it has waited so far, or until what it polls changes, and then takes another turn. */
@@ -15,15 +15,18 @@
 #include <string.h>
 
 enum {
-    TURN_INSTRUCTIONS = 256,
+    /* In instructions. When no turn ends within a window, a wider one starts from there. */
+    FIRST_WINDOW = 32,
+    WINDOW_GROWTH = 4,
+    USUAL_WINDOW = 128,
+    WIDEST_WINDOW = 512,
+    FAILURES_PER_WIDEST = 8,
     /* Each failure doubles the cycles, and the polls, before the next try. */
     FIRST_TRY_CYCLES = 256,
     FIRST_TRY_POLLS = 2,
-    FAILURES_MAX = 6,
+    DOUBLINGS_MAX = 6,
     NAP_SHARE = 64,
     NAP_CYCLES_MAX = 8192,
-    STACK_POINTER = 29,
-    RETURN_ADDRESS = 31,
 };
 
 enum { SP_REGISTERS = 0x04040000, DP_REGISTERS = 0x04100000, VI_REGISTERS = 0x04400000 };
@@ -42,17 +45,13 @@ static rcpsim_cpu_wait_t owner_of(uint32_t address)
     }
 }
 
-/* What a chip may change at any time, without the bits that flicker as it works. */
-static uint32_t glance(const rcpsim_console_t *console, uint32_t address)
+/* What the chips may change at any time, without the bits that flicker as they work. */
+static uint32_t glance(const rcpsim_console_t *console)
 {
-    if (address == SP_REGISTERS + 4 * RCPSIM_SP_STATUS) {
-        return rcpsim_console_peek(console, RCPSIM_SP_STATUS) &
-               ~(RCPSIM_SP_STATUS_DMA_BUSY | RCPSIM_SP_STATUS_DMA_FULL);
-    }
-    if (owner_of(address) == RCPSIM_CPU_WAITS_FOR_RDP) {
-        return rcpsim_console_peek(console, RCPSIM_DPC_STATUS) & RCPSIM_DPC_PIPE_BUSY;
-    }
-    return rcpsim_console_read32(console, address & ~3u) ^ console->state.interrupts;
+    uint32_t rsp = rsp_peek(console->rsp, RCPSIM_SP_STATUS) &
+                   ~(RCPSIM_SP_STATUS_DMA_BUSY | RCPSIM_SP_STATUS_DMA_FULL);
+    uint32_t rdp = rdp_peek(console->rdp, RCPSIM_DPC_STATUS) & RCPSIM_DPC_PIPE_BUSY;
+    return rsp << 16 | rdp << 8 | console->state.interrupts;
 }
 
 void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t address)
@@ -60,20 +59,22 @@ void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t
     cpu_t *cpu = &console->cpu;
     cpu_wait_t *wait = &cpu->wait;
     if (wait->phase == CPU_WORKING) {
-        bool may_wait = source == RCPSIM_CPU_WAITS_FOR_TIME || address >= RCPSIM_DMEM ||
-                        address == wait->polled_address;
+        wait->polls_left -= source == RCPSIM_CPU_WAITS_FOR_TIME || address >= RCPSIM_DMEM ||
+                            address == wait->polled_address;
         wait->polled_address = address;
-        wait->polls += may_wait;
-        wait->next_try = wait->polls >> wait->failures >= FIRST_TRY_POLLS ? 0 : wait->next_try;
+        wait->next_try = wait->polls_left > 0 ? wait->next_try : 0;
         return;
     }
     if (source != RCPSIM_CPU_WAITS_FOR_TIME) {
         source = owner_of(address);
         uint64_t change = io_next_change(console, address, cpu_to_clock(cpu->at.cycle));
         wait->polled_change = MIN(wait->polled_change, cpu_from_clock(change));
-        if (source >= wait->waits_for) {
-            wait->polled_address = address;
-            wait->polled_value = glance(console, address);
+        if (wait->polled_address == NOTHING_POLLED) {
+            wait->polled_chips = glance(console);
+        }
+        if (wait->polled_address == NOTHING_POLLED || address < RCPSIM_IMEM) {
+            wait->polled_address = address & ~3u;
+            wait->polled_word = rcpsim_console_read32(console, wait->polled_address);
         }
     }
     wait->step_is_timed = source != RCPSIM_CPU_WAITS_FOR_MEMORY;
@@ -84,10 +85,11 @@ void cpu_end_wait(cpu_t *cpu)
 {
     cpu_wait_t *wait = &cpu->wait;
     if (wait->phase != CPU_WORKING) {
+        uint32_t doublings = MIN(wait->failures, DOUBLINGS_MAX);
         wait->phase = CPU_WORKING;
-        wait->next_try = cpu->at.cycle + (FIRST_TRY_CYCLES << wait->failures);
-        wait->failures += wait->failures < FAILURES_MAX;
-        wait->polls = 0;
+        wait->next_try = cpu->at.cycle + (FIRST_TRY_CYCLES << doublings);
+        wait->polls_left = FIRST_TRY_POLLS << doublings;
+        wait->failures++;
     }
 }
 
@@ -102,12 +104,14 @@ static void give_up(cpu_t *cpu)
 {
     cpu_end_wait(cpu);
     cpu->wait.since = 0;
+    cpu->wait.was_long = false;
 }
 
 static void begin_turn(cpu_t *cpu)
 {
     cpu_wait_t *wait = &cpu->wait;
     wait->phase = CPU_TRYING;
+    wait->turn++;
     wait->start.pc = cpu->at.pc;
     wait->start.cycle = cpu->at.cycle;
     wait->start.instructions = cpu->at.instructions;
@@ -123,46 +127,48 @@ static void begin_turn(cpu_t *cpu)
 void cpu_begin_try(cpu_t *cpu)
 {
     cpu->wait.timed_registers = cpu->wait.stored_count = 0;
-    cpu->wait.may_differ = true;
+    cpu->wait.window = FIRST_WINDOW;
     begin_turn(cpu);
 }
 
-/* Also takes memory as it is now for the next turn's start. */
-static bool turn_changed_nothing(rcpsim_console_t *console)
+/* The try may have begun before the loop, or among what other code left behind. */
+static void widen_window(cpu_t *cpu)
 {
-    cpu_t *cpu = &console->cpu;
     cpu_wait_t *wait = &cpu->wait;
-    bool same = wait->start.status == cpu->cop0[COP0_STATUS];
-    uint64_t ignored = wait->timed_registers | 1ull << CPU_SINK;
-    for (uint32_t i = 0; i < CPU_REGISTERS; i++) {
-        same &= ignored >> i & 1 || wait->start.registers[i] == cpu->registers[i];
+    bool is_thorough = wait->failures % FAILURES_PER_WIDEST == FAILURES_PER_WIDEST - 1;
+    if (wait->window >= (is_thorough || wait->was_long ? WIDEST_WINDOW : USUAL_WINDOW)) {
+        give_up(cpu);
+        return;
     }
-    for (cpu_stored_word_t *word = wait->stored; word < wait->stored + wait->stored_count; word++) {
-        uint32_t now = cpu_peek(console, word->address);
-        same &= word->timed || word->before == now;
-        word->before = now;
+    wait->window *= WINDOW_GROWTH;
+    begin_turn(cpu);
+}
+
+static bool is_back_at_start(const rcpsim_console_t *console)
+{
+    const cpu_t *cpu = &console->cpu;
+    const cpu_wait_t *wait = &cpu->wait;
+    bool same = cpu->at.pc == wait->start.pc && wait->start.status == cpu->cop0[COP0_STATUS];
+    uint64_t ignored = wait->timed_registers | 1ull << CPU_SINK;
+    for (uint32_t i = 0; same && i < CPU_REGISTERS; i++) {
+        same = wait->start.registers[i] == cpu->registers[i] || ignored >> i & 1;
+    }
+    for (uint32_t i = 0; same && i < wait->stored_count; i++) {
+        const cpu_stored_word_t *word = &wait->stored[i];
+        same = word->timed || word->turn != wait->turn ||
+               word->before == cpu_peek(console, word->address);
     }
     return same;
 }
 
-static void end_turn(rcpsim_console_t *console)
+static void begin_nap(rcpsim_console_t *console)
 {
     cpu_t *cpu = &console->cpu;
     cpu_wait_t *wait = &cpu->wait;
     uint64_t now = cpu->at.cycle;
-    if (!turn_changed_nothing(console)) {
-        /* A first turn overwrites what other code left in registers and on the stack. */
-        if (wait->may_differ) {
-            wait->may_differ = false;
-            begin_turn(cpu);
-        } else {
-            give_up(cpu);
-        }
-        return;
-    }
     wait->phase = CPU_NAPPING;
     wait->failures = 0;
-    wait->may_differ = true;
+    wait->was_long = wait->window > USUAL_WINDOW;
     wait->since = wait->since ? wait->since : wait->start.cycle;
     uint64_t share = (now - wait->since) / NAP_SHARE, nap_end = now + MIN(share, NAP_CYCLES_MAX);
     wait->nap_end = wait->waits_for == RCPSIM_CPU_WAITS_FOR_INTERRUPT
@@ -202,7 +208,10 @@ static bool follow_memory(rcpsim_console_t *console, const cpu_op_t *op, bool *t
                 return false;
             }
             word = &wait->stored[wait->stored_count++];
-            word->address = first + offset;
+            *word = (cpu_stored_word_t){.address = first + offset};
+        }
+        if (word->turn != wait->turn) {
+            word->turn = wait->turn;
             word->before = cpu_peek(console, word->address);
         }
         word->timed = *timed;
@@ -230,9 +239,8 @@ void cpu_try_step(rcpsim_console_t *console)
                      (flags & CPU_READS_HI_LO ? HI_AND_LO : 0);
     uint64_t writes = flags & CPU_WRITES_HI_LO ? HI_AND_LO : 1ull << op->result;
     bool timed = wait->timed_registers & reads;
-    if (is_work(op, flags) || cpu->at.instructions - wait->start.instructions > TURN_INSTRUCTIONS ||
-        (flags & (CPU_LOADS | CPU_STORES) &&
-         (wait->timed_registers >> op->s & 1 || !follow_memory(console, op, &timed)))) {
+    if (is_work(op, flags) ||
+        (flags & (CPU_LOADS | CPU_STORES) && !follow_memory(console, op, &timed))) {
         give_up(cpu);
         return;
     }
@@ -242,10 +250,10 @@ void cpu_try_step(rcpsim_console_t *console)
     }
     timed = (timed || wait->step_is_timed) && !(flags & CPU_BRANCHES);
     wait->timed_registers = (wait->timed_registers & ~writes) | (timed ? writes : 0);
-    if (cpu->at.pc == wait->start.pc &&
-        cpu->registers[STACK_POINTER] == wait->start.registers[STACK_POINTER] &&
-        cpu->registers[RETURN_ADDRESS] == wait->start.registers[RETURN_ADDRESS]) {
-        end_turn(console);
+    if (is_back_at_start(console)) {
+        begin_nap(console);
+    } else if (cpu->at.instructions - wait->start.instructions >= wait->window) {
+        widen_window(cpu);
     }
 }
 
@@ -266,7 +274,8 @@ void cpu_check_nap(rcpsim_console_t *console, bool event_fired)
 {
     cpu_wait_t *wait = &console->cpu.wait;
     if (wait->phase == CPU_NAPPING && wait->polled_address != NOTHING_POLLED &&
-        (event_fired || glance(console, wait->polled_address) != wait->polled_value)) {
+        (event_fired || glance(console) != wait->polled_chips ||
+         rcpsim_console_read32(console, wait->polled_address) != wait->polled_word)) {
         wait->nap_end = 0;
     }
 }
