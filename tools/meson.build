@@ -8,7 +8,7 @@ foreach folder : ['rom', 'cli', 'run', 'profile', 'fifo', 'check', 'gdb', 'bench
   subdir(folder)
 endforeach
 
-cli_commands += ['view']
+cli_commands += ['view', 'play']
 
 cli_dep = declare_dependency(
   link_with: static_library(
@@ -25,7 +25,7 @@ cli_dep = declare_dependency(
 cli_main_args = ['-DCLI_COMMANDS=CLI_COMMAND(' + ') CLI_COMMAND('.join(cli_commands) + ')']
 
 # Programs of their own, so that the command line never pays for loading SDL.
-foreach folder : ['view', 'shooter', 'example', 'plugin']
+foreach folder : ['view', 'player', 'play', 'shooter', 'example', 'plugin']
   subdir(folder)
 endforeach
 

@@ -31,6 +31,8 @@ void cli_input_free(cli_input_t *input);
 
 /* Whether the flags name nothing to run. */
 bool cli_input_is_empty(const cli_input_t *input);
+/* Whether they say how far a ROM runs. */
+bool cli_input_chooses_frames(const cli_input_t *input);
 /* Opens what `chosen` names, with the settings that the flags give. */
 rcpsim_result_t cli_input_open_instead(const cli_input_t *input, rcpsim_input_t chosen,
                                        rcpsim_job_t **job, rcpsim_error_t *error);

@@ -1,10 +1,11 @@
 /* One frame's display list, with the structures that it points at. */
 #pragma once
 
+#include "player/gauge.h"
 #include "shooter/art.h"
 #include "shooter/game.h"
 
-enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 240, METER_HISTORY = 42, LEAST_FIFO = 0x800 };
+enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 240, LEAST_FIFO = 0x800 };
 
 /* What the panel beside the field shows. */
 typedef struct {
@@ -13,14 +14,12 @@ typedef struct {
         uint64_t fifo_wait;
         uint64_t cpu; /* on a console, which cannot see those waits */
     };
-    uint64_t history[METER_HISTORY]; /* whole frames, the latest last */
+    uint64_t history[GAUGE_HISTORY]; /* whole frames, the latest last */
     uint32_t fields;                 /* sixtieths of a second that the frame before took */
     uint32_t fifo_size;
     bool debug_ucode;
     const char *notice; /* or NULL */
 } meter_t;
-
-void meter_add_frame(meter_t *meter, uint64_t cycles);
 
 enum {
     MOST_GLYPHS = 512,

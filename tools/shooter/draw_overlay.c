@@ -1,8 +1,6 @@
 /* Text over the field, and the panel with the frame's budget. */
 #include "shooter/canvas.h"
 
-#include <rcpsim/util/array.h>
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -11,7 +9,6 @@
 #include <sys/param.h>
 
 enum { LEFT = FIELD_WIDTH + 6, RIGHT = SCREEN_WIDTH - 6, MIDDLE = FIELD_WIDTH / 2 };
-enum { BARS_TOP = 20, BAR_PITCH = 19, BAR_BUDGET = 63, GRAPH_FOOT = 116, GRAPH_BUDGET = 22 };
 enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT };
 enum {
     WHITE = 0xFFFFFF,
@@ -20,7 +17,6 @@ enum {
     CYAN = 0x60E0FF,
     GREEN = 0x70F090,
     RED = 0xFF6060,
-    TROUGH = 0x283058,
     SHADOW = 0x000010,
 };
 
@@ -30,27 +26,14 @@ enum {
 #define HOST_OR_CONSOLE(host, console) host
 #endif
 
-static const struct {
-    const char *name;
-    uint32_t color;
-} bars[] = {{"RSP", CYAN}, {"RDP", GREEN}, {HOST_OR_CONSOLE("FIFO WAIT", "CPU"), GOLD}};
-enum { BARS = COUNT_OF(bars) };
-
-void meter_add_frame(meter_t *meter, uint64_t cycles)
+static gauge_t gauge_of(const meter_t *meter)
 {
-    memmove(meter->history, meter->history + 1, sizeof meter->history - sizeof meter->history[0]);
-    meter->history[METER_HISTORY - 1] = cycles;
-}
-
-static uint64_t bar_cycles(const meter_t *meter, int bar)
-{
-    return bar == 0 ? meter->rsp : bar == 1 ? meter->rdp : meter->fifo_wait;
-}
-
-/* `cycles` on a scale where a sixtieth of a second is `budget`. */
-static int scaled(uint64_t cycles, int budget)
-{
-    return (int)((cycles * budget + RCPSIM_FRAME_CYCLES / 2) / RCPSIM_FRAME_CYCLES);
+    return (gauge_t){.field = RCPSIM_FRAME_CYCLES,
+                     .fields = 1,
+                     .names = {"RSP", "RDP", HOST_OR_CONSOLE("FIFO WAIT", "CPU")},
+                     .bars = {meter->rsp, meter->rdp, meter->fifo_wait},
+                     .history = meter->history,
+                     .fields_taken = meter->fields};
 }
 
 static void set_color(game_canvas_t *canvas, uint32_t rgb)
@@ -88,6 +71,11 @@ static void shade_field(game_canvas_t *canvas, phase_t phase)
     }
 }
 
+static void gauge_box(void *canvas, int x, int y, int width, int height, uint32_t color)
+{
+    box(canvas, LEFT + x, y, width, height, color);
+}
+
 static void draw_panel(game_canvas_t *canvas, const meter_t *meter)
 {
     static const Gfx backing[] = {
@@ -105,21 +93,8 @@ static void draw_panel(game_canvas_t *canvas, const meter_t *meter)
     };
     gSPDisplayList(canvas->gp++, backing);
     box(canvas, FIELD_WIDTH, 0, 1, SCREEN_HEIGHT, 0x4860A8);
-    for (int i = 0; i < BARS; i++) {
-        int y = BARS_TOP + 8 + i * BAR_PITCH, length = scaled(bar_cycles(meter, i), BAR_BUDGET);
-        box(canvas, LEFT, y, RIGHT - LEFT, 6, TROUGH);
-        box(canvas, LEFT, y, MIN(length, RIGHT - LEFT), 6,
-            length > BAR_BUDGET ? RED : bars[i].color);
-        box(canvas, LEFT + BAR_BUDGET, y - 1, 1, 8, WHITE);
-    }
-    enum { GRAPH_HEIGHT = GRAPH_BUDGET * 4 / 3 };
-    box(canvas, LEFT, GRAPH_FOOT - GRAPH_HEIGHT, RIGHT - LEFT, GRAPH_HEIGHT, TROUGH);
-    for (int i = 0; i < METER_HISTORY; i++) {
-        int height = MIN(scaled(meter->history[i], GRAPH_BUDGET), GRAPH_HEIGHT);
-        box(canvas, LEFT + 2 * i, GRAPH_FOOT - height, 2, height,
-            meter->history[i] > RCPSIM_FRAME_CYCLES ? RED : 0x7888E0);
-    }
-    box(canvas, LEFT, GRAPH_FOOT - GRAPH_BUDGET, RIGHT - LEFT, 1, WHITE);
+    const gauge_t gauge = gauge_of(meter);
+    gauge_draw_boxes(&gauge, gauge_box, canvas);
 }
 
 static void draw_glyphs(game_canvas_t *canvas, int x, int y, int zoom, uint32_t color,
@@ -167,17 +142,16 @@ static void setting(game_canvas_t *canvas, int row, const char *keys, const char
     text(canvas, RIGHT + 1, y, ALIGN_RIGHT, 1, WHITE, "%s", value);
 }
 
+static void gauge_text(void *canvas, int x, int y, bool ends_there, uint32_t color,
+                       const char *line)
+{
+    text(canvas, LEFT + x, y, ends_there ? ALIGN_RIGHT : ALIGN_LEFT, 1, color, "%s", line);
+}
+
 static void label_panel(game_canvas_t *canvas, const game_t *game, const meter_t *meter)
 {
-    text(canvas, LEFT, 7, ALIGN_LEFT, 1, WHITE, "BUDGET  1/60 S");
-    for (int i = 0; i < BARS; i++) {
-        int y = BARS_TOP + i * BAR_PITCH;
-        text(canvas, LEFT, y, ALIGN_LEFT, 1, bars[i].color, "%s", bars[i].name);
-        text(canvas, RIGHT, y, ALIGN_RIGHT, 1, WHITE, "%d%%", scaled(bar_cycles(meter, i), 100));
-    }
-    text(canvas, LEFT, 79, ALIGN_LEFT, 1, GREY, "FRAME");
-    text(canvas, RIGHT, 79, ALIGN_RIGHT, 1, meter->fields > 1 ? RED : WHITE, "%u FPS",
-         60 / MAX(meter->fields, 1));
+    const gauge_t gauge = gauge_of(meter);
+    gauge_draw_labels(&gauge, gauge_text, canvas);
     text(canvas, LEFT, 121, ALIGN_LEFT, 1, GREY, "SHOTS");
     text(canvas, RIGHT, 121, ALIGN_RIGHT, 1, WHITE, "%d", game->shot_count);
 

@@ -105,7 +105,7 @@ static void update_meter(meter_t *meter, const frame_t *frame)
     meter->rsp = frame->report.rsp.cycles - meter->fifo_wait;
     meter->rdp = frame->report.rdp.cycles;
     meter->fields = frame->fields;
-    meter_add_frame(meter, frame->report.cycles);
+    gauge_remember(meter->history, frame->report.cycles);
 }
 
 rcpsim_result_t machine_run(machine_t *machine, rcpsim_error_t *error)

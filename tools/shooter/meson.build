@@ -1,5 +1,5 @@
 # The game itself, which the ROM shares.
-shooter_sources = files(
+shooter_sources = gauge_sources + files(
   'art_font.c',
   'draw_field.c',
   'draw_overlay.c',
@@ -26,7 +26,7 @@ shooter_dep = declare_dependency(
 
 shooter_exe = executable(
   'rcpsim-shooter',
-  ['headless.c', 'main.c'] + (sdl_dep.found() ? ['window.c'] : []),
+  ['headless.c', 'main.c'] + (sdl_dep.found() ? ['window.c', player_sources] : []),
   c_args: strict_args + (sdl_dep.found() ? ['-DSHOOTER_HAS_WINDOW'] : []),
   dependencies: [shooter_dep, cli_dep, sdl_dep],
   install: true,

@@ -2,65 +2,21 @@
 #include "shooter/modes.h"
 
 #include "cli/cli.h"
+#include "player/player.h"
 
 #include <rcpsim/capture.h>
 
-#include <SDL.h>
 #include <sys/param.h>
-#include <unistd.h>
 
-enum { ZOOM = 3, STICK_DEAD_ZONE = 10000, MOST_QUEUED_FIELDS = 6, NOTICE_FRAMES = 150 };
+enum { ZOOM = 3, NOTICE_FRAMES = 150 };
 
 typedef struct {
     machine_t *machine;
-    SDL_Window *window;
-    SDL_Renderer *renderer;
-    SDL_Texture *texture;
-    SDL_AudioDeviceID audio; /* 0 plays in silence */
-    SDL_GameController *pad;
-    bool quit, capture_wanted, fire_tapped;
+    player_t player;
+    bool capture_wanted, fire_tapped;
     int notice_frames;
-    char title[128];
     rcpsim_error_t error;
 } game_window_t;
-
-static bool open_window(game_window_t *w)
-{
-    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
-        return false;
-    }
-    if (strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0) {
-        SDL_SetError("there is no display");
-        return false;
-    }
-    w->window = SDL_CreateWindow("Vector Lanes", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                 ZOOM * SCREEN_WIDTH, ZOOM * SCREEN_HEIGHT, SDL_WINDOW_RESIZABLE);
-    w->renderer = w->window ? SDL_CreateRenderer(w->window, -1, 0) : NULL;
-    if (!w->renderer) {
-        return false;
-    }
-    SDL_RenderSetLogicalSize(w->renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
-    SDL_RenderSetIntegerScale(w->renderer, SDL_TRUE);
-    w->texture = SDL_CreateTexture(w->renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING,
-                                   SCREEN_WIDTH, SCREEN_HEIGHT);
-    return w->texture != NULL;
-}
-
-/* The game can do without either. */
-static void open_sound_and_pads(game_window_t *w)
-{
-    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
-    const SDL_AudioSpec wanted = {
-        .freq = MIXER_RATE, .format = AUDIO_S16SYS, .channels = 1, .samples = MIXER_SAMPLES};
-    if (SDL_InitSubSystem(SDL_INIT_AUDIO) == 0) {
-        w->audio = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
-    }
-    if (w->audio) {
-        SDL_PauseAudioDevice(w->audio, 0);
-    } else {
-        fputs("There is no audio device, so the game plays in silence.\n", stderr);
-    }
-}
 
 static void press_key(game_window_t *w, SDL_Keysym key)
 {
@@ -85,23 +41,14 @@ static void press_key(game_window_t *w, SDL_Keysym key)
     case SDLK_c: w->capture_wanted = true; break;
     case SDLK_z:
     case SDLK_SPACE: w->fire_tapped = true; break;
-    case SDLK_ESCAPE: w->quit = true; break;
     default: break;
     }
 }
 
 static void take_events(game_window_t *w)
 {
-    SDL_Event event;
-    while (SDL_PollEvent(&event)) {
-        if (event.type == SDL_QUIT) {
-            w->quit = true;
-        } else if (event.type == SDL_KEYDOWN && !event.key.repeat) {
-            press_key(w, event.key.keysym);
-        } else if (event.type == SDL_CONTROLLERDEVICEADDED) {
-            SDL_GameControllerClose(w->pad);
-            w->pad = SDL_GameControllerOpen(event.cdevice.which);
-        }
+    for (SDL_Keysym key; player_next_key(&w->player, &key);) {
+        press_key(w, key);
     }
 }
 
@@ -111,12 +58,9 @@ static int direction(const game_window_t *w, SDL_Scancode less_key, SDL_Scancode
                      SDL_GameControllerAxis axis)
 {
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
-    bool less = keys[less_key], more = keys[more_key];
-    if (w->pad) {
-        int stick = SDL_GameControllerGetAxis(w->pad, axis);
-        less |= SDL_GameControllerGetButton(w->pad, less_button) || stick < -STICK_DEAD_ZONE;
-        more |= SDL_GameControllerGetButton(w->pad, more_button) || stick > STICK_DEAD_ZONE;
-    }
+    int stick = player_axis(&w->player, axis);
+    bool less = keys[less_key] || player_button(&w->player, less_button) || stick < 0;
+    bool more = keys[more_key] || player_button(&w->player, more_button) || stick > 0;
     return more - less;
 }
 
@@ -129,88 +73,46 @@ static controls_t read_controls(game_window_t *w)
         direction(w, SDL_SCANCODE_UP, SDL_SCANCODE_DOWN, SDL_CONTROLLER_BUTTON_DPAD_UP,
                   SDL_CONTROLLER_BUTTON_DPAD_DOWN, SDL_CONTROLLER_AXIS_LEFTY),
         w->fire_tapped || keys[SDL_GetScancodeFromKey(SDLK_z)] || keys[SDL_SCANCODE_SPACE] ||
-            (w->pad && SDL_GameControllerGetButton(w->pad, SDL_CONTROLLER_BUTTON_A)),
+            player_button(&w->player, SDL_CONTROLLER_BUTTON_A),
     };
     w->fire_tapped = false;
     return controls;
 }
 
-/* Takes the first free name, and plays on if it cannot be written. */
+/* Plays on if it cannot be written. */
 static void save_capture(game_window_t *w)
 {
-    char path[32];
-    int number = 1;
-    do {
-        snprintf(path, sizeof path, "frame-%d.rcpcap", number++);
-    } while (access(path, F_OK) == 0);
+    capture_name_t name = player_capture_name();
     rcpsim_error_t error;
     bool saved =
-        rcpsim_capture_task(w->machine->console, &w->machine->task, path, &error) == RCPSIM_OK;
-    if (saved) {
-        printf("Saved %s. Try: rcpsim profile %s\n", path, path);
-        fflush(stdout);
-    } else {
-        cli_unusable("%s", error.message);
-    }
-    w->machine->meter.notice = saved ? "CAPTURE SAVED" : "CANNOT SAVE";
+        rcpsim_capture_task(w->machine->console, &w->machine->task, name.text, &error) == RCPSIM_OK;
+    w->machine->meter.notice = player_report_capture(&name, saved ? NULL : error.message);
     w->notice_frames = NOTICE_FRAMES;
     w->capture_wanted = false;
 }
 
-static void show_title(game_window_t *w)
+/* Each frame stays up for as many fields as the simulated chips took. */
+static void present(game_window_t *w)
 {
     static const char *const phases[] = {"title", "playing", "game over"};
     const machine_t *machine = w->machine;
-    char title[sizeof w->title];
+    const frame_t *frame = &machine->frame;
+    char title[128];
     snprintf(title, sizeof title, "Vector Lanes: %s (volley %d, FIFO %u, %s)",
              phases[machine->game.phase], machine->game.volley, machine->meter.fifo_size,
              machine->meter.debug_ucode ? "s2dex-debug" : "s2dex");
-    if (strcmp(title, w->title) != 0) {
-        SDL_SetWindowTitle(w->window, memcpy(w->title, title, sizeof title));
+    for (uint32_t i = 0; i < frame->fields; i++) {
+        player_sound(&w->player, frame->samples[i], MIXER_SAMPLES, MIXER_RATE, 1);
     }
-}
-
-/* A queue that has run dry starts again with some slack, or every late frame would click. */
-static void queue_sound(SDL_AudioDeviceID audio, const frame_t *frame)
-{
-    static const int16_t slack[2][MIXER_SAMPLES];
-    uint32_t queued = SDL_GetQueuedAudioSize(audio);
-    if (queued == 0) {
-        SDL_QueueAudio(audio, slack, sizeof slack);
-    }
-    if (queued < MOST_QUEUED_FIELDS * sizeof frame->samples[0]) {
-        SDL_QueueAudio(audio, frame->samples, frame->fields * sizeof frame->samples[0]);
-    }
-}
-
-static void present(game_window_t *w)
-{
-    const frame_t *frame = &w->machine->frame;
-    if (w->audio) {
-        queue_sound(w->audio, frame);
-    }
-    SDL_UpdateTexture(w->texture, NULL, frame->rgba, 4 * SCREEN_WIDTH);
-    SDL_RenderClear(w->renderer);
-    SDL_RenderCopy(w->renderer, w->texture, NULL, NULL);
-    SDL_RenderPresent(w->renderer);
-    show_title(w);
-}
-
-/* Each frame stays up for as many fields as the simulated chips took. A host that has fallen
- * behind does not hurry to catch up. */
-static void wait_fields(double *due_ms, uint32_t fields)
-{
-    double now = (double)SDL_GetTicks64(), length = 1000.0 * fields / 60;
-    *due_ms = MAX(*due_ms + length, now - length);
-    if (*due_ms > now) {
-        SDL_Delay((Uint32)(*due_ms - now));
-    }
+    player_draw(
+        &w->player, 0,
+        (player_picture_t){frame->rgba, SCREEN_WIDTH, SCREEN_HEIGHT, SDL_PIXELFORMAT_RGBA32}, NULL);
+    player_present(&w->player, title, frame->fields / 60.0);
 }
 
 static int play(game_window_t *w)
 {
-    double due_ms = 0;
-    for (take_events(w); !w->quit; take_events(w)) {
+    for (take_events(w); !w->player.quit; take_events(w)) {
         if (w->error.code || machine_prepare(w->machine, read_controls(w), &w->error)) {
             return cli_unusable("%s", w->error.message);
         }
@@ -223,7 +125,6 @@ static int play(game_window_t *w)
             return report_failed_frame(w->machine, &w->error);
         }
         present(w);
-        wait_fields(&due_ms, w->machine->frame.fields);
     }
     return CLI_EXIT_OK;
 }
@@ -232,15 +133,11 @@ int run_window(machine_t *machine)
 {
     game_window_t w = {.machine = machine};
     int status;
-    if (open_window(&w)) {
-        open_sound_and_pads(&w);
+    if (player_open(&w.player, "Vector Lanes", SCREEN_WIDTH, SCREEN_HEIGHT, ZOOM)) {
         status = play(&w);
     } else {
         status = cli_unusable("cannot open a window (%s); --headless N needs none", SDL_GetError());
     }
-    if (w.renderer) {
-        SDL_DestroyRenderer(w.renderer);
-    }
-    SDL_Quit();
+    player_close(&w.player);
     return status;
 }

@@ -115,6 +115,11 @@ bool cli_input_is_empty(const cli_input_t *input)
            !named->pc && !named->rdp && !named->dl && !named->queue && !named->call;
 }
 
+bool cli_input_chooses_frames(const cli_input_t *input)
+{
+    return input->input.frames || input->input.seconds;
+}
+
 rcpsim_result_t cli_input_open_instead(const cli_input_t *input, rcpsim_input_t chosen,
                                        rcpsim_job_t **job, rcpsim_error_t *error)
 {

@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { ITEMS_PER_LINE = 8 };
 
@@ -129,8 +130,20 @@ static rcpsim_result_t write_cartridge_files(const cli_input_t *input,
     if (saved && input->input.save_file) {
         TRY(rcpsim_file_write(input->input.save_file, saved, size, error));
     }
+    if (!input->log) {
+        return RCPSIM_OK;
+    }
     const char *text = rcpsim_console_log(console, &size);
-    return input->log ? rcpsim_file_write(input->log, text, size, error) : RCPSIM_OK;
+    rcpsim_output_t log;
+    TRY(rcpsim_output_open(&log, input->log, error));
+    char *shown = isatty(fileno(log.stream)) ? strndup(text, size) : NULL;
+    if (shown) {
+        cli_print_safe(log.stream, shown);
+    } else {
+        fwrite(text, 1, size, log.stream);
+    }
+    free(shown);
+    return rcpsim_output_commit(&log, error);
 }
 
 rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_job_t *job,

@@ -58,7 +58,7 @@ static void finish_drawing(void)
     meter.rsp = drawing.rsp;
     meter.rdp = drawing.rdp;
     meter.fields = rom_video_fields() - drawing.start_field;
-    meter_add_frame(&meter, drawing.whole);
+    gauge_remember(meter.history, drawing.whole);
 }
 
 static void start_drawing(const Gfx *list, const void *screen)
