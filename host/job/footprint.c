@@ -2,10 +2,13 @@
 
 #include "host/job/job.h"
 #include "host/job/script.h"
+#include "rdp/command.h"
+
+#include <rcpsim/rdp.h>
 
 #include <zlib.h>
 
-enum { SET_OTHER_MODES = 0x2F, COPY_OR_FILL_BIT = 53, COLOR_WRITTEN = 1 };
+enum { COLOR_WRITTEN = 1 };
 
 void footprint_read(footprint_t *footprint, uint32_t address, uint32_t size)
 {
@@ -93,8 +96,8 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
     } else if (event->kind == RCPSIM_EVENT_RDP_SPAN) {
         observe_span(footprint, event);
     } else if (event->kind == RCPSIM_EVENT_RDP_COMMAND_START &&
-               (event->command.words[0] >> 56 & 0x3F) == SET_OTHER_MODES) {
-        footprint->only_writes_color = event->command.words[0] >> COPY_OR_FILL_BIT & 1;
+               rdp_opcode(event->command.words[0]) == RDP_OP_SET_OTHER_MODES) {
+        footprint->only_writes_color = rdp_get(event->command.words, RDP_CYCLE_TYPE) >= RCPSIM_COPY;
     }
 }
 

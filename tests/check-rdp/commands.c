@@ -25,7 +25,9 @@ enum { B4, B8, B16, B32 };
 #define LOAD(n, s, t) (OP(LOAD_TILE) | AT(n, 24) | EDGES(0, 0, s, t))
 #define BLOCK(n, texels, dxt) (OP(LOAD_BLOCK) | AT(n, 24) | AT((texels) - 1, 12) | (dxt))
 #define TLUT(first, last) (OP(LOAD_TLUT) | AT(7, 24) | EDGES(first, 0, last, 0))
-#define PALETTE TILE(7, RGBA, B4, 0, 256), TLUT(0, 255)
+#define UNSYNCED_PALETTE TILE(7, RGBA, B4, 0, 256), TLUT(0, 255)
+#define PALETTE UNSYNCED_PALETTE, OP(SYNC_LOAD)
+#define OTHER_TEXTURE(tmem) SOURCE(RGBA, B16, 0x300000), TILE(6, RGBA, B16, 4, tmem), LOAD(6, 15, 3)
 #define WRAPPING_TILE (TILE(0, CI, B8, 4, 511) | AT(10, 4) | AT(10, 14))
 #define FILL (OP(FILL_RECTANGLE) | EDGES(16, 16, 0, 0))
 #define STEPPED(n, dsdx) OP(TEXTURE_RECTANGLE) | AT(n, 24) | EDGES(15, 15, 0, 0), AT(dsdx, 16) | 0x400
@@ -138,6 +140,11 @@ static const pair_t after_scene[] = {
     {"tmem-unloaded", "0x200", {TILE(1, RGBA, B16, 4, 8), SIZE(1, 15), SPRITE(1)}, {TILE(1, RGBA, B16, 4, 8), SIZE(1, 13), SPRITE(1)}},
     {"tmem-unloaded", "palette", {MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), SPRITE(1)}, {PALETTE, MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), SPRITE(1)}},
     {"tmem-unloaded", "a texture was loaded", {PALETTE, TILE(6, RGBA, B16, 4, 0), LOAD(6, 15, 67), MODES(LOOKUP), TILE(1, CI, B4, 4, 0), SIZE(1, 15), SPRITE(1)}, {PALETTE, TILE(6, RGBA, B16, 4, 0), LOAD(6, 15, 63), MODES(LOOKUP), TILE(1, CI, B4, 4, 0), SIZE(1, 15), SPRITE(1)}},
+    {"missing-sync", "palette", {MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), UNSYNCED_PALETTE, SPRITE(1)}, {MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), PALETTE, SPRITE(1)}},
+    {"tmem-replaced", "0x180", {OTHER_TEXTURE(48), SPRITE(0)}, {OTHER_TEXTURE(64), SPRITE(0)}},
+    {"tmem-replaced", "0x000", {OTHER_TEXTURE(0), SPRITE(0)}, {OTHER_TEXTURE(0), SIZE(0, 15), SPRITE(0)}},
+    {"tmem-replaced", "texture from 0x200000", {OTHER_TEXTURE(16), SPRITE(0)}, {TILE(6, RGBA, B16, 4, 16), LOAD(6, 15, 3), SPRITE(0)}},
+    {"tmem-replaced", "palette", {PALETTE, OTHER_TEXTURE(248), MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), SPRITE(1)}, {PALETTE, OTHER_TEXTURE(240), MODES(LOOKUP), TILE(1, CI, B8, 4, 0), SIZE(1, 15), SPRITE(1)}},
     {"unknown-rdp-command", "0x31", {AT(0x31, 56)}, {OP(NOP) | 1}},
 };
 /* clang-format on */

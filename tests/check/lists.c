@@ -146,15 +146,21 @@ static const rcpsim_task_t sound_task = {.type = RCPSIM_TASK_GRAPHICS,
                                          .yield_data_ptr = 0x21000,
                                          .yield_data_size = 0xC00};
 
-static test_run_t check_task(rcpsim_task_t task)
+static test_run_t check_task_running(rcpsim_task_t task, const uint32_t *list, size_t count,
+                                     const char *flags)
 {
     uint32_t words[RCPSIM_TASK_SIZE / 4];
     memcpy(words, &task, sizeof words);
     test_write_words("task.bin", words, RCPSIM_TASK_SIZE / 4);
-    test_write_words("list.bin", WORDS(END, END));
+    test_write_words("list.bin", list, count);
     return test_shell("rcpsim check --json --load 0x1000=task.bin --load %u=list.bin --task 0x1000 "
-                      "--ucode s2dex --max-cycles 100000",
-                      LIST);
+                      "--ucode s2dex --max-cycles 100000 %s",
+                      LIST, flags);
+}
+
+static test_run_t check_task(rcpsim_task_t task)
+{
+    return check_task_running(task, WORDS(END, END), "");
 }
 
 #define CHECK_TASK_WITH(field, value)    \
@@ -191,6 +197,74 @@ Test(task, range)
     expect_finding(CHECK_TASK_WITH(yield_data_ptr, 0x7FF410), "task-range", "error",
                    "past the end");
     expect_no_findings(CHECK_TASK_WITH(yield_data_ptr, 0x807FF400));
+}
+
+#define OBJ_MATRIX 0x05170000, 0x50000
+#define DRAWING WORDS(FILL_MODE, FILL, OBJ_MATRIX, FULL_SYNC, END)
+
+Test(task, a_short_yield_buffer)
+{
+    rcpsim_task_t task = sound_task;
+    expect_no_findings(check_task_running(task, DRAWING, "--yield-at 500"));
+    task.yield_data_size = 0x100;
+    expect_finding(check_task_running(task, DRAWING, ""), "task-overrun", "warning", "would write");
+    test_run_t run = check_task_running(task, DRAWING, "--yield-at 500");
+    expect_finding(run, "task-overrun", "error", "yield_data_ptr");
+    cr_assert_eq(json_array_size(test_json(run.json, "findings")), 1);
+}
+
+Test(task, writes_that_go_on_past_the_stack)
+{
+    rcpsim_task_t task = sound_task;
+    task.dram_stack = 0x30000;
+    task.dram_stack_size = 0x80;
+    const char *source = "dma_out 0, 0x30040, 0x40; wait SP_DMA_BUSY\n"
+                         "!dma_out 0, 0x30080, 0x40\n"
+                         "+dma_out 0, 0x30100, 0x40\n"
+                         "wait SP_DMA_BUSY\n";
+    assemble("faulty", source, true, true);
+    expect_finding(check_task_running(task, WORDS(END), "--ucode faulty.elf"), "task-overrun",
+                   "error", "dram_stack");
+    assemble("twin", source, false, true);
+    expect_no_findings(check_task_running(task, WORDS(END), "--ucode twin.elf"));
+}
+
+Test(task, drawing_over_the_yield_buffer)
+{
+    rcpsim_task_t task = sound_task;
+    task.yield_data_ptr = 0x100000 + 3 * 640;
+    expect_finding(check_task_running(task, DRAWING, ""), "draw-over-commands", "error", "yield");
+}
+
+Test(task, a_fifo_size_given_for_its_end_is_the_only_finding)
+{
+    rcpsim_task_t task = sound_task;
+    task.output_buff_size = 0x1000;
+    assemble(
+        "filler",
+        "lw t0, TASK_OUTPUT_END(zero); mtc0 t0, DPC_START; mtc0 t0, DPC_END\n"
+        "lw t1, TASK_OUTPUT(zero); 1: mfc0 t2, DPC_CURRENT; sltu t2, t2, t1; bnez t2, 1b; nop\n",
+        true, true);
+    test_run_t run = check_task_running(task, WORDS(END), "--ucode filler.elf");
+    json_t *cause = expect_finding(run, "task-fifo", "error", "end address");
+    cr_assert_eq(test_json_integer(cause, "leads_to.deadlock"), 1);
+    cr_assert_eq(json_array_size(test_json(run.json, "findings")), 1, "%s", run.out);
+    expect_no_findings(check_task_running(sound_task, WORDS(END), "--ucode filler.elf"));
+}
+
+Test(causes, what_follows_is_folded_away_and_the_rest_is_not)
+{
+#define UNSET_IMAGE 0xFF10013F, 0x06000000
+#define WIDE_SCISSOR 0xED000000, 0x006003C0
+    test_run_t run = CHECK_LIST("", FILL_MODE, UNSET_IMAGE, WIDE_SCISSOR, FILL, 0xFF10013F,
+                                0x100000, 0xE7000000, 0, FILL, FULL_SYNC, END);
+    json_t *cause = expect_finding(run, "unset-segment", "error", "segment 6");
+    cr_assert_eq(test_json_integer(cause, "leads_to.image-misuse"), 1);
+    cr_assert_null(find_finding(run, "image-misuse"));
+    cr_assert_not_null(find_finding(run, "scissor-size"));
+
+    run = CHECK_LIST("--warning unset-segment", FILL_MODE, UNSET_IMAGE, FILL, FULL_SYNC, END);
+    expect_finding(run, "image-misuse", "error", "exception vectors");
 }
 
 Test(assertion, of_the_bundled_debug_build)

@@ -6,6 +6,7 @@ suites += {
       'asserts.c',
       'command.c',
       'dma.c',
+      'families.c',
       'lists.c',
       'logs.c',
       'stops.c',

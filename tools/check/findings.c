@@ -75,7 +75,14 @@ static void print_finding(const rcpsim_symbols_t *symbols, const rcpsim_finding_
     if (finding->wasted_cycles) {
         printf("  costs %s cycles in all\n", cli_count(finding->wasted_cycles).text);
     }
-    printf("  %s\n", finding->advice);
+    for (uint32_t i = 0; i < finding->consequence_count; i++) {
+        const rcpsim_consequence_t *consequence = &finding->consequences[i];
+        printf("%s%s", i ? ", " : "  it leads to ", consequence->check->name);
+        if (consequence->count > 1) {
+            printf(" (%s times)", cli_count(consequence->count).text);
+        }
+    }
+    printf("%s  %s\n", finding->consequence_count ? "\n" : "", finding->advice);
     if (finding->severity == RCPSIM_SEVERITY_ERROR) {
         printf("  If it is meant: --accept %s\n", cli_safe(finding->accept).text);
     }
@@ -149,6 +156,14 @@ static json_t *finding_json(const rcpsim_finding_t *finding)
     }
     if (finding->has_slack) {
         cli_json_set_integer(object, "slack_cycles", finding->slack_cycles);
+    }
+    if (finding->consequence_count) {
+        json_t *consequences = json_object();
+        for (uint32_t i = 0; i < finding->consequence_count; i++) {
+            cli_json_set_integer(consequences, finding->consequences[i].check->name,
+                                 finding->consequences[i].count);
+        }
+        json_object_set_new(object, "leads_to", consequences);
     }
     json_object_set_new(object, "accept", cli_json_text(finding->accept));
     if (*finding->reproduce) {

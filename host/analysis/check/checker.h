@@ -16,6 +16,19 @@ typedef struct check_slot {
     size_t accepted_count;
 } check_slot_t;
 
+#define CHECK_CAUSES_MAX 32
+
+/* A recent occurrence that others may follow from. */
+typedef struct {
+    rcpsim_finding_t *finding;
+    check_stage_t stage;
+    check_spoils_t spoils;
+    bool fixed; /* the user chose its severity, so it does not take that of what follows */
+    uint64_t cycle;
+    bool has_command;
+    uint64_t command, end_command; /* indices; the end is UINT64_MAX while its task runs */
+} check_cause_t;
+
 struct rcpsim_checker {
     rcpsim_console_t *console;
     rcpsim_tracker_t *tracker;
@@ -32,7 +45,17 @@ struct rcpsim_checker {
     size_t finding_count;
     uint64_t accepted;
     bool given_up;
+    check_cause_t causes[CHECK_CAUSES_MAX]; /* the oldest first */
+    size_t cause_count;
 };
+
+void check_note_cause(const check_context_t *context, rcpsim_finding_t *finding,
+                      const check_occurrence_t *occurrence, const rcpsim_site_t *site);
+/* Counts an occurrence under the finding that it follows from. False if there is none. */
+bool check_fold_into_cause(const check_context_t *context, const check_occurrence_t *occurrence,
+                           const rcpsim_site_t *site, rcpsim_severity_t severity);
+/* A new task begins, which no earlier mistake has spoilt. */
+void check_end_causes(rcpsim_checker_t *checker);
 
 /* Whether the user has accepted this check at this site, whose code is at `place`. */
 bool check_is_accepted(const check_slot_t *slot, const rcpsim_site_t *site,

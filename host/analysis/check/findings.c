@@ -10,12 +10,6 @@ bool check_enabled(const check_context_t *context, uint32_t check)
     return context->slots[check].severity != RCPSIM_SEVERITY_OFF;
 }
 
-void check_give_up(check_context_t *context, uint32_t check)
-{
-    context->checker->given_up |=
-        context->slots[check].count && context->slots[check].severity == RCPSIM_SEVERITY_ERROR;
-}
-
 bool rcpsim_checker_has_given_up(const rcpsim_checker_t *checker)
 {
     return checker->given_up;
@@ -68,13 +62,18 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
         }
     }
     bool mild = occurrence->milder && !slot->chosen;
+    rcpsim_severity_t severity = mild ? occurrence->milder : slot->severity;
+    context->checker->given_up = occurrence->final && severity == RCPSIM_SEVERITY_ERROR;
+    if (check_fold_into_cause(context, occurrence, site, severity)) {
+        return;
+    }
     rcpsim_finding_t *finding = finding_to_fold_into(slot, occurrence->key, mild);
     if (!finding) {
         finding = &context->checker->findings[context->checker->finding_count];
         slot->keys[slot->count] = occurrence->key;
         slot->findings[slot->count++] = finding;
         finding->check = &context->group->checks[occurrence->check];
-        finding->severity = mild ? occurrence->milder : slot->severity;
+        finding->severity = severity;
         finding->advice = occurrence->advice ? occurrence->advice : finding->check->advice;
         finding->site = *site;
         finding->has_slack = occurrence->has_slack;
@@ -99,6 +98,7 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
     finding->last_cycle = site->cycle;
     finding->slack_cycles = MIN(finding->slack_cycles, occurrence->slack_cycles);
     finding->wasted_cycles += occurrence->wasted_cycles;
+    check_note_cause(context, finding, occurrence, site);
 }
 
 uint64_t rcpsim_checker_accepted(const rcpsim_checker_t *checker)

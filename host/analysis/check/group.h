@@ -23,11 +23,33 @@ typedef struct {
     struct check_slot *slots;
 } check_context_t;
 
+/* The order in which a mistake spreads. */
+typedef enum {
+    CHECK_STAGE_APART, /* these findings never follow from another */
+    CHECK_STAGE_CPU,
+    CHECK_STAGE_TASK,
+    CHECK_STAGE_LIST,
+    CHECK_STAGE_RSP,
+    CHECK_STAGE_RDP,
+    CHECK_STAGE_OUTCOME,
+} check_stage_t;
+
+/* Which findings of later stages merely follow from a mistake, and are folded into it. */
+typedef enum {
+    CHECK_SPOILS_NOTHING,
+    CHECK_SPOILS_COMMAND, /* those that concern the same list command */
+    CHECK_SPOILS_OUTCOME, /* and a run that does not finish */
+    CHECK_SPOILS_TASK,    /* all, until the next graphics task */
+    CHECK_SPOILS_STAGE,   /* and those of its own stage too */
+} check_spoils_t;
+
 typedef struct check_group {
+    check_stage_t stage;
     const rcpsim_check_t *checks; /* `check` below is an index into these */
     size_t check_count;
     size_t state_size;
-    uint32_t events; /* RCPSIM_EVENT_BIT mask; none is sent while all its checks are off */
+    rcpsim_event_mask_t
+        events; /* RCPSIM_EVENT_BIT mask; none is sent while all its checks are off */
     /* Each may be NULL. */
     void (*start)(check_context_t *context);
     void (*observe)(check_context_t *context, const rcpsim_event_t *event);
@@ -49,6 +71,10 @@ typedef struct {
     const char *advice;    /* static; NULL for the check's own */
     /* If not OFF, the severity of this form of the mistake, unless the user chose one. */
     rcpsim_severity_t milder;
+    check_spoils_t spoils;
+    bool apart; /* reported even if it follows from another */
+    /* If it is an error, nothing more is reported and the run may be cut short. */
+    bool final;
 } check_occurrence_t;
 
 /* Records an occurrence. The message is a sentence without its full stop, and is formatted only for
@@ -57,10 +83,6 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
                   const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 bool check_enabled(const check_context_t *context, uint32_t check);
-
-/* If `check`, just reported, is an error: nothing more is reported, since it would only follow from
- * that, and the run may be cut short. */
-void check_give_up(check_context_t *context, uint32_t check);
 
 /* The RSP instruction at `pc`, with the display-list command that the microcode is working on. */
 rcpsim_site_t check_rsp_site(const check_context_t *context, uint64_t cycle, uint32_t pc);
@@ -84,6 +106,16 @@ check_text_t check_sp_address(const check_context_t *context, uint32_t offset);
 static inline const rcpsim_symbols_t *check_symbols(const check_context_t *context)
 {
     return context->job ? rcpsim_job_symbols(context->job) : NULL;
+}
+
+/* The stretch of RDRAM from `start` up to `end`. */
+typedef struct {
+    uint32_t start, end;
+} check_range_t;
+
+static inline bool check_ranges_overlap(check_range_t a, check_range_t b)
+{
+    return a.start < a.end && b.start < b.end && a.start < b.end && b.start < a.end;
 }
 
 /* A key that folds by instruction. */

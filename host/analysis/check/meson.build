@@ -1,13 +1,18 @@
 library_sources += files(
   'accept.c',
   'assertions.c',
+  'causes.c',
   'condition.c',
   'condition_parse.c',
   'disturb.c',
   'emux.c',
   'findings.c',
   'libdragon.c',
-  'list.c',
+  'list/addresses.c',
+  'list/flow.c',
+  'list/geometry.c',
+  'list/group.c',
+  'list/swap.c',
   'outcome.c',
   'rsp/code.c',
   'rsp/dma_range.c',
@@ -22,5 +27,6 @@ library_sources += files(
   'site.c',
   'stress.c',
   'task.c',
+  'writes.c',
 )
 subdir('rdp')

@@ -51,11 +51,11 @@ static void report_assertion(check_context_t *context, const rcpsim_report_t *re
     }
     const char *sentence = assertion.sentence ? assertion.sentence : "";
     size_t length = strlen(sentence);
-    check_report(context, &(check_occurrence_t){.check = CHECK_ASSERT, .site = &site},
-                 "%s%s%s%s%s failed%s%.*s", libdragon ? "libdragon assertion" : "Assertion", code,
-                 assertion.name ? " (" : "", assertion.name ? assertion.name : "",
-                 assertion.name ? ")" : "", length ? ": " : "",
-                 (int)(length - (length && sentence[length - 1] == '.')), sentence);
+    check_report(
+        context, &(check_occurrence_t){.check = CHECK_ASSERT, .site = &site, .apart = true},
+        "%s%s%s%s%s failed%s%.*s", libdragon ? "libdragon assertion" : "Assertion", code,
+        assertion.name ? " (" : "", assertion.name ? assertion.name : "", assertion.name ? ")" : "",
+        length ? ": " : "", (int)(length - (length && sentence[length - 1] == '.')), sentence);
 }
 
 static void report_deadlock(check_context_t *context, const rcpsim_report_t *report,
@@ -103,6 +103,7 @@ static void finish(check_context_t *context, rcpsim_status_t status)
 }
 
 const check_group_t check_outcome_group = {
+    .stage = CHECK_STAGE_OUTCOME,
     .checks = catalogue,
     .check_count = COUNT_OF(catalogue),
     .state_size = sizeof(uint64_t), /* the cycle of the latest halt */

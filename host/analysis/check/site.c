@@ -10,6 +10,7 @@ static void add_command(rcpsim_site_t *site, const rcpsim_list_command_t *comman
         site->has_command = true;
         site->command_address = command->address;
         site->command = (uint64_t)command->words[0] << 32 | command->words[1];
+        site->command_index = command->index;
         site->command_name = command->name;
         site->caller_count = command->depth;
         memcpy(site->callers, command->callers, sizeof site->callers);

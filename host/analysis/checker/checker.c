@@ -17,6 +17,10 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         for (size_t i = 0; i < checker->group_count; i++) {
             checker->contexts[i].task = &checker->task;
         }
+        if (checker->task.type != RCPSIM_TASK_AUDIO &&
+            !(checker->task.flags & RCPSIM_TASK_YIELDED)) {
+            check_end_causes(checker);
+        }
     }
     for (check_context_t **context = checker->listeners[event->kind]; *context; context++) {
         (*context)->group->observe(*context, event);
@@ -35,7 +39,7 @@ static bool is_active(const check_context_t *context)
 
 static rcpsim_result_t subscribe(rcpsim_checker_t *checker, rcpsim_error_t *error)
 {
-    uint32_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START);
+    rcpsim_event_mask_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START);
     for (uint32_t kind = 0; kind < RCPSIM_EVENT_KIND_COUNT; kind++) {
         check_context_t **listener = checker->listeners[kind];
         for (size_t i = 0; i < checker->group_count; i++) {
@@ -210,10 +214,12 @@ rcpsim_result_t rcpsim_checker_stress(rcpsim_checker_t *checker, uint32_t runs, 
 
 void rcpsim_checker_finish(rcpsim_checker_t *checker, rcpsim_status_t status)
 {
-    for (size_t i = 0; i < checker->group_count; i++) {
-        check_context_t *context = &checker->contexts[i];
-        if (context->group->finish && is_active(context)) {
-            context->group->finish(context, status);
+    for (check_stage_t stage = 0; stage <= CHECK_STAGE_OUTCOME; stage++) {
+        for (size_t i = 0; i < checker->group_count; i++) {
+            check_context_t *context = &checker->contexts[i];
+            if (context->group->stage == stage && context->group->finish && is_active(context)) {
+                context->group->finish(context, status);
+            }
         }
     }
 }

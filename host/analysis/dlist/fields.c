@@ -1,66 +1,40 @@
 /* The fields of a command's own two words, as text. */
 #include "host/analysis/dlist/line.h"
-#include "host/analysis/dlist/opcodes.h"
+#include "host/analysis/dlist/operands.h"
 
 #include <rcpsim/disasm.h>
 #include <rcpsim/util/array.h>
 
-static uint32_t bits(uint32_t word, uint32_t lowest, uint32_t count)
+static void add_slots(char *text, rcpsim_family_t family, uint32_t w0, uint32_t w1)
 {
-    return word >> lowest & ((1u << count) - 1);
-}
-
-/* Commands hold a vertex's number times this. */
-static uint32_t vertex_scale(rcpsim_family_t family)
-{
-    return family == RCPSIM_FAMILY_FAST3D ? 10 : 2;
-}
-
-static void add_triangle(char *text, rcpsim_family_t family, uint32_t word)
-{
-    uint32_t scale = vertex_scale(family);
-    line_add(text, " (%u, %u, %u)", bits(word, 16, 8) / scale, bits(word, 8, 8) / scale,
-             bits(word, 0, 8) / scale);
+    uint32_t slots[LIST_USES_MAX];
+    uint32_t count = list_vertex_uses(NULL, 0, family, (uint32_t[]){w0, w1}, slots);
+    for (uint32_t i = 0; i + 3 <= count; i += 3) {
+        line_add(text, " (%u, %u, %u)", slots[i], slots[i + 1], slots[i + 2]);
+    }
 }
 
 static void add_vertices(char *text, rcpsim_family_t family, uint32_t w0, uint32_t w1)
 {
-    uint32_t count = bits(w0, 12, 8);
-    uint32_t first = bits(w0, 1, 7) - count;
-    if (family == RCPSIM_FAMILY_FAST3D) {
-        count = bits(w0, 20, 4) + 1;
-        first = bits(w0, 16, 4);
-    } else if (family == RCPSIM_FAMILY_F3DEX) {
-        count = bits(w0, 10, 6);
-        first = bits(w0, 17, 7);
-    }
-    line_add(text, " address=0x%08x count=%u first=%d", w1, count, (int32_t)first);
+    list_run_t load = list_vertex_load(family, w0);
+    line_add(text, " address=0x%08x count=%u first=%d", w1, load.count, load.first);
 }
 
 static void add_matrix(char *text, rcpsim_family_t family, uint32_t w0, uint32_t w1)
 {
-    bool second = list_is_second_generation(family);
-    bool projection = bits(w0, second ? 2 : 16, 1);
-    bool load = bits(w0, second ? 1 : 17, 1);
-    bool push = second ? !bits(w0, 0, 1) : bits(w0, 18, 1);
-    line_add(text, " address=0x%08x %s", w1, projection ? "projection" : "modelview");
-    /* Versions of F3DEX3 differ in the sense of the load bit. */
-    if (family == RCPSIM_FAMILY_F3DEX3) {
-        line_add(text, " flags=0x%x", bits(w0, 0, 8));
+    list_matrix_t matrix = list_matrix(family, w0);
+    line_add(text, " address=0x%08x %s", w1, matrix.projection ? "projection" : "modelview");
+    if (matrix.loads || matrix.multiplies) {
+        line_add(text, " %s%s", matrix.loads ? "load" : "multiply", matrix.push ? " push" : "");
     } else {
-        line_add(text, " %s%s", load ? "load" : "multiply", push ? " push" : "");
+        line_add(text, " flags=0x%x", list_bits(w0, 0, 8));
     }
 }
 
 static void add_other_mode(char *text, rcpsim_family_t family, uint32_t w0, uint32_t w1)
 {
-    int32_t shift = (int32_t)bits(w0, 8, 8);
-    int32_t length = (int32_t)bits(w0, 0, 8);
-    if (list_is_second_generation(family)) {
-        length++;
-        shift = 32 - shift - length;
-    }
-    line_add(text, " shift=%d length=%d bits=0x%08x", shift, length, w1);
+    list_run_t field = list_other_mode_field(family, w0);
+    line_add(text, " shift=%d length=%u bits=0x%08x", field.first, field.count, w1);
 }
 
 static void add_render_mode(char *text, uint32_t mode)
@@ -69,7 +43,7 @@ static void add_render_mode(char *text, uint32_t mode)
                                         "SHRINKSIZE_1", "SHRINKSIZE_2", "WIDEN"};
     line_add(text, " mode=0x%02x", mode);
     for (uint32_t bit = 0; bit < COUNT_OF(flags); bit++) {
-        if (bits(mode, bit, 1)) {
+        if (list_bits(mode, bit, 1)) {
             line_add(text, " %s", flags[bit]);
         }
     }
@@ -78,7 +52,8 @@ static void add_render_mode(char *text, uint32_t mode)
 static void add_image(char *text, uint32_t w0, uint32_t w1)
 {
     line_add(text, " address=0x%08x format=%s width=%u", w1,
-             list_format_name(bits(w0, 21, 3), bits(w0, 19, 2)).text, bits(w0, 0, 12) + 1);
+             list_format_name(list_bits(w0, 21, 3), list_bits(w0, 19, 2)).text,
+             list_bits(w0, 0, 12) + 1);
 }
 
 static void add_rdp_fields(char *text, uint32_t w0, uint32_t w1)
@@ -120,18 +95,18 @@ void list_add_fields(char *text, rcpsim_family_t family, uint32_t w0, uint32_t w
     case LIST_BG_1CYC ... LIST_OBJ_LOAD_RECTANGLE_R:
     case LIST_DEPTH_IMAGE: line_add(text, " address=0x%08x", w1); break;
     case LIST_SELECT_LIST:
-        line_add(text, " %s address_high=0x%04x mask=0x%08x", bits(w0, 16, 8) ? "branch" : "call",
-                 bits(w0, 0, 16), w1);
+        line_add(text, " %s address_high=0x%04x mask=0x%08x",
+                 list_bits(w0, 16, 8) ? "branch" : "call", list_bits(w0, 0, 16), w1);
         break;
     case LIST_CULL_LIST: {
         uint32_t scale = family == RCPSIM_FAMILY_FAST3D ? 40 : 2;
-        line_add(text, " first=%u %s=%u", bits(w0, 0, 16) / scale,
-                 family == RCPSIM_FAMILY_FAST3D ? "end" : "last", bits(w1, 0, 16) / scale);
+        line_add(text, " first=%u %s=%u", list_bits(w0, 0, 16) / scale,
+                 family == RCPSIM_FAMILY_FAST3D ? "end" : "last", list_bits(w1, 0, 16) / scale);
         break;
     }
-    case LIST_BRANCH_Z: line_add(text, " vertex=%u z=0x%08x", bits(w0, 1, 11), w1); break;
+    case LIST_BRANCH_Z: line_add(text, " vertex=%u z=0x%08x", list_bits(w0, 1, 11), w1); break;
     case LIST_LOAD_UCODE:
-        line_add(text, " text=0x%08x data_size=0x%x", w1, bits(w0, 0, 16) + 1);
+        line_add(text, " text=0x%08x data_size=0x%x", w1, list_bits(w0, 0, 16) + 1);
         break;
     case LIST_MOVE_WORD:
         line_add(text, " index=%u offset=0x%x value=0x%08x", list_move_word_index(family, w0),
@@ -152,33 +127,32 @@ void list_add_fields(char *text, rcpsim_family_t family, uint32_t w0, uint32_t w
     case LIST_OBJ_RENDER_MODE: add_render_mode(text, w1); break;
     case LIST_MATRIX: add_matrix(text, family, w0, w1); break;
     case LIST_MOVE_MEMORY:
-        line_add(text, " address=0x%08x index=0x%02x", w1, bits(w0, second ? 0 : 16, 8));
+        line_add(text, " address=0x%08x index=0x%02x", w1, list_bits(w0, second ? 0 : 16, 8));
         break;
     case LIST_VERTEX: add_vertices(text, family, w0, w1); break;
     case LIST_MODIFY_VERTEX:
-        line_add(text, " vertex=%u offset=0x%x value=0x%08x", bits(w0, 1, 15), bits(w0, 16, 8), w1);
+        line_add(text, " vertex=%u offset=0x%x value=0x%08x", list_bits(w0, 1, 15),
+                 list_bits(w0, 16, 8), w1);
         break;
-    case LIST_TRIANGLE: add_triangle(text, family, second ? w0 : w1); break;
+    case LIST_TRIANGLE:
     case LIST_TWO_TRIANGLES:
-    case LIST_QUAD:
-        add_triangle(text, family, w0);
-        add_triangle(text, family, w1);
-        break;
+    case LIST_QUAD: add_slots(text, family, w0, w1); break;
     case LIST_TEXTURE:
-        line_add(text, " %s tile=%u levels=%u scale=(%g, %g)", bits(w0, 0, 8) ? "on" : "off",
-                 bits(w0, 8, 3), bits(w0, 11, 3), bits(w1, 16, 16) / 65536.0,
-                 bits(w1, 0, 16) / 65536.0);
+        line_add(text, " %s tile=%u levels=%u scale=(%g, %g)", list_bits(w0, 0, 8) ? "on" : "off",
+                 list_bits(w0, 8, 3), list_bits(w0, 11, 3), list_bits(w1, 16, 16) / 65536.0,
+                 list_bits(w1, 0, 16) / 65536.0);
         break;
     case LIST_GEOMETRY_MODE:
-        line_add(text, " clear=0x%06x set=0x%08x", bits(~w0, 0, 24), w1);
+        line_add(text, " clear=0x%06x set=0x%08x", list_bits(~w0, 0, 24), w1);
         break;
     case LIST_SET_GEOMETRY_MODE:
     case LIST_CLEAR_GEOMETRY_MODE: line_add(text, " bits=0x%08x", w1); break;
-    case LIST_MEMSET: line_add(text, " address=0x%08x size=0x%x", w1, bits(w0, 0, 24)); break;
+    case LIST_MEMSET: line_add(text, " address=0x%08x size=0x%x", w1, list_bits(w0, 0, 24)); break;
     case LIST_TEXTURE_RECTANGLE:
     case LIST_TEXTURE_RECTANGLE_FLIP:
-        line_add(text, " tile=%u (%g, %g)-(%g, %g)", bits(w1, 24, 3), bits(w1, 12, 12) / 4.0,
-                 bits(w1, 0, 12) / 4.0, bits(w0, 12, 12) / 4.0, bits(w0, 0, 12) / 4.0);
+        line_add(text, " tile=%u (%g, %g)-(%g, %g)", list_bits(w1, 24, 3),
+                 list_bits(w1, 12, 12) / 4.0, list_bits(w1, 0, 12) / 4.0,
+                 list_bits(w0, 12, 12) / 4.0, list_bits(w0, 0, 12) / 4.0);
         break;
     case LIST_TEXTURE_IMAGE:
     case LIST_COLOR_IMAGE: add_image(text, w0, w1); break;

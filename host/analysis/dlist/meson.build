@@ -2,6 +2,7 @@ library_sources += files(
   'dispatch.c',
   'fields.c',
   'opcodes.c',
+  'operands.c',
   'pending.c',
   'points.c',
   'producers.c',

@@ -13,7 +13,9 @@ enum { MOVE_WORD_SEGMENT = 6, MOVE_WORD_STATUS = 8, SUB_MATRIX_INDEX = 2 };
 #define FAST3D(X) \
     ANY_3D(X) RCPSIM_LINE_COMMANDS(X) RCPSIM_FIRST_GEOMETRY_COMMANDS(X) RCPSIM_FAST3D_COMMANDS(X)
 #define F3DEX(X) EXTENDED_3D(X) RCPSIM_LINE_COMMANDS(X) RCPSIM_FIRST_GEOMETRY_COMMANDS(X)
-#define F3DEX2(X) EXTENDED_3D(X) RCPSIM_LINE_COMMANDS(X) RCPSIM_SECOND_GEOMETRY_COMMANDS(X)
+#define F3DEX2(X)  \
+    EXTENDED_3D(X) \
+    RCPSIM_F3DEX2_COMMANDS(X) RCPSIM_LINE_COMMANDS(X) RCPSIM_SECOND_GEOMETRY_COMMANDS(X)
 #define F3DEX3(X) EXTENDED_3D(X) RCPSIM_SECOND_GEOMETRY_COMMANDS(X) RCPSIM_F3DEX3_COMMANDS(X)
 
 static const uint8_t OPERATIONS[RCPSIM_FAMILY_COUNT][256] = {
@@ -53,11 +55,11 @@ list_operation_t list_operation(rcpsim_family_t family, uint32_t w0)
         return (w0 & 0xFFFF) == SUB_MATRIX_INDEX ? LIST_OBJ_SUB_MATRIX : operation;
     case LIST_MOVE_WORD: {
         uint32_t index = list_move_word_index(family, w0);
-        bool sprites = family == RCPSIM_FAMILY_S2DEX || family == RCPSIM_FAMILY_S2DEX2;
         if (index == MOVE_WORD_SEGMENT) {
             return LIST_SEGMENT;
         }
-        return sprites && index == MOVE_WORD_STATUS ? LIST_SET_STATUS : operation;
+        return list_is_sprite_family(family) && index == MOVE_WORD_STATUS ? LIST_SET_STATUS
+                                                                          : operation;
     }
     default: return operation;
     }

@@ -50,6 +50,7 @@
     X(SET_GEOMETRY_MODE, "SetGeometryMode")                      \
     X(CLEAR_GEOMETRY_MODE, "ClearGeometryMode")                  \
     X(DMA_IO, "DmaIo")                                           \
+    X(SPECIAL, "Special")                                        \
     X(FLUSH, "Flush")                                            \
     X(MEMSET, "Memset")                                          \
     X(LIGHT_TO_RDP, "LightToRDP")                                \
@@ -138,4 +139,14 @@ static inline uint32_t list_move_word_index(rcpsim_family_t family, uint32_t w0)
 static inline uint32_t list_move_word_offset(rcpsim_family_t family, uint32_t w0)
 {
     return (list_is_second_generation(family) ? w0 : w0 >> 8) & 0xFFFF;
+}
+
+static inline bool list_is_sprite_family(rcpsim_family_t family)
+{
+    return family == RCPSIM_FAMILY_S2DEX || family == RCPSIM_FAMILY_S2DEX2;
+}
+
+static inline uint32_t list_bits(uint32_t word, uint32_t lowest, uint32_t count)
+{
+    return word >> lowest & ((1u << count) - 1);
 }

@@ -122,7 +122,7 @@ void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *produ
     cost_add_rdp(&commands->lists.rows[list].rdp, event);
 
     uint64_t word = event->command.words[0];
-    rcpsim_profile_rdp_command_t *kind = &commands->rdp[(word >> 56) % RDP_OPCODES];
+    rcpsim_profile_rdp_command_t *kind = &commands->rdp[rdp_opcode(word)];
     if (!kind->name) {
         kind->name = rcpsim_rdp_command_name(word);
     }
@@ -155,7 +155,7 @@ void commands_finish(commands_t *commands, calls_t *calls, const rcpsim_cost_t *
         }
     }
     commands->count = kept;
-    for (uint32_t opcode = 0; opcode < RDP_OPCODES; opcode++) {
+    for (uint32_t opcode = 0; opcode < RDP_OP_COUNT; opcode++) {
         if (commands->rdp[opcode].name) {
             commands->rdp[commands->rdp_count++] = commands->rdp[opcode];
         }

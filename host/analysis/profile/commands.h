@@ -3,8 +3,7 @@
 
 #include "host/analysis/profile/calls.h"
 #include "host/analysis/profile/lists.h"
-
-enum { RDP_OPCODES = 64 };
+#include "rdp/command.h"
 
 /* Where a command begins. That is known before the blocks that lead up to it have been counted. */
 typedef struct {
@@ -27,7 +26,7 @@ typedef struct {
     uint32_t calls_around_list;
 
     lists_t lists;
-    rcpsim_profile_rdp_command_t rdp[RDP_OPCODES];
+    rcpsim_profile_rdp_command_t rdp[RDP_OP_COUNT];
     uint32_t rdp_count; /* once finished */
     bool out_of_memory;
 } commands_t;

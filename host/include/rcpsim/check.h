@@ -8,6 +8,7 @@
 #define RCPSIM_FINDING_TEXT_SIZE 320
 /* Findings of one check beyond this many are counted in its last one, so memory stays bounded. */
 #define RCPSIM_FINDINGS_PER_CHECK 32
+#define RCPSIM_CONSEQUENCES_MAX 12
 #define RCPSIM_ASSERTIONS_MAX 256
 
 typedef struct rcpsim_checker rcpsim_checker_t;
@@ -41,10 +42,17 @@ typedef struct {
     uint32_t caller_count;
     uint32_t callers[RCPSIM_LIST_DEPTH_MAX]; /* addresses of the calls, outermost first */
 
-    uint32_t rdp_address; /* where the RDP fetched the command: RDRAM, or RCPSIM_DMEM + offset */
-    uint64_t rdp_command; /* its first word */
-    uint64_t reserved[4];
+    uint32_t rdp_address;   /* where the RDP fetched the command: RDRAM, or RCPSIM_DMEM + offset */
+    uint64_t rdp_command;   /* its first word */
+    uint64_t command_index; /* of the display-list command */
+    uint64_t reserved[3];
 } rcpsim_site_t;
+
+/* Occurrences of one check that merely follow from a finding, and are not findings themselves. */
+typedef struct {
+    const rcpsim_check_t *check;
+    uint64_t count;
+} rcpsim_consequence_t;
 
 typedef struct {
     const rcpsim_check_t *check;
@@ -63,6 +71,8 @@ typedef struct {
     bool has_slack;
     uint64_t slack_cycles; /* for a race: the least by which it was won, or 0 if once it was lost */
     char accept[RCPSIM_FINDING_TEXT_SIZE]; /* what rcpsim_checker_accept would take for it */
+    uint32_t consequence_count;
+    rcpsim_consequence_t consequences[RCPSIM_CONSEQUENCES_MAX];
 } rcpsim_finding_t;
 
 /* Entry `index` of the catalogue, or NULL past its end. */

@@ -1,5 +1,6 @@
 /* Finds the RDP drawing over the commands, list or microcode that drive it. */
 #include "host/analysis/check/rdp/groups.h"
+#include "host/analysis/check/task.h"
 
 #include <rcpsim/dlist.h>
 #include <rcpsim/util/array.h>
@@ -12,13 +13,14 @@
 
 static const rcpsim_check_t checks[] = {
     {"draw-over-commands", RCPSIM_SEVERITY_ERROR,
-     "Pixels written over the display list, the FIFO, RDP commands or the microcode",
+     "Pixels written over the display list, the FIFO, RDP commands or another buffer of the task",
      "Move the image, or set a scissor that keeps drawing inside it."},
 };
 
 typedef struct {
     rcpsim_site_t command; /* the RDP's latest */
     bool reported;         /* for that command */
+    task_buffer_t buffers[BUFFER_COUNT];
     uint64_t listed[MAP_WORDS], fetched[MAP_WORDS], drawn[MAP_WORDS];
 } clobber_t;
 
@@ -82,10 +84,15 @@ static const char *find_victim(check_context_t *context, check_range_t run)
     if (is_any_marked(clobber->fetched, run)) {
         return "the RDP's own commands";
     }
-    const rcpsim_task_t *task = context->task;
-    if (task && (check_ranges_overlap(run, sized(task->ucode, task->ucode_size)) ||
-                 check_ranges_overlap(run, sized(task->ucode_data, task->ucode_data_size)))) {
-        return "the microcode";
+    static const char *const names[BUFFER_COUNT] = {[BUFFER_YIELD] = "the task's yield buffer",
+                                                    [BUFFER_STACK] = "the task's stack",
+                                                    [BUFFER_TEXT] = "the microcode",
+                                                    [BUFFER_DATA] = "the microcode"};
+    for (task_buffer_kind_t kind = 0; kind < BUFFER_COUNT; kind++) {
+        const task_buffer_t *buffer = &clobber->buffers[kind];
+        if (names[kind] && check_ranges_overlap(run, sized(buffer->start, buffer->size))) {
+            return names[kind];
+        }
     }
     return NULL;
 }
@@ -138,6 +145,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
 {
     clobber_t *clobber = context->state;
     if (event->kind == RCPSIM_EVENT_TASK_START) {
+        task_buffers(context->task, clobber->buffers);
         memset(clobber->listed, 0, sizeof clobber->listed);
         memset(clobber->fetched, 0, sizeof clobber->fetched);
         memset(clobber->drawn, 0, sizeof clobber->drawn);
@@ -157,6 +165,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
 }
 
 const check_group_t check_clobber_group = {
+    .stage = CHECK_STAGE_RDP,
     .checks = checks,
     .check_count = COUNT_OF(checks),
     .state_size = sizeof(clobber_t),

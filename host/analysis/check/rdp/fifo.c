@@ -73,7 +73,7 @@ static uint32_t peek(const check_context_t *context, rcpsim_register_t index)
     return rcpsim_console_peek(context->console, index);
 }
 
-/* An occurrence that folds by instruction. */
+/* An occurrence that folds by instruction. After most, the RDP runs commands that nobody meant. */
 static check_occurrence_t at(uint32_t check, const rcpsim_site_t *site, const char *earlier_event,
                              const rcpsim_site_t *earlier)
 {
@@ -81,7 +81,9 @@ static check_occurrence_t at(uint32_t check, const rcpsim_site_t *site, const ch
                                 .key = check_code_key(site),
                                 .site = site,
                                 .earlier_event = earlier_event,
-                                .earlier = earlier};
+                                .earlier = earlier,
+                                .spoils = check == FIFO_DURING_FULL_SYNC ? CHECK_SPOILS_NOTHING
+                                                                         : CHECK_SPOILS_TASK};
 }
 
 /* What the RDP has been given and has not fetched: the transfer under way and the waiting one. */
@@ -384,6 +386,7 @@ static void finish(check_context_t *context, rcpsim_status_t status)
 }
 
 const check_group_t check_fifo_group = {
+    .stage = CHECK_STAGE_RSP,
     .checks = checks,
     .check_count = COUNT_OF(checks),
     .state_size = sizeof(fifo_check_t),

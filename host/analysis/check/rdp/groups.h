@@ -9,16 +9,6 @@ extern const check_group_t check_clobber_group;
 /* All of those, ending in NULL. */
 extern const check_group_t *const check_rdp_groups[];
 
-/* The stretch of RDRAM from `start` up to `end`. */
-typedef struct {
-    uint32_t start, end;
-} check_range_t;
-
-static inline bool check_ranges_overlap(check_range_t a, check_range_t b)
-{
-    return a.start < a.end && b.start < b.end && a.start < b.end && b.start < a.end;
-}
-
 /* The running task's FIFO; empty if it has none. */
 static inline check_range_t check_task_fifo(const check_context_t *context)
 {

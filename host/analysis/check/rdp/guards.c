@@ -102,6 +102,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
 }
 
 const check_group_t check_guard_group = {
+    .stage = CHECK_STAGE_RSP,
     .checks = checks,
     .check_count = COUNT_OF(checks),
     .state_size = sizeof(guards_t),

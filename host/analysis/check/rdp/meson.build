@@ -7,6 +7,7 @@ library_sources += files(
   'loads.c',
   'modes.c',
   'pipeline.c',
+  'replaced.c',
   'sampling.c',
   'shadow.c',
   'sync.c',

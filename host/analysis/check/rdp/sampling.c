@@ -150,6 +150,7 @@ static void check_palette(check_context_t *context, uint32_t index, const rcpsim
                 "Tile %u reads its palette at TMEM 0x%03X, %s", index, 8 * missing,
                 tmem_marked(&shadow->loaded, missing) ? "where a texture was loaded last"
                                                       : "where nothing was loaded");
+    replaced_check(context, index, &palette, 0, true);
     tmem_add(sampled, &palette);
 }
 
@@ -186,6 +187,7 @@ static void check_texels(check_context_t *context, const checked_primitive_t *pr
     shadow_flag(context, missing < TMEM_WORDS, CHECK_TMEM_UNLOADED, &shadow->tiles[index],
                 "Tile %u reads texels at TMEM 0x%03X, where nothing was loaded", index,
                 8 * missing);
+    replaced_check(context, index, &texels, tile->tmem, false);
     tmem_add(sampled, &texels);
     if (indexed) {
         check_palette(context, index, tile, sampled);

@@ -81,6 +81,10 @@ static const rcpsim_check_t checks[] = {
                              "Load fewer rows, or start lower in TMEM."},
     [CHECK_TMEM_UNLOADED] = {"tmem-unloaded", WARNING, "Texels or a palette that were never loaded",
                              "Check the tile's TMEM address, line and size against the load."},
+    [CHECK_TMEM_REPLACED] =
+        {"tmem-replaced", WARNING, "A texture or palette that a later load has partly replaced",
+         "Give each its own part of TMEM. RGBA32 and YUV textures take the same "
+         "room in both halves, and palettes lie in the upper one."},
     [CHECK_UNKNOWN_COMMAND] = {"unknown-rdp-command", WARNING, "An opcode that the RDP ignores",
                                "Look for a command of the wrong length before it."},
 };
@@ -207,6 +211,7 @@ static void before_command(check_context_t *context, const rcpsim_event_t *event
         tmem_map_t written = {0};
         check_load(context, word, &written);
         check_hangs(context, word);
+        replaced_note_load(shadow, &written);
         sync_before_load(context, tile, &written);
         shadow->tile_sizes[tile] = shadow->command;
     } else if (opcode == RDP_OP_SET_TILE_SIZE) {
@@ -229,6 +234,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
 }
 
 const check_group_t check_command_group = {
+    .stage = CHECK_STAGE_RDP,
     .checks = checks,
     .check_count = COUNT_OF(checks),
     .state_size = sizeof(rdp_shadow_t),

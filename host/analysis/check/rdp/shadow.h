@@ -35,6 +35,7 @@ typedef enum {
     CHECK_LOAD_DUBIOUS,
     CHECK_TMEM_OVERFLOW,
     CHECK_TMEM_UNLOADED,
+    CHECK_TMEM_REPLACED,
     CHECK_UNKNOWN_COMMAND,
 } command_check_t;
 
@@ -93,6 +94,17 @@ typedef struct {
     uint64_t sync_cycles;
 } sync_state_t;
 
+#define RESIDENT_LOADS_MAX 24u
+
+/* A load of which something is still in TMEM. */
+typedef struct {
+    tmem_map_t words, lost;
+    uint32_t image;
+    bool is_palette;
+    uint64_t cycle;
+    rcpsim_site_t replaced_by;
+} resident_load_t;
+
 typedef struct {
     const rcpsim_rdp_state_t *rdp; /* before the command under way */
     rcpsim_site_t command;
@@ -103,7 +115,9 @@ typedef struct {
         last_block; /* a LOAD_BLOCK whose rows no primitive has yet been checked against */
     uint32_t last_block_tmem, last_block_words;
     tmem_map_t loaded;
-    tmem_map_t palettes; /* the words whose latest load was a LOAD_TLUT */
+    tmem_map_t palettes;                          /* the words whose latest load was a LOAD_TLUT */
+    resident_load_t resident[RESIDENT_LOADS_MAX]; /* the oldest first */
+    uint32_t resident_count;
     sync_state_t sync;
 } rdp_shadow_t;
 
@@ -124,6 +138,15 @@ static inline bool tmem_marked(const tmem_map_t *map, uint32_t word)
     return map->bits[word % TMEM_WORDS / 64] >> word % 64 & 1;
 }
 
+static inline bool tmem_overlaps(const tmem_map_t *a, const tmem_map_t *b)
+{
+    uint64_t shared = 0;
+    for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
+        shared |= a->bits[i] & b->bits[i];
+    }
+    return shared;
+}
+
 /* Reports the command under way if `faulty`, and returns `faulty`. `cause` is the setting to blame,
  * or NULL. Occurrences with one message and an equal setting fold together. */
 bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
@@ -139,6 +162,11 @@ uint32_t check_pixel_pipeline(check_context_t *context, const checked_primitive_
 void check_sampling(check_context_t *context, const checked_primitive_t *primitive,
                     tmem_map_t *touched);
 void check_load(check_context_t *context, uint64_t word, tmem_map_t *touched);
+
+void replaced_note_load(rdp_shadow_t *shadow, const tmem_map_t *written);
+/* `read` is the texels, which begin at `first_word`, or the palette of a tile. */
+void replaced_check(check_context_t *context, uint32_t tile, const tmem_map_t *read,
+                    uint32_t first_word, bool palette);
 
 void sync_before_setting(check_context_t *context, uint64_t word);
 void sync_before_primitive(check_context_t *context, const checked_primitive_t *primitive,

@@ -91,12 +91,17 @@ static void report_missing(check_context_t *context, const in_flight_t *earlier,
                  rdp_command_name((uint64_t)sync << 56));
 }
 
+/* Whether the microcode made this RDP command out of a list command of another kind. */
+static bool is_added(const rcpsim_site_t *site)
+{
+    return site->has_command && rdp_opcode(site->command) != rdp_opcode(site->rdp_command);
+}
+
 static void report_needless(check_context_t *context, const rcpsim_site_t *site, uint64_t cycles,
                             const char *why)
 {
     /* Users cannot leave out a sync that the bundled microcode adds to a command of theirs. */
-    bool added = site->has_command && rdp_opcode(site->command) != rdp_opcode(site->rdp_command);
-    if (added && context->job && rcpsim_job_ucode_info(context->job)->bundled) {
+    if (is_added(site) && context->job && rcpsim_job_ucode_info(context->job)->bundled) {
         return;
     }
     check_occurrence_t occurrence = {.check = CHECK_NEEDLESS_SYNC,
@@ -168,6 +173,14 @@ void sync_before_primitive(check_context_t *context, const checked_primitive_t *
                         "nothing that needs a sync changes before the next primitive");
         sync->sync_unused = false;
     }
+    /* S2DEX's own palette loads have no sync after them, and are known to work. */
+    if (rdp_opcode(sync->load.site.rdp_command) == RDP_OP_LOAD_TLUT &&
+        !is_added(&sync->load.site) && sync->load.clocks < SYNC_LOAD_CLOCKS &&
+        tmem_overlaps(sampled, &sync->load.tmem)) {
+        shadow_flag(context, true, CHECK_MISSING_SYNC, &sync->load.site,
+                    "A primitive looks up the palette that was loaded just before it, which has "
+                    "hung consoles: SYNC_LOAD is missing");
+    }
     sync->next = (in_flight_t){.site = shadow->command,
                                .settings = settings_read(shadow, primitive),
                                .tiles = primitive->tiles,
@@ -179,11 +192,8 @@ void sync_before_load(check_context_t *context, uint32_t tile, const tmem_map_t 
 {
     rdp_shadow_t *shadow = context->state;
     sync_state_t *sync = &shadow->sync;
-    uint64_t shared = 0;
-    for (size_t i = 0; i < TMEM_WORDS / 64; i++) {
-        shared |= written->bits[i] & sync->primitive.tmem.bits[i];
-    }
-    if (shared && sync->primitive.clocks < SYNC_LOAD_CLOCKS) {
+    if (tmem_overlaps(written, &sync->primitive.tmem) &&
+        sync->primitive.clocks < SYNC_LOAD_CLOCKS) {
         report_missing(context, &sync->primitive, "texels", RDP_OP_SYNC_LOAD);
     }
     sync->sync_unused = false;

@@ -242,6 +242,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
 }
 
 const check_group_t check_rsp_group = {
+    .stage = CHECK_STAGE_RSP,
     .checks = catalogue,
     .check_count = COUNT_OF(catalogue),
     .state_size = sizeof(rsp_checks_t),

@@ -1,5 +1,6 @@
 /* Unset bits through DMA to RDRAM and back, and into the RDP's commands. */
 #include "host/analysis/check/rsp/state.h"
+#include "rdp/command.h"
 
 #include <rcpsim/disasm.h>
 #include <rcpsim/util/bytes.h>
@@ -66,52 +67,68 @@ void shadow_rdp_fetch(rsp_shadow_t *shadow, const rcpsim_event_t *event)
     }
 }
 
-#define OPCODE_BITS 0x3F00000000000000u
+#define BITS(field) RDP_MASK(RDP_##field)
+#define CORNERS (BITS(RECT_LEFT) | BITS(RECT_TOP) | BITS(RECT_RIGHT) | BITS(RECT_BOTTOM))
+#define IMAGE (BITS(FORMAT) | BITS(SIZE) | BITS(IMAGE_LAST_COLUMN) | BITS(IMAGE_ADDRESS))
+/* All from the top of a field down. */
+#define FROM(field) (BITS(field) | (BITS(field) - 1))
 
 /* The bits of a triangle's word `index` that the RDP uses. */
-static uint64_t triangle_bits(uint32_t opcode, uint32_t index, bool perspective)
+static uint64_t triangle_bits(rdp_opcode_t opcode, uint32_t index, bool perspective)
 {
-    bool shaded = opcode & 4, textured = opcode & 2;
-    uint32_t texture = shaded ? 12 : 4;
+    bool textured = opcode & RDP_TRIANGLE_TEXTURE;
     if (index == 0) {
-        return OPCODE_BITS | 0x00803FFF3FFF3FFFu | (textured ? 0x003F000000000000u : 0);
+        return BITS(OPCODE) | BITS(TRI_LEFT_MAJOR) | BITS(TRI_YL) | BITS(TRI_YM) | BITS(TRI_YH) |
+               (textured ? BITS(TRI_MOST_LEVEL) | BITS(TRI_TILE) : 0);
     }
-    if (index < 4) {
-        return 0x0FFFFFFF3FFFFFFFu;
+    if (index < rdp_triangle_part(opcode, RDP_TRIANGLE_SHADE)) {
+        return (BITS(TRI_XL) & BITS(TRI_XL) >> 4) | BITS(TRI_DXL) >> 2; /* 28 and 30 bits */
     }
-    if (textured && index - texture < 8) {
-        return perspective ? 0xFFFFFFFFFFFF0000u : 0xFFFFFFFF00000000u;
+    if (textured && index - rdp_triangle_part(opcode, RDP_TRIANGLE_TEXTURE) < 8) {
+        return UINT64_MAX << (perspective ? 16 : 32); /* S, T and perhaps W */
     }
     return UINT64_MAX;
 }
 
-static uint64_t used_bits(uint32_t opcode, uint32_t index, bool perspective)
+static uint64_t used_bits(rdp_opcode_t opcode, uint32_t index, bool perspective)
 {
-    static const uint64_t fields[64] = {
-        [0x24] = 0xFFFFFF07FFFFFF, [0x25] = 0xFFFFFF07FFFFFF, [0x2A] = 0xFFFFFFFFFFFFFF,
-        [0x2B] = 0x0000000FFFFFFF, [0x2C] = 0x3FFFFFFFFFFFFF, [0x2D] = 0xFFFFFF03FFFFFF,
-        [0x2E] = 0x000000FFFFFFFF, [0x2F] = 0xBFFFF0FFFF7FFF, [0x30] = 0xFFFFFF07FFFFFF,
-        [0x32] = 0xFFFFFF07FFFFFF, [0x33] = 0xFFFFFF07FFFFFF, [0x34] = 0xFFFFFF07FFFFFF,
-        [0x35] = 0xFBFFFF07FFFFFF, [0x36] = 0xFFFFFF00FFFFFF, [0x37] = 0x000000FFFFFFFF,
-        [0x38] = 0x000000FFFFFFFF, [0x39] = 0x000000FFFFFFFF, [0x3A] = 0x001FFFFFFFFFFF,
-        [0x3B] = 0x000000FFFFFFFF, [0x3C] = 0xFFFFFFFFFFFFFF, [0x3D] = 0xF803FF00FFFFFF,
-        [0x3E] = 0x00000000FFFFFF, [0x3F] = 0xF803FF00FFFFFF,
+    static const uint64_t fields[RDP_OP_COUNT] = {
+        [RDP_OP_TEXTURE_RECTANGLE] = CORNERS | BITS(TILE),
+        [RDP_OP_TEXTURE_RECTANGLE_FLIP] = CORNERS | BITS(TILE),
+        [RDP_OP_SET_KEY_GB] = FROM(KEY_WIDTH_G),
+        [RDP_OP_SET_KEY_R] = FROM(KEY_WIDTH_R),
+        [RDP_OP_SET_CONVERT] = FROM(CONVERT_K0),
+        [RDP_OP_SET_SCISSOR] = CORNERS | BITS(SCISSOR_INTERLACED) | BITS(SCISSOR_KEEP_ODD),
+        [RDP_OP_SET_PRIM_DEPTH] = FROM(PRIM_Z),
+        [RDP_OP_SET_OTHER_MODES] = BITS(ATOMIC) | (FROM(CYCLE_TYPE) & -BITS(ALPHA_DITHER)) |
+                                   BITS(ALPHA_DITHER) | BITS(BLENDER) | FROM(FORCE_BLEND),
+        [RDP_OP_LOAD_TLUT] = CORNERS | BITS(TILE),
+        [RDP_OP_SET_TILE_SIZE... RDP_OP_LOAD_TILE] = CORNERS | BITS(TILE),
+        [RDP_OP_SET_TILE] =
+            BITS(FORMAT) | BITS(SIZE) | BITS(TILE_LINE) | BITS(TILE_TMEM) | FROM(TILE),
+        [RDP_OP_FILL_RECTANGLE] = CORNERS,
+        [RDP_OP_SET_FILL_COLOR... RDP_OP_SET_BLEND_COLOR] = BITS(COLOR),
+        [RDP_OP_SET_PRIM_COLOR] = FROM(PRIM_MIN_LOD),
+        [RDP_OP_SET_ENV_COLOR] = BITS(COLOR),
+        [RDP_OP_SET_COMBINE] = FROM(RGB_A0),
+        [RDP_OP_SET_TEXTURE_IMAGE] = IMAGE,
+        [RDP_OP_SET_DEPTH_IMAGE] = BITS(IMAGE_ADDRESS),
+        [RDP_OP_SET_COLOR_IMAGE] = IMAGE,
     };
-    if ((opcode & ~7u) == 8) {
+    if (rdp_is_triangle(opcode)) {
         return triangle_bits(opcode, index, perspective);
     }
-    return index ? UINT64_MAX : OPCODE_BITS | fields[opcode];
+    return index ? UINT64_MAX : BITS(OPCODE) | fields[opcode];
 }
 
 void shadow_rdp_command(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
-    enum { SET_OTHER_MODES = 0x2F, PERSPECTIVE_BIT = 51 };
     rsp_shadow_t *shadow = &checks->shadow;
     uint64_t first_word = event->command.words[0], first = shadow->run_count;
-    uint32_t opcode = first_word >> 56 & 63;
+    rdp_opcode_t opcode = rdp_opcode(first_word);
     shadow->run_count += event->command.word_count;
-    if (opcode == SET_OTHER_MODES) {
-        shadow->perspective = first_word >> PERSPECTIVE_BIT & 1;
+    if (opcode == RDP_OP_SET_OTHER_MODES) {
+        shadow->perspective = rdp_get(&first_word, RDP_PERSPECTIVE);
     }
     for (uint32_t i = 0; i < event->command.word_count && first + i < shadow->unset_until; i++) {
         const unset_command_word_t *word = &shadow->fetched[(first + i) % SHADOW_FETCHED_MAX];

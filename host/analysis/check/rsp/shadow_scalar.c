@@ -1,5 +1,6 @@
 /* Unset bits in the scalar unit, and the findings that they lead to. */
 #include "host/analysis/check/rsp/state.h"
+#include "rdp/command.h"
 
 #include <rcpsim/isa.h>
 
@@ -60,7 +61,8 @@ void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *s
 {
     check_occurrence_t occurrence = {
         .check = origin < ORIGIN_DMEM ? CHECK_UNINIT_REGISTER : CHECK_UNINIT_DMEM,
-        .key = site->has_pc ? check_code_key(site) : site->rdp_command >> 56 << 16 | 0xFFFF,
+        .key = site->has_pc ? check_code_key(site)
+                            : (uint64_t)rdp_opcode(site->rdp_command) << 16 | 0xFFFF,
         .site = site,
     };
     stock_trait_t trait = origin < ORIGIN_DMEM ? stock_trait(checks, origin, site) : TRAIT_NONE;

@@ -105,6 +105,11 @@
 #define RCPSIM_FAST3D_COMMANDS(X)                                    \
     X(G_RDPHALF_CONT,    HALF_CONTINUE,          0xB2,   -1,  0)
 
+#define RCPSIM_F3DEX2_COMMANDS(X)                                    \
+    X(G_SPECIAL_3,       SPECIAL,                  -1, 0xD3,  0)     \
+    X(G_SPECIAL_2,       SPECIAL,                  -1, 0xD4,  0)     \
+    X(G_SPECIAL_1,       SPECIAL,                  -1, 0xD5,  0)
+
 #define RCPSIM_F3DEX3_COMMANDS(X)                                    \
     X(G_TRISNAKE,        TRIANGLE_SNAKE,           -1, 0x08,  0)     \
     X(G_LIGHTTORDP,      LIGHT_TO_RDP,             -1, 0x0A,  0)     \
