@@ -60,3 +60,15 @@ uint64_t rdp_bits_read_from(rdp_opcode_t opcode, int32_t depth, bool two_cycle)
     }
     return bits;
 }
+
+uint32_t rdp_clocks_needed(rdp_opcode_t opcode, uint64_t changed, bool two_cycle)
+{
+    const uint64_t early_modes = RDP_MASK(RDP_ATOMIC) | RDP_MASK(RDP_CYCLE_TYPE) |
+                                 RDP_MASK(RDP_IMAGE_READ) | RDP_MASK(RDP_Z_UPDATE) |
+                                 RDP_MASK(RDP_Z_COMPARE);
+    bool stands_in = opcode == RDP_OP_SET_FILL_COLOR || opcode == RDP_OP_SET_COLOR_IMAGE ||
+                     opcode == RDP_OP_SET_DEPTH_IMAGE ||
+                     (opcode == RDP_OP_SET_OTHER_MODES && changed & early_modes);
+    uint32_t depth = rdp_setting_depth(opcode, changed, two_cycle);
+    return stands_in ? MAX(depth, RDP_SYNC_LOAD_CLOCKS) : depth;
+}

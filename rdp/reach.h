@@ -10,6 +10,9 @@ enum { RDP_SYNC_LOAD_CLOCKS = 25, RDP_SYNC_TILE_CLOCKS = 33, RDP_SYNC_PIPE_CLOCK
 /* The depth of the pipeline, in clocks, at which the `changed` bits of a setting are last read.
  * 0 if they are read at once, or travel with the primitive. */
 uint32_t rdp_setting_depth(rdp_opcode_t opcode, uint64_t changed, bool two_cycle);
+/* What is safe between a primitive and such a change. Where no depth is published, or libdragon
+ * asks for a sync in spite of it, the shortest sync stands in. */
+uint32_t rdp_clocks_needed(rdp_opcode_t opcode, uint64_t changed, bool two_cycle);
 /* The bits of a setting that are read at `depth` or deeper. */
 uint64_t rdp_bits_read_from(rdp_opcode_t opcode, int32_t depth, bool two_cycle);
 

@@ -182,6 +182,15 @@ bool rdp_state_apply(rcpsim_rdp_state_t *state, uint64_t word)
     return true;
 }
 
+uint64_t rdp_state_changes(const rcpsim_rdp_state_t *state, uint64_t word)
+{
+    rdp_opcode_t opcode = rdp_opcode(word);
+    uint64_t old = opcode == RDP_OP_SET_TILE        ? state->tile_commands[GET(TILE)]
+                   : opcode == RDP_OP_SET_TILE_SIZE ? state->tile_size_commands[GET(TILE)]
+                                                    : state->commands[opcode];
+    return (old ^ word) << 8 >> 8;
+}
+
 size_t rdp_state_commands(const rcpsim_rdp_state_t *state, uint64_t words[RDP_STATE_COMMANDS_MOST])
 {
     size_t count = 0;

@@ -15,6 +15,8 @@
 void rdp_state_init(rcpsim_rdp_state_t *state);
 /* Follows the command that starts with `word`. False if it is one that sets nothing. */
 bool rdp_state_apply(rcpsim_rdp_state_t *state, uint64_t word);
+/* The bits of a setting, but for its opcode, that differ from what is set. */
+uint64_t rdp_state_changes(const rcpsim_rdp_state_t *state, uint64_t word);
 /* The commands from which rdp_state_apply would make the same state. Returns how many. */
 size_t rdp_state_commands(const rcpsim_rdp_state_t *state, uint64_t words[RDP_STATE_COMMANDS_MOST]);
 

@@ -164,12 +164,6 @@ void render_draw_with_tail(render_t *render)
     render->path->draw(render, start, (render_place_t){count, 0});
 }
 
-static uint64_t current_setting(const rcpsim_rdp_state_t *state, uint64_t word)
-{
-    return rdp_opcode(word) == RDP_OP_SET_TILE ? state->tile_commands[rdp_get(&word, RDP_TILE)]
-                                               : state->commands[rdp_opcode(word)];
-}
-
 /* The bits of each change that a pixel sees, `distance` clocks before the primitive's end. */
 static void find_seen(const tail_t *tail, uint32_t distance, uint64_t seen[TAIL_CLOCKS])
 {
@@ -188,7 +182,7 @@ static void draw_as_seen(render_t *render, const uint64_t *seen, render_place_t 
     *state = tail->state;
     for (uint32_t i = 0; i < tail->change_count; i++) {
         uint64_t word = tail->changes[i].word;
-        uint64_t unseen = (word ^ current_setting(state, word)) << 8 >> 8 & ~seen[i];
+        uint64_t unseen = rdp_state_changes(state, word) & ~seen[i];
         if (seen[i]) {
             rdp_state_apply(state, word ^ unseen);
         }
@@ -279,7 +273,7 @@ static uint32_t reach_pipeline(render_t *render, uint64_t word)
                      !reads_environment(combiner->rgb[0]) && !reads_environment(combiner->alpha[0]);
     int32_t depth = (int32_t)(rdp_setting_depth(RDP_OP_SET_COMBINE, UINT64_MAX, two_cycle) +
                               tail->clocks - tail->lead - read_late);
-    uint64_t changed = word ^ current_setting(&render->registers.state, word);
+    uint64_t changed = rdp_state_changes(&render->registers.state, word);
     if (!(changed & rdp_bits_read_from(opcode, depth + 1, two_cycle))) {
         return 0;
     }

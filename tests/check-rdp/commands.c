@@ -237,6 +237,15 @@ Test(commands, needless_syncs_add_up_their_cost)
     rig_close(rig);
 }
 
+Test(commands, a_missing_sync_counts_the_pixels_that_it_spoils)
+{
+    const uint64_t list[] = {
+        ENV(0xff000000), ONLY(ENVIRONMENT), FILL, ENV(0xff0000), PIPE, FILL, ENV(0xff00), 0};
+    rig_t rig = run_list(list, SIZE_MAX);
+    cr_assert_eq(rig_finding(rig, "missing-sync")->spoiled_pixels, 2 * 23);
+    rig_close(rig);
+}
+
 Test(commands, no_op_padding_serves_as_a_sync)
 {
     for (size_t padding = 23; padding <= 24; padding++) {

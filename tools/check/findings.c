@@ -72,6 +72,9 @@ static void print_finding(const rcpsim_symbols_t *symbols, const rcpsim_finding_
         printf("  %s times, the last at cycle %s\n", cli_count(finding->count).text,
                cli_count(finding->last_cycle).text);
     }
+    if (finding->spoiled_pixels) {
+        printf("  spoils %s pixels in all\n", cli_count(finding->spoiled_pixels).text);
+    }
     if (finding->wasted_cycles) {
         printf("  costs %s cycles in all\n", cli_count(finding->wasted_cycles).text);
     }
@@ -151,6 +154,9 @@ static json_t *finding_json(const rcpsim_finding_t *finding)
     }
     cli_json_set_integer(object, "count", finding->count);
     cli_json_set_integer(object, "last_cycle", finding->last_cycle);
+    if (strcmp(finding->check->name, "missing-sync") == 0) {
+        cli_json_set_integer(object, "spoiled_pixels", finding->spoiled_pixels);
+    }
     if (finding->wasted_cycles) {
         cli_json_set_integer(object, "wasted_cycles", finding->wasted_cycles);
     }

@@ -98,6 +98,7 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
     finding->last_cycle = site->cycle;
     finding->slack_cycles = MIN(finding->slack_cycles, occurrence->slack_cycles);
     finding->wasted_cycles += occurrence->wasted_cycles;
+    finding->spoiled_pixels += occurrence->spoiled_pixels;
     check_note_cause(context, finding, occurrence, site);
 }
 

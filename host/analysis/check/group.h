@@ -64,7 +64,7 @@ typedef struct {
     const rcpsim_site_t *site; /* NULL for now, with no place */
     const char *earlier_event; /* static, such as "combiner set"; needs `earlier` */
     const rcpsim_site_t *earlier;
-    uint64_t wasted_cycles;
+    uint64_t wasted_cycles, spoiled_pixels;
     bool has_slack;
     uint64_t slack_cycles;
     const char *reproduce; /* flags, or NULL */

@@ -68,6 +68,7 @@ typedef struct {
     uint64_t last_cycle;
     uint64_t wasted_cycles;                   /* for hints: the cost of all occurrences */
     char reproduce[RCPSIM_FINDING_TEXT_SIZE]; /* from stress: the flags that give that run */
+    uint64_t spoiled_pixels; /* for a missing sync: those that all occurrences changed */
     bool has_slack;
     uint64_t slack_cycles; /* for a race: the least by which it was won, or 0 if once it was lost */
     char accept[RCPSIM_FINDING_TEXT_SIZE]; /* what rcpsim_checker_accept would take for it */

@@ -88,6 +88,7 @@ typedef struct {
 
     uint32_t settled_clocks; /* the longest sync since the last primitive or load */
     bool after_load;
+    bool too_early; /* the setting under way changes what `primitive` still needs */
     /* The latest sync, while nothing has followed that it could be there for. */
     bool sync_unused;
     rcpsim_site_t sync_site;

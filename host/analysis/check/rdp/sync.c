@@ -7,73 +7,16 @@
 #include "host/analysis/check/rdp/shadow.h"
 
 #include "rdp/disasm.h"
-
-#include <rcpsim/util/array.h>
+#include "rdp/reach.h"
 
 #include <sys/param.h>
 
 #define BIT(opcode) (1ull << (opcode))
 
-enum {
-    SYNC_LOAD_CLOCKS = 25,
-    SYNC_TILE_CLOCKS = 33,
-    SYNC_PIPE_CLOCKS = 50,
-    SYNC_FULL_CLOCKS = 1000,
-    PRIMITIVE_CLOCKS = 14,
-};
-
-/* How deep in the pipeline each setting is read, in clocks, in 1- and in 2-cycle mode. Where no
- * figure is published, or libdragon asks for a sync in spite of it, the shortest sync stands in. */
-static const uint8_t depths[RDP_OP_COUNT][2] = {
-    [RDP_OP_SET_TILE] = {13, 10},
-    [RDP_OP_SET_COMBINE] = {24, 22},
-    [RDP_OP_SET_ENV_COLOR] = {24, 22},
-    [RDP_OP_SET_KEY_R] = {24, 22},
-    [RDP_OP_SET_KEY_GB] = {24, 22},
-    [RDP_OP_SET_CONVERT] = {24, 22},
-    [RDP_OP_SET_BLEND_COLOR] = {26, 24},
-    [RDP_OP_SET_FOG_COLOR] = {26, 24},
-    [RDP_OP_SET_OTHER_MODES] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
-    [RDP_OP_SET_FILL_COLOR] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
-    [RDP_OP_SET_COLOR_IMAGE] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
-    [RDP_OP_SET_DEPTH_IMAGE] = {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS},
-};
-
-static uint32_t depth_of_modes(uint64_t changed, bool two_cycle)
-{
-    static const struct {
-        uint64_t bits;
-        uint8_t depth[2];
-    } stages[] = {
-        {RDP_MASK(RDP_RGB_DITHER) | RDP_MASK(RDP_ALPHA_DITHER) |
-             RDP_MASK(RDP_DITHER_ALPHA_COMPARE) | RDP_MASK(RDP_ALPHA_COMPARE),
-         {29, 28}},
-        {RDP_MASK(RDP_COVERAGE_MODE) | RDP_MASK(RDP_COLOR_ON_COVERAGE), {28, 28}},
-        {RDP_MASK(RDP_Z_MODE) | RDP_MASK(RDP_Z_FROM_PRIMITIVE), {27, 26}},
-        {RDP_MASK(RDP_KEY) | RDP_MASK(RDP_BLENDER) | RDP_MASK(RDP_FORCE_BLEND) |
-             RDP_MASK(RDP_ALPHA_FROM_COVERAGE) | RDP_MASK(RDP_COVERAGE_TIMES_ALPHA) |
-             RDP_MASK(RDP_ANTIALIAS),
-         {26, 24}},
-        {RDP_MASK(RDP_ATOMIC) | RDP_MASK(RDP_CYCLE_TYPE) | RDP_MASK(RDP_IMAGE_READ) |
-             RDP_MASK(RDP_Z_UPDATE) | RDP_MASK(RDP_Z_COMPARE),
-         {SYNC_LOAD_CLOCKS, SYNC_LOAD_CLOCKS}},
-        {RDP_MASK(RDP_TLUT_MODE), {18, 16}},
-        {RDP_MASK(RDP_SAMPLE_MODE) | RDP_MASK(RDP_FILTER0) | RDP_MASK(RDP_FILTER1) |
-             RDP_MASK(RDP_CONVERT_ONE),
-         {17, 14}},
-        {RDP_MASK(RDP_DETAIL) | RDP_MASK(RDP_SHARPEN) | RDP_MASK(RDP_LOD), {13, 12}},
-        {RDP_MASK(RDP_PERSPECTIVE), {7, 4}},
-    };
-    uint32_t deepest = 0;
-    for (size_t i = 0; i < COUNT_OF(stages); i++) {
-        uint32_t depth = changed & stages[i].bits ? stages[i].depth[two_cycle] : 0;
-        deepest = MAX(depth, deepest);
-    }
-    return deepest;
-}
+enum { SYNC_FULL_CLOCKS = 1000, PRIMITIVE_CLOCKS = 14 };
 
 static void report_missing(check_context_t *context, const in_flight_t *earlier, const char *what,
-                           rdp_opcode_t sync)
+                           rdp_opcode_t sync, uint32_t spoiled)
 {
     const rdp_shadow_t *shadow = context->state;
     uint64_t word = shadow->command.rdp_command;
@@ -84,6 +27,7 @@ static void report_missing(check_context_t *context, const in_flight_t *earlier,
         .site = &shadow->command,
         .earlier_event = is_load ? "texture loaded" : "primitive drawn",
         .earlier = &earlier->site,
+        .spoiled_pixels = spoiled,
     };
     check_report(context, &occurrence,
                  "%s changes %s that the %s before it still needs: %s is missing",
@@ -118,27 +62,16 @@ void sync_before_setting(check_context_t *context, uint64_t word)
     sync_state_t *sync = &shadow->sync;
     const in_flight_t *primitive = &sync->primitive;
     rdp_opcode_t opcode = rdp_opcode(word);
-    uint32_t depth = depths[opcode][primitive->two_cycle];
     uint32_t tile = rdp_get(&word, RDP_TILE);
-    uint64_t old = opcode == RDP_OP_SET_TILE ? shadow->rdp->tile_commands[tile]
-                                             : shadow->rdp->commands[opcode];
-    uint64_t changed = (old ^ word) << 8 >> 8;
-    sync->sync_unused &= depth == 0;
-    if (!changed) {
-        return;
-    }
-    if (opcode == RDP_OP_SET_TILE) {
-        if (primitive->tiles >> tile & 1 && primitive->clocks < depth) {
-            report_missing(context, primitive, "a tile", RDP_OP_SYNC_TILE);
-        } else if (sync->load.tiles >> tile & 1 && sync->load.clocks < depth) {
-            report_missing(context, &sync->load, "a tile", RDP_OP_SYNC_TILE);
-        }
-        return;
-    }
-    depth =
-        opcode == RDP_OP_SET_OTHER_MODES ? depth_of_modes(changed, primitive->two_cycle) : depth;
-    if (primitive->settings & BIT(opcode) && primitive->clocks < depth) {
-        report_missing(context, primitive, "state", RDP_OP_SYNC_PIPE);
+    uint64_t changed = rdp_state_changes(shadow->rdp, word);
+    sync->sync_unused &= rdp_clocks_needed(opcode, UINT64_MAX, false) == 0;
+    uint32_t depth = changed ? rdp_clocks_needed(opcode, changed, primitive->two_cycle) : 0;
+    bool is_tile = opcode == RDP_OP_SET_TILE;
+    if ((is_tile ? primitive->tiles >> tile & 1 : primitive->settings & BIT(opcode)) &&
+        primitive->clocks < depth) {
+        sync->too_early = true;
+    } else if (is_tile && sync->load.tiles >> tile & 1 && sync->load.clocks < depth) {
+        report_missing(context, &sync->load, "a tile", RDP_OP_SYNC_TILE, 0);
     }
 }
 
@@ -175,7 +108,7 @@ void sync_before_primitive(check_context_t *context, const checked_primitive_t *
     }
     /* S2DEX's own palette loads have no sync after them, and are known to work. */
     if (rdp_opcode(sync->load.site.rdp_command) == RDP_OP_LOAD_TLUT &&
-        !is_added(&sync->load.site) && sync->load.clocks < SYNC_LOAD_CLOCKS &&
+        !is_added(&sync->load.site) && sync->load.clocks < RDP_SYNC_LOAD_CLOCKS &&
         tmem_overlaps(sampled, &sync->load.tmem)) {
         shadow_flag(context, true, CHECK_MISSING_SYNC, &sync->load.site,
                     "A primitive looks up the palette that was loaded just before it, which has "
@@ -193,8 +126,8 @@ void sync_before_load(check_context_t *context, uint32_t tile, const tmem_map_t 
     rdp_shadow_t *shadow = context->state;
     sync_state_t *sync = &shadow->sync;
     if (tmem_overlaps(written, &sync->primitive.tmem) &&
-        sync->primitive.clocks < SYNC_LOAD_CLOCKS) {
-        report_missing(context, &sync->primitive, "texels", RDP_OP_SYNC_LOAD);
+        sync->primitive.clocks < RDP_SYNC_LOAD_CLOCKS) {
+        report_missing(context, &sync->primitive, "texels", RDP_OP_SYNC_LOAD, 0);
     }
     sync->sync_unused = false;
     sync->next = (in_flight_t){.site = shadow->command, .tiles = 1u << tile, .tmem = *written};
@@ -218,25 +151,20 @@ static void after_sync(check_context_t *context, uint32_t clocks, uint64_t cycle
     sync->settled_clocks = MAX(clocks, sync->settled_clocks);
 }
 
-static uint32_t sync_clocks(rdp_opcode_t opcode)
-{
-    switch (opcode) {
-    case RDP_OP_SYNC_LOAD: return SYNC_LOAD_CLOCKS;
-    case RDP_OP_SYNC_TILE: return SYNC_TILE_CLOCKS;
-    case RDP_OP_SYNC_PIPE: return SYNC_PIPE_CLOCKS;
-    case RDP_OP_SYNC_FULL: return SYNC_FULL_CLOCKS;
-    default: return 0;
-    }
-}
-
 void sync_after_command(check_context_t *context, const rcpsim_event_t *event)
 {
     sync_state_t *sync = &((rdp_shadow_t *)context->state)->sync;
     rdp_opcode_t opcode = rdp_opcode(event->command.words[0]);
-    uint64_t clocks = 1;
-    if (sync_clocks(opcode)) {
-        clocks = sync_clocks(opcode);
-        after_sync(context, sync_clocks(opcode), event->command.cycles);
+    if (sync->too_early || event->command.spoiled_pixels) {
+        bool is_tile = opcode == RDP_OP_SET_TILE;
+        report_missing(context, &sync->primitive, is_tile ? "a tile" : "state",
+                       is_tile ? RDP_OP_SYNC_TILE : RDP_OP_SYNC_PIPE,
+                       event->command.spoiled_pixels);
+        sync->too_early = false;
+    }
+    uint64_t clocks = opcode == RDP_OP_SYNC_FULL ? SYNC_FULL_CLOCKS : rdp_least_clocks(opcode);
+    if (clocks >= RDP_SYNC_LOAD_CLOCKS) {
+        after_sync(context, clocks, event->command.cycles);
     } else if (rdp_draws(opcode)) {
         clocks = PRIMITIVE_CLOCKS + event->command.pixels / 8;
     } else if (rdp_loads(opcode)) {
