@@ -200,15 +200,16 @@ Test(task, range)
 }
 
 #define OBJ_MATRIX 0x05170000, 0x50000
-#define DRAWING WORDS(FILL_MODE, FILL, OBJ_MATRIX, FULL_SYNC, END)
+#define FOUR(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#define DRAWING WORDS(FILL_MODE, FILL, FOUR(FOUR(FOUR(OBJ_MATRIX))), FULL_SYNC, END)
 
 Test(task, a_short_yield_buffer)
 {
     rcpsim_task_t task = sound_task;
-    expect_no_findings(check_task_running(task, DRAWING, "--yield-at 500"));
+    expect_no_findings(check_task_running(task, DRAWING, "--yield-at 2500"));
     task.yield_data_size = 0x100;
     expect_finding(check_task_running(task, DRAWING, ""), "task-overrun", "warning", "would write");
-    test_run_t run = check_task_running(task, DRAWING, "--yield-at 500");
+    test_run_t run = check_task_running(task, DRAWING, "--yield-at 2500");
     expect_finding(run, "task-overrun", "error", "yield_data_ptr");
     cr_assert_eq(json_array_size(test_json(run.json, "findings")), 1);
 }

@@ -116,10 +116,11 @@ static void check_write(check_context_t *context, const rcpsim_event_t *event)
         return;
     }
     rcpsim_site_t site = check_rsp_site(context, event->cycle, dma->pc);
-    check_occurrence_t occurrence = {.check = CHECK_OVERRUN,
-                                     .key = kind,
-                                     .site = &site,
-                                     .spoils = victim ? CHECK_SPOILS_STAGE : CHECK_SPOILS_NOTHING};
+    check_occurrence_t occurrence = {
+        .check = CHECK_OVERRUN,
+        .key = kind,
+        .site = &site,
+        .spoils = victim || kind == BUFFER_YIELD ? CHECK_SPOILS_STAGE : CHECK_SPOILS_NOTHING};
     if (overruns) {
         writes->yield_overran |= kind == BUFFER_YIELD;
         check_report(context, &occurrence,
