@@ -266,7 +266,7 @@ rcpsim_result_t scene_link(rcpsim_scene_t *scene, const Gfx *list, uint32_t star
             write_list(&linker, linker.objects[i]);
         }
     }
-    if (linker.result == RCPSIM_OK) {
+    if (linker.count > 0) {
         const Gfx *last = &list[linker.objects[0].size / COMMAND_SIZE - 1];
         *linked = (scene_linked_t){linker.next, ends_second_generation(last)};
     }

@@ -42,9 +42,11 @@ rcpsim_result_t rcpsim_scene_open(rcpsim_console_t *console, rcpsim_scene_t **sc
 rcpsim_result_t rcpsim_scene_open2(rcpsim_console_t *console, rcpsim_scene_t **scene,
                                    rcpsim_error_t *error)
 {
-    TRY(rcpsim_scene_open(console, scene, error));
-    (*scene)->second_generation = true;
-    return RCPSIM_OK;
+    rcpsim_result_t result = rcpsim_scene_open(console, scene, error);
+    if (*scene) {
+        (*scene)->second_generation = true;
+    }
+    return result;
 }
 
 static void close_ucode(rcpsim_scene_t *scene)

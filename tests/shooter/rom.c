@@ -1,9 +1,13 @@
 #include "tests/support/support.h"
 
+#include <rcpsim/events.h>
+#include <rcpsim/job.h>
+
 #include <criterion/criterion.h>
 #include <string.h>
 
-#define ROM "'" TEST_BUILD_ROOT "/tools/shooter/shooter.z64'"
+#define ROM_PATH TEST_BUILD_ROOT "/tools/shooter/shooter.z64"
+#define ROM "'" ROM_PATH "'"
 
 /* Starts a shielded game with larger volleys, and moves. */
 static void write_buttons(void)
@@ -27,4 +31,40 @@ Test(rom, it_checks_clean)
     test_run_t run = test_shell("rcpsim check " ROM " --frames 90 --buttons buttons");
     cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
     ASSERT_CONTAINS(run.out, " 0 errors, 0 warnings");
+}
+
+typedef struct {
+    uint32_t pairs, loud, lopsided;
+} heard_t;
+
+static void listen(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    (void)console;
+    heard_t *heard = user;
+    for (uint32_t i = 0; i < event->sound.count; i++, heard->pairs++) {
+        heard->loud += event->sound.samples[2 * i] > 1000;
+        heard->lopsided += event->sound.samples[2 * i] != event->sound.samples[2 * i + 1];
+    }
+}
+
+Test(rom, it_sounds_without_a_gap)
+{
+    write_buttons();
+    const rcpsim_input_t input = {.files = {(const char *[]){ROM_PATH}, 1},
+                                  .frames = "3:62",
+                                  .buttons = test_path("buttons")};
+    rcpsim_job_t *job;
+    rcpsim_console_t *console;
+    heard_t heard = {0};
+    ASSERT_OK(rcpsim_job_open(&input, &job, &error));
+    ASSERT_OK(rcpsim_job_prepare(job, NULL, &console, &error));
+    ASSERT_OK(rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_SOUND), listen, &heard,
+                                     &error));
+    ASSERT_OK(rcpsim_job_start(job, NULL, console, &error));
+    cr_assert_eq(rcpsim_console_run(console, rcpsim_job_cycle_limit(job)), RCPSIM_DONE);
+    cr_expect_geq(heard.pairs, 60 * 512);
+    cr_expect_gt(heard.loud, 3000);
+    cr_expect_eq(heard.lopsided, 0);
+    rcpsim_console_close(console);
+    rcpsim_job_close(job);
 }

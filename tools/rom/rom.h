@@ -15,7 +15,7 @@
 /* For anything that a chip reads or writes: it then starts a line of the cache. */
 #define ROM_ALIGNED __attribute__((aligned(ROM_DATA_LINE)))
 /* For a large buffer that need not start as zeros. */
-#define ROM_UNSET __attribute__((noinit))
+#define ROM_UNSET __attribute__((section(".noinit")))
 
 static inline void *rom_pointer(uint32_t address)
 {

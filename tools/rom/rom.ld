@@ -12,7 +12,7 @@ SECTIONS {
 
     .bss : { rom_bss_start = .; *(.bss .bss.* COMMON) . = ALIGN(16); }
     rom_bss_size = SIZEOF(.bss);
-    .noinit (NOLOAD) : { *(.noinit .noinit.*) }
+    .noinit (NOLOAD) : { *(.noinit) }
     .stack (NOLOAD) : ALIGN(16) { . += 0x10000; rom_stack_top = .; }
 
     /DISCARD/ : { *(.reginfo .MIPS.abiflags .pdr .eh_frame .note*) }

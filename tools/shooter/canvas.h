@@ -30,10 +30,14 @@ enum {
 
 typedef struct {
     const art_t *art;
-    Gfx list[MOST_COMMANDS], *gp;
-    uObjSprite sprites[MOST_SPRITES], *next_sprite;
-    uObjTxSprite objects[MOST_OBJECTS], *next_object;
-    uObjMtx matrices[MOST_OBJECTS], *next_matrix;
+    Gfx *gp; /* these four advance through the arrays below */
+    uObjSprite *next_sprite;
+    uObjTxSprite *next_object;
+    uObjMtx *next_matrix;
+    Gfx list[MOST_COMMANDS];
+    uObjSprite sprites[MOST_SPRITES];
+    uObjTxSprite objects[MOST_OBJECTS];
+    uObjMtx matrices[MOST_OBJECTS];
     uObjTxtr palette_load, shot_load, font_load;
     uObjBg stars, haze;
 } game_canvas_t;
