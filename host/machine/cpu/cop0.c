@@ -135,7 +135,7 @@ static cpu_outcome_t enter(rcpsim_console_t *console, rcpsim_cpu_exception_t cod
         cpu->cop0[COP0_EPC] = cpu->at.pc - (cpu->at.in_slot ? 4 : 0);
         *cause = (*cause & ~(uint64_t)CAUSE_IN_SLOT) | (cpu->at.in_slot ? CAUSE_IN_SLOT : 0);
     }
-    cpu_end_wait(cpu);
+    cpu_interrupt_wait(cpu);
     if (code != RCPSIM_CPU_INTERRUPT && cpu_is_observed(console, RCPSIM_EVENT_CPU_EXCEPTION)) {
         cpu_publish(console,
                     &(rcpsim_event_t){.kind = RCPSIM_EVENT_CPU_EXCEPTION,

@@ -89,6 +89,19 @@ static inline uint32_t cpu_pending(const cpu_t *cpu)
     return cpu->cop0[COP0_CAUSE] & CAUSE_PENDING;
 }
 
+static inline uint64_t cpu_next_pc(const cpu_t *cpu)
+{
+    return cpu->at.in_slot ? cpu->at.target : cpu->at.pc + 4;
+}
+
+static inline void cpu_retire(cpu_t *cpu, uint64_t next_pc, uint32_t cycles)
+{
+    cpu->at.pc = next_pc;
+    cpu->at.in_slot = cpu->holds_fetched = false;
+    cpu->at.cycle += cycles;
+    cpu->at.instructions++;
+}
+
 static inline uint64_t cpu_address_of(const cpu_t *cpu, const cpu_op_t *op)
 {
     return cpu->registers[op->s] + op->immediate;
@@ -174,7 +187,23 @@ typedef struct {
     bool cached;
 } cpu_place_t;
 
-cpu_place_t cpu_translate(const cpu_t *cpu, uint64_t address, bool stores);
+/* For all but the kernel's two direct segments. */
+cpu_place_t cpu_translate_further(const cpu_t *cpu, uint64_t address, bool stores);
+
+static inline bool cpu_caches(uint64_t algorithm)
+{
+    return (algorithm & 7) != 2;
+}
+
+CPU_INLINE cpu_place_t cpu_translate(const cpu_t *cpu, uint64_t address, bool stores)
+{
+    const uint64_t segment_size = 0x20000000, offset = address - cpu_extend(0x80000000);
+    if (offset < 2 * segment_size && cpu_in_kernel(cpu)) {
+        return (cpu_place_t){.address = offset % segment_size,
+                             .cached = offset < segment_size && cpu_caches(cpu->cop0[COP0_CONFIG])};
+    }
+    return cpu_translate_further(cpu, address, stores);
+}
 void cpu_tlb_read(cpu_t *cpu);
 void cpu_tlb_write(cpu_t *cpu, uint32_t index);
 void cpu_tlb_probe(cpu_t *cpu);
@@ -193,8 +222,9 @@ cpu_outcome_t cpu_return(cpu_t *cpu);
 
 /* Tells it of a read from outside the caches, or of COUNT. */
 void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t address);
-/* An exception ends a wait, and a return from one may well begin another. */
 void cpu_end_wait(cpu_t *cpu);
+/* On the way into an exception, and out. */
+void cpu_interrupt_wait(cpu_t *cpu);
 void cpu_expect_wait(cpu_t *cpu);
 void cpu_begin_try(cpu_t *cpu);
 void cpu_try_step(rcpsim_console_t *console);

@@ -59,7 +59,7 @@ typedef struct {
     uint64_t next_try, since, nap_end, turn;
     uint32_t failures, window;
     int32_t polls_left;
-    bool was_long; /* the latest turn needed the widest window */
+
     struct {
         uint64_t pc, cycle, instructions, memory, registers[CPU_REGISTERS];
         uint32_t status, pending;

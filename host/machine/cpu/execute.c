@@ -132,9 +132,10 @@ CPU_INLINE cpu_flow_t move_to_fpu(cpu_t *cpu, const cpu_op_t *op, bool wide)
 #define SHIFT cpu_op_shift(op)
 #define IF_FPU(flow) (cpu->float_mask ? (flow) : FLOW_DECLINED)
 
-CPU_INLINE cpu_flow_t execute(cpu_t *cpu, const cpu_op_t *op, uint64_t next, uint64_t *target)
+CPU_INLINE cpu_flow_t execute(cpu_t *cpu, cpu_kind_t kind, const cpu_op_t *op, uint64_t next,
+                              uint64_t *target)
 {
-    switch ((cpu_kind_t)op->kind) {
+    switch (kind) {
     case CPU_NOP:
     case CPU_SYNC: return FLOW_ON;
 
@@ -268,40 +269,102 @@ CPU_INLINE cpu_flow_t execute(cpu_t *cpu, const cpu_op_t *op, uint64_t next, uin
     }
 }
 
-CPU_INLINE cpu_flow_t advance(cpu_t *cpu, const cpu_op_t *op, cpu_position_t *at, uint64_t next)
-{
-    cpu_flow_t flow = execute(cpu, op, next, &at->target);
-    if (flow != FLOW_DECLINED) {
-        at->pc = flow == FLOW_PAST_SLOT ? next + 4 : next;
-        at->cycle += op->cycles + (flow == FLOW_PAST_SLOT);
-        at->instructions++;
-        at->in_slot = flow == FLOW_TO_SLOT;
-    }
-    return flow;
-}
-
 bool cpu_execute(cpu_t *cpu, const cpu_op_t *op)
 {
-    cpu_position_t *at = &cpu->at;
-    return advance(cpu, op, at, at->in_slot ? at->target : at->pc + 4) != FLOW_DECLINED;
+    uint64_t next = cpu_next_pc(cpu);
+    cpu_flow_t flow = execute(cpu, op->kind, op, next, &cpu->at.target);
+    if (flow != FLOW_DECLINED) {
+        bool skips = flow == FLOW_PAST_SLOT;
+        cpu_retire(cpu, next + 4 * skips, op->cycles + skips);
+        cpu->at.in_slot = flow == FLOW_TO_SLOT;
+    }
+    return flow != FLOW_DECLINED;
+}
+
+/* Each kind gets its own copy of `execute`, which the compiler cuts down to the one case, and its
+ * own jump to the next, which the host predicts better than a shared one. */
+/* clang-format off */
+#define SIXTEEN(X, high) \
+    X(high##0) X(high##1) X(high##2) X(high##3) X(high##4) X(high##5) X(high##6) X(high##7) \
+    X(high##8) X(high##9) X(high##A) X(high##B) X(high##C) X(high##D) X(high##E) X(high##F)
+#define EACH_KIND(X) \
+    SIXTEEN(X, 0x0) SIXTEEN(X, 0x1) SIXTEEN(X, 0x2) SIXTEEN(X, 0x3) SIXTEEN(X, 0x4) SIXTEEN(X, 0x5) \
+    SIXTEEN(X, 0x6) SIXTEEN(X, 0x7) SIXTEEN(X, 0x8) SIXTEEN(X, 0x9) SIXTEEN(X, 0xA) SIXTEEN(X, 0xB)
+/* clang-format on */
+#define ADDRESS_OF_KIND(n) &&kind_##n,
+#define RUN_KIND(n)                                                   \
+    kind_##n : flow = execute_in_line(cpu, n, op, pc, left, &target); \
+    if (flow == FLOW_DECLINED) {                                      \
+        goto stop;                                                    \
+    }                                                                 \
+    left -= op++->cycles;                                             \
+    instructions++;                                                   \
+    pc += 4;                                                          \
+    if (flow == FLOW_PAST_SLOT) {                                     \
+        left--;                                                       \
+        pc += 4;                                                      \
+        goto look_up;                                                 \
+    }                                                                 \
+    if (flow == FLOW_TO_SLOT) {                                       \
+        bool stays = left > 0 && pc % CPU_CODE_LINE;                  \
+        left -= IN_SLOT;                                              \
+        if (!stays) {                                                 \
+            goto look_up_slot;                                        \
+        }                                                             \
+    } else if (left <= 0 || pc % CPU_CODE_LINE == 0) {                \
+        goto look_up;                                                 \
+    }                                                                 \
+    goto *kinds[op->kind];
+
+/* Taken off the cycles left during a delay slot, so that one test finds every reason to stop. */
+#define IN_SLOT (1ll << 40)
+
+/* Declines a branch in a delay slot. */
+CPU_INLINE cpu_flow_t execute_in_line(cpu_t *cpu, cpu_kind_t kind, const cpu_op_t *op, uint64_t pc,
+                                      int64_t left, uint64_t *target)
+{
+    bool branches = (kind >= CPU_J && kind <= CPU_BGTZ) ||
+                    (kind >= CPU_BEQL && kind <= CPU_BGTZL) || kind == CPU_JR || kind == CPU_JALR ||
+                    (kind >= CPU_BLTZ && kind <= CPU_BGEZALL) || kind == CPU_BC1;
+    return branches && left < 0 ? FLOW_DECLINED : execute(cpu, kind, op, pc + 4, target);
 }
 
 bool cpu_execute_until(cpu_t *cpu, uint64_t deadline)
 {
-    cpu_position_t at = cpu->at;
+    static const void *const kinds[] = {EACH_KIND(ADDRESS_OF_KIND)};
+    _Static_assert(sizeof kinds / sizeof *kinds >= CPU_KIND_COUNT, "code for each kind");
+    cpu_position_t *at = &cpu->at;
+    uint64_t pc = at->pc, target = at->target, instructions = at->instructions;
+    int64_t left = (int64_t)MIN(deadline - at->cycle, IN_SLOT / 4);
+    at->cycle += left;
+    const cpu_op_t *op = NULL;
     cpu_flow_t flow = FLOW_ON;
-    while (flow != FLOW_DECLINED && at.cycle < deadline) {
-        const cpu_op_t *op = cpu_keyed_op(cpu, at.pc);
-        if (!op) {
-            flow = FLOW_DECLINED;
-        } else if (at.in_slot) {
-            flow = advance(cpu, op, &at, at.target);
-        } else {
-            do {
-                flow = advance(cpu, op++, &at, at.pc + 4);
-            } while (flow == FLOW_ON && at.pc % CPU_CODE_LINE && at.cycle < deadline);
-        }
+    if (!at->in_slot) {
+        goto look_up;
     }
-    cpu->at = at;
-    return flow != FLOW_DECLINED;
+    left -= IN_SLOT;
+look_up_slot:
+    if (left > -IN_SLOT && (op = cpu_keyed_op(cpu, pc))) {
+        goto *kinds[op->kind];
+    }
+    goto stop;
+
+    EACH_KIND(RUN_KIND)
+
+look_up:
+    if (left < -IN_SLOT / 2) {
+        left += IN_SLOT;
+        pc = target;
+    }
+    if (left > 0 && (op = cpu_keyed_op(cpu, pc))) {
+        goto *kinds[op->kind];
+    }
+stop:
+    at->in_slot = left < -IN_SLOT / 2;
+    left += at->in_slot ? IN_SLOT : 0;
+    at->pc = pc;
+    at->target = target;
+    at->cycle -= left;
+    at->instructions = instructions;
+    return left <= 0;
 }

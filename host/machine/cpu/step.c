@@ -30,8 +30,7 @@ static bool is_usable(const cpu_t *cpu, uint32_t unit)
 /* The trap comes late, so CAUSE names the coprocessor of the instruction that follows. */
 static cpu_outcome_t raise_from_fpu(rcpsim_console_t *console)
 {
-    const cpu_position_t *at = &console->cpu.at;
-    uint32_t opcode = cpu_peek(console, at->in_slot ? at->target : at->pc + 4) >> 26;
+    uint32_t opcode = cpu_peek(console, cpu_next_pc(&console->cpu)) >> 26;
     return cpu_raise(console, RCPSIM_CPU_FLOATING_POINT,
                      opcode / 4 == CPU_COP0 / 4 ? opcode % 4 : 0);
 }
@@ -123,17 +122,16 @@ static cpu_outcome_t take_care(rcpsim_console_t *console, const cpu_op_t *op)
 cpu_outcome_t cpu_step(rcpsim_console_t *console, const cpu_op_t *op)
 {
     cpu_t *cpu = &console->cpu;
-    cpu_op_t own = *op; /* CACHE may replace its own line */
-    if (cpu_is_narrow(cpu) && cpu_traits[own.kind].flags & CPU_WIDE) {
+    uint32_t flags = cpu_traits[op->kind].flags, cycles = op->cycles;
+    if (cpu_is_narrow(cpu) && flags & CPU_WIDE) {
         return cpu_raise(console, RCPSIM_CPU_RESERVED_INSTRUCTION, 0);
     }
-    if (!cpu_execute(cpu, &own)) {
-        cpu_outcome_t outcome = take_care(console, &own);
-        if (outcome != CPU_RETIRES) {
-            return outcome;
-        }
-        cpu_execute(cpu, &(cpu_op_t){.kind = CPU_NOP, .cycles = own.cycles});
+    if (!(flags & (CPU_LOADS | CPU_STORES)) && cpu_execute(cpu, op)) {
+        return CPU_RETIRES;
     }
-    cpu->holds_fetched = false;
-    return CPU_RETIRES;
+    cpu_outcome_t outcome = take_care(console, op);
+    if (outcome == CPU_RETIRES) {
+        cpu_retire(cpu, cpu_next_pc(cpu), cycles);
+    }
+    return outcome;
 }

@@ -5,7 +5,6 @@
 #define NOT_FOUND 0x80000000u
 
 enum { ASID = 0xFF, LOW_GLOBAL = 1, LOW_VALID = 2, LOW_DIRTY = 4, LOW_KEPT = 0x03FFFFFE };
-enum { UNCACHED = 2 };
 
 static const cpu_tlb_entry_t *find(const cpu_t *cpu, uint64_t address)
 {
@@ -18,9 +17,9 @@ static const cpu_tlb_entry_t *find(const cpu_t *cpu, uint64_t address)
     return NULL;
 }
 
-static cpu_place_t direct(uint64_t address, uint64_t algorithm)
+static cpu_place_t direct(uint64_t address, bool cached)
 {
-    return (cpu_place_t){CPU_TRANSLATED, (uint32_t)address, (algorithm & 7) != UNCACHED};
+    return (cpu_place_t){CPU_TRANSLATED, (uint32_t)address, cached};
 }
 
 static cpu_place_t mapped(const cpu_t *cpu, uint64_t address, bool stores)
@@ -36,7 +35,7 @@ static cpu_place_t mapped(const cpu_t *cpu, uint64_t address, bool stores)
     if (stores && !(low & LOW_DIRTY)) {
         return (cpu_place_t){.fault = CPU_TLB_READ_ONLY};
     }
-    return direct((low >> 6 << 12) + (address & within), low >> 3);
+    return direct((low >> 6 << 12) + (address & within), cpu_caches(low >> 3));
 }
 
 /* An address that is not a word's sign extension. */
@@ -49,7 +48,7 @@ static cpu_place_t translate_wide(const cpu_t *cpu, uint64_t address, bool store
     case 1: allowed = within < size && !(cpu->address_mode & STATUS_USER); break;
     case 2:
         if (kernel && !(address << 5 >> 37)) {
-            return direct(address, address >> 59);
+            return direct(address, cpu_caches(address >> 59));
         }
         break;
     default: allowed = within < size - (1ull << 31) && kernel; break;
@@ -57,20 +56,19 @@ static cpu_place_t translate_wide(const cpu_t *cpu, uint64_t address, bool store
     return allowed ? mapped(cpu, address, stores) : (cpu_place_t){.fault = CPU_BAD_ADDRESS};
 }
 
-cpu_place_t cpu_translate(const cpu_t *cpu, uint64_t address, bool stores)
+cpu_place_t cpu_translate_further(const cpu_t *cpu, uint64_t address, bool stores)
 {
     const cpu_place_t bad = {.fault = CPU_BAD_ADDRESS};
     if (address != cpu_extend(address)) {
         return cpu->address_mode & MODE_WIDE ? translate_wide(cpu, address, stores) : bad;
     }
-    bool kernel = cpu_in_kernel(cpu);
     switch ((uint32_t)address >> 29) {
-    case 4: return kernel ? direct(address & 0x1FFFFFFF, cpu->cop0[COP0_CONFIG]) : bad;
-    case 5: return kernel ? direct(address & 0x1FFFFFFF, UNCACHED) : bad;
+    case 4:
+    case 5: return bad;
     case 6: return cpu->address_mode & STATUS_USER ? bad : mapped(cpu, address, stores);
-    case 7: return kernel ? mapped(cpu, address, stores) : bad;
+    case 7: return cpu_in_kernel(cpu) ? mapped(cpu, address, stores) : bad;
     default:
-        return cpu->address_mode & STATUS_ERL ? direct(address, UNCACHED)
+        return cpu->address_mode & STATUS_ERL ? direct(address, false)
                                               : mapped(cpu, address, stores);
     }
 }

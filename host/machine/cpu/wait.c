@@ -25,8 +25,12 @@ enum {
     FIRST_TRY_CYCLES = 256,
     FIRST_TRY_POLLS = 2,
     DOUBLINGS_MAX = 6,
-    NAP_SHARE = 64,
-    NAP_CYCLES_MAX = 8192,
+    /* A nap is the time waited so far, within a limit, divided by one of these. */
+    WAITED_CYCLES_MAX = 1 << 19,
+    NAP_DIVISOR = 64,
+    /* For a wait of some length on what `glance` sees, which ends the nap anyway. */
+    SEEN_NAP_DIVISOR = 8,
+    SEEN_WAIT_CYCLES = 4096,
 };
 
 enum { SP_REGISTERS = 0x04040000, DP_REGISTERS = 0x04100000, VI_REGISTERS = 0x04400000 };
@@ -61,6 +65,7 @@ void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t
     if (wait->phase == CPU_WORKING) {
         wait->polls_left -= source == RCPSIM_CPU_WAITS_FOR_TIME || address >= RCPSIM_DMEM ||
                             address == wait->polled_address;
+
         wait->polled_address = address;
         wait->next_try = wait->polls_left > 0 ? wait->next_try : 0;
         return;
@@ -81,11 +86,12 @@ void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t
     wait->waits_for = MAX(wait->waits_for, source);
 }
 
-void cpu_end_wait(cpu_t *cpu)
+void cpu_interrupt_wait(cpu_t *cpu)
 {
     cpu_wait_t *wait = &cpu->wait;
     if (wait->phase != CPU_WORKING) {
-        uint32_t doublings = MIN(wait->failures, DOUBLINGS_MAX);
+        /* A try in the handler would lose the wait that it interrupts. */
+        uint32_t doublings = wait->since ? DOUBLINGS_MAX : MIN(wait->failures, DOUBLINGS_MAX);
         wait->phase = CPU_WORKING;
         wait->next_try = cpu->at.cycle + (FIRST_TRY_CYCLES << doublings);
         wait->polls_left = FIRST_TRY_POLLS << doublings;
@@ -95,16 +101,16 @@ void cpu_end_wait(cpu_t *cpu)
 
 void cpu_expect_wait(cpu_t *cpu)
 {
-    cpu_end_wait(cpu);
     cpu->wait.next_try = 0;
     cpu->wait.failures = 0;
 }
 
-static void give_up(cpu_t *cpu)
+void cpu_end_wait(cpu_t *cpu)
 {
-    cpu_end_wait(cpu);
-    cpu->wait.since = 0;
-    cpu->wait.was_long = false;
+    if (cpu->wait.phase != CPU_WORKING) {
+        cpu->wait.since = 0;
+        cpu_interrupt_wait(cpu);
+    }
 }
 
 static void begin_turn(cpu_t *cpu)
@@ -127,7 +133,7 @@ static void begin_turn(cpu_t *cpu)
 void cpu_begin_try(cpu_t *cpu)
 {
     cpu->wait.timed_registers = cpu->wait.stored_count = 0;
-    cpu->wait.window = FIRST_WINDOW;
+    cpu->wait.window = cpu->wait.since ? cpu->wait.window : FIRST_WINDOW;
     begin_turn(cpu);
 }
 
@@ -136,11 +142,12 @@ static void widen_window(cpu_t *cpu)
 {
     cpu_wait_t *wait = &cpu->wait;
     bool is_thorough = wait->failures % FAILURES_PER_WIDEST == FAILURES_PER_WIDEST - 1;
-    if (wait->window >= (is_thorough || wait->was_long ? WIDEST_WINDOW : USUAL_WINDOW)) {
-        give_up(cpu);
+    if (wait->window >= (is_thorough ? WIDEST_WINDOW : USUAL_WINDOW)) {
+        cpu_end_wait(cpu);
         return;
     }
     wait->window *= WINDOW_GROWTH;
+    wait->since = 0;
     begin_turn(cpu);
 }
 
@@ -168,9 +175,12 @@ static void begin_nap(rcpsim_console_t *console)
     uint64_t now = cpu->at.cycle;
     wait->phase = CPU_NAPPING;
     wait->failures = 0;
-    wait->was_long = wait->window > USUAL_WINDOW;
+
     wait->since = wait->since ? wait->since : wait->start.cycle;
-    uint64_t share = (now - wait->since) / NAP_SHARE, nap_end = now + MIN(share, NAP_CYCLES_MAX);
+    uint64_t waited = MIN(now - wait->since, WAITED_CYCLES_MAX);
+    bool is_seen = waited > SEEN_WAIT_CYCLES && (wait->waits_for == RCPSIM_CPU_WAITS_FOR_RSP ||
+                                                 wait->waits_for == RCPSIM_CPU_WAITS_FOR_MEMORY);
+    uint64_t nap_end = now + waited / (is_seen ? SEEN_NAP_DIVISOR : NAP_DIVISOR);
     wait->nap_end = wait->waits_for == RCPSIM_CPU_WAITS_FOR_INTERRUPT
                         ? CLOCK_NEVER
                         : MIN(nap_end, wait->polled_change);
@@ -241,7 +251,7 @@ void cpu_try_step(rcpsim_console_t *console)
     bool timed = wait->timed_registers & reads;
     if (is_work(op, flags) ||
         (flags & (CPU_LOADS | CPU_STORES) && !follow_memory(console, op, &timed))) {
-        give_up(cpu);
+        cpu_end_wait(cpu);
         return;
     }
     wait->step_is_timed = false;
