@@ -7,6 +7,11 @@
 #   )
 rom_cc = find_program('mips-linux-gnu-gcc', required: get_option('roms'))
 shipped_roms = [] # `tools/dev roms` copies these to build/roms
+header_probe = ['-E', '-xc', '-include', 'gnu/stubs-o32_hard.h', '/dev/null']
+if rom_cc.found() and run_command(rom_cc, header_probe, check: false).returncode() != 0
+  assert(not get_option('roms').enabled(), 'ROMs need the C headers of libc6-dev-mips-cross')
+  rom_cc = find_program('mips-linux-gnu-gcc', required: get_option('roms').disable_auto_if(true))
+endif
 if not rom_cc.found()
   subdir_done()
 endif
