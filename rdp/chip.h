@@ -4,6 +4,7 @@
 #include "rdp/cost.h"
 #include "rdp/rdp.h"
 #include "rdp/render/render.h"
+#include "rdp/traffic.h"
 
 /* A power of two, and the most that rdp.fetch_ahead allows. */
 #define RDP_BUFFER_SLOTS 64u
@@ -34,6 +35,8 @@ struct rdp {
     rdp_port_t port;
     render_t *render;
     cost_model_t cost;
+    traffic_t traffic;
+    cost_tally_t tally;
     uint64_t now;
 
     rdp_transfer_t transfer;
@@ -42,8 +45,12 @@ struct rdp {
     uint32_t clock_count, buffer_count, pipe_count, tmem_count;
 
     /* The latest command. */
+    uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX];
+    rdp_slot_t first_slot;
+    uint64_t index, offset;
     bool executing, loading, syncing;
-    uint64_t command_end;
+    bool on_the_bus;      /* it has turns still to ask for */
+    uint64_t command_end; /* while it has, the soonest that it can be */
     uint64_t next_index, next_offset;
     uint64_t last_arrival;
     rdp_hang_t hang;

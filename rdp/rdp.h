@@ -2,7 +2,8 @@
  *
  * The chip lags behind its host and catches up on request. Times are RCP cycles and must not go
  * backwards; an earlier one counts as the latest so far. What happens, and when, does not depend
- * on how often the chip is advanced. A command draws at the cycle on which it starts. */
+ * on how often the chip is advanced. A command draws at the cycle on which it starts, and
+ * then takes its turns on the bus, so its end is known only once it has asked for the last. */
 #pragma once
 
 #include "rdp/timing.h"
@@ -15,19 +16,30 @@
 #include <stdint.h>
 
 #define RDP_NEVER UINT64_MAX
-#define RDP_TICKS_PER_CLOCK 256u
+#define RDP_TICKS_PER_CLOCK 0x10000u
 
 typedef struct rdp rdp_t;
 
-/* The way to RDRAM. All of a command's requests come as it starts. Times are in ticks. */
+/* Equal bursts within one row, each asked for `period` after the one before got the bus. */
+typedef struct {
+    uint64_t hold, period;
+    uint64_t within; /* none is asked for longer than this after the first */
+    uint32_t count;
+    bool write;
+} rdp_bursts_t;
+
+/* The way to RDRAM. Times are in ticks, and wrap. A request lies in one row and holds the channel
+ * for `hold`. The answer is how much the bus delays it, for other users and to change rows. */
 typedef struct {
     void *context;
     uint8_t *rdram;  /* RCPSIM_RDRAM_SIZE bytes, big-endian */
     uint8_t *hidden; /* a byte for each 16-bit word */
-    /* Returns how much the bus delays an access within one row. */
-    uint64_t (*request)(void *context, uint32_t address, bool write);
-    /* Lets `ticks` pass for the video interface, and returns how long it held the bus. */
-    uint64_t (*scan_out)(void *context, uint64_t ticks, uint32_t color_image);
+    uint64_t (*request)(void *context, uint64_t at, uint32_t address, uint64_t hold, bool write);
+    /* Serves the first, and those after it that nothing can delay, and leaves `count` at that. */
+    uint64_t (*request_bursts)(void *context, uint64_t at, uint32_t address, rdp_bursts_t *bursts);
+    uint64_t (*request_commands)(void *context, uint64_t at, uint32_t address, uint64_t hold);
+    /* Only so that a bus with no video interface can guess where the image on show is. */
+    void (*draws_to)(void *context, uint64_t at, uint32_t color_image);
 } rdp_bus_t;
 
 /* The world outside, which must outlive the chip. */
@@ -59,12 +71,13 @@ typedef struct {
     uint64_t word;
 } rdp_hang_t;
 
-/* A command counts, whole, when it starts. */
+/* A command counts, whole, once its end is known. */
 typedef struct {
     uint64_t by_cause[RCPSIM_RDP_CAUSE_COUNT];
     uint64_t starved_cycles; /* idle between the first command and the last */
     uint64_t assumed_cycles; /* the part of by_cause that rests on assumed constants */
     uint64_t commands, pixels, full_syncs;
+    uint64_t uses[RDP_CONSTANTS_MAX]; /* how often each doubted constant was paid */
 } rdp_counters_t;
 
 typedef void rdp_observer_t(void *user, const rcpsim_event_t *event);
@@ -98,11 +111,11 @@ void rdp_write(rdp_t *rdp, rcpsim_register_t index, uint32_t value, uint64_t cyc
 
 /* The rest describe the chip as far as it has been advanced. */
 uint32_t rdp_peek(const rdp_t *rdp, rcpsim_register_t index);
-/* Until this cycle the chip does nothing: it touches no memory, and no register changes but the
- * four counters. RDP_NEVER if it will not act again unless a register is written. */
+/* Until this cycle the chip only uses the bus: it touches no memory, and no register changes but
+ * the four counters. RDP_NEVER if it will not act again unless a register is written. */
 uint64_t rdp_next_change(const rdp_t *rdp);
 rdp_activity_t rdp_activity(const rdp_t *rdp);
-/* When the latest command or fetch ended, or will. */
+/* When the latest command or fetch ended, or the soonest that it will. */
 uint64_t rdp_idle_since(const rdp_t *rdp);
 rdp_hang_t rdp_hang(const rdp_t *rdp);
 /* Whether it has commands still to fetch from DMEM, so that it must catch up before DMEM changes.

@@ -81,44 +81,82 @@ static void finish_fetch(rdp_t *rdp)
     }
 }
 
-static void count_command(rdp_t *rdp, const cost_t *cost, uint64_t pixels)
+static uint32_t pixels_drawn(const render_work_t *work)
 {
-    rdp_counters_t *counters = &rdp->counters;
-    if (counters->commands++ > 0) {
-        counters->starved_cycles += rdp->now - rdp->command_end;
-    }
-    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
-        counters->by_cause[cause] += cost->by_cause[cause];
-    }
-    counters->assumed_cycles += cost->assumed;
-    counters->pixels += pixels;
-    rdp->work += cost->least;
-    counters->full_syncs += rdp->syncing;
-    rdp->tmem_count += (uint32_t)cost->tmem;
+    return work->action == RENDER_DID_DRAW ? work->pixels : 0;
 }
 
-/* Reports the command at the head of the buffer. `cost` is NULL at its start. */
-static void send_command(const rdp_t *rdp, const uint64_t *words, const cost_t *cost,
-                         uint64_t pixels, uint32_t spoiled)
+/* Reports the latest command. `cost` is NULL at its start. */
+static void send_command(const rdp_t *rdp, const cost_t *cost)
 {
-    const rdp_slot_t *first = buffered(&rdp->buffer, 0);
     rcpsim_event_t event = {
         .kind = cost ? RCPSIM_EVENT_RDP_COMMAND_END : RCPSIM_EVENT_RDP_COMMAND_START,
         .cycle = cost ? rdp->command_end : rdp->now,
-        .command = {.words = words,
-                    .word_count = rdp_opcode_length(rdp_opcode(words[0])),
-                    .address = first->address,
-                    .from_dmem = first->from_dmem,
-                    .index = rdp->next_index,
-                    .offset = rdp->next_offset,
-                    .pixels = pixels,
-                    .spoiled_pixels = spoiled},
+        .command = {.words = rdp->words,
+                    .word_count = rdp_opcode_length(rdp_opcode(rdp->words[0])),
+                    .address = rdp->first_slot.address,
+                    .from_dmem = rdp->first_slot.from_dmem,
+                    .index = rdp->index,
+                    .offset = rdp->offset},
     };
     if (cost) {
+        const render_work_t *work = render_work(rdp->render);
+        event.command.pixels = pixels_drawn(work);
+        event.command.spoiled_pixels = work->spoiled;
         event.command.cycles = cost->total;
         memcpy(event.command.by_cause, cost->by_cause, sizeof cost->by_cause);
     }
     rdp->observer(rdp->observer_user, &event);
+}
+
+/* The latest command, which began at `start`, has nothing more to ask of the bus. */
+static void settle_command(rdp_t *rdp, uint64_t start)
+{
+    cost_t cost;
+    cost_in_clocks(&rdp->cost, &rdp->tally, &cost);
+    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
+        rdp->counters.by_cause[cause] += cost.by_cause[cause];
+    }
+    rdp->counters.commands++;
+    rdp->counters.pixels += pixels_drawn(render_work(rdp->render));
+    rdp->counters.assumed_cycles += cost.assumed;
+    rdp->tmem_count += (uint32_t)cost.tmem;
+    rdp->command_end = start + cost.total;
+    if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_END)) {
+        send_command(rdp, &cost);
+    }
+}
+
+static traffic_scene_t scene_of(rdp_t *rdp)
+{
+    return (traffic_scene_t){&rdp->cost, &rdp->port.bus, render_work(rdp->render), &rdp->tally,
+                             rdp->counters.uses};
+}
+
+static void use_bus(rdp_t *rdp, uint64_t cycle)
+{
+    traffic_scene_t scene = scene_of(rdp);
+    rdp->on_the_bus = !traffic_advance(&rdp->traffic, &scene, cycle);
+    if (rdp->on_the_bus) {
+        rdp->command_end = traffic_soonest_end(&rdp->traffic, &scene);
+    } else {
+        settle_command(rdp, rdp->traffic.start);
+    }
+}
+
+static void time_command(rdp_t *rdp, const render_work_t *work)
+{
+    const rcpsim_rdp_state_t *state = render_state(rdp->render);
+    rdp_opcode_t opcode = rdp_opcode(rdp->words[0]);
+    rdp->work += cost_least(state, work);
+    cost_begin(&rdp->cost, opcode, state, work, &rdp->tally, rdp->counters.uses);
+    rdp->on_the_bus = work->span_count > 0 && !rdp->cost.ideal;
+    if (rdp->on_the_bus) {
+        traffic_scene_t scene = scene_of(rdp);
+        traffic_begin(&rdp->traffic, &scene, opcode, state, rdp->now);
+    } else {
+        settle_command(rdp, rdp->now);
+    }
 }
 
 /* False if the words that are already here after a primitive keep every setting from it. */
@@ -140,8 +178,11 @@ static void drop_command(rdp_t *rdp, uint32_t length)
 static void start_command(rdp_t *rdp)
 {
     rdp_buffer_t *buffer = &rdp->buffer;
-    uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX];
-    words[0] = buffered(buffer, 0)->word;
+    uint64_t *words = rdp->words;
+    rdp->first_slot = *buffered(buffer, 0);
+    rdp->index = rdp->next_index;
+    rdp->offset = rdp->next_offset;
+    words[0] = rdp->first_slot.word;
     uint32_t length = rdp_opcode_length(rdp_opcode(words[0]));
     for (uint32_t i = 1; i < length; i++) {
         words[i] = buffered(buffer, i)->word;
@@ -154,7 +195,7 @@ static void start_command(rdp_t *rdp)
     }
     rdp->pipe_busy = true;
     if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_START)) {
-        send_command(rdp, words, NULL, 0, 0);
+        send_command(rdp, NULL);
     }
 
     if (rdp->now > rdp->command_end) {
@@ -168,20 +209,34 @@ static void start_command(rdp_t *rdp)
         rdp->hang = (rdp_hang_t){work->hang, buffered(buffer, 0)->address, words[0]};
         return;
     }
-    cost_t cost;
-    cost_of_command(&rdp->cost, &rdp->port.bus, words[0], render_state(rdp->render), work, &cost);
-    uint64_t pixels = work->action == RENDER_DID_DRAW ? work->pixels : 0;
     rdp->executing = true;
     rdp->loading = work->action == RENDER_DID_LOAD;
     rdp->syncing = rdp_opcode(words[0]) == RDP_OP_SYNC_FULL;
-    count_command(rdp, &cost, pixels);
-    rdp->command_end = rdp->now + cost.total;
-    if (rdp_is_observed(rdp, RCPSIM_EVENT_RDP_COMMAND_END)) {
-        send_command(rdp, words, &cost, pixels, work->spoiled);
+    rdp_counters_t *counters = &rdp->counters;
+    if (counters->commands > 0) {
+        counters->starved_cycles += rdp->now - rdp->command_end;
     }
+    counters->full_syncs += rdp->syncing;
+    time_command(rdp, work);
     if (rewrite == RCPSIM_RDP_RUN) {
         drop_command(rdp, length);
     }
+}
+
+static void start_fetch(rdp_t *rdp, uint32_t words)
+{
+    const cost_model_t *model = &rdp->cost;
+    rdp_constant_index_t latency = rdp->xbus ? RDP_K_FETCH_DMEM : RDP_K_FETCH_RDRAM;
+    ticks_t data = words * model->ticks[RDP_K_BUS_WORD];
+    ticks_t ticks = cost_use(model, rdp->counters.uses, latency, 1) + data;
+    if (!rdp->xbus && !model->ideal) {
+        const rdp_bus_t *bus = &rdp->port.bus;
+        ticks += bus->request_commands(bus->context, rdp->now * RDP_TICKS_PER_CLOCK,
+                                       rdp->transfer.current,
+                                       MIN(ticks, data + model->ticks[RDP_K_READ_HOLD]));
+    }
+    rdp->buffer.arriving = words;
+    rdp->buffer.arrival = rdp->now + ticks / RDP_TICKS_PER_CLOCK;
 }
 
 static void finish_command(rdp_t *rdp)
@@ -222,8 +277,10 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
         }
         uint32_t words = words_wanted(rdp);
         if (words) {
-            rdp->buffer.arriving = words;
-            rdp->buffer.arrival = rdp->now + cost_of_fetch(&rdp->cost, words, rdp->xbus);
+            start_fetch(rdp, words);
+        }
+        if (rdp->on_the_bus) {
+            use_bus(rdp, MIN(cycle, rdp->buffer.arrival));
         }
 
         uint64_t next = next_completion(rdp);

@@ -15,3 +15,5 @@ size_t rdp_constant_count(void);
 /* `index` is below rdp_constant_count. */
 const rcpsim_timing_constant_t *rdp_constant(size_t index);
 rdp_timing_t rdp_timing_default(rcpsim_timing_model_t model);
+/* So many clocks in ticks, as `timing` stretches or removes them. */
+uint64_t rdp_ticks(const rdp_timing_t *timing, double clocks);

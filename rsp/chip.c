@@ -191,6 +191,7 @@ void rsp_get_counters(const rsp_t *rsp, rsp_counters_t *counters)
         .dpc_wait_cycles = rsp->poll.dpc_wait_cycles,
         .dma_transfers = rsp->dma.transfers,
         .dma_bytes = rsp->dma.bytes,
+        .dma_bursts = {rsp->dma.bursts[0], rsp->dma.bursts[1]},
         .pc = rsp->halt_word ? rsp->halt_pc : rsp->node->pc,
         .halt_word = rsp->halt_word,
         .polled_registers = rsp->poll.deadlock_registers,
@@ -203,7 +204,7 @@ void rsp_reset_counters(rsp_t *rsp)
     rsp->uncounted_instructions = rsp->instructions;
     rsp->poll.dma_wait_cycles = rsp->poll.dpc_wait_cycles = 0;
     rsp->poll.epoch++;
-    rsp->dma.transfers = rsp->dma.bytes = 0;
+    rsp->dma.transfers = rsp->dma.bytes = rsp->dma.bursts[0] = rsp->dma.bursts[1] = 0;
 }
 
 void rsp_observe(rsp_t *rsp, rcpsim_event_mask_t kinds, rsp_observer_t *observer, void *user)

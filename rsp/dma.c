@@ -13,30 +13,24 @@ enum {
 
 /* --- Time --- */
 
-#define CYCLES(usual) .value = (usual), .least = 0, .most = 1000
+#define CYCLES(usual, low, high) .value = (usual), .most = 1000, .fast = (low), .slow = (high)
 
 static const rcpsim_timing_constant_t constants[RSP_DMA_CONSTANT_COUNT] = {
-    [RSP_DMA_SETUP] = {"dma.setup", "cycles before a transfer's first burst", RCPSIM_ASSUMED,
-                       CYCLES(6)},
+    [RSP_DMA_SETUP] = {"dma.setup", "cycles that a transfer takes besides its bursts",
+                       RCPSIM_ASSUMED, CYCLES(6, 2, 20)},
     [RSP_DMA_PER_8_BYTES] = {"dma.per_8_bytes", "cycles for each 8 bytes of a burst",
-                             RCPSIM_DOCUMENTED, CYCLES(1)},
+                             RCPSIM_DOCUMENTED, CYCLES(1, 1, 1)},
     [RSP_DMA_READ_BURST] =
         {"dma.read_burst",
          "extra cycles for a burst from RDRAM, fitted to a measured 5.5 bytes a cycle",
-         RCPSIM_FITTED, CYCLES(7)},
+         RCPSIM_FITTED, CYCLES(7, 3, 8)},
     [RSP_DMA_WRITE_BURST] =
         {"dma.write_burst",
          "extra cycles for a burst to RDRAM, fitted to a measured 6.5 bytes a cycle", RCPSIM_FITTED,
-         CYCLES(3)},
-    [RSP_DMA_READ_ROW_MISS] = {"dma.read_page_miss",
-                               "cycles to open a 2 KiB RDRAM page for reading", RCPSIM_ASSUMED,
-                               CYCLES(6)},
-    [RSP_DMA_WRITE_ROW_MISS] = {"dma.write_page_miss",
-                                "cycles to open a 2 KiB RDRAM page for writing", RCPSIM_ASSUMED,
-                                CYCLES(8)},
+         CYCLES(3, 2, 4)},
     [RSP_DMA_FULL_LEAD] = {"dma.full_lead",
                            "cycles by which DMA_FULL clears before a transfer ends",
-                           RCPSIM_DOCUMENTED, CYCLES(10)},
+                           RCPSIM_DOCUMENTED, CYCLES(10, 10, 10)},
 };
 
 const rcpsim_timing_constant_t *rsp_dma_constant(rsp_dma_constant_t index)
@@ -54,20 +48,24 @@ rsp_dma_timing_t rsp_dma_timing_default(void)
 }
 
 /* Rounded down, so that fractions which sum to whole cycles do not come to one more. */
-uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, rsp_dma_constant_t index)
+uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, double cycles)
 {
-    double cycles = timing->ideal ? index == RSP_DMA_PER_8_BYTES : timing->constants[index];
     return (uint64_t)(cycles * RSP_TICKS_PER_CYCLE * timing->time_percent / 100);
+}
+
+static uint64_t ticks_of(const rsp_dma_timing_t *timing, rsp_dma_constant_t index)
+{
+    return rsp_dma_ticks(timing,
+                         timing->ideal ? index == RSP_DMA_PER_8_BYTES : timing->constants[index]);
 }
 
 void rsp_dma_init(rsp_dma_t *dma, const rsp_dma_timing_t *timing)
 {
     *dma = (rsp_dma_t){
         .next_cycle = RSP_NEVER,
-        .costs = {rsp_dma_ticks(timing, RSP_DMA_SETUP),
-                  rsp_dma_ticks(timing, RSP_DMA_PER_8_BYTES),
-                  {rsp_dma_ticks(timing, RSP_DMA_READ_BURST),
-                   rsp_dma_ticks(timing, RSP_DMA_WRITE_BURST)}},
+        .costs = {ticks_of(timing, RSP_DMA_SETUP),
+                  ticks_of(timing, RSP_DMA_PER_8_BYTES),
+                  {ticks_of(timing, RSP_DMA_READ_BURST), ticks_of(timing, RSP_DMA_WRITE_BURST)}},
         .full_lead = timing->ideal ? 0 : (uint64_t)timing->constants[RSP_DMA_FULL_LEAD],
         .work_limit = RSP_NEVER,
     };
@@ -80,10 +78,10 @@ static void plan_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs, b
     cursor->elapsed += cursor->burst_size / 8 * costs->per_8_bytes + costs->burst[to_rdram];
 }
 
-static uint64_t landing_cycle(const rsp_dma_cursor_t *cursor)
+static uint64_t landing_cycle(uint64_t start_cycle, uint64_t elapsed)
 {
-    uint64_t cycles = (cursor->elapsed + RSP_TICKS_PER_CYCLE - 1) / RSP_TICKS_PER_CYCLE;
-    return cursor->start_cycle + (cycles ? cycles : 1);
+    uint64_t cycles = (elapsed + RSP_TICKS_PER_CYCLE - 1) / RSP_TICKS_PER_CYCLE;
+    return start_cycle + (cycles ? cycles : 1);
 }
 
 static void begin_cursor(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
@@ -121,30 +119,29 @@ static void pass_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
     }
 }
 
-/* When the running transfer ends, if nothing else gets in its way. */
-static uint64_t earliest_end(const rsp_t *rsp)
+/* The ticks that the running transfer takes if the bus never delays it. */
+static uint64_t undelayed_time(const rsp_t *rsp)
 {
-    const rsp_bus_t *bus = &rsp->port.bus;
-    const rcpsim_dma_t *transfer = &rsp->dma.queue[0];
     rsp_dma_cursor_t ahead = rsp->dma.cursor;
     while (ahead.rows_left || ahead.row_left > ahead.burst_size) {
-        uint32_t previous = ahead.rdram_address;
-        pass_burst(&ahead, &rsp->dma.costs, transfer);
-        if ((previous ^ ahead.rdram_address) >= RCPSIM_RDRAM_ROW_SIZE) {
-            ahead.elapsed +=
-                bus->least_delay(bus->context, previous, ahead.rdram_address, transfer->to_rdram);
-        }
+        pass_burst(&ahead, &rsp->dma.costs, &rsp->dma.queue[0]);
     }
-    return landing_cycle(&ahead);
+    return ahead.elapsed;
 }
 
-static void request_burst(rsp_t *rsp)
+/* `after` is the ticks since the transfer began. The RDP has caught up, and so had its turns. */
+static void request_burst(rsp_t *rsp, uint64_t after)
 {
     rsp_dma_t *dma = &rsp->dma;
+    rsp_dma_cursor_t *cursor = &dma->cursor;
     const rsp_bus_t *bus = &rsp->port.bus;
-    dma->cursor.elapsed +=
-        bus->request(bus->context, dma->cursor.rdram_address, dma->queue[0].to_rdram);
-    dma->next_cycle = landing_cycle(&dma->cursor);
+    bool to_rdram = dma->queue[0].to_rdram;
+    uint64_t delay = bus->request(bus->context, cursor->start_cycle * RSP_TICKS_PER_CYCLE + after,
+                                  cursor->rdram_address, cursor->burst_size, to_rdram);
+    cursor->elapsed += delay;
+    dma->end_elapsed += delay;
+    dma->next_cycle = landing_cycle(cursor->start_cycle, cursor->elapsed);
+    dma->bursts[to_rdram]++;
 }
 
 uint64_t rsp_dma_work(const rsp_t *rsp)
@@ -309,8 +306,9 @@ static void start_transfer(rsp_t *rsp, uint64_t cycle)
     rsp_dma_t *dma = &rsp->dma;
     const rcpsim_dma_t *transfer = &dma->queue[0];
     begin_cursor(&dma->cursor, &dma->costs, transfer, cycle);
-    request_burst(rsp);
-    dma->end_bound = earliest_end(rsp);
+    dma->end_elapsed = undelayed_time(rsp);
+    request_burst(rsp, 0);
+    dma->end_bound = landing_cycle(cycle, dma->end_elapsed);
     uint32_t bytes = transfer->row_bytes * transfer->rows;
     dma->work += bytes / 8;
     if (dma->work >= dma->work_limit) {
@@ -341,19 +339,18 @@ void rsp_dma_advance(rsp_t *rsp, uint64_t cycle)
 {
     rsp_dma_t *dma = &rsp->dma;
     while (dma->queued && dma->next_cycle <= cycle) {
-        uint64_t now = dma->next_cycle;
+        uint64_t now = dma->next_cycle, landed = dma->cursor.elapsed;
         land_burst(rsp);
         pass_burst(&dma->cursor, &dma->costs, &dma->queue[0]);
         if (!dma->cursor.burst_size) {
             end_transfer(rsp, now);
             continue;
         }
-        request_burst(rsp);
-        /* The bus may have delayed the transfer, so look again before DMA_FULL clears. Whether a
-         * console sets it again after a later delay is unknown; here it stays clear. */
-        if (now + dma->full_lead < dma->end_bound &&
-            dma->end_bound <= dma->next_cycle + dma->full_lead) {
-            dma->end_bound = earliest_end(rsp);
+        request_burst(rsp, landed);
+        /* Whether a console sets DMA_FULL again after a late delay is unknown; here it stays clear.
+         */
+        if (now + dma->full_lead < dma->end_bound) {
+            dma->end_bound = landing_cycle(dma->cursor.start_cycle, dma->end_elapsed);
         }
     }
 }
@@ -410,6 +407,9 @@ void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64
                              memory_extent(transfer));
     }
     if (dma->queued == 1) {
+        if (rsp->rdp_busy) {
+            rsp_sync_rdp(rsp, cycle);
+        }
         start_transfer(rsp, cycle);
     }
 }

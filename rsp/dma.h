@@ -21,8 +21,9 @@ typedef struct {
 } rsp_dma_cursor_t;
 
 typedef struct {
-    uint64_t next_cycle; /* when the next burst lands, or RSP_NEVER */
-    uint64_t end_bound;  /* the running transfer ends no sooner */
+    uint64_t next_cycle;  /* when the next burst lands, or RSP_NEVER */
+    uint64_t end_bound;   /* the running transfer ends no sooner */
+    uint64_t end_elapsed; /* its ticks in all, with the delays so far */
     uint32_t queued;
     uint32_t code_transfers;                /* how many of those go to IMEM */
     uint32_t memory_latch, rdram_latch;     /* as last written */
@@ -31,7 +32,7 @@ typedef struct {
     rsp_dma_cursor_t cursor;
     rsp_dma_costs_t costs;
     uint64_t full_lead;
-    uint64_t transfers, bytes;
+    uint64_t transfers, bytes, bursts[2];
     uint64_t work, work_limit;
 } rsp_dma_t;
 

@@ -28,8 +28,6 @@ typedef enum {
     RSP_DMA_PER_8_BYTES,
     RSP_DMA_READ_BURST,
     RSP_DMA_WRITE_BURST,
-    RSP_DMA_READ_ROW_MISS,
-    RSP_DMA_WRITE_ROW_MISS,
     RSP_DMA_FULL_LEAD,
     RSP_DMA_CONSTANT_COUNT,
 } rsp_dma_constant_t;
@@ -40,14 +38,13 @@ typedef struct {
     uint32_t time_percent; /* stretches every transfer: 100 as modelled */
 } rsp_dma_timing_t;
 
-/* The way to RDRAM. A burst lies within one row. Delays are in ticks, on top of its own time. */
+/* The way to RDRAM. A burst lies within one row. Times are in ticks, and wrap. The answers are
+ * delays, on top of the burst's own time. */
 typedef struct {
     void *context;
     uint8_t *rdram; /* RCPSIM_RDRAM_SIZE bytes, big-endian */
     /* Called for each burst as the one before it lands, or as its transfer starts. */
-    uint64_t (*request)(void *context, uint32_t address, bool write);
-    /* A lower bound on what `request` will give straight after a burst at `previous`. */
-    uint64_t (*least_delay)(void *context, uint32_t previous, uint32_t address, bool write);
+    uint64_t (*request)(void *context, uint64_t at, uint32_t address, uint32_t size, bool write);
 } rsp_bus_t;
 
 /* The world outside. Every function is required. `reg` is a COP0 index, 8 to 15. The cycles that
@@ -74,8 +71,8 @@ typedef struct {
 
 bool rsp_simd_available(rcpsim_simd_t simd);
 rsp_dma_timing_t rsp_dma_timing_default(void);
-/* One of the constants, as `timing` makes it. */
-uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, rsp_dma_constant_t index);
+/* So many cycles in ticks, as `timing` stretches them. */
+uint64_t rsp_dma_ticks(const rsp_dma_timing_t *timing, double cycles);
 const rcpsim_timing_constant_t *rsp_dma_constant(rsp_dma_constant_t index);
 
 /* --- Life --- */
@@ -128,6 +125,7 @@ typedef struct {
     uint64_t instructions;
     uint64_t dma_wait_cycles, dpc_wait_cycles;
     uint64_t dma_transfers, dma_bytes;
+    uint64_t dma_bursts[2];    /* from RDRAM, and to it */
     uint32_t pc;               /* of the instruction that halted it, else of the next */
     uint32_t halt_word;        /* the instruction that halted it; 0 if none did, or it runs */
     uint32_t polled_registers; /* after RSP_DEADLOCK: bit n for COP0 register n */

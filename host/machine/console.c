@@ -50,8 +50,9 @@ rcpsim_result_t rcpsim_console_open(const rcpsim_settings_t *settings, rcpsim_co
 
     rsp_dma_timing_t dma = console_dma_timing(&chosen.timing);
     rdp_timing_t rdp = console_rdp_timing(&chosen.timing);
+    bus_timing_t bus = console_bus_timing(&chosen.timing);
     rcpsim_console_t *made = calloc(1, sizeof *made);
-    if (made && bus_open(&made->bus, &dma, &rdp)) {
+    if (made && bus_open(&made->bus, &bus)) {
         made->state.settings = chosen;
         made->state.clock = clock_at_power_on();
         made->rsp = rsp_create(

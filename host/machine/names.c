@@ -33,6 +33,11 @@ const char *rcpsim_timing_model_name(rcpsim_timing_model_t model)
     NAME_OF(model, "console", "ideal", "video");
 }
 
+const char *rcpsim_bus_user_name(rcpsim_bus_user_t user)
+{
+    NAME_OF(user, "cpu", "rsp", "commands", "rdp", "vi", "refresh", "ai", "pi", "si");
+}
+
 const char *rcpsim_evidence_name(rcpsim_evidence_t evidence)
 {
     NAME_OF(evidence, "measured", "documented", "assumed", "fitted");

@@ -70,6 +70,12 @@ void rcpsim_console_report(const rcpsim_console_t *console, rcpsim_report_t *rep
         report->rdp.by_cause[cause] = rdp->by_cause[cause];
         report->rdp.cycles += rdp->by_cause[cause];
     }
+    console_report_ranges(console, report);
+}
+
+void rcpsim_console_bus_report(const rcpsim_console_t *console, rcpsim_bus_report_t *report)
+{
+    bus_report(&console->bus, rcpsim_console_cycle(console), report);
 }
 
 void rcpsim_console_reset_report(rcpsim_console_t *console)
@@ -82,4 +88,5 @@ void rcpsim_console_reset_report(rcpsim_console_t *console)
     cpu_reset_report(&console->cpu);
     rsp_reset_counters(console->rsp);
     rdp_reset_counters(console->rdp);
+    bus_reset_counters(&console->bus, state->report_start_cycle);
 }

@@ -5,6 +5,7 @@
 #include "host/machine/clock.h"
 #include "host/machine/cpu/cpu.h"
 #include "host/machine/devices/devices.h"
+#include "rdp/constants.h"
 
 #include <rcpsim/events.h>
 
@@ -76,6 +77,17 @@ void console_announce_task(rcpsim_console_t *console);
 rcpsim_result_t console_check_timing(const rcpsim_timing_t *timing, rcpsim_error_t *error);
 rsp_dma_timing_t console_dma_timing(const rcpsim_timing_t *timing);
 rdp_timing_t console_rdp_timing(const rcpsim_timing_t *timing);
+bus_timing_t console_bus_timing(const rcpsim_timing_t *timing);
+/* Where each part's constants start in rcpsim_timing_t. */
+enum {
+    CONSOLE_DMA_CONSTANTS = 0,
+    CONSOLE_RDP_CONSTANTS = CONSOLE_DMA_CONSTANTS + RSP_DMA_CONSTANT_COUNT,
+    CONSOLE_BUS_CONSTANTS = CONSOLE_RDP_CONSTANTS + RDP_K_COUNT,
+    CONSOLE_CONSTANT_COUNT = CONSOLE_BUS_CONSTANTS + BUS_K_COUNT,
+};
+
+/* range.c: adds the ranges to a report that is otherwise whole. */
+void console_report_ranges(const rcpsim_console_t *console, rcpsim_report_t *report);
 
 /* report.c */
 void console_measure_fifo(rcpsim_console_t *console, const rcpsim_event_t *event);

@@ -2,6 +2,7 @@
 #include "rdp/reach.h"
 #include "rdp/render/renderer.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 /* Mapped, since it must be aligned and zeroed and most of its rows are never touched. */
@@ -35,6 +36,9 @@ render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden)
     if (clone) {
         clone->registers = render->registers;
         clone->tail = render->tail;
+        clone->work = render->work;
+        clone->work.spans = clone->spans;
+        memcpy(clone->spans, render->spans, render->work.span_count * sizeof *clone->spans);
         clone->last_image = render->last_image;
     }
     return clone;
@@ -152,6 +156,11 @@ const render_work_t *render_execute(render_t *render, const uint64_t *words)
         set(render, words[0]);
     }
     report_spans(render);
+    return &render->work;
+}
+
+const render_work_t *render_work(const render_t *render)
+{
     return &render->work;
 }
 

@@ -94,6 +94,9 @@ void render_expose_tail(render_t *render, bool exposed);
 /* The pipeline runs on for so many clocks with no command. */
 void render_idle(render_t *render, uint64_t clocks);
 
+/* What render_execute last gave. */
+const render_work_t *render_work(const render_t *render);
+
 /* The pointer stays good, and current, until render_destroy. */
 const rcpsim_rdp_state_t *render_state(const render_t *render);
 const render_registers_t *render_registers(const render_t *render);

@@ -25,7 +25,9 @@ bench_t *bench_open(const rdp_timing_t *timing, rcpsim_simd_t simd)
 {
     bench_t *bench = calloc(1, sizeof *bench);
     rdp_timing_t chosen = timing ? *timing : rdp_timing_default(RCPSIM_TIMING_CONSOLE);
-    cr_assert(bus_open(&bench->bus, &(rsp_dma_timing_t){0}, &chosen));
+    bus_timing_t bus = bus_timing_default();
+    bus.rdp = chosen;
+    cr_assert(bus_open(&bench->bus, &bus));
     bench->rdp = rdp_create(&(rdp_settings_t){port_of(bench), simd, 1, chosen});
     bench->end = LIST;
     return bench;

@@ -62,17 +62,6 @@ Test(cost, follows_the_console)
     }
 }
 
-Test(cost, video_costs_most_in_the_bank_drawn_to)
-{
-    rdp_timing_t timing = rdp_timing_default(RCPSIM_TIMING_VIDEO);
-    uint64_t shared = draw(&timing, MODES(EVERY_ACCESS), DEPTH_IMAGE, SCREEN).cycles;
-    timing.constants[RDP_K_VIDEO_BANK] = 6;
-    uint64_t apart = draw(&timing, MODES(EVERY_ACCESS), DEPTH_IMAGE, SCREEN).cycles;
-    cr_assert_gt(shared, apart);
-    assert_within(shared, 339905, 6);
-    assert_within(apart, 309830, 6);
-}
-
 Test(cost, short_spans_cost_more_a_pixel_and_rest_on_assumptions)
 {
     spent_t narrow = draw(NULL, MODES(IMAGE_READ), DEPTH_IMAGE, RECTANGLE(0, 0, 16, 200));
@@ -100,8 +89,8 @@ Test(cost, the_constants_of_the_fit_are_labelled_so)
     for (size_t i = 0; i < rdp_constant_count(); i++) {
         fitted += rdp_constant(i)->evidence == RCPSIM_FITTED;
     }
-    cr_assert_eq(fitted, 10 + 2, "as docs/accuracy.md counts them");
-    cr_assert_str_eq(rcpsim_evidence_name(rdp_constant(RDP_K_ROW_MISS)->evidence), "fitted");
+    cr_assert_eq(fitted, 11 + 3, "for spans, and for loads and fetch, as docs/accuracy.md counts");
+    cr_assert_str_eq(rcpsim_evidence_name(rdp_constant(RDP_K_READ_HOLD)->evidence), "fitted");
     cr_assert_eq(rdp_constant(RDP_K_ATOMIC)->evidence, RCPSIM_MEASURED);
 }
 

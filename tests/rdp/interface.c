@@ -66,7 +66,8 @@ Test(interface, only_a_full_sync_clears_pipe_busy)
     cr_assert_eq(rdp_read(rdp, RCPSIM_DPC_STATUS, 2 * LATE), RCPSIM_DPC_CBUF_READY);
     cr_assert_eq(rdp_peek(rdp, RCPSIM_DPC_START), LIST);
     cr_assert_eq(rdp_counters(rdp)->full_syncs, 1);
-    cr_assert_eq(rdp_counters(rdp)->starved_cycles, LATE - 50);
+    cr_assert_eq(rdp_counters(rdp)->starved_cycles, LATE - 50 - 5,
+                 "only the first fetch opens a row");
     cr_assert_eq(bench->interrupt_cycle, rdp_idle_since(rdp));
 }
 

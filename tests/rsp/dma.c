@@ -138,9 +138,10 @@ Test(dma, overlays_replace_code_that_is_hot)
 
 enum { BUSY_BUS_DELAY = 50 };
 
-static uint64_t request_on_a_busy_bus(void *context, uint32_t address, bool write)
+static uint64_t request_on_a_busy_bus(void *context, uint64_t at, uint32_t address, uint32_t size,
+                                      bool write)
 {
-    (void)context, (void)address, (void)write;
+    (void)context, (void)at, (void)address, (void)size, (void)write;
     return (uint64_t)BUSY_BUS_DELAY * RSP_TICKS_PER_CYCLE;
 }
 

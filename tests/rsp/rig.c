@@ -76,7 +76,9 @@ rig_t *rig_open(path_t path, const rsp_dma_timing_t *timing)
 {
     rig_t *rig = calloc(1, sizeof *rig);
     rsp_dma_timing_t dma = timing ? *timing : rsp_dma_timing_default();
-    cr_assert(bus_open(&rig->bus, &dma, &(rdp_timing_t){0}));
+    bus_timing_t bus = bus_timing_default();
+    bus.dma = dma;
+    cr_assert(bus_open(&rig->bus, &bus));
     rig->rdram = rig->bus.rdram.bytes;
     rsp_settings_t settings = {
         .simd = path == PORTABLE ? RCPSIM_SIMD_PORTABLE : RCPSIM_SIMD_BEST,

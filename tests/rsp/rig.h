@@ -34,7 +34,7 @@ typedef struct {
     uint64_t dpc_reads;
     bool interrupt;
     /* If set, stands in for the bus's own in copies of the chip. */
-    uint64_t (*request)(void *context, uint32_t address, bool write);
+    uint64_t (*request)(void *context, uint64_t at, uint32_t address, uint32_t size, bool write);
 } rig_t;
 
 /* `timing` is NULL for the default. */

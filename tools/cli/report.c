@@ -1,6 +1,12 @@
 #include "cli/report.h"
 
+#include "cli/bus.h"
 #include "cli/cli.h"
+
+static json_t *range_json(rcpsim_range_t range)
+{
+    return json_pack("[II]", (json_int_t)range.least, (json_int_t)range.most);
+}
 
 static json_t *rsp_json(const rcpsim_report_t *report)
 {
@@ -18,9 +24,10 @@ static json_t *rdp_json(const rcpsim_report_t *report)
     for (rcpsim_rdp_cause_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
         cli_json_set_integer(by_cause, rcpsim_rdp_cause_name(cause), report->rdp.by_cause[cause]);
     }
-    return json_pack("{sI so sI sI sI sI}", "cycles", (json_int_t)report->rdp.cycles, "by_cause",
-                     by_cause, "starved_cycles", (json_int_t)report->rdp.starved_cycles,
-                     "assumed_cycles", (json_int_t)report->rdp.assumed_cycles, "commands",
+    return json_pack("{sI so so sI sI sI sI}", "cycles", (json_int_t)report->rdp.cycles,
+                     "cycles_range", range_json(report->rdp.cycles_range), "by_cause", by_cause,
+                     "starved_cycles", (json_int_t)report->rdp.starved_cycles, "assumed_cycles",
+                     (json_int_t)report->rdp.assumed_cycles, "commands",
                      (json_int_t)report->rdp.commands, "pixels", (json_int_t)report->rdp.pixels);
 }
 
@@ -40,6 +47,8 @@ json_t *cli_report_json(const rcpsim_job_t *job, const rcpsim_console_t *console
                   rcpsim_status_name(report.status), "cycles", (json_int_t)report.cycles, "timing",
                   rcpsim_timing_model_name(rcpsim_console_settings(console)->timing.model), "rsp",
                   rsp_json(&report), "rdp", rdp_json(&report), "fifo", fifo_json(&report));
+    json_object_set_new(object, "cycles_range", range_json(report.cycles_range));
+    json_object_set_new(object, "bus", cli_bus_json(console));
     if (rcpsim_job_caveat(job)) {
         json_object_set_new(object, "caveat", json_string(rcpsim_job_caveat(job)));
     }
@@ -97,6 +106,7 @@ void cli_print_report(const rcpsim_job_t *job, const rcpsim_console_t *console)
         printf("  %s bytes sent, %s wraps\n", cli_count(report.fifo.bytes).text,
                cli_count(report.fifo.wraps).text);
     }
+    cli_print_bus(console);
     putchar('\n');
     cli_print_input_caveat(stdout, job);
     cli_print_timing_caveat(console);
@@ -108,6 +118,14 @@ void cli_print_input_caveat(FILE *stream, const rcpsim_job_t *job)
         fprintf(stream, "Warning: %s: %s\n", cli_safe(rcpsim_job_name(job)).text,
                 rcpsim_job_caveat(job));
     }
+}
+
+static bool video_was_on(const rcpsim_console_t *console)
+{
+    rcpsim_bus_report_t bus;
+    rcpsim_console_bus_report(console, &bus);
+    return rcpsim_console_settings(console)->timing.model == RCPSIM_TIMING_VIDEO ||
+           bus.banks[0][RCPSIM_BUS_REFRESH].held > 0;
 }
 
 void cli_print_timing_caveat(const rcpsim_console_t *console)
@@ -122,10 +140,19 @@ void cli_print_timing_caveat(const rcpsim_console_t *console)
         return;
     }
     printf("The RSP pipeline is cycle-exact; DMA and RDP times\nare fitted models, video %s.",
-           model == RCPSIM_TIMING_VIDEO ? "on" : "off");
+           video_was_on(console) ? "on" : "off");
     if (report.rdp.assumed_cycles > report.rdp.cycles / 2) {
         printf(" Most of this RDP time (%.0f%%) rests on assumed constants.",
                cli_percent(report.rdp.assumed_cycles, report.rdp.cycles));
     }
-    putchar('\n');
+    printf("\nOver the constants' plausible ranges: %s to %s cycles in all",
+           cli_count(report.cycles_range.least).text, cli_count(report.cycles_range.most).text);
+    if (report.rdp.commands > 0) {
+        printf(", RDP %s to %s", cli_count(report.rdp.cycles_range.least).text,
+               cli_count(report.rdp.cycles_range.most).text);
+    }
+    puts(".");
+    if (report.rdp.by_cause[RCPSIM_RDP_LOADS] > report.rdp.cycles / 10) {
+        puts("Loads and command fetch follow the only measurement, which its author withdrew.");
+    }
 }

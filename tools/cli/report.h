@@ -6,11 +6,11 @@
 
 #include <jansson.h>
 
-/* A new object with `version`, `status`, `cycles`, `timing`, `rsp`, `rdp`, `fifo` and, unless the
- * run is done, `stop`. Commands add their own keys. */
+/* A new object with `version`, `status`, `cycles`, `timing`, `rsp`, `rdp`, `fifo`, `bus` and,
+ * unless the run is done, `stop`. Commands add their own keys. */
 json_t *cli_report_json(const rcpsim_job_t *job, const rcpsim_console_t *console);
 
-/* The cycles of each chip, their share of a frame, and the FIFO. */
+/* The cycles of each chip, their share of a frame, the FIFO and the bus. */
 void cli_print_report(const rcpsim_job_t *job, const rcpsim_console_t *console);
 /* Says what the input lacks, if anything. */
 void cli_print_input_caveat(FILE *stream, const rcpsim_job_t *job);

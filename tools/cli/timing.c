@@ -24,7 +24,8 @@ static int timing_main(int argc, char **argv)
     const struct argp parser = {
         .options = option_list,
         .parser = parse_option,
-        .doc = "Lists the constants of the DMA and RDP time models. To change some, give "
+        .doc = "Lists the constants of the DMA, RDP and bus time models, with the plausible range, "
+               "from fast to slow, of those that are fitted or assumed. To change some, give "
                "--timing-file a JSON object of names and numbers."};
     bool json = false;
     cli_parse(&parser, argc, argv, &json);
@@ -35,12 +36,17 @@ static int timing_main(int argc, char **argv)
     for (size_t i = 0; rcpsim_timing_constant(i, &constant); i++) {
         const char *evidence = rcpsim_evidence_name(constant.evidence);
         if (rows) {
-            json_array_append_new(rows, json_pack("{ss sf ss ss sf sf}", "name", constant.name,
-                                                  "value", timing.constants[i], "evidence",
-                                                  evidence, "meaning", constant.meaning, "least",
-                                                  constant.least, "most", constant.most));
+            json_array_append_new(rows, json_pack("{ss sf ss ss sf sf sf sf}", "name",
+                                                  constant.name, "value", timing.constants[i],
+                                                  "evidence", evidence, "meaning", constant.meaning,
+                                                  "least", constant.least, "most", constant.most,
+                                                  "fast", constant.fast, "slow", constant.slow));
         } else {
-            printf("%-26s%8g  %-11s%s\n", constant.name, timing.constants[i], evidence,
+            char range[32] = "";
+            if (constant.fast != constant.slow) {
+                snprintf(range, sizeof range, "%g to %g", constant.fast, constant.slow);
+            }
+            printf("%-24s%6g  %-12s%-11s%s\n", constant.name, timing.constants[i], range, evidence,
                    constant.meaning);
         }
     }

@@ -32,6 +32,11 @@ typedef enum {
     RCPSIM_PAUSED,      /* an observer called rcpsim_console_pause */
 } rcpsim_status_t;
 
+/* Encloses what a count comes to over the plausible ranges of the timing constants. */
+typedef struct {
+    uint64_t least, most;
+} rcpsim_range_t;
+
 /* Totals since the console was made, or since rcpsim_console_reset_report. */
 typedef struct {
     rcpsim_status_t status; /* of the latest run; a hang, if that met its limit after one */
@@ -55,7 +60,8 @@ typedef struct {
         const char *hang_reason; /* a static sentence; NULL unless hung */
         uint32_t hang_address;
         uint64_t hang_command; /* its first word */
-        uint64_t reserved[8];
+        rcpsim_range_t cycles_range;
+        uint64_t reserved[6];
     } rdp;
     struct {
         uint32_t start, size; /* the task's FIFO; size 0 if it has none */
@@ -70,7 +76,8 @@ typedef struct {
         uint64_t memory_cycles; /* the part of `cycles` in cache misses and uncached accesses */
         uint64_t wait_cycles[RCPSIM_CPU_WAITS_MAX];
     } cpu;
-    uint64_t reserved[20];
+    rcpsim_range_t cycles_range;
+    uint64_t reserved[18];
 } rcpsim_report_t;
 
 RCPSIM_API rcpsim_settings_t rcpsim_settings_default(void);
@@ -169,6 +176,9 @@ RCPSIM_API void rcpsim_console_set_cpu(rcpsim_console_t *console, rcpsim_cpu_t *
 RCPSIM_API void rcpsim_console_wake_cpu(rcpsim_console_t *console, uint64_t cycle);
 
 RCPSIM_API void rcpsim_console_report(const rcpsim_console_t *console, rcpsim_report_t *report);
+/* Who held the bus and who waited, over the same time. Empty under ideal timing. */
+RCPSIM_API void rcpsim_console_bus_report(const rcpsim_console_t *console,
+                                          rcpsim_bus_report_t *report);
 RCPSIM_API void rcpsim_console_reset_report(rcpsim_console_t *console);
 
 /* False if nothing has been drawn. */

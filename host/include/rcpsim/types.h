@@ -145,7 +145,7 @@ typedef enum {
     RCPSIM_EVENT_RDP_FETCH,         /* the RDP has taken these command bytes from memory */
     RCPSIM_EVENT_RDP_COMMAND_START, /* before it has any effect */
     RCPSIM_EVENT_RDP_SPAN,          /* a row of the current primitive or load */
-    RCPSIM_EVENT_RDP_COMMAND_END,   /* sent once it has drawn; `cycle` is when it will end */
+    RCPSIM_EVENT_RDP_COMMAND_END,   /* once it has drawn and its end is known, which is `cycle` */
     RCPSIM_EVENT_TASK_START,        /* the OSTask is in DMEM, and the RSP about to start */
     RCPSIM_EVENT_LIST_COMMAND,      /* needs a tracker from <rcpsim/dlist.h> */
     RCPSIM_EVENT_RDP_TRANSFER,      /* a write to DPC_END is about to hand commands over */

@@ -67,8 +67,9 @@ void cpu_read_outside(rcpsim_console_t *console, uint32_t address, uint8_t *byte
     } else {
         start += read_device(console, address, bytes, size);
     }
-    uint64_t end = address < RDRAM_REGISTERS ? bus_cpu_read(&console->bus, start, address, size)
-                                             : start + REGISTER_READ_CYCLES;
+    uint64_t end = start + (address < RDRAM_REGISTERS
+                                ? bus_cpu_read(&console->bus, cpu->at.cycle, address, size)
+                                : REGISTER_READ_CYCLES);
     /* The instruction's own cycle is part of the time. */
     stall_until(cpu, end - 1);
 }
@@ -76,14 +77,14 @@ void cpu_read_outside(rcpsim_console_t *console, uint32_t address, uint8_t *byte
 static void queue_write(rcpsim_console_t *console, uint32_t address, uint32_t size)
 {
     cpu_t *cpu = &console->cpu;
-    uint64_t start = next_departure(cpu);
+    uint64_t asked = cpu->at.cycle, start = next_departure(cpu);
     stall_until(cpu, cpu->write_ends[0]);
     for (uint32_t i = 1; i < CPU_WRITE_BUFFER; i++) {
         cpu->write_ends[i - 1] = cpu->write_ends[i];
     }
-    cpu->write_ends[CPU_WRITE_BUFFER - 1] = address < RDRAM_REGISTERS
-                                                ? bus_cpu_write(&console->bus, start, address, size)
-                                                : start + REGISTER_WRITE_CYCLES;
+    cpu->write_ends[CPU_WRITE_BUFFER - 1] =
+        start + (address < RDRAM_REGISTERS ? bus_cpu_write(&console->bus, asked, address, size)
+                                           : REGISTER_WRITE_CYCLES);
 }
 
 static void write_rdram(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,

@@ -57,7 +57,7 @@ static void begin_piece(rcpsim_console_t *console)
 {
     const devices_t *devices = &console->state.devices;
     const ai_t *ai = &devices->ai;
-    bus_stream(&console->bus, RCPSIM_BUS_AI,
+    bus_stream(&console->bus, console->state.clock.now, RCPSIM_BUS_AI,
                &(bus_stream_t){ai->piece_start >> 16, ai->buffers[0].address,
                                is_playing(ai) ? piece_words(ai) * WORD_BYTES : 0, WORD_BYTES,
                                (uint32_t)(word_ticks(devices) >> 16), false});

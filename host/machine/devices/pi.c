@@ -59,7 +59,7 @@ static void tell_bus(rcpsim_console_t *console, uint64_t cycle)
     uint32_t period = BLOCK_CYCLES + bus_cycles(pi, pi->cartridge_address, BLOCK_BYTES, false);
     uint64_t first = pi->left ? console->state.clock.due[CLOCK_PI_BLOCK] : cycle;
     bus_stream(
-        &console->bus, RCPSIM_BUS_PI,
+        &console->bus, cycle, RCPSIM_BUS_PI,
         &(bus_stream_t){first, pi->rdram_address, pi->left, BLOCK_BYTES, period, pi->to_rdram});
 }
 

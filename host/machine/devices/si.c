@@ -16,7 +16,7 @@ static void begin(rcpsim_console_t *console, si_work_t work, uint64_t end)
     console->state.devices.si.work = work;
     clock_schedule(&console->state.clock, CLOCK_SI_WORK, end);
     if (work != SI_STORE) {
-        bus_stream(&console->bus, RCPSIM_BUS_SI,
+        bus_stream(&console->bus, console->state.clock.now, RCPSIM_BUS_SI,
                    &(bus_stream_t){end, console->state.devices.si.rdram_address, PIF_RAM_BYTES,
                                    PIF_RAM_BYTES, BLOCK_CYCLES, work == SI_FROM_PIF});
     }
