@@ -11,6 +11,7 @@ if criterion_dep.found()
     'render',
     'rdp',
     'machine',
+    'cpu',
     'ucode',
     'formats',
     'gbi',

@@ -132,6 +132,15 @@ def rsp_seeds() -> Seeds:
     return [(first, code + TARGET + FILL) for first in (254, 255) for code in (vectors, loop, dma, rdp)]
 
 
+def cpu_seeds() -> Seeds:
+    caches = big(0xAE020000, 0x8E230000, 0xBE150000, 0xBE0D0010, 0xBFF40000, 0xFE440000, 0x9A450003)
+    floats = big(0x44840000, 0x468000A0, 0x46021103, 0x460020A1, 0x4622113C, 0x4501FFFB, 0x44C7F800)
+    mapped = big(0x40871000, 0x40871800, 0x42000002, 0x8C020000, 0x42000008, 0x40856000, 0x42000018)
+    chips = big(0x24020001, 0xAEA20010, 0xAEC70004, 0xAEA70008, 0x8EA30010, 0x1000FFFE, 0)
+    devices = big(0xAF670000, 0xAF67000C, 0xAF270004, 0xAF870004, 0xAEE60000, 0xFE440000, 0x8FA20000)
+    return [(cuts, code) for cuts in range(2) for code in (caches, floats, mapped, chips, devices)]
+
+
 def rdp_seeds() -> Seeds:
     shapes = COMBINE + RECTANGLE + EDGES + bytes(range(144))
     modes = [big(0xEF000000 | high, low) for high in (0x082C30, 0x118CC0, 0x208000) for low in (0, 0x552078)]
@@ -167,6 +176,7 @@ def main() -> None:
     targets = {
         "files": file_seeds(fixtures),
         "tools": tool_seeds(),
+        "cpu": cpu_seeds(),
         "rsp": rsp_seeds(),
         "rdp": rdp_seeds(),
         "dlist": list_seeds(),

@@ -5,7 +5,6 @@ library_sources += files(
   'condition.c',
   'condition_parse.c',
   'disturb.c',
-  'emux.c',
   'findings.c',
   'libdragon.c',
   'list/addresses.c',

@@ -67,7 +67,7 @@ typedef struct {
     rcpsim_cpu_wait_t waits_for;
     uint32_t polled_address, polled_word, polled_chips;
     uint64_t polled_change;
-    bool step_is_timed;
+    bool step_is_timed, turn_uses_cop0;
     uint64_t timed_registers;
     uint32_t stored_count;
     cpu_stored_word_t stored[CPU_TURN_STORES];

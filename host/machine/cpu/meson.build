@@ -1,6 +1,7 @@
 library_sources += files(
   'cop0.c',
   'decode.c',
+  'emux.c',
   'execute.c',
   'fpu.c',
   'inspect.c',

@@ -60,11 +60,26 @@ void cpu_look(rcpsim_console_t *console)
     console->run_ends = true;
 }
 
-static bool takes_interrupt(const cpu_t *cpu)
+static uint32_t enabled_interrupts(const cpu_t *cpu)
 {
     uint64_t status = cpu->cop0[COP0_STATUS];
-    return cpu_pending(cpu) & status &&
-           (status & (STATUS_IE | STATUS_EXL | STATUS_ERL)) == STATUS_IE;
+    return (status & (STATUS_IE | STATUS_EXL | STATUS_ERL)) == STATUS_IE ? status & CAUSE_PENDING
+                                                                         : 0;
+}
+
+static void nap_until(rcpsim_console_t *console, uint64_t deadline)
+{
+    cpu_t *cpu = &console->cpu;
+    machine_clock_t *clock = &console->state.clock;
+    bool is_over = cpu->wait.nap_end == CLOCK_NEVER && !cpu->wait.turn_uses_cop0 &&
+                   !enabled_interrupts(cpu) && !cpu->chips_busy;
+    /* Nothing can wake it, and the job has chosen no time. */
+    if (is_over && clock->due[CLOCK_TIME_UP] == CLOCK_NEVER) {
+        clock_schedule(clock, CLOCK_TIME_UP, cpu_to_clock(cpu->at.cycle));
+        cpu->next_look = 0;
+    } else {
+        cpu_nap_until(console, deadline);
+    }
 }
 
 static void work_until(rcpsim_console_t *console, uint64_t deadline)
@@ -97,13 +112,13 @@ static void go_on(rcpsim_console_t *console, uint64_t end)
         cpu->cop0[COP0_CAUSE] |= CAUSE_TIMER;
         cpu->timer_cycle += 2ull << 32;
     }
-    if (takes_interrupt(cpu)) {
+    if (cpu_pending(cpu) & enabled_interrupts(cpu)) {
         cpu_raise(console, RCPSIM_CPU_INTERRUPT, 0);
         return;
     }
     uint64_t deadline = MIN(end, MIN(cpu->next_look, cpu->timer_cycle));
     if (cpu->wait.phase == CPU_NAPPING) {
-        cpu_nap_until(console, deadline);
+        nap_until(console, deadline);
     } else if (cpu->wait.phase == CPU_TRYING) {
         cpu_try_step(console);
     } else if (cpu->at.cycle >= cpu->wait.next_try) {

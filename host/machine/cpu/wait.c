@@ -128,6 +128,7 @@ static void begin_turn(cpu_t *cpu)
     wait->waits_for = RCPSIM_CPU_WAITS_FOR_INTERRUPT;
     wait->polled_address = NOTHING_POLLED;
     wait->polled_change = CLOCK_NEVER;
+    wait->turn_uses_cop0 = false;
 }
 
 void cpu_begin_try(cpu_t *cpu)
@@ -255,6 +256,7 @@ void cpu_try_step(rcpsim_console_t *console)
         return;
     }
     wait->step_is_timed = false;
+    wait->turn_uses_cop0 |= op->opcode == CPU_COP0;
     if (cpu_step(console, op) != CPU_RETIRES || wait->phase != CPU_TRYING) {
         return;
     }

@@ -1,3 +1,4 @@
+/* Decoding of emux, which is the same for the CPU and the RSP. */
 #include <rcpsim/emux.h>
 
 static bool decode_cop0(uint32_t word, rcpsim_emux_t *emux)

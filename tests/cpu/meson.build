@@ -1,0 +1,15 @@
+suites += {
+  'cpu': {
+    'sources': files(
+      'caches.c',
+      'exceptions.c',
+      'fpu.c',
+      'instructions.c',
+      'repeat.c',
+      'rig.c',
+      'timing.c',
+      'waits.c',
+      'wild.c',
+    ),
+  },
+}
