@@ -3,12 +3,14 @@
 
 enum { TURNS = 8192 };
 
-/* The mean of `body` in the CPU's cycles. a0 and a1 point at data, cached and uncached. */
+/* The mean of `body` in the CPU's cycles. a0 and a1 point at data, cached and uncached, a2 at MI
+ * and a3 at a routine. */
 static double cycles_of(const char *body)
 {
     rcpsim_cpu_registers_t cpu = cpu_rig_run(test_format(
-        "lui $a0, 0x8010; lui $a1, 0xA010; lui $a2, 0xA430; li $s0, %d; li.s $f0, 1; b 8f; nop;"
-        ".org 0x5000; 6: jr $ra; nop; .org 0x9000; 5: jr $ra; nop;"
+        "lui $a0, 0x8010; lui $a1, 0xA010; lui $a2, 0xA430; li $s0, %d; li.s $f0, 1; la $a3, 7f; b "
+        "8f; nop;"
+        ".align 5; 7: jr $ra; nop;"
         ".align 5; 8: mfc0 $v0, $9; 1: %s; addiu $s0, -1; bnez $s0, 1b; nop; mfc0 $v1, $9",
         TURNS, body));
     return 2.0 * (double)(cpu.integers[V1] - cpu.integers[V0]) / TURNS - 3;
@@ -49,7 +51,7 @@ Test(timing, accesses_are_within_a_tenth_of_a_consoles_times)
         {"four in new rows",
          "lw $t0, 0($a1); lw $t0, 0x800($a1); lw $t0, 0x1000($a1); lw $t0, 0x1800($a1)", 1, 0, 165},
         {"data miss", "lw $t0, 0($a0); lw $t0, 0x2000($a0)", 2, 0, 42.5},
-        {"code miss", "jal 6b; nop; jal 5b; nop", 2, 6, 45},
+        {"code miss", "cache 0x10, 0($a3); jalr $a3; nop", 1, 10, 45},
         {"four stores",
          "sw $0, 0($a1); sw $0, 4($a1); sw $0, 8($a1); sw $0, 12($a1); ddivu $0, $a0, $a0; ddivu "
          "$0, $a0, $a0",
@@ -64,7 +66,7 @@ Test(timing, accesses_are_within_a_tenth_of_a_consoles_times)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         double cycles = (cycles_of(rows[i].body) - rows[i].other_cycles) / rows[i].accesses;
-        cr_log_warn("%s: %.1f", rows[i].what, cycles);
+        cr_log_info("%s: %.1f", rows[i].what, cycles);
         cr_expect_float_eq(cycles, rows[i].on_console, MAX(rows[i].on_console / 10, 0.3),
                            "%s: %.1f", rows[i].what, cycles);
     }

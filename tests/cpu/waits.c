@@ -3,7 +3,8 @@
 
 enum { CYCLES = 300000 };
 
-#define POINTERS "lui $a0, 0x8001; lui $a1, 0xA001; lui $a2, 0xA404; li $t0, 0x401; mtc0 $t0, $12;"
+#define POINTERS \
+    "lui $a0, 0x8001; lui $a1, 0xA001; lui $a2, 0xA404; li $t0, 0x20000401; mtc0 $t0, $12;"
 
 static rcpsim_report_t report_on(const char *loop)
 {
@@ -89,7 +90,8 @@ Test(waits, a_long_wait_on_the_rsp_ends_within_a_look)
     cpu_seen_t seen;
     cpu_rig_observe(console, RCPSIM_EVENT_RSP_HALT, &seen);
     uint64_t noticed = cpu_to_clock(2 * cpu_rig_finish(console).integers[V0]);
-    cr_assert_leq(noticed - seen.events[0].cycle, 512 + 80, "%d", (int)(noticed - seen.events[0].cycle));
+    cr_assert_leq(noticed - seen.events[0].cycle, 512 + 80, "%d",
+                  (int)(noticed - seen.events[0].cycle));
     rcpsim_console_close(console);
 }
 

@@ -229,7 +229,7 @@ void cpu_expect_wait(cpu_t *cpu);
 void cpu_begin_try(cpu_t *cpu);
 void cpu_try_step(rcpsim_console_t *console);
 void cpu_nap_until(rcpsim_console_t *console, uint64_t deadline);
-/* Ends a nap if what the loop polls has changed. */
+/* Ends a nap, or the one to come, if what the loop polls has changed. */
 void cpu_check_nap(rcpsim_console_t *console, bool event_fired);
 
 /* --- run.c --- */

@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum {
-    REGISTER_READ_CYCLES = 22,  /* measured */
-    REGISTER_WRITE_CYCLES = 12, /* assumed: between 6 and the time of a read */
+    REGISTER_READ_CYCLES = 22, /* measured */
+    REGISTER_WRITE_CYCLES = 3, /* fitted to MI's repeat mode, which needs one for each store */
     REPEATED_BYTES = 128,
     RDRAM_REGISTERS = 0x03F00000,
 };

@@ -43,6 +43,7 @@ void cpu_look(rcpsim_console_t *console)
     cpu_t *cpu = &console->cpu;
     uint64_t *cause = &cpu->cop0[COP0_CAUSE];
     *cause = (*cause & ~(uint64_t)CAUSE_MI) | (io_interrupt(console) ? CAUSE_MI : 0);
+    cpu_check_nap(console, cpu->next_event <= cpu_to_clock(cpu->at.cycle));
     bool was_running = cpu->rsp_running;
     cpu->rsp_running = !rsp_halted(console->rsp);
     cpu->chips_busy = are_chips_busy(console);
@@ -101,9 +102,7 @@ static void go_on(rcpsim_console_t *console, uint64_t end)
 {
     cpu_t *cpu = &console->cpu;
     if (cpu->at.cycle >= cpu->next_look) {
-        uint64_t now = cpu_to_clock(cpu->at.cycle);
-        if (console_catch_up(console, now)) {
-            cpu_check_nap(console, cpu->next_event <= now);
+        if (console_catch_up(console, cpu_to_clock(cpu->at.cycle))) {
             cpu_look(console);
         }
         return;

@@ -285,9 +285,9 @@ void cpu_nap_until(rcpsim_console_t *console, uint64_t deadline)
 void cpu_check_nap(rcpsim_console_t *console, bool event_fired)
 {
     cpu_wait_t *wait = &console->cpu.wait;
-    if (wait->phase == CPU_NAPPING && wait->polled_address != NOTHING_POLLED &&
+    if (wait->phase != CPU_WORKING && wait->polled_address != NOTHING_POLLED &&
         (event_fired || glance(console) != wait->polled_chips ||
          rcpsim_console_read32(console, wait->polled_address) != wait->polled_word)) {
-        wait->nap_end = 0;
+        wait->nap_end = wait->polled_change = 0;
     }
 }
