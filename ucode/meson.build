@@ -28,10 +28,12 @@ ucode_sources = files(
   's2dex/background.s',
   's2dex/checks.s',
   's2dex/constants.inc',
+  's2dex/dispatch.inc',
+  's2dex/fifo.s',
   's2dex/list.s',
   's2dex/loads.s',
   's2dex/memory.inc',
-  's2dex/object.s',
+  's2dex/object.inc',
   's2dex/rectangle.s',
   's2dex/registers.inc',
   's2dex/s2dex.s',
@@ -39,8 +41,22 @@ ucode_sources = files(
   's2dex/state.s',
   's2dex/strips.inc',
   's2dex/strips.s',
+  's2dex/structures.s',
   's2dex/task.s',
+  's2dex/tile.s',
   's2dex/transfer.s',
+  's2dex/xbus.s',
+)
+
+s2dex_commands = custom_target(
+  input: 's2dex/commands.inc.in',
+  output: 'commands.inc',
+  command: [
+    cc.cmd_array(),
+    ['-E', '-P', '-x', 'assembler-with-cpp', '-I' + meson.project_source_root() / 'host/include'],
+    ['-MD', '-MF', '@DEPFILE@', '-MT', '@OUTPUT@', '-o', '@OUTPUT@', '@INPUT@'],
+  ],
+  depfile: 'commands.d',
 )
 
 ucode_install_dir = get_option('datadir') / 'rcpsim/ucode'
@@ -50,8 +66,12 @@ foreach name, program : {
   'boot': {'object': 'rspboot', 'defines': []},
   's2dex': {'object': 'gspS2DEX.fifo', 'defines': []},
   's2dex-debug': {'object': 'gspS2DEX.fifo_d', 'defines': ['DEBUG']},
+  's2dex2': {'object': 'gspS2DEX2.fifo', 'defines': ['GBI_2']},
+  's2dex2-xbus': {'object': 'gspS2DEX2.xbus', 'defines': ['GBI_2', 'XBUS']},
+  's2dex2-debug': {'object': 'gspS2DEX2d.fifo', 'defines': ['GBI_2', 'DEBUG']},
+  's2dex2-xbus-debug': {'object': 'gspS2DEX2d.xbus', 'defines': ['GBI_2', 'XBUS', 'DEBUG']},
 }
-  flags = ['-I' + meson.current_source_dir() / 's2dex']
+  flags = ['-I' + meson.current_source_dir() / 's2dex', '-I' + meson.current_build_dir()]
   foreach symbol : program['defines']
     flags += '--defsym=@0@=1'.format(symbol)
   endforeach
@@ -59,6 +79,7 @@ foreach name, program : {
   object = custom_target(
     output: name + '.o',
     command: rsp_as + flags + ['-o', '@OUTPUT@', meson.current_source_dir() / main_file],
+    depends: s2dex_commands,
     depend_files: ucode_sources,
   )
   elf = custom_target(

@@ -15,7 +15,9 @@ enum { SIDE_DATA, SIDE_SYMBOLS, SIDE_LISTING, SIDE_COUNT };
 
 const char *rcpsim_ucode_bundled_name(size_t index)
 {
-    static const char *const NAMES[] = {"s2dex", "s2dex-debug", "boot"};
+    static const char *const NAMES[] = {
+        "s2dex",        "s2dex-debug",      "boot", "s2dex2", "s2dex2-xbus",
+        "s2dex2-debug", "s2dex2-xbus-debug"};
     return index < COUNT_OF(NAMES) ? NAMES[index] : NULL;
 }
 
@@ -112,7 +114,8 @@ static rcpsim_result_t read_user_files(rcpsim_ucode_t *ucode, file_set_t *set,
     ucode->is_in_memory = code != NULL;
     if (!code && access(ucode->path, F_OK) != 0 && !strpbrk(ucode->path, "/.")) {
         return FAIL(error, RCPSIM_ERROR_FILE,
-                    "%s: no such file, and the bundled microcode is s2dex or s2dex-debug",
+                    "%s: no such file, and the bundled microcode is s2dex or s2dex-debug, "
+                    "or s2dex2, s2dex2-xbus or s2dex2-debug",
                     ucode->path);
     }
     if (!code) {
@@ -156,10 +159,6 @@ static rcpsim_result_t read_bundled(rcpsim_ucode_t *ucode, const char *name,
     TRY(ucode_read_elf(ucode, &(file_t){ucode->name, bundled->bytes, bundled->size}, 0, error));
     ucode_identify(ucode->data, ucode->data_size, &ucode->info);
     ucode->info.bundled = true;
-    if (strcmp(name, "boot") != 0) {
-        ucode->info.family = RCPSIM_FAMILY_S2DEX;
-        ucode->info.least_fifo = BUNDLED_LEAST_FIFO_SIZE;
-    }
     return RCPSIM_OK;
 }
 

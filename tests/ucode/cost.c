@@ -26,22 +26,20 @@ static uint64_t cycles_of(const Gfx *commands, size_t count, size_t times)
     return stage_run(gp).rsp.cycles;
 }
 
-static void measure(const char *name, unsigned original, unsigned most, const Gfx *commands,
-                    size_t count)
+static void measure(const char *name, unsigned original, const Gfx *commands, size_t count)
 {
     size_t times = original > 1000 ? 8 : 640;
     uint64_t more = cycles_of(commands, count, 2 * times) - cycles_of(commands, count, times);
     unsigned each = (unsigned)((more + times / 2) / times);
     cr_log_info("| %s | %u | %u |", name, each, original);
-    cr_expect_leq(each, most, "%s takes %u cycles, and the original %u", name, each, original);
+    cr_expect_leq(each, original, "%s takes %u cycles, and the original %u", name, each, original);
 }
 
-#define MEASURE_SLOWER(name, original, most, ...)                    \
-    do {                                                             \
-        const Gfx commands[] = {__VA_ARGS__};                        \
-        measure(name, original, most, commands, COUNT_OF(commands)); \
+#define MEASURE(name, original, ...)                           \
+    do {                                                       \
+        const Gfx commands[] = {__VA_ARGS__};                  \
+        measure(name, original, commands, COUNT_OF(commands)); \
     } while (0)
-#define MEASURE(name, original, ...) MEASURE_SLOWER(name, original, original, __VA_ARGS__)
 
 Test(cost, of_plain_commands)
 {
@@ -55,7 +53,7 @@ Test(cost, of_plain_commands)
     MEASURE("SelectDL and return", 215, gsSPSelectDL(empty, 0, 1, 0));
     MEASURE("Plain RDP command", 24, gsDPSetFillColor(0));
     MEASURE("Both mode words", 28, gsDPSetOtherMode(0, 0));
-    MEASURE_SLOWER("SetOtherMode", 31, 40, gsDPSetTextureFilter(G_TF_POINT));
+    MEASURE("SetOtherMode", 31, gsDPSetTextureFilter(G_TF_POINT));
     MEASURE("Scissor", 36, gsDPSetScissor(G_SC_NON_INTERLACE, 0, 0, 8, 8));
     MEASURE("Image address", 36, gsDPSetDepthImage(0x8000));
     MEASURE("TextureRectangle", 66, gsSPTextureRectangle(0, 0, 4, 4, 0, 0, 0, UNIT, UNIT));
@@ -97,8 +95,8 @@ Test(cost, of_backgrounds)
     scaled.s.frameH = 4 * 48;
     copied = scaled;
     guS2DInitBg(&copied);
-    MEASURE_SLOWER("BgRectCopy, 64 × 48", 292, 600, gsSPBgRectCopy(&copied));
-    MEASURE_SLOWER("BgRect1Cyc, 64 × 48", 613, 800, gsSPBgRect1Cyc(&scaled));
+    MEASURE("BgRectCopy, 64 × 48", 292, gsSPBgRectCopy(&copied));
+    MEASURE("BgRect1Cyc, 64 × 48", 613, gsSPBgRect1Cyc(&scaled));
 }
 
 Test(cost, of_an_empty_task)

@@ -3,11 +3,11 @@
 # In: t0, t1, both signed. Out: t0, bits 0-31 of their product; t1, bits 16-47.
 # Clobbers the vectors that it names.
 routine multiply
-        vector lowest, 22
-        vector a_int, 23
-        vector a_frac, 24
-        vector b_int, 25
-        vector b_frac, 26
+        vector lowest, 20
+        vector a_int, 21
+        vector a_frac, 22
+        vector b_int, 23
+        vector b_frac, 24
                                                         mtc2    t0, a_frac.e0
                                                         mtc2    t1, b_frac.e0
                                                         srl     t0, t0, 16
@@ -30,7 +30,7 @@ routine multiply
 endroutine
 
 # Takes time in proportion to the quotient's bits.
-# In: t0, signed; t1, above 0. Out: t0, the remainder, never negative; t2, the quotient, rounded
+# In: t0, signed; t1, not negative. Out: t0, the remainder, never negative; t2, the quotient, rounded
 # down. Clobbers t3, at.
 routine divide
         scalar remainder, 8
@@ -42,6 +42,7 @@ routine divide
         li      quotient, 0
 
         # Find a multiple of the divisor, by a power of two, that is larger than the dividend.
+        beqz    divisor, 4f
         sra     at, remainder, 31
         xor     quotient, remainder, at
         move    shifted, divisor

@@ -1,52 +1,10 @@
 # The debug build's log and checks. A check may clobber t0, t1 and at, and whatever its caller has
 # not begun to use.
 
-.macro assert_below code, value, limit
-        sltiu   t0, \value, \limit
-        assert  \code, t0, ne, zero
-.endm
-
-.macro assert_clear code, value, bits
-        andi    t0, \value, \bits
-        assert  \code, t0, eq, zero
-.endm
-
         overlay 0
         assertion_handler
 
-routine check_move_word
-        xori    t0, w0, MOVE_STATUS
-        andi    t0, t0, 0xFF
-        beqz    t0, check_sid
-        andi    t3, t3, 0xFFFF
-        xori    t0, w0, MOVE_SEGMENT
-        assert_clear BAD_MOVEWORD_INDEX, t0, 0xFF
-        assert_clear BAD_SEGMENT, t3, ~0x3C & 0xFFFF
-        jr      ra
-        nop
-endroutine
-
-# In: t3.
-routine check_sid
-        assert_clear BAD_STATUS_ID, t3, ~12 & 0xFFFF
-        jr      ra
-        nop
-endroutine
-
-routine check_render_mode
-        nor     t0, w1, zero
-        andi    t0, t0, SHRINKSIZE_1 | SHRINKSIZE_2
-        assert  BAD_SHRINK_FLAGS, t0, ne, zero
-        jr      ra
-        nop
-endroutine
-
-routine check_matrix
-        assert_clear BAD_MATRIX_KIND, w0, ~2 & 0xFFFF
-        jr      ra
-        nop
-endroutine
-
+# Goes on at load_if_needed.
 routine check_load
         scalar type, 12
         scalar words, 13
@@ -80,8 +38,10 @@ routine check_load
         addiu   words, words, -1
 2:      addu    words, words, start
         assert_below BAD_TMEM_RANGE, words, TMEM_WORDS
-        b       check_sid
         lhu     t3, LOAD_SID(object)
+        assert_clear BAD_STATUS_ID, t3, ~12 & 0xFFFF
+        j       load_if_needed
+        nop
 endroutine
 
 # In: t1, the texels' format; t2, their size; t3, the palette.
@@ -95,12 +55,11 @@ endroutine
 
         overlay LOW_OVERLAY
 
-# Records the command just read in DMEM, and in the log if the task has one. Clobbers t2 too.
+# Records the command about to run in DMEM, and in the log if the task has one. Clobbers t2 too.
 routine check_command
         lw      t1, TASK_DATA_SIZE(zero)
         lw      t2, %lo(LOG_LIMIT)(zero)
         addu    t0, list_base, list
-        addiu   t0, t0, -8
         sw      t0, DEBUG_ADDRESS(zero)
         beqz    t1, 1f
         sw      w0, DEBUG_W0(zero)
@@ -112,13 +71,6 @@ routine check_command
         j       dma_write
         li      t2, 8 - 1
 1:      jr      ra
-        nop
-endroutine
-
-# In: t1, a structure's address.
-routine check_structure
-        assert_clear BAD_ALIGNMENT, t1, 7
-        jr      ra
         nop
 endroutine
 
@@ -136,21 +88,34 @@ routine check_task
 
 1:      lw      t2, TASK_STACK(zero)
         lw      t3, TASK_STACK_SIZE(zero)
+        .ifdef GBI_2
+        sra     t4, t1, 31
+        .endif
         and     t1, t1, address_mask
+        and     t2, t2, address_mask
         subu    t0, t1, t2
         sltu    t0, t0, t3
+        .ifdef GBI_2
+        or      t4, t4, t0                      # games of this generation pass their list's size
+        bnez    t4, 3f
+        nop
+        sw      zero, TASK_DATA_SIZE(zero)
+3:
+        .endif
         beqz    t0, 2f
         addu    t2, t2, t3
         subu    t0, t2, t1
         andi    t0, t0, 7
         subu    t2, t2, t0
         sw      t2, %lo(LOG_LIMIT)(zero)
-2:      lw      t1, TASK_OUTPUT_END(zero)
+2:      lw      t3, TASK_DATA(zero)
+        .ifndef XBUS
+        lw      t1, TASK_OUTPUT_END(zero)
         lw      t2, TASK_OUTPUT(zero)
-        lw      t3, TASK_DATA(zero)
         subu    t1, t1, t2
         addiu   t1, t1, -LEAST_FIFO_SIZE
         assert  BAD_FIFO_SIZE, t1, gez
+        .endif
         assert_clear BAD_ALIGNMENT, t3, 7
         jr      ra
         nop
@@ -180,8 +145,8 @@ routine check_sprite
 endroutine
 
 routine check_rectangle_r
-        lh      t1, %lo(MATRIX + MATRIX_BASE_X)(zero)
-        lh      t2, %lo(MATRIX + MATRIX_BASE_Y)(zero)
+        lh      t1, %lo(PLACEMENT + 4)(zero)
+        lh      t2, %lo(PLACEMENT + 12)(zero)
         assert  BAD_SCALE, t1, gtz
         assert  BAD_SCALE, t2, gtz
 endroutine
@@ -249,7 +214,7 @@ routine check_copied_background
         srl     t0, t0, 1
         assert  BAD_BLOCK_WIDTH, t0, eq, rows
 2:      j       use_background_overlay
-        li      ra, %lo(copy_background)
+        li      ra, %lo(bg_rect_copy)
 endroutine
 
 routine check_scaled_background
@@ -263,7 +228,7 @@ routine check_scaled_background
         addiu   t1, v0, -0x1000
         assert  BAD_IMAGE_ADDRESS, t1, gez
         j       use_background_overlay
-        li      ra, %lo(scale_background)
+        li      ra, %lo(bg_rect_1cyc)
 endroutine
 
 # Out: v0, the image's address; t2, the size of its texels.

@@ -5,10 +5,28 @@
         .set BACKGROUND_OVERLAY, 3
         .set LOW_OVERLAY, 4                     # at IMEM 0, which a change of microcode spares
 
+        .set NEEDS_OBJECTS, 1                   # the overlay that a structure's routine is in
+        .set NEEDS_BACKGROUNDS, 2
+        .set NEEDS, NEEDS_OBJECTS | NEEDS_BACKGROUNDS
+
+# OP_CALL, OP_BG_COPY and so on.
+.macro name_opcode operation, first, second, bytes
+        .ifdef GBI_2
+        .set OP_\operation, \second
+        .else
+        .set OP_\operation, \first
+        .endif
+.endm
+        each_command name_opcode
+
         .set CALL_DEPTH, 18
         .set LEAST_FIFO_SIZE, 0x800
         .set YIELD_SIZE, 0xC00
-        .set SWAP_TEXT_SIZE, 0xF18              # all that the SDK's microcode loads of ours
+        .ifdef GBI_2
+        .set KEPT_SIZE, 0x180                   # of DMEM, across a change of microcode
+        .else
+        .set KEPT_SIZE, 0
+        .endif
 
 # ---- Structures. A sprite and a background start with 8 bytes for X, then the same for Y.
 
@@ -24,9 +42,7 @@
         .set SPRITE_FLAGS, 23
 
         .set LOAD_TYPE, 0
-        .set LOAD_LINE_MASK, 1                  # the type's bytes: 0xFC for a tile, else 0
-        .set LOAD_SIZE_BITS, 2                  #   byte 1 of SetTile
-        .set LOAD_OPCODE, 3                     #   the RDP command
+        .set LOAD_SIZE_BITS, 2                  # its bytes: 0, 0xFC for a tile, SetTile's byte 1, the opcode
         .set LOAD_IMAGE, 4
         .set LOAD_TMEM, 8
         .set LOAD_WIDTH, 10                     # less one: words, 16-bit texels or palette entries
@@ -52,14 +68,11 @@
         .set BG_ORIGIN, 32
         .set BG_TMEM_W, 28                      # BgRectCopy
         .set BG_TMEM_H, 30
+        .set BG_BLOCK_TEXELS, 32                #   less one
         .set BG_BLOCK_STEP, 34
 
         .set MATRIX_C, 8
-        .set MATRIX_D, 12
-        .set MATRIX_X, 16
-        .set MATRIX_Y, 18
-        .set MATRIX_BASE_X, 20
-        .set MATRIX_BASE_Y, 22
+        .set MATRIX_X, 16                       # then Y, BaseScaleX and BaseScaleY: a sub-matrix
 
         .set TYPE_BLOCK, 0x00001033
         .set TYPE_TILE, 0x00FC1034
@@ -86,6 +99,7 @@
         .set RDP_RECTANGLE, 0xE400
         .set RDP_SYNC_LOAD, 0xE600
         .set RDP_SYNC_TILE, 0xE800
+        .set RDP_SCISSOR, 0xED00
         .set RDP_OTHER_MODES, 0xEF00
         .set RDP_TILE_SIZE, 0xF200
         .set RDP_LOAD_BLOCK, 0xF300
@@ -96,7 +110,7 @@
         .set RDP_32_BITS, 0x0018
 
         .set LOADING_TILE, 0x0700               # the top 16 bits of a second word
-        .set OTHER_TILE, 0x0200                 # draws take tiles 0 and 2 in turn, in place of a sync
+        .set OTHER_TILE, 2                      # tiles 0 and 2 take turns, in place of a sync
 
         .set CLAMP_BOTH, 0x80200                # SetTile's second word
         .set MIRROR_S, 0x00100

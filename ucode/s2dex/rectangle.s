@@ -1,50 +1,115 @@
-# ObjRectangle and ObjRectangleR. Vectors are laid out as in object.s.
+# ObjRectangle and ObjRectangleR, and the measuring that ObjSprite shares with them.
+
+routine obj_load_tx_rect_r
+        load_first
+endroutine
 
 # The position is the matrix's, plus the sprite's divided by the base scale.
-routine draw_rectangle_r
+routine obj_rectangle_r
         vector base, 20
         vector scale_int, 21
         vector scale_frac, 22
         check   rectangle_r
-                                                        lsv     base.e0, MATRIX + MATRIX_BASE_X
-                                                        lsv     base.e4, MATRIX + MATRIX_BASE_Y
-                                                        ldv     place.e0, 0, object
+                                                        lqv     base, PLACEMENT
         vor     nudge, zeros, RECTANGLE_NUDGE
-                                                        ldv     place.e4, 8, object
+                                                        ldv     place.e0, 0, object
         vor     grid, zeros, GRID
-                                                        li      ra, %lo(send_rectangle)
-        vrcp    inverse_frac.e2, base.e0
+                                                        ldv     place.e4, 8, object
+                                                        ldv     key, SPRITE_STRIDE, object
+        vrcp    inverse_frac.e2, base.e2
+                                                        li      t0, %lo(PLACEMENT)
         vrcph   inverse_int.e2, zeros.e0
-        vrcp    inverse_frac.e6, base.e4
-        vrcph   inverse_int.e6, zeros.e0
-        vmudm   scale_int, place, base.h0
+                                                        li      turned, 0
+        vmudm   scale_int, place, base.h2
         vmadn   scale_frac, zeros, zeros
+        vrcp    inverse_frac.e6, base.e6
+        vrcph   inverse_int.e6, zeros.e0
         vmudm   factor_int, place, BIT11
         vmadn   factor_frac, zeros, zeros
-        vaddc   inverse_frac, inverse_frac, inverse_int
-        vadd    inverse_int, inverse_int, zeros
         vmudl   discard, scale_frac, BIT6
         vmadn   scale_int, scale_int, BIT6
+        vaddc   inverse_frac, inverse_frac, inverse_int
+                                                        lsv     place.e0, 0, t0
+        vadd    inverse_int, inverse_int, zeros
+                                                        lsv     place.e4, 8, t0
+        vmov    place.e1, scale_int.e1
+        vmov    place.e5, scale_int.e5
         vmudl   discard, inverse_frac, factor_frac.h0
         vmadm   discard, inverse_int, factor_frac.h0
-                                                        lsv     place.e0, MATRIX + MATRIX_X
         vmadn   offset_frac, inverse_frac, factor_int.h0
-                                                        lsv     place.e4, MATRIX + MATRIX_Y
-        vmadh   offset_int, inverse_int, factor_int.h0
-        vmov    place.e1, scale_int.e1
                                                         j       measure_object
-        vmov    place.e5, scale_int.e5
+        vmadh   offset_int, inverse_int, factor_int.h0
 endroutine
 
-routine draw_rectangle
+routine obj_load_tx_rect
+        load_first
+endroutine
+
+routine obj_rectangle
         check   rectangle
-                                                        ldv     place.e0, 0, object
+                                                        ldv     key, SPRITE_STRIDE, object
         vor     nudge, zeros, RECTANGLE_NUDGE
-                                                        ldv     place.e4, 8, object
+                                                        ldv     place.e0, 0, object
         vor     grid, zeros, GRID
+                                                        ldv     place.e4, 8, object
         vor     offset_int, zeros, zeros
-                                                        jal     measure_object
+                                                        li      turned, 0
         vor     offset_frac, zeros, zeros
+endroutine
+
+# Works out where the sprite at `object` starts and ends. Meanwhile it does what `prefetch` does.
+# In: place, nudge, grid, offset_int, offset_frac, turned; lanes 0 to 3 of key.
+# Out: start, end, texels, flipped, key, tile_word, size; VCC, for new_tile.
+# Clobbers t0-t3, inverse_*, factor_*.
+routine measure_object
+        vector high_bytes, 15
+                                if_prefetching          lbu     t2, LIST_END(list)
+        vmudl   high_bytes, key, BIT8
+                                if_prefetching          lw      ahead, LIST_END + 4(list)
+        vand    flipped, flip_bits, key.e3
+                                if_prefetching          andi    t1, object, -SLOT_SIZE & 0xFFF
+        vrcp    inverse_frac.e2, place.e1
+                                if_prefetching          lbu     prefetched, %lo(FETCHES)(t2)
+        vrcph   inverse_int.e2, zeros.e0
+                                if_prefetching          srl     t0, ahead, 22
+        vrcp    inverse_frac.e6, place.e5
+                                if_prefetching          andi    t0, t0, 0x3C
+        vrcph   inverse_int.e6, zeros.e0
+                                if_prefetching          lw      t0, %lo(SEGMENTS)(t0)
+        vsub    texels, place, CUT
+                                                        lbu     tile_word, SPRITE_FORMAT(object)
+        vadd    start, place, nudge
+                                if_prefetching          xori    t1, t1, SLOT_SIZE
+        vmov    key.e3, high_bytes.e3
+                                if_prefetching          addu    ahead, ahead, t0
+        vaddc   inverse_frac, inverse_frac, inverse_int
+                                if_prefetching          mtc0    t1, SP_MEM_ADDR
+        vadd    inverse_int, inverse_int, zeros
+                                if_prefetching          mtc0    ahead, SP_DRAM_ADDR
+        vand    start, start, grid
+                                                        lbu     size, SPRITE_SIZE(object)
+        vmudm   factor_int, texels, BIT8
+                                if_prefetching          and     prefetched, prefetched, fetch_mask
+        vmadn   factor_frac, zeros, zeros
+                                                        ori     tile_word, tile_word, RDP_TILE >> 5
+        vmov    key.e4, place.e2
+                                if_prefetching          beqz    prefetched, 1f
+        vmov    key.e5, place.e6
+                                if_prefetching          mtc0    prefetched, SP_RD_LEN
+
+        # end = start + texels / scale
+1:      vadd    start, offset_int, start.h0
+        vmudl   discard, inverse_frac, factor_frac
+                                                        sll     tile_word, tile_word, 2
+        vmadm   discard, inverse_int, factor_frac
+                                                        or      tile_word, tile_word, size
+        vmadn   discard, inverse_frac, factor_int
+                                                        sll     tile_word, tile_word, 10
+        vmadh   discard, inverse_int, factor_int
+        vmadn   discard, offset_frac, ONE
+        vmadh   end, start, ONE
+                                                        bnez    turned, find_corners
+        vne     discard, key, tile_key
 endroutine
 
 # Clips the measured object to the scissor and writes it as a texture rectangle.
@@ -57,85 +122,95 @@ routine send_rectangle
         vector subpixel, 17
         scalar left, 2
         scalar right, 3
-        scalar top, 14
-        scalar bottom, 15
-        scalar copying, 17
+        scalar top, 24
+        scalar bottom, 25
+        vector copy_step, 20
+        scalar copying, 15
+        scalar command, 16
+                                                        cfc2    new_tile, VCC
         vge     low, start, scissor.h0
                                                         lbu     copying, %lo(OTHER_MODES + 1)(zero)
-        vlt     high, end, scissor.h1
         vsub    step, zeros, place.h1
-        vadd    coordinate, texels, FLIPPED_TEXEL
+                                                        lui     command, RDP_RECTANGLE
+        vlt     high, end, scissor.h1
+                                                        li      ra, %lo(write_rectangle)
+        vne     discard, flipped, zeros
         vsub    hidden, low, start
                                                         mfc2    left, low.e2
-        vand    subpixel, low, SUBPIXEL_MASK
-                                                        mfc2    right, high.e2
-        vne     discard, flipped, zeros
-        vmrg    step, step, place.h1
-                                                        andi    copying, copying, CYCLE_COPY
-        vmrg    coordinate, coordinate, FIRST_TEXEL
+        vadd    coordinate, texels, FLIPPED_TEXEL
                                                         mfc2    top, low.e6
+        vand    subpixel, low, SUBPIXEL_MASK
+                                                        andi    copying, copying, CYCLE_COPY
+        vmrg    step, step, place.h1
+                                                        andi    new_tile, new_tile, KEY_LANES
         vmudm   factor_int, hidden, BIT9
-                                                        mfc2    bottom, high.e6
+                                                        mfc2    right, high.e2
         vmadn   factor_frac, zeros, zeros
-                                                        subu    t0, right, left
+                                                        mfc2    bottom, high.e6
+        vmrg    coordinate, coordinate, FIRST_TEXEL
+                                                        sll     t1, left, 12
         vmudh   subpixel, subpixel, BIT9
-                                                        blez    t0, commit_load
-                                                        subu    t0, bottom, top
+                                                        subu    t0, right, left
 
         # S and T move on by what the scissor hides, and T back by the top's fraction of a pixel.
-        vmudh   discard, coordinate, ONE
+        vmudh   discard, step, factor_int
                                                         blez    t0, commit_load
-                                                        sll     left, left, 12
+                                                        subu    t0, bottom, top
         vmadm   discard, step, factor_frac
-                                                        or      left, left, top
-        vmadh   coordinate, step, factor_int
-                                                        or      left, left, tile
-        vmudm   subpixel, step, subpixel
-                                                        beqz    plain, 3f
+                                                        blez    t0, commit_load
                                                         sll     right, right, 12
-1:                                                      ssv     step.e2, TILE_BYTES + 12, out
-                                                        ssv     step.e6, TILE_BYTES + 14, out
-                                                        bnez    copying, adjust_for_copy
-                                                        ssv     coordinate.e2, TILE_BYTES + 8, out
-2:                                                      lui     t0, RDP_RECTANGLE
-        vsub    subpixel, coordinate, subpixel
+        vmadh   coordinate, coordinate, ONE
+                                                        or      left, t1, top
+        vmudm   subpixel, step, subpixel
                                                         or      right, right, bottom
-                                                        or      right, right, t0
-                                                        sw      right, TILE_BYTES(out)
-                                                        sw      left, TILE_BYTES + 4(out)
-                                                        ssv     subpixel.e6, TILE_BYTES + 10, out
-                                                        addiu   out, out, TILE_BYTES + 16
-                                                        lui     t0, OTHER_TILE
-                                                        xor     tile, tile, t0
-                                                        lui     load_sync, RDP_SYNC_LOAD
+        vmudh   copy_step, step, FOUR
+                                                        bnez    new_tile, send_tile
+                                                        xori    tile, tile, OTHER_TILE
+write_rectangle:
+                                                        sw      left, 4(out)
+        vsub    subpixel, coordinate, subpixel
+                                                        sb      tile, 4(out)
+        ssv     coordinate.e2, 8, out
+        bnez    copying, adjust_for_copy
+        slv     step.e3, 12, out
+finish_rectangle:
+        or      right, right, command
+        sw      right, 0(out)
+        ssv     subpixel.e6, 10, out
+        addiu   out, out, 16
+        lui     load_sync, RDP_SYNC_LOAD
 
         # An object that is not visible comes here too: a load may have come first.
 commit_load:
-        j       flush_if_full
-        slti    t0, out, OUTPUT_FULL
+        j       flush_structure_if_full
+        slt     t0, out, out_limit
+endroutine
 
-3:      j       adjust_tile
-        li      ra, %lo(1b)
+# Copy mode takes four texels a step, and includes the right and bottom edges.
+routine adjust_for_copy
+        mfc2    t0, copy_step.e2
+        addiu   right, right, -(4 << 12 | 4)
+        addiu   t1, bottom, -4
+        or      t1, t1, right
+        or      t2, t1, t0
+        bgez    t2, finish_rectangle
+        sh      t0, 12(out)
+        bltz    t1, commit_load                 # it ends within the first pixel
+        forget_tile
 
-        # Copy mode takes four texels a step, and includes the right and bottom edges.
-adjust_for_copy:
-        lh      t0, TILE_BYTES + 12(out)
-        addiu   right, right, -4 << 12
-        addiu   bottom, bottom, -4
-        or      t1, right, bottom
-        bltz    t1, commit_load
-        sll     t0, t0, 2
-        bgez    t0, 2b
-        sh      t0, TILE_BYTES + 12(out)
-
-        # The four always run forwards, so a flip must go through the tile's mirror.
-        lh      t1, TILE_BYTES + 8(out)
-        lw      t2, 4(out)
+        # The four always run forwards, so a flip must go through the mirror of a tile of its own.
+        bnez    new_tile, 1f
+        li      new_tile, KEY_LANES
+        addiu   right, right, 4 << 12 | 4
+        j       send_tile
+        li      ra, %lo(write_rectangle)
+1:      lh      t1, 8(out)
+        lw      t2, 4 - TILE_BYTES(out)
         subu    t0, zero, t0
         nor     t1, t1, zero
-        sh      t0, TILE_BYTES + 12(out)
-        sh      t1, TILE_BYTES + 8(out)
+        sh      t0, 12(out)
+        sh      t1, 8(out)
         ori     t2, t2, MIRROR_S | WIDEST_MASK_S
-        b       2b
-        sw      t2, 4(out)
+        b       finish_rectangle
+        sw      t2, 4 - TILE_BYTES(out)
 endroutine

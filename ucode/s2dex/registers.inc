@@ -1,18 +1,17 @@
 # Registers that mean the same everywhere. Routines name the others as they need them.
 # Between commands the vector carry flags are clear, and no DMA runs but a prefetch.
 
-        scalar draw, 16                 # the routine that draws this command's object
-        scalar then, 17                 # where fetch_structure goes on
-        scalar prefetched, 18           # not 0 if the next command's structure has been asked for
+        scalar prefetched, 18           # 0, or the next command's FETCHES entry if it is on its way
+        scalar out_limit, 19            # OUTPUT is sent once `out` gets here
         scalar address_mask, 20         # 0xFFFFFF
         scalar load_sync, 21            # first word of the sync that must precede a load
-        scalar tile, 22                 # the next draw's tile, << 24
+        scalar tile, 22                 # the tile that was drawn with last
         scalar out, 23                  # the next free byte of OUTPUT
         scalar w1, 24                   # the command's two words
         scalar w0, 25
         scalar list_base, 26            # the next command is at list_base + list in RDRAM
         scalar list, 27                 # and at LIST_END + list in DMEM
-        scalar loaded, 28               # the overlay in IMEM, less OBJECT_OVERLAY
+        scalar fetch_mask, 28           # all bits but the NEEDS_ one of the overlay in IMEM
         scalar handler, 29              # the command's routine
         scalar object, 30               # its structure in DMEM
 
@@ -27,6 +26,7 @@
         lane WHOLE_PIXELS, small.e4     # ~3
         lane EIGHTS, small.e5           # ~7
         lane UNIT_SCALE, small.e6
+        lane FOUR, small.e7
 
         vector powers, 3                # multipliers that shift
         lane BIT6, powers.e0
@@ -34,6 +34,9 @@
         lane BIT9, powers.e2
         lane BIT11, powers.e3
         lane BIT14, powers.e4
+        lane TWELVE_BITS, powers.e5
+        lane BIT12, powers.e6
+        lane BIT13, powers.e7
 
         vector mode, 4                  # what the object render mode comes to
         lane CUT, mode.e0               # taken off the image's size
@@ -48,6 +51,9 @@
         vector scissor, 5               # left and right in lanes 0 and 1, top and bottom in 4 and 5
         vector flip_bits, 6             # FLIP_S four times, then FLIP_T
 
+        vector key, 25                  # of an object's tile; lane 6 is always 0
+        vector tile_key, 26             # what `tile` was made from: see tile.s
+
         vector front, 27                # 1, 1, 0, 0, twice
         vector back, 28                 # 0, 0, 1, 1
         vector even, 29                 # 1, 0, 1, 0
@@ -60,6 +66,26 @@
         jal     check_\name
         nop
         .endif
+.endm
+
+# Two more forms of assertion. They clobber t0 too.
+.macro assert_below code, value, limit
+        .ifdef DEBUG
+        sltiu   t0, \value, \limit
+        assert  \code, t0, ne, zero
+        .endif
+.endm
+
+.macro assert_clear code, value, bits
+        .ifdef DEBUG
+        andi    t0, \value, \bits
+        assert  \code, t0, eq, zero
+        .endif
+.endm
+
+# The next object must set a tile, whatever it is.
+.macro forget_tile
+        vnor    tile_key, zeros, zeros
 .endm
 
 # Turns the segmented address in `address` into a physical one. Clobbers `spare`.

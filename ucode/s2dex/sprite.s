@@ -19,128 +19,131 @@
         .set FRACTIONS, 16              # and their fractions, this much further on
         .set TRIANGLE_BYTES, 96
 
-# Finds the four corners on screen, and leaves if all lie beyond one side of the scissor.
-routine draw_sprite
+routine obj_load_tx_sprite
+        load_first
+endroutine
+
+routine obj_sprite
+        vector matrix, 20
+        vector origin, 21
+        vector downward, 22             # C and D: negative where the far end of an axis is higher
+        check   sprite
+                                                        ldv     key, SPRITE_STRIDE, object
+        vor     nudge, zeros, SPRITE_NUDGE
+                                                        ldv     place.e0, 0, object
+        vor     grid, zeros, MINUS_ONE
+                                                        ldv     place.e4, 8, object
+        vor     offset_int, zeros, zeros
+                                                        lqv     downward, MATRIX
+        vor     offset_frac, zeros, zeros
+                                                        ldv     downward.e2, MATRIX + MATRIX_C
+                                                        j       measure_object
+                                                        li      turned, 1
+endroutine
+
+# Finds the four corners on screen, and which of them lie beyond each side of the scissor.
+routine find_corners
         vector near, 7                  # the top corner, before the matrix
         vector far, 8
         vector xs, 9
         vector ys, 10
         vector corners, 11              # four X, then four Y
-        vector matrix, 20
-        vector origin, 21
-        vector downward, 22             # C and D: negative where the far end of an axis is higher
+        vector from_top, 12
+        vector to_bottom, 19
         vector bounds, 23
         vector sweep, 24                # how S and T change from the top corner: S, T, S, T...
-        scalar order, 2                 # one of CORNER_ORDERS
+        scalar order, 2                 # 0 or 64: see FROM_1
         scalar upper, 3                 # the two triangles in OUTPUT
         scalar lower, 15
-        check   sprite
-                                                        ldv     place.e0, 0, object
-        vor     nudge, zeros, SPRITE_NUDGE
-                                                        ldv     place.e4, 8, object
-        vor     grid, zeros, MINUS_ONE
-                                                        lsv     downward.e2, MATRIX + MATRIX_C
-        vor     offset_int, zeros, zeros
-                                                        lsv     downward.e6, MATRIX + MATRIX_D
-        vor     offset_frac, zeros, zeros
-                                                        lsv     origin.e0, MATRIX + MATRIX_X
-                                                        jal     measure_object
-                                                        lsv     origin.e4, MATRIX + MATRIX_Y
-
+                                                        cfc2    new_tile, VCC
         vlt     discard, downward, zeros
-                                                        lqv     matrix, MATRIX
+                                                        lqv     origin, PLACEMENT
         vmrg    near, end, start
-                                                        lqv     bounds, CULL_MARGIN
+                                                        lqv     matrix, MATRIX
         vmrg    far, start, end
-        vadd    origin, origin, ORIGIN_NUDGE
+                                                        lqv     bounds, CULL_MARGIN
         vsub    sweep, zeros, texels
-        vor     downward, downward, ONE
+                                                        andi    new_tile, new_tile, KEY_LANES
+        vadd    origin, origin, ORIGIN_NUDGE
+                                                        lqv     to_bottom, TO_BOTTOM
         vmudh   discard, front, near.e2
         vmadh   xs, back, far.e2
         vmudh   discard, even, near.e6
         vmadh   ys, odd, far.e6
         vand    origin, origin, GRID
+        vne     discard, flipped, zeros
+        vmrg    sweep, sweep, texels
         vmudm   discard, xs, matrix.h1
+                                                        lqv     from_top, FROM_TOP
         vmadh   discard, xs, matrix.h0
         vmadm   discard, ys, matrix.h3
         vmadh   discard, ys, matrix.h2
         vmadh   corners, ones, origin.h0
 
-        vne     discard, flipped, zeros
-        vmrg    sweep, sweep, texels
+        vor     downward, downward, ONE
         vadd    bounds, bounds, scissor
         vlt     discard, corners, corners.e5    # lane 6: is corner 2 above corner 1?
                                                         cfc2    order, VCC
-        vabs    sweep, downward, sweep
         vge     discard, corners, bounds.h0
                                                         cfc2    t0, VCC
-                                                        andi    order, order, 1 << 6
         vlt     discard, corners, bounds.h1
-                                                        sll     order, order, 1
-        vmudh   discard, even, sweep.e2
+        vabs    sweep, downward, sweep
+                                                        andi    order, order, 1 << 6
                                                         cfc2    t1, VCC
-        vmadh   sweep, odd, sweep.e6
-                                                        addiu   order, order, %lo(CORNER_ORDERS)
-
-        # Each four bits are one side's: the sprite is out of sight if any four are all clear.
-        sll     t0, t0, 8
-        or      t0, t0, t1
-        addiu   t1, t0, -0x1111
-        nor     t0, t0, zero
-        and     t0, t0, t1
-        andi    t0, t0, 0x8888
-        bnez    t0, commit_load
-        li      ra, %lo(find_edges)
-        beqz    plain, adjust_tile
-        nop
 endroutine
 
-# In: corners, order. Out: from_x, from_y, dx, dy; the triangles' Y in OUTPUT.
+# Leaves if all four corners lie beyond one side. Else sends the tile.
+# In: corners, order; t0 and t1, a bit for each corner and side. Out: from_x, from_y, to_y, dx, dy.
 routine find_edges
         vector from_y, 7
         vector to_y, 8
         vector from_x, 9
         vector to_x, 10
-        vector from_top, 12
         vector from_1, 13
         vector from_2, 14
         vector to_1, 15
         vector to_2, 18
-        vector to_bottom, 19
         vector dx, 20
         vector dy, 21
         vector minus_dy, 22
-                                                        lqv     from_top, FROM_TOP
                                                         lqv     from_1, FROM_1, order
+        vmudh   discard, even, sweep.e2
                                                         lqv     from_2, FROM_2, order
+        vmadh   sweep, odd, sweep.e6
                                                         lqv     to_1, TO_1, order
-                                                        lqv     to_2, TO_2, order
         vmudh   discard, from_top, corners.e4
-                                                        lqv     to_bottom, TO_BOTTOM
+                                                        lqv     to_2, TO_2, order
         vmadh   discard, from_1, corners.e5
-                                                        addiu   upper, out, TILE_BYTES
+                                                        sll     t0, t0, 8
         vmadh   from_y, from_2, corners.e6
-                                                        addiu   lower, upper, TRIANGLE_BYTES
+                                                        or      t0, t0, t1
         vmudh   discard, to_1, corners.e5
-                                                        addiu   out, lower, TRIANGLE_BYTES
+                                                        addiu   t1, t0, -0x1111       # a borrow shows four clear bits
         vmadh   discard, to_2, corners.e6
+                                                        nor     t0, t0, zero
         vmadh   to_y, to_bottom, corners.e7
+                                                        and     t0, t0, t1
         vmudh   discard, from_top, corners.e0
-                                                        ssv     from_y.e0, TRIANGLE_YH, upper
+                                                        andi    t0, t0, 0x8888
         vmadh   discard, from_1, corners.e1
-                                                        ssv     from_y.e4, TRIANGLE_YH, lower
+                                                        bnez    t0, commit_load
         vmadh   from_x, from_2, corners.e2
         vmudh   discard, to_1, corners.e1
-                                                        ssv     to_y.e0, TRIANGLE_YL, upper
+                                                        xori    tile, tile, OTHER_TILE
         vmadh   discard, to_2, corners.e2
-                                                        ssv     to_y.e1, TRIANGLE_YM, upper
+                                                        li      ra, %lo(1f)
         vmadh   to_x, to_bottom, corners.e3
-                                                        ssv     to_y.e4, TRIANGLE_YL, lower
-        vsub    dy, to_y, from_y
-                                                        ssv     to_y.e5, TRIANGLE_YM, lower
+                                                        bnez    new_tile, send_tile
+                                                        nop
+1:      vsub    dy, to_y, from_y
+                                                        move    upper, out
         vsub    minus_dy, from_y, to_y
-        vand    from_y, from_y, THREE           # from here on, only H's fraction of a pixel matters
+                                                        addiu   lower, out, TRIANGLE_BYTES
         vsub    dx, to_x, from_x
+                                                        ssv     from_y.e0, TRIANGLE_YH, upper
+                                                        ssv     from_y.e4, TRIANGLE_YH, lower
+        vand    from_y, from_y, THREE           # from here on, only H's fraction of a pixel matters
+                                                        ssv     to_y.e0, TRIANGLE_YL, upper
 endroutine
 
 # The reciprocals of each edge's height and of each triangle's area. A large area is scaled down
@@ -158,24 +161,28 @@ routine find_slopes
         vector slope_frac, 17
         vector rewind_int, 18           # minus H's fraction of a pixel, for HL and HM or S and T
         vector rewind_frac, 19
-        vector per_area_int, 25
-        vector per_area_frac, 26
+        vector per_area_int, 23
+        vector per_area_frac, 14
         vrcp    slope_frac.e0, dy.e0
-                                                        lqv     sevens, SEVENS
+                                                        ssv     to_y.e1, TRIANGLE_YM, upper
         vrcph   slope_int.e0, zeros.e0
-                                                        lqv     precision, SMALL_AREA
+                                                        ssv     to_y.e4, TRIANGLE_YL, lower
         vrcp    slope_frac.e1, dy.e1
-                                                        lqv     large_area, LARGE_AREA
+                                                        ssv     to_y.e5, TRIANGLE_YM, lower
         vrcph   slope_int.e1, zeros.e0
-                                                        lqv     rewind_frac, QUARTER_BACK
+                                                        lqv     sevens, SEVENS
         vmudh   discard, dx, dy.h1
-                                                        srl     t2, tile, 24
+                                                        lqv     precision, SMALL_AREA
         vmadh   discard, minus_dy, dx.h1
-                                                        ori     t2, t2, RDP_TRIANGLE
+                                                        lqv     large_area, LARGE_AREA
         vsar    area_int, ACC_HIGH
+                                                        lqv     rewind_frac, QUARTER_BACK
         vsar    area_frac, ACC_MID
+                                                        ori     t2, tile, RDP_TRIANGLE
         vrcp    slope_frac.e2, dy.e2
+                                                        addiu   out, lower, TRIANGLE_BYTES
         vrcph   slope_int.e2, zeros.e0
+                                                        lui     load_sync, RDP_SYNC_LOAD
         vabs    magnitude, area_int, area_int
         vlt     discard, area_int, zeros
                                                         cfc2    t0, VCC
@@ -228,16 +235,16 @@ routine send_triangles
         vector across_hl, 8
         vector along_hl, 12
         vector along_hm, 13
-        vector bias, 14
+        vector bias, 22
         vector coarse_frac, 15
         vector x_int, 22
-        vector x_frac, 23
+        vector x_frac, 10
         vector cross_int, 7
         vector cross_frac, 8
-        vector gradient_high, 10
+        vector gradient_high, 7
         vector gradient_int, 12
         vector gradient_frac, 13
-        vector at_h, 14
+        vector at_h, 9
         vector at_top, 15
         vector down_int, 7              # the gradient along HL
         vector down_frac, 8
@@ -278,8 +285,8 @@ routine send_triangles
         vmadn   discard, coarse_frac, rewind_int
         vmadh   discard, slope_int, rewind_int
         vmadm   discard, from_x, BIT14
-        vmadn   x_frac, bias, ONE
                                                         lqv     at_h, AT_H, order
+        vmadn   x_frac, bias, ONE
         vmadh   x_int, zeros, zeros
 
         # gradient = cross / area, in 48 bits until the area's scaling is undone
@@ -333,13 +340,10 @@ routine send_triangles
                                                         sdv     gradient_frac.e6, TRIANGLE_DY + FRACTIONS, lower
         vmadn   discard, gradient_frac, slope_int.h0
         vsar    down_frac, ACC_LOW
-                                                        lui     t0, OTHER_TILE
         vsar    down_int, ACC_MID
-                                                        xor     tile, tile, t0
 
         # first = at_h + down * rewind
         vmudh   discard, at_h, ONE
-                                                        lui     load_sync, RDP_SYNC_LOAD
         vmadl   discard, down_frac, rewind_frac
                                                         sdv     down_frac.e0, TRIANGLE_DE + FRACTIONS, upper
         vmadn   discard, down_frac, rewind_int
@@ -347,12 +351,13 @@ routine send_triangles
         vmadm   discard, down_int, rewind_frac
         vmadh   discard, down_int, rewind_int
         vsar    first_int, ACC_MID
-                                                        sdv     down_int.e0, TRIANGLE_DE, upper
         vsar    first_frac, ACC_LOW
+                                                        slt     t0, out, out_limit
+                                                        sdv     down_int.e0, TRIANGLE_DE, upper
                                                         sdv     down_int.e4, TRIANGLE_DE, lower
                                                         sdv     first_int.e0, TRIANGLE_START, upper
                                                         sdv     first_int.e4, TRIANGLE_START, lower
                                                         sdv     first_frac.e0, TRIANGLE_START + FRACTIONS, upper
-                                                        j       commit
+                                                        j       flush_structure_if_full
                                                         sdv     first_frac.e4, TRIANGLE_START + FRACTIONS, lower
 endroutine

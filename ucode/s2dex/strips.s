@@ -1,11 +1,13 @@
-# Draws a background strip by strip, by the plan of strips.inc.
+# Draws a background strip by strip, by the plan of strips.inc. Each strip but the last ends with the
+# sync that the next one's load needs.
 #
 # The image is a ring: a row's end runs into the next row, as it does in memory, and the last row
-# into the first. Strips on that seam, and the first and last, take the careful way.
+# into the first. A strip on that seam takes several loads.
 
         scalar bottom, 2                # one past the strip's last line
         scalar count, 3                 # rows still to load, and so the TMEM row of the next load
         scalar last_row, 4              # the last of them in the image
+        scalar first_row, 5
 
         vector terms, 7                 # PLAN_ROW_BYTES to PLAN_TILE_WORD
         vector bases, 8
@@ -15,53 +17,215 @@
         vector advance, 12
         vector sums_int, 13             # the row's address in lane 0, SetTile's word in lane 2
         vector sums_frac, 14
-        vector sync, 15
 
-routine start_strips
-        sh      zero, PLAN_T(zero)
-        lui     t0, RDP_SYNC_LOAD
-        sw      t0, PRODUCT(zero)
-        sw      zero, PRODUCT + 4(zero)
-        ldv     sync, PRODUCT, zero
-        ldv     terms, PLAN_ROW_BYTES - 2, zero
-        ldv     bases, PLAN_IMAGE_ADDRESS, zero
-        lqv     commands, PLAN_LOAD, zero
-        lqv     texture, PLAN_S, zero
-        mtc2    rows, advance.e0
-next_careful_strip:
-        addu    position, position, step
-        sra     bottom, position, 10
+# Completes the plan for loads by LoadTile. In: words.
+routine start_tile_strips
+        lhu     t1, PLAN_EXTRA_ROWS(zero)
+        lhu     t0, PLAN_WORD_SHIFT(zero)
+        lw      t2, PLAN_TILE_WORD(zero)
+        addu    t1, t1, rows
+        sllv    t0, words, t0
+        sll     t1, t1, 2
+        addu    t0, t0, t1
+        lui     t1, LOADING_TILE
+        addu    t0, t0, t1
+        addiu   t0, t0, -(4 << 12 | 4)
+        lui     t1, RDP_LOAD_TILE
 endroutine
 
-# Loads just the rows that the strip shows, and draws it.
-routine careful_strip
-        slt     t0, bottom, last_line
-        bnez    t0, 1f
-        lhu     t1, PLAN_DT(zero)
-        move    bottom, last_line
-1:      subu    t0, bottom, top
-        bgtz    t0, 2f
-        addiu   t0, t0, -1
-        addu    row, row, rows                  # it has no lines
-        b       next_careful_strip
-        li      hidden, 0
+# Sets the tile to load through. In: t1 and t0, a whole strip's load; t2, SetTile's first word.
+routine start_strips
+        sw      t1, PLAN_LOAD(zero)
+        sw      t0, PLAN_LOAD + 4(zero)
+        sw      t2, PLAN_LOADING_TILE(zero)
+        lui     t1, LOADING_TILE
+        sw      t1, PLAN_LOADING_TILE + 4(zero)
+        sw      load_sync, 0(out)
+        sw      zero, 4(out)
+        lhu     t0, %lo(LOAD_ERA)(zero)
+        lqv     commands, PLAN_LOAD, zero
+        lqv     texture, PLAN_S, zero
+        ldv     bases, PLAN_IMAGE_ADDRESS, zero
+        ldv     terms, PLAN_ROW_BYTES - 2, zero
+        addiu   t0, t0, 2
+        addiu   out, out, 16
+        sdv     commands.e4, -8, out
+        mtc2    rows, advance.e0
+        mtc2    row, counts.e0
+        lui     load_sync, RDP_SYNC_LOAD
+        beqz    kind, first_strip
+        sh      t0, %lo(LOAD_ERA)(zero)
+endroutine
 
-2:      jal     multiply
+# Strips that show all their rows and are one load each, for as long as they come.
+# In: counts, with `row`.
+routine whole_strips
+1:                                                      addu    position, position, step
+        vmudm   discard, ones, bases.q1
+                                                        sra     bottom, position, 10
+        vmadh   discard, ones, bases.q0
+                                                        slt     t0, bottom, last_line
+        vmadm   sums_int, counts, terms.q1
+                                                        beqz    t0, last_strip
+                                                        addu    t3, row, rows
+        vmadn   sums_frac, zeros, zeros
+                                                        slt     t1, top, bottom
+        vadd    counts, counts, advance
+                                                        slt     t2, row_end, t3
+        slt     t0, t2, t1
+        beqz    t0, partial_strip
+        sll     t0, bottom, 2
+        sll     t1, top, 2
+        slv     texture.e4, 0, out
+        ssv     sums_int.e0, 4, out
+        ssv     sums_frac.e0, 6, out
+        sdv     commands.e0, 8, out
+        addu    t0, t0, rectangle_w0
+        addu    t1, t1, rectangle_w1
+        sw      t0, 16(out)
+        sw      t1, 20(out)
+        sdv     texture.e0, 24, out
+        sw      load_sync, 32(out)
+        sw      zero, 36(out)
+        addiu   out, out, 40
+        move    row, t3
+        slt     t0, out, out_limit
+        bnez    t0, 1b
+        move    top, bottom
+        j       flush_output
+        li      ra, %lo(1b)
+endroutine
+
+# A copied background's needs no counting: it has a row for each line.
+# In: sums_int, and the rest of the address in the accumulator.
+routine last_strip
+        vmadn   sums_frac, zeros, zeros
+                                                        subu    count, last_line, top
+        addu    last_row, row, count
+        slt     t0, row_end, last_row
+        beqz    kind, partial_strip
+        move    bottom, last_line
+        beqz    t0, load_strip
+        subu    t2, rows, count
+        b       seam_strip
+        nop
+endroutine
+
+# A scaled background's may start below its first row.
+routine first_strip
+        andi    t0, hidden, 0x3E0
+        srl     t0, t0, 5
+        mtc2    t0, texture.e1
+        addu    position, position, step
+        sra     bottom, position, 10
+        slt     t0, bottom, last_line
+        bnez    t0, partial_strip
+        nop
+        move    bottom, last_line
+endroutine
+
+# Counts the rows that the strip shows.
+routine partial_strip
+        subu    t0, bottom, top
+        srl     first_row, hidden, 10
+        blez    t0, empty_strip
+        addu    first_row, first_row, row
+        lhu     t1, PLAN_DT(zero)
+        mtc2    first_row, counts.e0
+        jal     multiply
+        addiu   t0, t0, -1
         andi    count, hidden, 0x3E0
         addu    count, count, t0
-        lhu     t2, PLAN_EXTRA_ROWS(zero)
         srl     count, count, 10
         slt     t0, count, rows
-        bnez    t0, 3f
+        bnez    t0, 1f
         addiu   count, count, 1
         move    count, rows
-3:      addu    count, count, t2
+1:      vmudm   discard, ones, bases.q1
+                                                        addu    last_row, first_row, count
+        vmadh   discard, ones, bases.q0
+                                                        subu    t0, row_end, last_row
+        vmadm   sums_int, counts, terms.q1
+                                                        or      t0, t0, first_row
+        vmadn   sums_frac, zeros, zeros
+                                                        bltz    t0, seam_strip
+        subu    t2, rows, count
+endroutine
+
+# In: sums_*; t2, how many rows fewer than a whole strip's to load.
+routine load_strip
+        lw      t3, PLAN_LOAD + 4(zero)
+        bltz    kind, shorten_block
+        sll     t0, t2, 2
+shorten_load:
+        subu    t3, t3, t0
+        slv     texture.e4, 0, out
+        ssv     sums_int.e0, 4, out
+        ssv     sums_frac.e0, 6, out
+        slv     commands.e0, 8, out
+        sw      t3, 12(out)
+        addiu   out, out, 16
+endroutine
+
+routine draw_strip
+        sll     t0, bottom, 2
+        sll     t1, top, 2
+        addu    t0, t0, rectangle_w0
+        addu    t1, t1, rectangle_w1
+        sw      t0, 0(out)
+        sw      t1, 4(out)
+        sdv     texture.e0, 8, out
+        bne     bottom, last_line, 1f
+        addiu   out, out, 16
+commit_background:
+        j       flush_structure_if_full
+        slt     t0, out, out_limit
+
+        # The seam's loads have set a tile of their own.
+1:      sw      load_sync, 0(out)
+        sw      zero, 4(out)
+        bgez    count, 2f
+        addiu   out, out, 8
+        sdv     commands.e4, 0, out
+        addiu   out, out, 8
+2:      slt     t0, out, out_limit
+        bnez    t0, empty_strip
+        move    top, bottom
+        jal     flush_output
+        nop
+endroutine
+
+routine empty_strip
         lhu     t1, PLAN_IMAGE_ROWS(zero)
-        srl     t0, hidden, 10
-        addu    t0, t0, row
-        addu    t0, t0, count
+        li      hidden, 0
+        mtc2    zero, texture.e1
         jal     divide
+        addu    t0, row, rows
+        mtc2    t0, counts.e0
+        j       whole_strips
+        move    row, t0
+endroutine
+
+routine shorten_block
+        vector spare, 15
+        mtc2    t2, spare.e1
+        vmudh   spare, spare, terms
+        mfc2    t0, spare.e1
+        b       shorten_load
+        sll     t0, t0, 11                      # from bytes to LoadBlock's field of 16-bit texels
+endroutine
+
+# In: count and last_row, without the filter's row. Out: count, below 0.
+routine seam_strip
+        lhu     t2, PLAN_EXTRA_ROWS(zero)
+        lhu     t1, PLAN_IMAGE_ROWS(zero)
+        lui     load_sync, RDP_NO_OP
+        addu    count, count, t2
+        addu    t0, last_row, t2
+        beqz    t1, commit_background
         addiu   t0, t0, -1
+        jal     divide
+        nop
         move    last_row, t0
 
         # From the last row back, since a load may spoil the TMEM row before its own.
@@ -93,75 +257,10 @@ routine careful_strip
         jal     load_rows
         addiu   t1, last_row, 1
         bgtz    count, 4b
-        sll     t0, bottom, 2
-
-        sll     t1, top, 2
-        addu    t0, t0, rectangle_w0
-        addu    t1, t1, rectangle_w1
-        sw      t0, 0(out)
-        sw      t1, 4(out)
-        sdv     texture.e0, 8, out
-        andi    t0, hidden, 0x3E0
-        srl     t0, t0, 5
-        sh      t0, 10(out)
+        nop
+        li      count, -1
+        b       draw_strip
         lui     load_sync, RDP_SYNC_LOAD
-        beq     bottom, last_line, finish_background
-        addiu   out, out, 16
-
-        sdv     commands.e4, 0, out
-        addiu   out, out, 8
-        lhu     t1, PLAN_IMAGE_ROWS(zero)
-        li      hidden, 0
-        move    top, bottom
-        jal     divide
-        addu    t0, row, rows
-        move    row, t0
-        mtc2    row, counts.e0
-endroutine
-
-# Strips that are one load each, for as long as they come.
-routine whole_strips
-1:                                                      addu    position, position, step
-        vmudm   discard, ones, bases.q1
-                                                        sra     bottom, position, 10
-        vmadh   discard, ones, bases.q0
-                                                        slt     t0, bottom, last_line
-        vmadm   sums_int, counts, terms.q1
-                                                        slt     t1, top, bottom
-        vmadn   sums_frac, zeros, zeros
-                                                        slt     t2, row_limit, row
-        vadd    counts, counts, advance
-                                                        and     t0, t0, t1
-        slt     t0, t2, t0
-        beqz    t0, careful_strip
-        sll     t0, bottom, 2
-        sll     t1, top, 2
-        sdv     sync, 0, out
-        slv     texture.e4, 8, out
-        ssv     sums_int.e0, 12, out
-        ssv     sums_frac.e0, 14, out
-        sdv     commands.e0, 16, out
-        addu    t0, t0, rectangle_w0
-        addu    t1, t1, rectangle_w1
-        sw      t0, 24(out)
-        sw      t1, 28(out)
-        sdv     texture.e0, 32, out
-        addiu   out, out, 40
-        addu    row, row, rows
-        slti    t0, out, OUTPUT_FULL
-        bnez    t0, 1b
-        move    top, bottom
-        j       flush_output
-        li      ra, %lo(1b)
-endroutine
-
-routine finish_background
-        lhu     t0, %lo(LOAD_ERA)(zero)
-        lui     t1, OTHER_TILE
-        xor     tile, tile, t1
-        addiu   t0, t0, 2
-        j       commit
-        sh      t0, %lo(LOAD_ERA)(zero)
 endroutine
 
 # Loads t3 words of each of t2 rows, from image row t1 on, to TMEM row `count`. TMEM swaps the halves
@@ -197,7 +296,7 @@ routine load_rows
         sw      t0, 24(out)
         sw      t2, 28(out)
         addiu   out, out, 32
-        slti    t0, out, OUTPUT_FULL
+        slt     t0, out, out_limit
         bnez    t0, 1f
         lui     load_sync, RDP_SYNC_TILE
         j       flush_output

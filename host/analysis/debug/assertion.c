@@ -1,7 +1,7 @@
 /* A debug microcode's log and failed assertion. */
 #include <rcpsim/debug.h>
 
-#include <rcpsim/gbi.h>
+#include "host/analysis/dlist/opcodes.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -17,14 +17,21 @@ enum { ENTRY_SIZE = 8, ADDRESS_MASK = 0xFFFFFF, IMEM_MASK = 0xFFC };
 #define BUNDLED_SEGMENT_COUNT 16u
 
 /* ucode/s2dex/memory.inc pins these. */
-#define CALL_STACK (RCPSIM_DMEM + 0x000u)
-#define CALL_STACK_BYTES (RCPSIM_DMEM + 0x048u)
-#define SEGMENTS (RCPSIM_DMEM + 0x084u)
+#define CALL_STACK (RCPSIM_DMEM + 0x138u)
+#define CALL_BYTES_OFFSET 0x0DEu
+#define SEGMENTS (RCPSIM_DMEM + 0x0F8u)
+
+/* A capture may hold a bundled build from before the version text had a number. Its DMEM is laid
+ * out otherwise. */
+static bool has_known_dmem(const rcpsim_ucode_info_t *info)
+{
+    return info->bundled && strchr(info->version, '.');
+}
 
 /* The addresses of the commands that called the current list, outermost first. */
 static size_t read_callers(const rcpsim_console_t *console, uint32_t calls[BUNDLED_CALL_DEPTH])
 {
-    uint32_t depth = rcpsim_console_read32(console, CALL_STACK_BYTES) / 4;
+    uint32_t depth = rcpsim_console_dmem(console)[CALL_BYTES_OFFSET] / 4;
     if (depth > BUNDLED_CALL_DEPTH) {
         return 0;
     }
@@ -98,25 +105,26 @@ void rcpsim_log_print(FILE *stream, const rcpsim_console_t *console, const rcpsi
 static void replay_log(const rcpsim_console_t *console, const rcpsim_task_t *task, size_t length,
                        rcpsim_list_command_t *state)
 {
+    rcpsim_family_t family = running_family(console);
     rcpsim_log_entry_t entry;
     for (size_t i = 0; i + 1 < length && rcpsim_log_entry(console, task, i, &entry); i++) {
-        uint32_t opcode = entry.w0 >> 24;
-        if (entry.w0 >> 16 == (G_DL << 8 | G_DL_PUSH) && state->depth < RCPSIM_LIST_DEPTH_MAX) {
+        list_operation_t operation = list_operation(family, entry.w0);
+        if (operation == LIST_CALL && state->depth < RCPSIM_LIST_DEPTH_MAX) {
             state->callers[state->depth++] = entry.address;
-        } else if (opcode == G_ENDDL && state->depth > 0) {
+        } else if (operation == LIST_END && state->depth > 0) {
             state->depth--;
-        } else if (opcode == G_MOVEWORD && (entry.w0 & 0xFF) == G_MW_SEGMENT) {
-            uint32_t segment = entry.w0 >> 10 & (RCPSIM_SEGMENT_COUNT - 1);
+        } else if (operation == LIST_SEGMENT) {
+            uint32_t segment = list_move_word_offset(family, entry.w0) / 4 % RCPSIM_SEGMENT_COUNT;
             state->segments[segment] = entry.w1;
             state->segments_set |= 1u << segment;
-        } else if (opcode == G_LOAD_UCODE) {
+        } else if (operation == LIST_LOAD_UCODE && !list_is_second_generation(family)) {
             *state = (rcpsim_list_command_t){0};
         }
     }
 }
 
-static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *task, bool bundled,
-                         rcpsim_assertion_t *assertion)
+static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *task,
+                         bool known_dmem, rcpsim_assertion_t *assertion)
 {
     rcpsim_list_command_t *command = &assertion->command;
     rcpsim_log_entry_t entry =
@@ -127,7 +135,7 @@ static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *t
         return;
     }
     replay_log(console, task, assertion->log_length, command);
-    if (bundled) {
+    if (known_dmem) {
         command->depth = (uint32_t)read_callers(console, command->callers);
         read_segments(console, command->segments);
     }
@@ -139,7 +147,7 @@ static void read_command(const rcpsim_console_t *console, const rcpsim_task_t *t
     command->family = running_family(console);
     command->name = rcpsim_list_command_name(command->family, entry.w0);
     command->name = command->name ? command->name : "unknown";
-    if (bundled || assertion->log_length) {
+    if (known_dmem || assertion->log_length) {
         rcpsim_list_describe(console, command, assertion->command_text);
     } else { /* without the segments, what it points at cannot be found */
         rcpsim_list_disassemble(command->family, entry.w0, entry.w1, assertion->command_text);
@@ -184,7 +192,7 @@ bool rcpsim_assertion_read(const rcpsim_console_t *console, const rcpsim_task_t 
         rcpsim_log_entry(console, task, length - count + i, &assertion->recent[i]);
     }
     assertion->recent_count = count;
-    read_command(console, task, info.bundled, assertion);
+    read_command(console, task, has_known_dmem(&info), assertion);
     return true;
 }
 

@@ -5,15 +5,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define BUNDLED_LEAST_FIFO_SIZE 0x800u
-
 typedef struct {
     const char *name;
     const uint8_t *bytes; /* followed by a NUL that `size` leaves out */
     size_t size;
 } bundled_file_t;
 
-/* The ELF file "boot", "s2dex" or "s2dex-debug"; else NULL. */
+/* The ELF file of one of rcpsim_ucode_bundled_name's names; else NULL. */
 const bundled_file_t *bundled_elf(const char *name);
 
 /* A source file by its name in the line tables, such as "ucode/s2dex/list.s"; else NULL. */

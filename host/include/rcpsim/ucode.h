@@ -47,7 +47,7 @@ typedef struct {
     uint32_t end; /* the first address after it, fit for placing another */
 } rcpsim_placement_t;
 
-/* Opens bundled microcode ("s2dex", "s2dex-debug", "boot") or a file; the caller closes it. */
+/* Opens bundled microcode (see rcpsim_ucode_bundled_name) or a file; the caller closes it. */
 RCPSIM_API rcpsim_result_t rcpsim_ucode_open(const char *name_or_path, rcpsim_ucode_t **ucode,
                                              rcpsim_error_t *error);
 RCPSIM_API rcpsim_result_t rcpsim_ucode_open_files(const rcpsim_ucode_files_t *files,

@@ -82,7 +82,8 @@ static const struct argp_option OPTIONS[] = {
 
     {.doc = "Microcode and memory:", .group = 13},
     {"ucode", KEY_UCODE, "NAME|FILE",
-     .doc = "s2dex, s2dex-debug, an ELF file or raw code, in place of the task's own"},
+     .doc = "s2dex, s2dex-debug, s2dex2, s2dex2-xbus, s2dex2-debug, an ELF file or raw code, in "
+            "place of the task's own"},
     {"ucode-data", KEY_UCODE_DATA, "FILE", .doc = "Raw code's data (default: NAME.data)"},
     {"boot", KEY_BOOT, "FILE", .doc = "Boot code, in place of the bundled one"},
     {"overlay", KEY_OVERLAY, "[ID=]FILE", .doc = "An overlay's ELF file, for --queue"},
