@@ -1,6 +1,7 @@
 picture_roms = []
 foreach generation, program : rom_cc.found() ? {
   '1': {'ucode': 's2dex', 'flags': []},
+  '2': {'ucode': 's2dex2', 'flags': ['-DF3DEX_GBI_2']},
 } : {}
   picture_roms += custom_target(
     input: [
@@ -21,6 +22,7 @@ suites += {
       'null.c',
       'rig.c',
       'scene.c',
+      'second.c',
       'texture.c',
       'ultra.c',
     ),

@@ -51,7 +51,7 @@ Test(ultra, every_part_of_the_shared_picture_is_drawn)
 Test(ultra, a_console_draws_the_same_in_both_generations)
 {
     const char *expected = rig_picture();
-    for (int generation = 1; generation <= 1; generation++) {
+    for (int generation = 1; generation <= 2; generation++) {
         test_run_t run = test_shell("rcpsim run " TEST_BUILD_ROOT
                                     "/tests/gbi/picture%d.z64 --png rom.png && cmp rom.png %s",
                                     generation, expected);

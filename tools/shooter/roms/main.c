@@ -7,8 +7,8 @@
 
 enum { SCREENS = 3, CANVASES = 2, STICK_PUSHED = 24, RDP_COUNTER = 0xFFFFFF };
 
-ROM_UCODE(gspS2DEX_fifo);
-ROM_UCODE(gspS2DEX_fifo_d);
+ROM_UCODE(gspS2DEX2_fifo);
+ROM_UCODE(gspS2DEX2d_fifo);
 
 static uint16_t screens[SCREENS][SCREEN_HEIGHT][SCREEN_WIDTH] __attribute__((aligned(64)))
 ROM_UNSET;
@@ -63,8 +63,8 @@ static void finish_drawing(void)
 
 static void start_drawing(const Gfx *list, const void *screen)
 {
-    graphics = meter.debug_ucode ? (rcpsim_task_t){ROM_TASK_UCODE(gspS2DEX_fifo_d)}
-                                 : (rcpsim_task_t){ROM_TASK_UCODE(gspS2DEX_fifo)};
+    graphics = meter.debug_ucode ? (rcpsim_task_t){ROM_TASK_UCODE(gspS2DEX2d_fifo)}
+                                 : (rcpsim_task_t){ROM_TASK_UCODE(gspS2DEX2_fifo)};
     graphics.type = RCPSIM_TASK_GRAPHICS;
     graphics.output_buff = rom_physical(fifo);
     graphics.output_buff_size = rom_physical(fifo + meter.fifo_size);
