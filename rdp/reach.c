@@ -5,35 +5,35 @@
 #include <sys/param.h>
 
 #define WHOLE (UINT64_MAX >> 8)
-#define MODES(bits) RDP_OP_SET_OTHER_MODES, (bits)
+#define MODES(bits) (bits), RDP_OP_SET_OTHER_MODES
 #define M(field) RDP_MASK(RDP_##field)
 
 /* In 1- and in 2-cycle mode, from n64brew. Console pictures bear out only the environment colour in
  * 1-cycle mode. Nothing is published for the filters, detail and sharpen: they go with their kin.
  */
 static const struct {
-    rdp_opcode_t opcode;
     uint64_t bits;
+    rdp_opcode_t opcode;
     uint8_t depth[2];
 } stages[] = {
     {MODES(M(PERSPECTIVE)), {7, 4}},
-    {RDP_OP_SET_TILE, WHOLE, {13, 10}},
+    {WHOLE, RDP_OP_SET_TILE, {13, 10}},
     {MODES(M(LOD) | M(DETAIL) | M(SHARPEN)), {13, 12}},
     {MODES(M(BILINEAR) | M(FILTER0) | M(FILTER1) | M(CONVERT_ONE)), {17, 14}},
     {MODES(M(TLUT)), {18, 16}},
     {MODES(M(TLUT_IA)), {20, 18}},
     {MODES(M(MID_TEXEL)), {21, 18}},
-    {RDP_OP_SET_COMBINE, WHOLE, {24, 22}},
-    {RDP_OP_SET_ENV_COLOR, WHOLE, {24, 22}},
-    {RDP_OP_SET_KEY_R, WHOLE, {24, 22}},
-    {RDP_OP_SET_KEY_GB, WHOLE, {24, 22}},
-    {RDP_OP_SET_CONVERT, WHOLE, {24, 22}},
+    {WHOLE, RDP_OP_SET_COMBINE, {24, 22}},
+    {WHOLE, RDP_OP_SET_ENV_COLOR, {24, 22}},
+    {WHOLE, RDP_OP_SET_KEY_R, {24, 22}},
+    {WHOLE, RDP_OP_SET_KEY_GB, {24, 22}},
+    {WHOLE, RDP_OP_SET_CONVERT, {24, 22}},
     {MODES(M(ALPHA_FROM_COVERAGE) | M(COVERAGE_TIMES_ALPHA) | M(KEY) | M(Z_FROM_PRIMITIVE) |
            M(ALPHA_DITHER)),
      {25, 24}},
     {MODES(M(BLENDER)), {26, 24}},
-    {RDP_OP_SET_BLEND_COLOR, WHOLE, {26, 24}},
-    {RDP_OP_SET_FOG_COLOR, WHOLE, {26, 24}},
+    {WHOLE, RDP_OP_SET_BLEND_COLOR, {26, 24}},
+    {WHOLE, RDP_OP_SET_FOG_COLOR, {26, 24}},
     {MODES(M(Z_MODE) | M(FORCE_BLEND) | M(ANTIALIAS)), {27, 26}},
     {MODES(M(COVERAGE_MODE) | M(COLOR_ON_COVERAGE)), {28, 28}},
     {MODES(M(RGB_DITHER) | M(ALPHA_COMPARE) | M(DITHER_ALPHA_COMPARE)), {29, 28}},

@@ -19,6 +19,7 @@ if criterion_dep.found()
     'dlist',
     'profile',
     'fifo',
+    'advise',
     'check',
     'check-rdp',
     'cli',

@@ -1,6 +1,7 @@
 /* The whole library. docs/library.md is its manual. */
 #pragma once
 
+#include <rcpsim/advise.h>
 #include <rcpsim/capture.h>
 #include <rcpsim/check.h>
 #include <rcpsim/console.h>

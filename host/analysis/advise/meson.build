@@ -1,0 +1,17 @@
+library_sources += files(
+  'advise.c',
+  'choose.c',
+  'edits.c',
+  'frame.c',
+  'layout.c',
+  'loads.c',
+  'measure.c',
+  'modes.c',
+  'off_screen.c',
+  'order.c',
+  'overdraw.c',
+  'picture.c',
+  'proposal.c',
+  'rewrite.c',
+  'settings.c',
+)

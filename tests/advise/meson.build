@@ -1,0 +1,1 @@
+suites += {'advise': {'sources': files('advise.c')}}

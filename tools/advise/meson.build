@@ -1,0 +1,2 @@
+cli_commands += ['advise']
+cli_sources += files('command.c', 'output.c')
