@@ -90,8 +90,7 @@ Test(waits, a_long_wait_on_the_rsp_ends_within_a_look)
     cpu_seen_t seen;
     cpu_rig_observe(console, RCPSIM_EVENT_RSP_HALT, &seen);
     uint64_t noticed = cpu_to_clock(2 * cpu_rig_finish(console).integers[V0]);
-    cr_assert_leq(noticed - seen.events[0].cycle, 512 + 80, "%d",
-                  (int)(noticed - seen.events[0].cycle));
+    cr_assert_leq(noticed - seen.events[0].cycle, 512 + 80);
     rcpsim_console_close(console);
 }
 

@@ -67,6 +67,7 @@ typedef struct {
     rcpsim_cpu_wait_t waits_for;
     uint32_t polled_address, polled_word, polled_chips;
     uint64_t polled_change;
+    uint64_t first_poll_pc, better_start; /* 0 for none */
     bool step_is_timed, turn_uses_cop0;
     uint64_t timed_registers;
     uint32_t stored_count;

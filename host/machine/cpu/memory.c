@@ -158,7 +158,7 @@ static bool access_cached(rcpsim_console_t *console, const cpu_op_t *op, const c
         if (!fill_data(console, index, access->address)) {
             return false;
         }
-        cpu->wait.waits_for = MAX(cpu->wait.waits_for, RCPSIM_CPU_WAITS_FOR_MEMORY);
+        cpu_note_poll(console, RCPSIM_CPU_WAITS_FOR_MEMORY, access->address);
     }
     uint8_t *unit = &cpu->data[index * CPU_DATA_LINE + access->address % CPU_DATA_LINE];
     if (access->stores) {

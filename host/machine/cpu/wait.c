@@ -82,6 +82,7 @@ void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t
             wait->polled_word = rcpsim_console_read32(console, wait->polled_address);
         }
     }
+    wait->first_poll_pc = wait->first_poll_pc ? wait->first_poll_pc : cpu->at.pc;
     wait->step_is_timed = source != RCPSIM_CPU_WAITS_FOR_MEMORY;
     wait->waits_for = MAX(wait->waits_for, source);
 }
@@ -129,11 +130,13 @@ static void begin_turn(cpu_t *cpu)
     wait->polled_address = NOTHING_POLLED;
     wait->polled_change = CLOCK_NEVER;
     wait->turn_uses_cop0 = false;
+    wait->first_poll_pc = 0;
 }
 
 void cpu_begin_try(cpu_t *cpu)
 {
     cpu->wait.timed_registers = cpu->wait.stored_count = 0;
+    cpu->wait.better_start = 0;
     cpu->wait.window = cpu->wait.since ? cpu->wait.window : FIRST_WINDOW;
     begin_turn(cpu);
 }
@@ -185,6 +188,11 @@ static void begin_nap(rcpsim_console_t *console)
     wait->nap_end = wait->waits_for == RCPSIM_CPU_WAITS_FOR_INTERRUPT
                         ? CLOCK_NEVER
                         : MIN(nap_end, wait->polled_change);
+    /* A nap belongs just before a poll: anywhere else the loop may have its answer already. */
+    if (wait->first_poll_pc && wait->first_poll_pc != wait->start.pc) {
+        wait->better_start = wait->first_poll_pc;
+        wait->nap_end = 0;
+    }
     cpu->counted.memory = wait->start.memory;
     cpu->counted.waiting_instructions += cpu->at.instructions - wait->start.instructions;
     cpu_count_wait(console, now - wait->start.cycle);
@@ -262,7 +270,10 @@ void cpu_try_step(rcpsim_console_t *console)
     }
     timed = (timed || wait->step_is_timed) && !(flags & CPU_BRANCHES);
     wait->timed_registers = (wait->timed_registers & ~writes) | (timed ? writes : 0);
-    if (is_back_at_start(console)) {
+    if (cpu->at.pc == wait->better_start) {
+        wait->better_start = 0;
+        begin_turn(cpu);
+    } else if (is_back_at_start(console)) {
         begin_nap(console);
     } else if (cpu->at.instructions - wait->start.instructions >= wait->window) {
         widen_window(cpu);
