@@ -30,8 +30,12 @@ foreach folder : ['view', 'player', 'play', 'shooter', 'example', 'plugin']
 endforeach
 
 if rom_cc.found()
+  shipped_files = []
+  foreach rom : shipped_roms
+    shipped_files += rom.to_list()
+  endforeach
   run_target(
     'roms',
-    command: ['install', '-D', '-m', '644', '-t', meson.project_build_root() / 'roms', shipped_roms],
+    command: ['install', '-D', '-m', '644', '-t', meson.project_build_root() / 'roms', shipped_files],
   )
 endif
