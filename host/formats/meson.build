@@ -16,6 +16,7 @@ library_sources += files(
   'rdp_dump.c',
   'rom.c',
   'sources.c',
+  'symbol_table.c',
   'symbols.c',
   'task_search.c',
   'text.c',

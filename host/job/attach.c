@@ -1,12 +1,19 @@
 /* Names for code that the input's memory already holds. Names for the wrong code would mislead, so
  * a build is attached only where its code is found. */
 #include "host/formats/symbols.h"
+#include "host/formats/text.h"
 #include "host/job/job.h"
 
+#include <fts.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { SEARCH_BYTES = 64, MOST_TEXT_BYTES = 64 << 10, MOST_COPIES = 16 };
+enum {
+    SEARCH_BYTES = 64,
+    MOST_TEXT_BYTES = 64 << 10,
+    MOST_COPIES = 16,
+    MOST_FOLDER_ENTRIES = 100000
+};
 
 /* A capture leaves out the overlays that were never read. */
 static bool lies_at(const memory_t *memory, const uint8_t *code, uint32_t size, uint32_t address)
@@ -38,8 +45,9 @@ static bool search_rdram(const memory_t *memory, const uint8_t *code, uint32_t s
     return false;
 }
 
-static bool is_described(const rcpsim_symbols_t *symbols, uint32_t origin)
+bool job_has_names_at(const rcpsim_job_t *job, uint32_t origin)
 {
+    const rcpsim_symbols_t *symbols = job->symbols;
     for (uint32_t i = 0; i < rcpsim_symbols_overlay_count(symbols); i++) {
         if (rcpsim_symbols_overlay(symbols, i)->origin == origin) {
             return true;
@@ -67,7 +75,9 @@ static rcpsim_result_t attach_copies(opener_t *opener, const rcpsim_ucode_t *uco
                                                           ucode->text_size - skipped, &at);
          copy++, at += 8) {
         *found = true;
-        if (!is_described(job->symbols, at)) {
+        /* Every overlay starts as the engine does: the ROM's tables say which copy runs. */
+        bool is_engine = job->rom && ucode->info.family == RCPSIM_FAMILY_RSPQ && !in_part;
+        if (!is_engine && !job_has_names_at(job, at)) {
             TRY(in_part ? symbols_add_section(job->symbols, ucode, 1, at - skipped, false,
                                               ucode->name, opener->error)
                         : rcpsim_symbols_add(job->symbols, ucode, at, opener->error));
@@ -76,23 +86,35 @@ static rcpsim_result_t attach_copies(opener_t *opener, const rcpsim_ucode_t *uco
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t attach_build(opener_t *opener, const char *path)
+static rcpsim_result_t attach_if_found(opener_t *opener, const rcpsim_ucode_t *ucode, bool *found)
 {
     rcpsim_job_t *job = opener->job;
     bool is_task = job->kind == RCPSIM_JOB_TASK;
-    const rcpsim_ucode_t *ucode;
-    TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = path}, NULL,
-                       is_task ? UCODE_TASK_PC : 0, &ucode));
     uint32_t text = is_task ? physical_address(job->task.ucode) : RCPSIM_NO_ORIGIN;
-    bool found = is_task ? lies_at(job->memory, ucode->text, ucode->text_size, text)
-                         : !job->queue && lies_in_imem(job->memory, ucode);
-    if (found) {
+    *found = is_task ? lies_at(job->memory, ucode->text, ucode->text_size, text)
+                     : !job->queue && !job->rom && lies_in_imem(job->memory, ucode);
+    if (*found) {
         TRY(rcpsim_symbols_add(job->symbols, ucode, text, opener->error));
     }
-    TRY(attach_copies(opener, ucode, &found));
     if (job->kind == RCPSIM_JOB_SCRIPT && ucode->info.family == RCPSIM_FAMILY_RSPQ) {
         job->info = ucode->info;
     }
+    return attach_copies(opener, ucode, found);
+}
+
+static rcpsim_result_t open_build(opener_t *opener, const char *path, const rcpsim_ucode_t **ucode)
+{
+    bool has_tasks = opener->job->kind == RCPSIM_JOB_TASK || opener->job->rom;
+    return job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = path}, NULL,
+                          has_tasks ? UCODE_TASK_PC : 0, ucode);
+}
+
+static rcpsim_result_t attach_build(opener_t *opener, const char *path)
+{
+    const rcpsim_ucode_t *ucode;
+    bool found;
+    TRY(open_build(opener, path, &ucode));
+    TRY(attach_if_found(opener, ucode, &found));
     if (!found) {
         return BAD_ARGUMENT(
             opener->error,
@@ -101,6 +123,54 @@ static rcpsim_result_t attach_build(opener_t *opener, const char *path)
             path);
     }
     return RCPSIM_OK;
+}
+
+/* A file that is no microcode, or that is not in memory, is passed over. */
+static rcpsim_result_t try_build(opener_t *opener, const char *path, bool *any_found)
+{
+    const rcpsim_ucode_t *ucode;
+    bool found = false;
+    if (open_build(opener, path, &ucode) == RCPSIM_OK) {
+        TRY(attach_if_found(opener, ucode, &found));
+        if (!found && ucode->info.family != RCPSIM_FAMILY_RSPQ) {
+            rcpsim_ucode_close(opener->job->ucodes[--opener->job->ucode_count]);
+        }
+    }
+    *any_found |= found;
+    return RCPSIM_OK;
+}
+
+static int compare_entries(const FTSENT **left, const FTSENT **right)
+{
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+static rcpsim_result_t attach_folder(opener_t *opener, const char *path)
+{
+    FTS *walk =
+        fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+    if (!walk) {
+        return FAIL(opener->error, RCPSIM_ERROR_FILE, "%s: cannot read: %m", path);
+    }
+    rcpsim_result_t result = RCPSIM_OK;
+    bool found = false;
+    size_t count = 0;
+    for (const FTSENT *entry; result == RCPSIM_OK && (entry = fts_read(walk));) {
+        if (++count > MOST_FOLDER_ENTRIES) {
+            result = OVER_LIMIT(opener->error, "%s: more than %d files: name a smaller folder",
+                                path, MOST_FOLDER_ENTRIES);
+        } else if (entry->fts_info == FTS_F && (text_ends_with(entry->fts_name, ".elf") ||
+                                                text_ends_with(entry->fts_name, ".code"))) {
+            result = try_build(opener, entry->fts_path, &found);
+        }
+    }
+    fts_close(walk);
+    return result != RCPSIM_OK || found
+               ? result
+               : BAD_ARGUMENT(opener->error,
+                              "%s: it has no .elf or .code file of microcode that is in the "
+                              "input's memory",
+                              path);
 }
 
 /* An armips symbol file or listing holds no code, so it describes whatever runs first. */
@@ -134,6 +204,9 @@ rcpsim_result_t job_attach_symbols(opener_t *opener)
     for (size_t i = 0; i < opener->symbol_files.count; i++) {
         TRY(attach_build(opener, opener->symbol_files.items[i]));
     }
+    for (size_t i = 0; i < opener->folders.count; i++) {
+        TRY(attach_folder(opener, opener->folders.items[i]));
+    }
     const rcpsim_ucode_files_t *files = &opener->ucode_files;
     return !files->code && (files->symbols || files->listing) ? attach_armips_files(opener)
                                                               : RCPSIM_OK;
@@ -144,8 +217,7 @@ static rcpsim_result_t attach_bundled_at(opener_t *opener, uint32_t text)
 {
     rcpsim_job_t *job = opener->job;
     const char *name;
-    for (size_t i = 0; !is_described(job->symbols, text) && (name = rcpsim_ucode_bundled_name(i));
-         i++) {
+    for (size_t i = 0; !job_has_names_at(job, text) && (name = rcpsim_ucode_bundled_name(i)); i++) {
         const rcpsim_ucode_t *ucode;
         TRY(job_open_ucode(opener, &(rcpsim_ucode_files_t){.code = name}, NULL, 0, &ucode));
         if (!lies_at(job->memory, ucode->text, ucode->text_size, text)) {
@@ -156,6 +228,16 @@ static rcpsim_result_t attach_bundled_at(opener_t *opener, uint32_t text)
         if (text == physical_address(job->task.ucode)) {
             job->info = ucode->info;
         }
+    }
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t job_attach_all_bundled(opener_t *opener)
+{
+    bool found = false;
+    const char *name;
+    for (size_t i = 0; (name = rcpsim_ucode_bundled_name(i)); i++) {
+        TRY(try_build(opener, name, &found));
     }
     return RCPSIM_OK;
 }

@@ -203,6 +203,10 @@ bool rcpsim_file_holds_frame(const char *path)
 
 static rcpsim_result_t read_file(opener_t *opener, const char *path, bool symbols_only)
 {
+    struct stat status;
+    if (symbols_only && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        return add_to_list(opener, &opener->folders, path);
+    }
     uint8_t start[LOOK_BYTES];
     size_t size;
     file_t file = look_into(path, start, &size);

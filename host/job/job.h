@@ -72,6 +72,7 @@ typedef struct {
     bool has_capture, has_program;
     rcpsim_ucode_files_t ucode_files;
     path_list_t symbol_files; /* builds that describe code already in memory */
+    path_list_t folders;      /* of such builds, and of anything else */
     path_list_t overlay_files;
     const rcpsim_ucode_t *ucode, *boot; /* the replacements, if any */
 } opener_t;
@@ -140,6 +141,10 @@ const fifo_area_t *job_fifo_area(const rcpsim_job_t *job);
 
 /* attach.c: names for code that the input's memory holds. */
 rcpsim_result_t job_attach_symbols(opener_t *opener);
+/* Whether the code that DMA would bring from `origin` has names already. */
+bool job_has_names_at(const rcpsim_job_t *job, uint32_t origin);
+/* For every copy of a bundled microcode in memory. */
+rcpsim_result_t job_attach_all_bundled(opener_t *opener);
 /* For bundled microcode: that of a task, and that which lists load. */
 rcpsim_result_t job_attach_bundled(opener_t *opener, const rcpsim_task_t *task);
 rcpsim_result_t job_attach_loaded(opener_t *opener);

@@ -16,6 +16,7 @@ library_sources += files(
   'recorder.c',
   'rom.c',
   'rom_capture.c',
+  'rom_names.c',
   'script.c',
   'space.c',
   'task.c',

@@ -166,6 +166,7 @@ rcpsim_result_t rcpsim_job_open_with(const rcpsim_input_t *input, rcpsim_scene_b
     opener_t opener = {made, input, error, build, .ucode_files = input->ucode};
     rcpsim_result_t result = open_input(&opener);
     free(opener.symbol_files.items);
+    free(opener.folders.items);
     free(opener.overlay_files.items);
     file_set_drop_contents(&made->files);
     if (result != RCPSIM_OK) {

@@ -152,7 +152,7 @@ rcpsim_result_t job_open_rom(opener_t *opener)
                                : rom_time_allowed(0) + rom->last_cycle - rom->first_cycle;
     }
     snprintf(job->name, sizeof job->name, "%s", text_file_name(opener->image_path));
-    return RCPSIM_OK;
+    return job_name_rom(opener);
 }
 
 /* Runs until both `frame` has begun and `cycle` has come, unless the chosen part ends first. */

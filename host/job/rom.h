@@ -22,6 +22,8 @@ rcpsim_result_t job_read_rom(opener_t *opener, const file_t *file);
 /* Whether the input has a flag that applies only to a ROM; if so, which. */
 const char *rom_flag_given(const rcpsim_input_t *input);
 rcpsim_result_t job_open_rom(opener_t *opener);
+/* rom_names.c: names for the program's functions and its microcode. */
+rcpsim_result_t job_name_rom(opener_t *opener);
 rcpsim_result_t rom_prepare(const rcpsim_job_t *job, const rcpsim_settings_t *settings,
                             rcpsim_console_t **console, rcpsim_error_t *error);
 /* Ample for a program that does show new images. */

@@ -57,5 +57,9 @@ json_t *fifo_json(const fifo_report_t *report)
                         fifo_advice_holds_at(report, 1) && fifo_advice_holds_at(report, 2),
                         "own_size_safe", own_sizes_safe, "tasks", tasks, "half_speed",
                         sweep_json(result, 1), "double_speed", sweep_json(result, 2)));
+    if (result->pictures > 0) {
+        cli_json_set_integer(fifo, "pictures", result->pictures);
+        json_object_set_new(fifo, "libdragon", json_boolean(result->is_queue));
+    }
     return fifo;
 }

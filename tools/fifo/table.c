@@ -91,7 +91,16 @@ void fifo_print_sweep(const fifo_report_t *report, bool every_size)
     } else {
         printf("%zu tasks, summed: ", report->job_count);
     }
-    printf("%zu FIFO sizes, each with the RDP at three speeds\n\n", count);
+    printf("%zu FIFO sizes, each with the RDP at three speeds\n", count);
+    if (report->result.pictures > 0) {
+        printf(
+            "Cycles are those of %s pictures, each from its first RDP command to its full sync.\n",
+            cli_count(report->result.pictures).text);
+    }
+    if (report->result.is_queue) {
+        puts("A size is that of each of libdragon's two buffers: RDPQ_DYNAMIC_BUFFER_SIZE.");
+    }
+    putchar('\n');
     printf("%14s  %-11s%12s%12s%13s%12s%7s\n", "size", "result", "cycles", "RSP waits",
            "RDP starved", "high water", "wraps");
     for (size_t first = 0, last = 0; first < count; first = ++last) {

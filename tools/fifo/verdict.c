@@ -120,6 +120,32 @@ static void print_other_speeds(const fifo_report_t *report)
     }
 }
 
+static void print_waits(const rcpsim_fifo_result_t *result, const rcpsim_fifo_trial_t *own)
+{
+    const rcpsim_fifo_trial_t *best = own;
+    for (size_t i = 0; i < result->size_count; i++) {
+        const rcpsim_fifo_trial_t *trial = &result->sweeps[0].trials[i];
+        if (rcpsim_fifo_trial_works(trial) && 100 * trial->wait_cycles < 99 * best->wait_cycles) {
+            best = trial;
+        }
+    }
+    if (own->wait_cycles == 0) {
+        puts("              With it the RSP never waits for the RDP.");
+        return;
+    }
+    printf("              With it the RSP waits for the RDP for %s cycles a picture",
+           cli_count(own->wait_cycles / result->pictures).text);
+    if (best != own) {
+        printf("; with 0x%x, %s.\n", best->size,
+               cli_count(best->wait_cycles / result->pictures).text);
+    } else if (result->is_queue) {
+        puts(",\n              and no size tried helps: it also waits at full syncs and for "
+             "blocks.");
+    } else {
+        puts(",\n              and no size tried helps.");
+    }
+}
+
 static void print_safe_own(const fifo_report_t *report, const rcpsim_fifo_trial_t *own)
 {
     printf("0x%x is safe, and takes %s cycles", own->size, cli_count(own->cycles).text);
@@ -131,6 +157,9 @@ static void print_safe_own(const fifo_report_t *report, const rcpsim_fifo_trial_
                cli_percent(own->cycles - advised->cycles, advised->cycles));
     }
     puts(".");
+    if (report->result.pictures > 0) {
+        print_waits(&report->result, own);
+    }
 }
 
 static void print_own(const fifo_report_t *report, size_t task)

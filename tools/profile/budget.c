@@ -1,6 +1,9 @@
 #include "profile/budget.h"
 
+#include "profile/rerun.h"
+
 #include <rcpsim/util/array.h>
+#include <rcpsim/util/try.h>
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -36,73 +39,128 @@ static const char *after(const char *name, const char *prefix)
     return strncmp(name, prefix, length) == 0 && name[length] == ':' ? name + length + 1 : NULL;
 }
 
-static bool measure_function(const rcpsim_profile_t *profile, const char *name, uint64_t *cycles)
+static bool has_function(const rcpsim_profile_t *profile, const char *name)
 {
-    bool found = false;
-    *cycles = 0;
     for (uint32_t i = 0; name && i < profile->function_count; i++) {
         if (profile_function_is(profile, i, name)) {
-            found = true;
-            *cycles += profile->functions[i].cost.cycles;
-        }
-    }
-    return found;
-}
-
-static bool measure_with_prefix(const rcpsim_profile_t *profile, const char *name, uint64_t *cycles)
-{
-    const rcpsim_profile_command_t *whole = profile_find_command(profile, after(name, "command"));
-    const rcpsim_profile_command_t *mean = profile_find_command(profile, after(name, "mean"));
-    const rcpsim_profile_command_t *worst = profile_find_command(profile, after(name, "worst"));
-    const rcpsim_profile_command_t *rdp = profile_find_command(profile, after(name, "rdp"));
-    if (whole) {
-        *cycles = whole->cost.cycles;
-    } else if (mean) {
-        /* Rounded up, so that any excess counts. */
-        *cycles = mean->count ? (mean->cost.cycles + mean->count - 1) / mean->count : 0;
-    } else if (worst) {
-        *cycles = worst->worst_cycles;
-    } else if (rdp) {
-        *cycles = rdp->rdp.cycles;
-    } else {
-        return measure_function(profile, after(name, "function"), cycles);
-    }
-    return true;
-}
-
-static bool measure_total(const rcpsim_report_t *report, const char *name, uint64_t *cycles)
-{
-    const char *const names[] = {"total", "rsp", "rdp"};
-    const uint64_t totals[] = {report->cycles, report->rsp.cycles, report->rdp.cycles};
-    for (size_t i = 0; i < COUNT_OF(totals); i++) {
-        if (strcasecmp(name, names[i]) == 0) {
-            *cycles = totals[i];
             return true;
         }
     }
     return false;
 }
 
+static rcpsim_result_t measure_function(const profile_run_t *run, const char *name,
+                                        uint64_t *cycles, rcpsim_error_t *error)
+{
+    if (run->frames.any_whole) {
+        return profile_worst_frame_of(run, name, cycles, error);
+    }
+    for (uint32_t i = 0; i < run->profile->function_count; i++) {
+        if (profile_function_is(run->profile, i, name)) {
+            *cycles += run->profile->functions[i].cost.cycles;
+        }
+    }
+    return RCPSIM_OK;
+}
+
+static bool measure_command(const profile_run_t *run, const char *name, uint64_t *cycles)
+{
+    const rcpsim_profile_t *profile = run->profile;
+    const rcpsim_profile_command_t *whole = profile_find_command(profile, after(name, "command"));
+    const rcpsim_profile_command_t *mean = profile_find_command(profile, after(name, "mean"));
+    const rcpsim_profile_command_t *worst = profile_find_command(profile, after(name, "worst"));
+    const rcpsim_profile_command_t *rdp = profile_find_command(profile, after(name, "rdp"));
+    whole = whole ? whole : profile_find_command(profile, name);
+    if (whole) {
+        *cycles = run->frames.any_whole ? whole->frame_cycles : whole->cost.cycles;
+    } else if (mean) {
+        /* Rounded up, so that any excess counts. */
+        *cycles = mean->count ? (mean->cost.cycles + mean->count - 1) / mean->count : 0;
+    } else if (worst) {
+        *cycles = worst->worst_cycles;
+    } else if (rdp) {
+        *cycles = run->frames.any_whole ? rdp->frame_rdp_cycles : rdp->rdp.cycles;
+    }
+    return whole || mean || worst || rdp;
+}
+
+static bool measure_total(const profile_run_t *run, const char *name, uint64_t *cycles)
+{
+    const rcpsim_report_t *report = &run->report;
+    const cli_frames_t *frames = &run->frames;
+    const struct {
+        const char *name;
+        uint64_t in_run, in_frame;
+    } totals[] = {
+        {"total", report->cycles, frames->length.most},
+        {"rsp", report->rsp.cycles, frames->work[RCPSIM_PACE_RSP].most},
+        {"rdp", report->rdp.cycles, frames->work[RCPSIM_PACE_RDP].most},
+        {frames->count ? "cpu" : "", report->cpu.cycles, frames->work[RCPSIM_PACE_CPU].most},
+    };
+    for (size_t i = 0; i < COUNT_OF(totals); i++) {
+        if (strcasecmp(name, totals[i].name) == 0) {
+            *cycles = frames->any_whole ? totals[i].in_frame : totals[i].in_run;
+            return true;
+        }
+    }
+    return false;
+}
+
+static rcpsim_result_t find_place(const profile_run_t *run, const char *label,
+                                  uint32_t *instruction, rcpsim_error_t *error)
+{
+    *instruction = profile_find_instruction(run, label);
+    return *instruction != RCPSIM_NO_INDEX
+               ? RCPSIM_OK
+               : BAD_ARGUMENT(error, "--budget: \"%s\" is no label, function, line or IMEM offset",
+                              label);
+}
+
+/* With no `to`, a turn of the loop at `from`. */
+static rcpsim_result_t measure_way(const profile_run_t *run, const char *from, const char *to,
+                                   uint64_t *cycles, rcpsim_error_t *error)
+{
+    uint32_t first;
+    uint32_t last = RCPSIM_NO_INDEX;
+    uint64_t passes;
+    TRY(find_place(run, from, &first, error));
+    if (to) {
+        TRY(find_place(run, to, &last, error));
+    }
+    TRY(profile_worst_way(run, first, last, cycles, &passes, error));
+    if (passes > 0) {
+        return RCPSIM_OK;
+    }
+    return to ? BAD_ARGUMENT(error, "--budget: the run never goes from \"%s\" to \"%s\"", from, to)
+              : BAD_ARGUMENT(error, "--budget: the run never branches back to \"%s\"", from);
+}
+
 static rcpsim_result_t measure(const profile_run_t *run, const char *name, uint64_t *cycles,
                                rcpsim_error_t *error)
 {
-    if (measure_total(&run->report, name, cycles) ||
-        measure_with_prefix(run->profile, name, cycles)) {
+    if (measure_total(run, name, cycles)) {
         return RCPSIM_OK;
     }
-    const rcpsim_profile_command_t *command = profile_find_command(run->profile, name);
-    bool is_function = measure_function(run->profile, name, cycles);
-    if (command && is_function) {
-        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
-                           "--budget: \"%s\" is both: say command:%s or function:%s", name, name,
-                           name);
+    const char *function = has_function(run->profile, name) ? name : after(name, "function");
+    if (function == name && profile_find_command(run->profile, name)) {
+        return BAD_ARGUMENT(error, "--budget: \"%s\" is both: say command:%s or function:%s", name,
+                            name, name);
     }
-    if (!command && !is_function) {
-        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
-                           "--budget: \"%s\" is no function, and no command that ran", name);
+    if (measure_command(run, name, cycles)) {
+        return RCPSIM_OK;
     }
-    *cycles = command ? command->cost.cycles : *cycles;
-    return RCPSIM_OK;
+    if (has_function(run->profile, function)) {
+        return measure_function(run, function, cycles, error);
+    }
+    const char *dots = strstr(name, "..");
+    if (dots) {
+        return measure_way(run, profile_format("%.*s", (int)(dots - name), name).text, dots + 2,
+                           cycles, error);
+    }
+    if (after(name, "turn")) {
+        return measure_way(run, after(name, "turn"), NULL, cycles, error);
+    }
+    return BAD_ARGUMENT(error, "--budget: \"%s\" is no function, and no command that ran", name);
 }
 
 rcpsim_result_t profile_judge_budget(const profile_run_t *run, const profile_budget_t *budget,

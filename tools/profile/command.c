@@ -5,10 +5,12 @@
 #include "profile/exports.h"
 #include "profile/json.h"
 #include "profile/options.h"
+#include "profile/paths.h"
 #include "profile/text.h"
 #include "profile/timeline.h"
 
 #include <rcpsim/file.h>
+#include <rcpsim/rom.h>
 #include <rcpsim/util/try.h>
 
 #include <stdlib.h>
@@ -21,6 +23,8 @@ typedef struct {
     rcpsim_job_t *job;
     rcpsim_console_t *console;
     rcpsim_profiler_t *profiler;
+    rcpsim_frame_log_t *frame_log; /* NULL unless it is a ROM */
+    json_t *paths;
     rcpsim_output_t outputs[EXPORT_COUNT];
     profile_page_t page; /* all NULL without --html */
     profile_run_t run;
@@ -38,6 +42,19 @@ static void take_slice(void *user, const rcpsim_slice_t *slice)
     if (session->page.activity) {
         profile_activity_add(session->page.activity, slice);
     }
+}
+
+static void frame_ends(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    (void)console;
+    profile_session_t *session = user;
+    size_t count;
+    const rcpsim_frame_t *rows = rcpsim_frame_log_rows(session->frame_log, &count);
+    if (count > 0) {
+        profile_activity_end_frame(session->page.activity, event->cycle,
+                                   rcpsim_frame_badness(&rows[count - 1]));
+    }
+    profile_picture_show(session->page.picture, &event->frame.image, event->frame.number);
 }
 
 /* Everything that can be refused before the run. */
@@ -76,9 +93,14 @@ static rcpsim_result_t simulate(profile_session_t *session)
         options.listener = take_slice;
     }
     TRY(rcpsim_profiler_open(session->console, job, &options, &session->profiler, error));
+    if (rcpsim_job_kind(job) == RCPSIM_JOB_ROM) {
+        TRY(rcpsim_frame_log_open(session->console, &session->frame_log, error));
+    }
     if (session->page.activity) {
         TRY(profile_picture_open(session->console, session->profiler, &session->page.picture,
                                  error));
+        TRY(rcpsim_console_observe(session->console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_FRAME),
+                                   frame_ends, session, error));
     }
     TRY(rcpsim_job_start(job, NULL, session->console, error));
     cli_run(job, session->console);
@@ -86,9 +108,11 @@ static rcpsim_result_t simulate(profile_session_t *session)
     *run = (profile_run_t){.job = job,
                            .console = session->console,
                            .symbols = rcpsim_job_symbols(job),
-                           .tracker = options.tracker,
-                           .frame_count = 1};
-    rcpsim_console_color_image(session->console, &run->image);
+                           .tracker = options.tracker};
+    if (!rcpsim_console_shown_image(session->console, &run->image)) {
+        rcpsim_console_color_image(session->console, &run->image);
+    }
+    TRY(cli_frames_take(session->frame_log, &run->frames, error));
     rcpsim_console_report(session->console, &run->report);
     return rcpsim_profiler_finish(session->profiler, &run->profile, error);
 }
@@ -131,7 +155,10 @@ static bool analyse(profile_session_t *session)
     const profile_options_t *options = &session->options;
     json_t *report = session->report = cli_report_json(session->job, session->console);
     cli_input_add_json(&options->input, session->job, session->console, report);
-    if (!choose_annotated(session)) {
+    cli_frames_add_json(&session->run.frames, report);
+    if (!choose_annotated(session) ||
+        (options->paths &&
+         profile_paths(&session->run, &session->paths, &session->error) != RCPSIM_OK)) {
         return false;
     }
     if (options->json || session->baseline) {
@@ -139,6 +166,9 @@ static bool analyse(profile_session_t *session)
         if (options->json && options->annotate) {
             json_object_set_new(profile, "instructions",
                                 profile_listing_json(&session->run, session->annotated));
+        }
+        if (session->paths) {
+            json_object_set(profile, "paths", session->paths);
         }
         json_object_set_new(report, "profile", profile);
     }
@@ -184,8 +214,13 @@ static void print_text(const profile_session_t *session)
 {
     const profile_options_t *options = &session->options;
     const profile_run_t *run = &session->run;
+    bool summarises = !options->tables && !options->paths && !options->annotate &&
+                      !options->timeline && !options->baseline;
+    if (summarises) {
+        cli_print_frame_rows(&run->frames);
+    }
     profile_print_headline(run);
-    if (!options->tables && !options->annotate && !options->timeline && !options->baseline) {
+    if (summarises) {
         profile_print_summary(run, options->top ? options->top : SUMMARY_ROWS);
     }
     for (profile_table_t table = 0; table < PROFILE_TABLE_COUNT; table++) {
@@ -193,6 +228,7 @@ static void print_text(const profile_session_t *session)
             profile_print_table(run, table, options->top ? options->top : SIZE_MAX);
         }
     }
+    profile_print_paths(session->paths, options->top ? options->top : SIZE_MAX);
     if (options->annotate) {
         profile_print_listing(run, session->annotated);
     }
@@ -237,6 +273,8 @@ static int profile_main(int argc, char **argv)
     profile_activity_free(session.page.activity);
     profile_picture_close(session.page.picture);
     free(session.annotated);
+    json_decref(session.paths);
+    rcpsim_frame_log_close(session.frame_log);
     rcpsim_profiler_close(session.profiler);
     rcpsim_console_close(session.console);
     rcpsim_job_close(session.job);

@@ -1,5 +1,7 @@
 #include "profile/drawing.h"
 
+#include <sys/param.h>
+
 enum { OUTLIER_PERCENT = 5, OUTLIER_TIMES = 3 };
 
 profile_text_t profile_bounds_text(const rcpsim_profile_primitive_t *primitive)
@@ -42,7 +44,7 @@ uint64_t profile_cycle_type_cycles(const rcpsim_profile_t *profile, rcpsim_cycle
 
 double profile_overdraw(const profile_run_t *run)
 {
-    double area = (double)run->image.width * run->image.height * (double)run->frame_count;
+    double area = (double)run->image.width * run->image.height * (double)MAX(run->frames.count, 1);
     return area > 0 ? (double)run->report.rdp.pixels / area : 0;
 }
 
@@ -57,8 +59,11 @@ profile_text_t profile_outlier(const profile_run_t *run)
     if (share < OUTLIER_PERCENT || first->cost.cycles < OUTLIER_TIMES * first[1].cost.cycles) {
         return (profile_text_t){""};
     }
-    return profile_format("One primitive takes %.0f%% of the RDP's time: %s, %s.", share,
-                          profile_primitive_source(run, first).text,
+    profile_text_t when = profile->primitives_frame
+                              ? profile_format(" in frame %u", profile->primitives_frame)
+                              : (profile_text_t){""};
+    return profile_format("One primitive takes %.0f%% of the RDP's time%s: %s, %s.", share,
+                          when.text, profile_primitive_source(run, first).text,
                           profile_bounds_text(first).text);
 }
 

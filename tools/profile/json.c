@@ -179,6 +179,32 @@ static void add_textures(json_t *rows, const profile_run_t *run)
     }
 }
 
+static void add_tasks(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t i = 0; i < profile->task_count; i++) {
+        const rcpsim_profile_task_t *task = &profile->tasks[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", task->name);
+        cli_json_set_integer(row, "count", task->count);
+        cli_json_set_integer(row, "yields", task->yields);
+        cli_json_set_integer(row, "cycles", task->cycles);
+        cli_json_set_integer(row, "wait_cycles", task->wait_cycles);
+        set_rdp_cost(row, &task->rdp);
+    }
+}
+
+static void add_cpu_functions(json_t *rows, const rcpsim_profile_t *profile)
+{
+    for (uint32_t i = 0; i < profile->cpu_function_count; i++) {
+        const rcpsim_profile_cpu_function_t *function = &profile->cpu_functions[i];
+        json_t *row = add_row(rows);
+        set_text(row, "name", profile_cpu_function_name(function).text);
+        cli_json_set_integer(row, "address", function->address);
+        cli_json_set_integer(row, "cycles", function->cycles);
+        cli_json_set_integer(row, "wait_cycles", function->wait_cycles);
+    }
+}
+
 static json_t *cycle_types_json(const rcpsim_profile_t *profile)
 {
     json_t *object = json_object();
@@ -310,6 +336,8 @@ json_t *profile_json(const profile_run_t *run, const bool *functions)
     set_text(object, "bottleneck", profile_bottleneck(run));
     json_object_set_new(object, "by_cause", causes_json(&profile->total));
     json_object_set_new(object, "dispatch", dispatch_json(&profile->tracker));
+    add_tasks(add_array(object, "tasks"), profile);
+    add_cpu_functions(add_array(object, "cpu_functions"), profile);
     add_commands(add_array(object, "commands"), run);
     add_lists(add_array(object, "lists"), run);
     add_rdp_commands(add_array(object, "rdp_commands"), profile);

@@ -22,9 +22,9 @@ enum {
     OPTION_HTML,
 };
 
-#define TABLES                                                                               \
-    "commands, lists, functions, lines, overlays, stalls, unrun, rdp, primitives, modes or " \
-    "textures"
+#define TABLES                                                                                    \
+    "commands, paths, lists, functions, lines, overlays, stalls, unrun, rdp, primitives, modes, " \
+    "textures, tasks or cpu"
 #define FAMILIES "s2dex, s2dex2, fast3d, f3dex, f3dex2, f3dex3, rspq or audio"
 
 static const struct argp_option option_list[] = {
@@ -41,8 +41,9 @@ static const struct argp_option option_list[] = {
     {NULL, 0, NULL, 0, "For continuous integration:", 2},
     {"baseline", OPTION_BASELINE, "FILE", 0, "Show what has changed since this --json report", 0},
     {"budget", OPTION_BUDGET, "[NAME=]CYCLES", 0,
-     "Exit 1 if NAME takes more: total (the default), rsp, rdp, a function, a command, or "
-     "mean:, worst: or rdp: and a command. CYCLES may be a share of a frame, as 50%",
+     "Exit 1 if NAME takes more: total (the default), cpu, rsp, rdp, a function, a command, "
+     "mean:, worst: or rdp: and a command, turn:LABEL or LABEL..LABEL. CYCLES may be a share of a "
+     "frame, as 50%",
      0},
     {NULL, 0, NULL, 0, "Exports:", 3},
     {"html", OPTION_HTML, "OUTPUT", 0, "A self-contained report", 0},
@@ -90,7 +91,13 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case OPTION_TOP:
         options->top = cli_number_argument(state, "--top", argument, 1, UINT32_MAX);
         break;
-    case OPTION_TABLE: options->tables |= parse_table(state, argument); break;
+    case OPTION_TABLE:
+        if (strcasecmp(argument, "paths") == 0) {
+            options->paths = true;
+        } else {
+            options->tables |= parse_table(state, argument);
+        }
+        break;
     case OPTION_ANNOTATE:
         options->annotate = true;
         options->annotated_function = argument;

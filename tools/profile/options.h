@@ -12,6 +12,7 @@ typedef struct {
     bool json;
     size_t top;      /* 0 if not given */
     uint32_t tables; /* bit n for each profile_table_t */
+    bool paths;      /* a table that takes a second run */
     bool annotate;
     const char *annotated_function, *timeline;
     uint64_t pass;

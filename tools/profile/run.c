@@ -73,6 +73,9 @@ profile_text_t profile_verdict(const profile_run_t *run)
 {
     const rcpsim_report_t *report = &run->report;
     const char *chip = profile_bottleneck(run);
+    if (run->frames.count > 0) {
+        return profile_format("%s", cli_frames_verdict(&run->frames).text);
+    }
     if (!chip) {
         return (profile_text_t){""};
     }
@@ -137,6 +140,59 @@ const rcpsim_profile_command_t *profile_find_command(const rcpsim_profile_t *pro
         }
     }
     return NULL;
+}
+
+static bool is_named(const profile_run_t *run, uint32_t index, const char *label,
+                     const rcpsim_place_t *found)
+{
+    const rcpsim_profile_instruction_t *own = &run->profile->instructions[index];
+    if (found) {
+        return own->place.overlay == found->overlay && own->place.pc == found->pc;
+    }
+    if (own->place.file && strcmp(label, profile_place_text(&own->place).text) == 0) {
+        return true;
+    }
+    uint64_t address = 0;
+    if (cli_parse_number(label, &address)) {
+        uint64_t base = address - own->place.pc;
+        return base == 0 || base == RCPSIM_SP_MEMORY_SIZE || base == RCPSIM_IMEM;
+    }
+    return run->profile->functions[own->function].first_instruction == index &&
+           profile_function_is(run->profile, own->function, label);
+}
+
+uint32_t profile_find_instruction(const profile_run_t *run, const char *label)
+{
+    const rcpsim_profile_instruction_t *all = run->profile->instructions;
+    rcpsim_place_t place;
+    bool is_label = rcpsim_symbols_find_code(run->symbols, label, &place);
+    uint32_t found = RCPSIM_NO_INDEX;
+    for (uint32_t index = 0; index < run->profile->instruction_count; index++) {
+        if (is_named(run, index, label, is_label ? &place : NULL) &&
+            (found == RCPSIM_NO_INDEX ||
+             all[index].cost.instructions > all[found].cost.instructions)) {
+            found = index;
+        }
+    }
+    return found;
+}
+
+uint32_t profile_branch_target(const rcpsim_profile_instruction_t *instruction)
+{
+    rcpsim_instruction_t decoded;
+    rcpsim_rsp_fields_t fields;
+    rcpsim_rsp_decode(instruction->word, &decoded);
+    rcpsim_rsp_fields(instruction->word, instruction->place.pc, &fields);
+    return decoded.branch && !decoded.indirect && !decoded.links
+               ? (uint32_t)fields.immediate % RCPSIM_SP_MEMORY_SIZE
+               : RCPSIM_NO_INDEX;
+}
+
+profile_text_t profile_cpu_function_name(const rcpsim_profile_cpu_function_t *function)
+{
+    return function->name ? profile_format("%s", function->name)
+                          : profile_format("0x%08x-0x%08x", function->address,
+                                           function->address + RCPSIM_CPU_STRETCH_BYTES - 1);
 }
 
 profile_text_t profile_function_name(const rcpsim_profile_t *profile, uint32_t function)

@@ -1,7 +1,7 @@
 /* A profiled run, and the words in which every output speaks of it. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/frames.h"
 
 #include <rcpsim/disasm.h>
 #include <rcpsim/profile.h>
@@ -14,7 +14,7 @@ typedef struct {
     const rcpsim_profile_t *profile;
     rcpsim_report_t report;
     rcpsim_image_t image; /* the picture; of width 0 if there is none */
-    uint64_t frame_count; /* 1 unless it is a ROM */
+    cli_frames_t frames;
 } profile_run_t;
 
 typedef struct {
@@ -44,6 +44,18 @@ profile_text_t profile_command_caveat(const profile_run_t *run);
 /* NULL if none of that name ran, or `name` is NULL. */
 const rcpsim_profile_command_t *profile_find_command(const rcpsim_profile_t *profile,
                                                      const char *name);
+/* By label, function, "FILE:LINE" or IMEM offset: of several overlays' instructions, the one that
+ * ran most. RCPSIM_NO_INDEX if there is none. */
+uint32_t profile_find_instruction(const profile_run_t *run, const char *label);
+/* Tells code apart, for a map. */
+static inline uint64_t profile_code_key(uint32_t pc, uint32_t origin)
+{
+    return (uint64_t)origin << 32 | pc;
+}
+/* RCPSIM_NO_INDEX unless it is a branch, or a jump that is neither computed nor a call. */
+uint32_t profile_branch_target(const rcpsim_profile_instruction_t *instruction);
+/* Its name, or else its addresses. */
+profile_text_t profile_cpu_function_name(const rcpsim_profile_cpu_function_t *function);
 /* With its overlay, if another has a function of the same name. */
 profile_text_t profile_function_name(const rcpsim_profile_t *profile, uint32_t function);
 /* Whether `name` is the function's, with or without "OVERLAY:". */

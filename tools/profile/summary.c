@@ -43,7 +43,9 @@ static void print_causes(const profile_run_t *run)
             add_part(column, profile_rdp_cause_words(cause), report->rdp.by_cause[cause],
                      report->rdp.cycles);
         }
-        add_heading(column, "RDP starved, besides", report->rdp.starved_cycles);
+        add_heading(column, "RDP starved, besides",
+                    run->frames.count ? run->frames.total.rdp.starved_cycles
+                                      : report->rdp.starved_cycles);
     }
     for (size_t row = 0; row < columns[0].count || row < columns[1].count; row++) {
         printf("%s%-*s%s\n", row == 0 ? "\n" : "", row < columns[1].count ? COLUMN_WIDTH : 0,
@@ -74,38 +76,63 @@ static void print_sentence(const profile_text_t *sentence)
 void profile_print_headline(const profile_run_t *run)
 {
     const rcpsim_report_t *report = &run->report;
+    if (run->frames.count > 0) {
+        cli_print_frame_summary(&run->frames, run->job, run->console);
+        return;
+    }
     printf("%s: %s in %s cycles, %.2f ms, %.1f%% of a 60 Hz frame\n",
            cli_safe(rcpsim_job_name(run->job)).text, rcpsim_status_name(report->status),
            cli_count(report->cycles).text, 1000.0 * (double)report->cycles / RCPSIM_CLOCK_HZ,
            cli_percent(report->cycles, RCPSIM_FRAME_CYCLES));
 }
 
-void profile_print_summary(const profile_run_t *run, size_t most)
+/* What sets the pace for the RSP and the RDP comes first, with most rows. */
+static void print_chips(const profile_run_t *run, size_t most)
 {
-    profile_text_t verdict = profile_verdict(run);
-    profile_text_t outlier = profile_outlier(run);
+    const rcpsim_profile_t *profile = run->profile;
     bool rdp_leads = profile_rdp_leads(run);
-    print_sentence(&verdict);
-    if (rdp_leads) {
-        print_sentence(&outlier);
-    }
-    print_causes(run);
+    bool is_rom = run->frames.count > 0;
     size_t fewer = (most + 1) / 2;
+    print_causes(run);
     if (rdp_leads) {
         profile_print_drawing(run);
         profile_print_table(run, PROFILE_PRIMITIVES, fewer);
         profile_print_table(run, PROFILE_MODES, fewer);
         profile_print_table(run, PROFILE_TEXTURES, fewer);
     }
-    profile_print_table(run,
-                        run->profile->tracker.commands ? PROFILE_COMMANDS : PROFILE_RDP_COMMANDS,
-                        rdp_leads ? fewer : most);
-    if (rdp_leads) {
-        return;
+    if (profile->task_count > 1) {
+        profile_print_table(run, PROFILE_TASKS, most);
     }
-    profile_print_table(run, PROFILE_FUNCTIONS, most);
-    profile_print_table(run, PROFILE_STALLS, fewer);
-    print_unrun(run->profile);
+    profile_print_table(run, profile->tracker.commands ? PROFILE_COMMANDS : PROFILE_RDP_COMMANDS,
+                        rdp_leads && !is_rom ? fewer : most);
+    if (!rdp_leads) {
+        profile_print_table(run, PROFILE_FUNCTIONS, most);
+        profile_print_table(run, PROFILE_STALLS, fewer);
+    }
+    if (!rdp_leads && !is_rom) {
+        print_unrun(profile);
+    }
+}
+
+void profile_print_summary(const profile_run_t *run, size_t most)
+{
+    profile_text_t verdict = profile_verdict(run);
+    profile_text_t outlier = profile_outlier(run);
+    bool cpu_leads = run->frames.count > 0 && run->frames.busiest == RCPSIM_PACE_CPU;
+    if (run->frames.count == 0) {
+        print_sentence(&verdict);
+    } else if (run->frames.count > 1) {
+        printf("\nFrom here on, cycles are sums over all %zu frames.\n", run->frames.count);
+    }
+    if (cpu_leads) {
+        profile_print_table(run, PROFILE_CPU_FUNCTIONS, 2 * most);
+    } else if (profile_rdp_leads(run)) {
+        print_sentence(&outlier);
+    }
+    print_chips(run, most);
+    if (!cpu_leads) {
+        profile_print_table(run, PROFILE_CPU_FUNCTIONS, most);
+    }
 }
 
 void profile_print_caveats(const profile_run_t *run)

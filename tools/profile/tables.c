@@ -88,10 +88,20 @@ static size_t weigh_functions(const rcpsim_profile_t *profile, profile_rank_t *r
     return profile->function_count;
 }
 
+/* A ROM has many microcodes, so there it always says which. */
+static profile_text_t function_name(const profile_run_t *run, uint32_t index)
+{
+    const rcpsim_profile_function_t *function = &run->profile->functions[index];
+    return run->frames.count > 0
+               ? profile_format("%s:%s", run->profile->overlays[function->overlay].name,
+                                function->name)
+               : profile_function_name(run->profile, index);
+}
+
 static void print_function(const profile_run_t *run, const profile_rank_t *rank)
 {
     print_cost(run, &run->profile->functions[rank->index].cost);
-    printf("  %s\n", cli_safe(profile_function_name(run->profile, rank->index).text).text);
+    printf("  %s\n", cli_safe(function_name(run, rank->index).text).text);
 }
 
 static size_t weigh_lines(const rcpsim_profile_t *profile, profile_rank_t *ranks)
@@ -103,13 +113,13 @@ static size_t weigh_lines(const rcpsim_profile_t *profile, profile_rank_t *ranks
 }
 
 /* Its source line, or else its address and function. */
-static profile_text_t where(const rcpsim_profile_t *profile, uint32_t instruction)
+static profile_text_t where(const profile_run_t *run, uint32_t instruction)
 {
-    const rcpsim_profile_instruction_t *own = &profile->instructions[instruction];
+    const rcpsim_profile_instruction_t *own = &run->profile->instructions[instruction];
     profile_text_t place = profile_place_text(&own->place);
-    return own->place.file ? place
-                           : profile_format("%s in %s", place.text,
-                                            profile_function_name(profile, own->function).text);
+    return own->place.file
+               ? place
+               : profile_format("%s in %s", place.text, function_name(run, own->function).text);
 }
 
 static void print_line(const profile_run_t *run, const profile_rank_t *rank)
@@ -122,7 +132,7 @@ static void print_line(const profile_run_t *run, const profile_rank_t *rank)
         text = profile_disassembly(first->word, first->place.pc);
     }
     print_cost(run, &line->cost);
-    printf("  %s  %s\n", cli_safe(where(run->profile, line->first_instruction).text).text,
+    printf("  %s  %s\n", cli_safe(where(run, line->first_instruction).text).text,
            cli_safe(text.text).text);
 }
 
@@ -162,7 +172,7 @@ static void print_stall(const profile_run_t *run, const profile_rank_t *rank)
     rcpsim_rsp_decode(instruction->word, &decoded);
     printf("%11s %6.1f  %s: %s %s\n", cli_count(stall->cycles).text,
            cli_percent(stall->cycles, run->profile->total.cycles),
-           cli_safe(where(run->profile, rank->index).text).text, decoded.mnemonic,
+           cli_safe(where(run, rank->index).text).text, decoded.mnemonic,
            cli_safe(profile_stall_text(run->profile, stall).text).text);
 }
 
@@ -200,7 +210,7 @@ static void print_unrun(const profile_run_t *run, const profile_rank_t *rank)
     bool whole = run->profile->functions[first->function].cost.instructions == 0;
     printf("%12u  0x%03x-0x%03x  %s %s", rank->part, first->place.pc,
            first[rank->part - 1].place.pc, whole ? "all of" : "part of",
-           cli_safe(profile_function_name(run->profile, first->function).text).text);
+           cli_safe(function_name(run, first->function).text).text);
     if (first->place.file) {
         printf(", from %s", cli_safe(profile_place_text(&first->place).text).text);
     }
@@ -262,6 +272,41 @@ static void print_texture(const profile_run_t *run, const profile_rank_t *rank)
            profile_texture_format(texture).text);
 }
 
+static size_t weigh_tasks(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->task_count; i++) {
+        const rcpsim_profile_task_t *task = &profile->tasks[i];
+        set_rank(ranks, i, (profile_rank_t){1 + task->cycles + task->rdp.cycles, i, 0});
+    }
+    return profile->task_count;
+}
+
+static void print_task(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_task_t *task = &run->profile->tasks[rank->index];
+    printf("%11s %6.1f %10s %8s %7s %11s  %s\n", cli_count(task->cycles).text,
+           cli_percent(task->cycles, run->profile->total.cycles), cli_count(task->wait_cycles).text,
+           cli_count(task->count).text, cli_count(task->yields).text,
+           cli_count(task->rdp.cycles).text, cli_safe(task->name).text);
+}
+
+static size_t weigh_cpu_functions(const rcpsim_profile_t *profile, profile_rank_t *ranks)
+{
+    for (uint32_t i = 0; i < profile->cpu_function_count; i++) {
+        set_rank(ranks, i, (profile_rank_t){1 + profile->cpu_functions[i].cycles, i, 0});
+    }
+    return profile->cpu_function_count;
+}
+
+static void print_cpu_function(const profile_run_t *run, const profile_rank_t *rank)
+{
+    const rcpsim_profile_cpu_function_t *function = &run->profile->cpu_functions[rank->index];
+    printf("%11s %6.1f %13s  %s\n", cli_count(function->cycles).text,
+           cli_percent(function->cycles, run->report.cpu.cycles),
+           cli_count(function->wait_cycles).text,
+           cli_safe(profile_cpu_function_name(function).text).text);
+}
+
 static const table_t tables[PROFILE_TABLE_COUNT] = {
     {"commands",
      " RSP cycles      %    waiting    count    mean   worst  RDP cycles     pixels  command",
@@ -280,6 +325,10 @@ static const table_t tables[PROFILE_TABLE_COUNT] = {
     {"modes", " RDP cycles      % primitives      pixels  render mode", weigh_modes, print_mode},
     {"textures", " RDP cycles      %    loading    loads      pixels  texture", weigh_textures,
      print_texture},
+    {"tasks", " RSP cycles      %    waiting    count  yields  RDP cycles  task or overlay",
+     weigh_tasks, print_task},
+    {"cpu", "   CPU work      %  waits beside  CPU function, sampled", weigh_cpu_functions,
+     print_cpu_function},
 };
 
 const char *profile_table_name(profile_table_t table)
@@ -299,7 +348,9 @@ void profile_print_table(const profile_run_t *run, profile_table_t table, size_t
     size_t shown = MIN(count, most);
     if (shown > 0) {
         printf("\n%s", own->heading);
-        if (shown < count) {
+        if (table == PROFILE_PRIMITIVES && run->profile->primitives_frame) {
+            printf(" of frame %u", run->profile->primitives_frame);
+        } else if (shown < count) {
             printf(" (%zu of %zu)", shown, count);
         }
         putchar('\n');

@@ -15,6 +15,8 @@ typedef enum {
     PROFILE_PRIMITIVES,
     PROFILE_MODES,
     PROFILE_TEXTURES,
+    PROFILE_TASKS,
+    PROFILE_CPU_FUNCTIONS,
     PROFILE_TABLE_COUNT,
 } profile_table_t;
 

@@ -18,50 +18,18 @@ typedef struct {
     uint64_t alone, paired, stalled, waiting;
 } builder_t;
 
-static bool is_named(const profile_run_t *run, uint32_t index, const char *label,
-                     const rcpsim_place_t *found)
-{
-    const rcpsim_profile_instruction_t *own = &run->profile->instructions[index];
-    if (found) {
-        return own->place.overlay == found->overlay && own->place.pc == found->pc;
-    }
-    if (own->place.file && strcmp(label, profile_place_text(&own->place).text) == 0) {
-        return true;
-    }
-    uint64_t address = 0;
-    if (cli_parse_number(label, &address)) {
-        uint64_t base = address - own->place.pc;
-        return base == 0 || base == RCPSIM_SP_MEMORY_SIZE || base == RCPSIM_IMEM;
-    }
-    return run->profile->functions[own->function].first_instruction == index &&
-           profile_function_is(run->profile, own->function, label);
-}
-
-/* Of several overlays' instructions, the one that ran most. */
-static bool find_instruction(const profile_run_t *run, const char *label, pass_start_t *start)
-{
-    rcpsim_place_t place;
-    bool is_label = rcpsim_symbols_find_code(run->symbols, label, &place);
-    bool found = false;
-    for (uint32_t index = 0; index < run->profile->instruction_count; index++) {
-        uint64_t runs = run->profile->instructions[index].cost.instructions;
-        if (is_named(run, index, label, is_label ? &place : NULL) &&
-            (!found || runs > start->passes)) {
-            *start = (pass_start_t){NULL, index, runs};
-            found = true;
-        }
-    }
-    return found;
-}
-
 static rcpsim_result_t find_start(const profile_run_t *run, const char *label, uint64_t *number,
                                   pass_start_t *start, rcpsim_error_t *error)
 {
     const rcpsim_profile_command_t *command = profile_find_command(run->profile, label);
+    uint32_t instruction = profile_find_instruction(run, label);
     if (command && command->is_command) {
         *start = (pass_start_t){command, 0, command->count};
         *number = *number == PROFILE_WORST_PASS ? command->worst_number : *number;
-    } else if (!find_instruction(run, label, start)) {
+    } else if (instruction != RCPSIM_NO_INDEX) {
+        *start = (pass_start_t){NULL, instruction,
+                                run->profile->instructions[instruction].cost.instructions};
+    } else {
         return rcpsim_fail(
             error, RCPSIM_ERROR_ARGUMENT,
             "--timeline: \"%s\" is no label, function, line, IMEM offset or command that ran",

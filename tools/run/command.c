@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/frames.h"
 #include "cli/input.h"
 #include "cli/report.h"
 #include "run/runner.h"
@@ -83,15 +84,24 @@ static rcpsim_result_t simulate(const run_options_t *options, const rcpsim_job_t
 }
 
 static int report(const run_options_t *options, const rcpsim_job_t *job,
-                  const rcpsim_console_t *console)
+                  const rcpsim_console_t *console, const cli_frames_t *frames)
 {
     if (options->json) {
         json_t *object = cli_report_json(job, console);
         cli_input_add_json(&options->input, job, console, object);
+        cli_frames_add_json(frames, object);
         cli_print_json(object);
         return cli_run_exit_status(console);
     }
-    cli_print_report(job, console);
+    if (frames->count > 0) {
+        cli_print_frame_rows(frames);
+        cli_print_frame_summary(frames, job, console);
+        putchar('\n');
+        cli_print_input_caveat(stdout, job);
+        cli_print_timing_caveat(console);
+    } else {
+        cli_print_report(job, console);
+    }
     cli_input_print(&options->input, job, console);
     int status = cli_print_stop(job, console);
     rcpsim_report_t outcome;
@@ -115,10 +125,16 @@ static int run_main(int argc, char **argv)
     rcpsim_error_t error;
     rcpsim_job_t *job = NULL;
     rcpsim_console_t *console = NULL;
+    rcpsim_frame_log_t *log = NULL;
+    cli_frames_t frames;
     bool ran = cli_input_open(&options.input, &job, &error) == RCPSIM_OK &&
                rcpsim_job_prepare(job, NULL, &console, &error) == RCPSIM_OK &&
-               simulate(&options, job, console, &error) == RCPSIM_OK;
-    int status = ran ? report(&options, job, console) : cli_unusable("%s", error.message);
+               (rcpsim_job_kind(job) != RCPSIM_JOB_ROM ||
+                rcpsim_frame_log_open(console, &log, &error) == RCPSIM_OK) &&
+               simulate(&options, job, console, &error) == RCPSIM_OK &&
+               cli_frames_take(log, &frames, &error) == RCPSIM_OK;
+    int status = ran ? report(&options, job, console, &frames) : cli_unusable("%s", error.message);
+    rcpsim_frame_log_close(log);
     rcpsim_console_close(console);
     rcpsim_job_close(job);
     cli_input_free(&options.input);

@@ -1,5 +1,7 @@
 #include "host/analysis/dlist/points.h"
 
+#include "host/analysis/dlist/queue.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -151,6 +153,19 @@ void points_scan(points_t *points, rcpsim_console_t *console)
 {
     points->scan_count = 0;
     scan(points, console);
+}
+
+bool points_watch_queue(points_t *points, rcpsim_console_t *console)
+{
+    uint32_t pc;
+    dispatch_load_t load;
+    dispatch_read_code(&points->code, console);
+    if (!queue_find_dispatch(&points->code, &pc)) {
+        return false;
+    }
+    dispatch_decode_load(points->code.words[pc / 4], &load);
+    add(points, console, pc / 4, &load);
+    return true;
 }
 
 void points_scan_transfer(points_t *points, rcpsim_console_t *console, const rcpsim_dma_t *dma)

@@ -46,6 +46,8 @@ rcpsim_result_t points_give(points_t *points, const rcpsim_symbols_t *symbols, c
                             rcpsim_error_t *error);
 /* Searches all of IMEM, forgetting which transfers have been searched. */
 void points_scan(points_t *points, rcpsim_console_t *console);
+/* False unless libdragon's queue engine is in IMEM. Its one point needs no search. */
+bool points_watch_queue(points_t *points, rcpsim_console_t *console);
 /* Searches the code that a transfer has brought, unless it has been here before. */
 void points_scan_transfer(points_t *points, rcpsim_console_t *console, const rcpsim_dma_t *dma);
 /* The point that the instruction now at `pc` is, or NULL. */

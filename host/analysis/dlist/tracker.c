@@ -1,18 +1,19 @@
 /* Decides which loads at the watched points take up a command, and publishes those commands. */
 #include "host/analysis/dlist/points.h"
 #include "host/analysis/dlist/producers.h"
+#include "host/analysis/dlist/queue.h"
 #include "host/analysis/dlist/walk.h"
 
+#include <rcpsim/rom.h>
 #include <rcpsim/util/bytes.h>
 #include <rcpsim/util/try.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PHYSICAL(address) ((address)&0xFFFFF8u)
 #define NOT_A_LIST UINT32_MAX
-enum { SLOTS = RCPSIM_SP_MEMORY_SIZE / 8, LONGEST_COMMAND = 256, OPCODE_NAME_SIZE = 12 };
+enum { SLOTS = RCPSIM_SP_MEMORY_SIZE / 8, LONGEST_COMMAND = 256, OPCODES = 256 };
 enum { AUDIO_LIST_SIZE_MAX = 0x40000 };
 
 /* What is known of 8 bytes of DMEM. */
@@ -42,7 +43,11 @@ struct rcpsim_tracker {
     bool scanned;
     points_t points;
     producers_t *producers;
-    char opcode_names[256][OPCODE_NAME_SIZE];
+    const rcpsim_symbols_t *symbols;
+    name_pool_t pool;
+    const char *opcode_names[OPCODES];
+    bool has_queue; /* libdragon's engine is in IMEM */
+    queue_opcode_t queue_opcodes[OPCODES];
 };
 
 static bool has_rules(rcpsim_family_t family)
@@ -83,7 +88,7 @@ static rcpsim_family_t starting_family(const rcpsim_tracker_t *tracker)
         info.family != RCPSIM_FAMILY_UNKNOWN) {
         return info.family;
     }
-    if (tracker->job && rcpsim_job_kind(tracker->job) == RCPSIM_JOB_QUEUE) {
+    if (tracker->has_queue || (tracker->job && rcpsim_job_kind(tracker->job) == RCPSIM_JOB_QUEUE)) {
         return RCPSIM_FAMILY_RSPQ;
     }
     return tracker->job && !in_audio_task(tracker) ? rcpsim_job_ucode_info(tracker->job)->family
@@ -105,7 +110,7 @@ static void task_starts(rcpsim_tracker_t *tracker)
     rcpsim_task_t *task = &tracker->task;
     rcpsim_task_read(tracker->console, RCPSIM_TASK_IN_DMEM, task, NULL);
     tracker->in_task = true;
-    tracker->scanned = false;
+    tracker->scanned = tracker->has_queue = false;
     bool yielded = task->flags & RCPSIM_TASK_YIELDED;
     tracker->resumed = yielded && tracker->has_yielded;
     if (tracker->resumed) {
@@ -114,6 +119,8 @@ static void task_starts(rcpsim_tracker_t *tracker)
         return;
     }
     forget_list(tracker);
+    tracker->list.walk.command.owner =
+        pool_name_task(&tracker->pool, tracker->console, tracker->symbols, task);
     if (!yielded) {
         tracker->list.walk.stage = WALK_AT_START;
         tracker->list.walk.command.address = PHYSICAL(task->data_ptr);
@@ -175,11 +182,22 @@ static const char *name_by_opcode(rcpsim_tracker_t *tracker, const dispatch_poin
         uint32_t bits = point->load.opcode_bits;
         opcode = (w0 & bits) >> __builtin_ctz(bits) & 0xFF;
     }
-    char *name = tracker->opcode_names[opcode];
-    if (!name[0]) {
-        snprintf(name, OPCODE_NAME_SIZE, "opcode 0x%02x", opcode);
+    const char **name = &tracker->opcode_names[opcode];
+    if (!*name) {
+        *name = pool_name(&tracker->pool, "opcode 0x%02x", opcode);
     }
-    return name;
+    return *name;
+}
+
+static void name_queue_command(rcpsim_tracker_t *tracker, rcpsim_list_command_t *command)
+{
+    uint8_t opcode = command->words[0] >> 24;
+    queue_opcode_t *known = &tracker->queue_opcodes[opcode];
+    queue_look_up(known, opcode, tracker->console, tracker->symbols, &tracker->pool);
+    const char *handler = tracker->job ? rcpsim_job_queue_command(tracker->job, opcode) : NULL;
+    command->name = handler ? handler : known->name ? known->name : command->name;
+    command->owner = known->owner;
+    command->word_count = 1;
 }
 
 static void publish(rcpsim_tracker_t *tracker, const dispatch_point_t *point, uint32_t address,
@@ -201,10 +219,7 @@ static void publish(rcpsim_tracker_t *tracker, const dispatch_point_t *point, ui
     command->folded = folded;
     command->word_count = 2;
     if (command->family == RCPSIM_FAMILY_RSPQ) {
-        const char *handler =
-            tracker->job ? rcpsim_job_queue_command(tracker->job, w0 >> 24) : NULL;
-        command->name = handler ? handler : command->name;
-        command->word_count = 1;
+        name_queue_command(tracker, command);
     }
     if (!command->name) {
         command->name = name_by_opcode(tracker, point, w0);
@@ -319,9 +334,27 @@ static void point_reached(rcpsim_tracker_t *tracker, const rcpsim_event_t *event
 
 static void scan_once(rcpsim_tracker_t *tracker)
 {
-    if (!tracker->scanned) {
-        tracker->scanned = true;
+    if (tracker->scanned) {
+        return;
+    }
+    tracker->scanned = true;
+    bool had_queue = tracker->has_queue;
+    tracker->has_queue = !tracker->in_task && !tracker->summary.dispatch_given &&
+                         points_watch_queue(&tracker->points, tracker->console);
+    if (tracker->has_queue != had_queue) {
+        forget_list(tracker);
+    }
+    if (!tracker->has_queue) {
         points_scan(&tracker->points, tracker->console);
+    }
+}
+
+static void code_arrives(rcpsim_tracker_t *tracker, const rcpsim_dma_t *dma)
+{
+    if (rcpsim_console_peek(tracker->console, RCPSIM_SP_STATUS) & RCPSIM_SP_HALTED) {
+        tracker->scanned = false;
+    } else if (!tracker->has_queue) {
+        points_scan_transfer(&tracker->points, tracker->console, dma);
     }
 }
 
@@ -340,7 +373,7 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         if (event->dma.memory_address < RCPSIM_SP_MEMORY_SIZE) {
             data_arrives(tracker, &event->dma);
         } else {
-            points_scan_transfer(&tracker->points, console, &event->dma);
+            code_arrives(tracker, &event->dma);
         }
         break;
     default:
@@ -359,9 +392,15 @@ static void catch_up(rcpsim_tracker_t *tracker)
         return;
     }
     uint32_t type = rcpsim_console_read32(tracker->console, RCPSIM_TASK_IN_DMEM);
-    if (tracker->job ? rcpsim_job_kind(tracker->job) == RCPSIM_JOB_TASK
-                     : type == RCPSIM_TASK_GRAPHICS || type == RCPSIM_TASK_AUDIO) {
+    bool in_rom = rcpsim_console_frame(tracker->console) > 0;
+    scan_once(tracker);
+    if (tracker->job && !in_rom
+            ? rcpsim_job_kind(tracker->job) == RCPSIM_JOB_TASK
+            : !tracker->has_queue && (type == RCPSIM_TASK_GRAPHICS || type == RCPSIM_TASK_AUDIO)) {
         task_starts(tracker);
+    }
+    if (in_rom) { /* the task may be anywhere in its list */
+        tracker->list.walk.stage = WALK_LOST;
     }
     scan_once(tracker);
 }
@@ -370,7 +409,7 @@ static rcpsim_result_t set_up(rcpsim_tracker_t *tracker, const char *dispatch,
                               rcpsim_error_t *error)
 {
     static const char queue_loop[] = "RSPQ_Loop";
-    const rcpsim_symbols_t *symbols = tracker->job ? rcpsim_job_symbols(tracker->job) : NULL;
+    const rcpsim_symbols_t *symbols = tracker->symbols;
     tracker->producers = producers_create();
     if (!tracker->producers) {
         return NO_MEMORY(error);
@@ -378,7 +417,8 @@ static rcpsim_result_t set_up(rcpsim_tracker_t *tracker, const char *dispatch,
     forget_list(tracker);
     tracker->summary.dispatch_given = dispatch != NULL;
     rcpsim_place_t place;
-    if (!dispatch && rcpsim_symbols_find_code(symbols, queue_loop, &place)) {
+    if (!dispatch && rcpsim_console_frame(tracker->console) == 0 &&
+        rcpsim_symbols_find_code(symbols, queue_loop, &place)) {
         dispatch = queue_loop;
     }
     if (dispatch) {
@@ -411,6 +451,7 @@ rcpsim_result_t rcpsim_tracker_open(rcpsim_console_t *console, const rcpsim_job_
     opened->console = console;
     opened->dmem = rcpsim_console_dmem(console);
     opened->job = job;
+    opened->symbols = job ? rcpsim_job_symbols(job) : NULL;
     opened->given_family = chosen.family;
     rcpsim_result_t result = set_up(opened, chosen.dispatch, error);
     if (result != RCPSIM_OK) {
@@ -428,6 +469,7 @@ void rcpsim_tracker_close(rcpsim_tracker_t *tracker)
         rcpsim_console_observe(tracker->console, 0, observe, tracker, NULL);
         points_drop_all(&tracker->points, tracker->console);
         producers_destroy(tracker->producers);
+        pool_free(&tracker->pool);
         free(tracker);
     }
 }
@@ -435,6 +477,11 @@ void rcpsim_tracker_close(rcpsim_tracker_t *tracker)
 const rcpsim_list_command_t *rcpsim_tracker_current(const rcpsim_tracker_t *tracker)
 {
     return tracker->list.walk.stage == WALK_RUNNING ? &tracker->list.walk.command : NULL;
+}
+
+const char *rcpsim_tracker_owner(const rcpsim_tracker_t *tracker)
+{
+    return tracker->list.walk.command.owner;
 }
 
 const rcpsim_list_command_t *rcpsim_tracker_producer(const rcpsim_tracker_t *tracker)

@@ -1,1 +1,1 @@
-library_sources += files('sweep.c', 'trial.c', 'verdict.c')
+library_sources += files('buffers.c', 'rom.c', 'sweep.c', 'trial.c', 'verdict.c')

@@ -1,4 +1,5 @@
 /* Chooses the sizes to try, and shares the runs among threads. */
+#include "host/analysis/fifo/rom.h"
 #include "host/analysis/fifo/trial.h"
 #include "host/analysis/fifo/verdict.h"
 #include "host/base/os.h"
@@ -16,13 +17,12 @@ enum {
     ROWS_MAX = RCPSIM_FIFO_SIZES_MAX + 1, /* and the own size */
 };
 
-static const uint32_t time_percents[RCPSIM_FIFO_SPEEDS] = {100, 200, 50};
-
 typedef struct {
     const rcpsim_job_t *const *jobs;
     size_t job_count;
     rcpsim_fifo_options_t options;
     fifo_reference_t *references;
+    fifo_rom_t *rom; /* NULL unless the one job is a ROM */
     fifo_row_t rows[ROWS_MAX];
     size_t row_count;
 
@@ -78,9 +78,11 @@ static void *work(void *context)
         size_t speed = run % RCPSIM_FIFO_SPEEDS;
         rcpsim_error_t error;
         rcpsim_result_t result = RCPSIM_OK;
-        if (row->size != 0 || own_size(sweeper->jobs[task]) != 0) {
+        if (sweeper->rom) {
+            result = fifo_rom_trial(sweeper->rom, row->size, speed, &row->runs[0][speed], &error);
+        } else if (row->size != 0 || own_size(sweeper->jobs[task]) != 0) {
             result = fifo_run_trial(sweeper->jobs[task], &sweeper->references[task], row->size,
-                                    time_percents[speed], &row->runs[task][speed], &error);
+                                    speed, &row->runs[task][speed], &error);
         }
 
         pthread_mutex_lock(&sweeper->lock);
@@ -151,6 +153,25 @@ static void add_default_sizes(sweeper_t *sweeper, uint32_t largest, uint32_t doc
     }
 }
 
+/* Each run of a ROM is long, so its sizes double. */
+static void add_rom_sizes(sweeper_t *sweeper, uint32_t largest)
+{
+    const fifo_rom_t *rom = sweeper->rom;
+    uint64_t enough = MAX(rom->picture_bytes + FINE_LIMIT, rom->buffers.size);
+    for (uint32_t size = rom->buffers.size ? FINE_LIMIT : 2 * FINE_STEP;
+         size / 2 < enough && size <= largest; size *= 2) {
+        if (buffers_can_have(&rom->buffers, size)) {
+            add_size(sweeper, size);
+        }
+    }
+    if (rom->documented_minimum != 0 && rom->documented_minimum <= largest) {
+        add_size(sweeper, rom->documented_minimum);
+    }
+    if (sweeper->row_count == 1) {
+        add_size(sweeper, rom->own_size);
+    }
+}
+
 /* Returns the largest size to try, or 0 after a failure. */
 static uint32_t check_request(sweeper_t *sweeper)
 {
@@ -164,12 +185,14 @@ static uint32_t check_request(sweeper_t *sweeper)
     uint32_t room = UINT32_MAX;
     for (size_t task = 0; task < sweeper->job_count; task++) {
         const rcpsim_job_t *job = sweeper->jobs[task];
-        uint32_t most = rcpsim_job_largest_fifo(job);
+        uint32_t most =
+            sweeper->rom ? fifo_rom_largest(sweeper->rom) : rcpsim_job_largest_fifo(job);
         if (most < FINE_STEP) {
             sweeper->result = rcpsim_fail(
                 &sweeper->error, RCPSIM_ERROR_ARGUMENT, "%s: %s", rcpsim_job_name(job),
-                rcpsim_job_kind(job) == RCPSIM_JOB_TASK ? "no RDRAM is free for a FIFO"
-                                                        : "only a task has a FIFO to size");
+                rcpsim_job_kind(job) == RCPSIM_JOB_TASK  ? "no RDRAM is free for a FIFO"
+                : rcpsim_job_kind(job) == RCPSIM_JOB_ROM ? "a ROM is swept by itself"
+                                                         : "only a task has a FIFO to size");
             return 0;
         }
         room = MIN(most, room);
@@ -181,6 +204,13 @@ static uint32_t check_request(sweeper_t *sweeper)
             sweeper->result = rcpsim_fail(
                 &sweeper->error, RCPSIM_ERROR_ARGUMENT,
                 "FIFO size 0x%x: sizes are multiples of 16, and 0x%x fits at most", size, room);
+            return 0;
+        }
+        if (sweeper->rom && !buffers_can_have(&sweeper->rom->buffers, size)) {
+            sweeper->result = rcpsim_fail(&sweeper->error, RCPSIM_ERROR_ARGUMENT,
+                                          "FIFO size 0x%x: only a new build of the program's "
+                                          "microcode could have buffers of that size",
+                                          size);
             return 0;
         }
         largest = MAX(size, largest);
@@ -212,7 +242,9 @@ static bool every_reference_finished(const sweeper_t *sweeper)
 static void sweep(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
 {
     uint32_t largest = check_request(sweeper);
-    record_references(sweeper, largest, result);
+    if (!sweeper->rom) {
+        record_references(sweeper, largest, result);
+    }
     if (sweeper->result != RCPSIM_OK) {
         return;
     }
@@ -222,6 +254,12 @@ static void sweep(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
     }
     if (sweeper->options.size_count > 0) {
         run_new_rows(sweeper, result);
+    } else if (sweeper->rom) {
+        add_rom_sizes(sweeper, largest);
+        run_new_rows(sweeper, result);
+        if (!sweeper->rom->buffers.size) {
+            close_in_on_least_size(sweeper, result);
+        }
     } else if (!every_reference_finished(sweeper)) {
         /* The FIFO is not the trouble, and each further run could take the whole cycle limit. */
         add_size(sweeper, largest);
@@ -233,6 +271,21 @@ static void sweep(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
     }
     result->own = sweeper->rows[0].runs;
     sweeper->rows[0].runs = NULL;
+}
+
+static void sweep_rom(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
+{
+    fifo_rom_t rom = {0};
+    sweeper->result = fifo_rom_open(&rom, sweeper->jobs[0], &sweeper->error);
+    if (sweeper->result == RCPSIM_OK) {
+        result->documented_minimum = rom.documented_minimum;
+        result->pictures = rom.pictures;
+        result->is_queue = rom.buffers.size != 0;
+        sweeper->rom = &rom;
+        sweep(sweeper, result);
+        sweeper->rom = NULL;
+    }
+    fifo_rom_close(&rom);
 }
 
 rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_count,
@@ -247,11 +300,13 @@ rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_co
                          .lock = PTHREAD_MUTEX_INITIALIZER};
     bool allocated = sweeper.references != NULL;
     for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        result->sweeps[speed].rdp_time_percent = time_percents[speed];
+        result->sweeps[speed].rdp_time_percent = FIFO_TIME_PERCENTS[speed];
         result->sweeps[speed].trials = calloc(ROWS_MAX, sizeof(rcpsim_fifo_trial_t));
         allocated &= result->sweeps[speed].trials != NULL;
     }
-    if (allocated) {
+    if (allocated && job_count == 1 && rcpsim_job_kind(jobs[0]) == RCPSIM_JOB_ROM) {
+        sweep_rom(&sweeper, result);
+    } else if (allocated) {
         sweep(&sweeper, result);
     } else {
         fail_for_memory(&sweeper);

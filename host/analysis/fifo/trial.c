@@ -59,14 +59,12 @@ static void see_fetch(trial_run_t *run, const rcpsim_event_t *event)
 }
 
 /* A microcode's data, with its version text, is loaded to the start of DMEM. */
-static void see_transfer(trial_run_t *run, const rcpsim_console_t *console, const rcpsim_dma_t *dma)
+uint32_t fifo_minimum_loaded(const rcpsim_console_t *console, const rcpsim_dma_t *dma)
 {
     rcpsim_ucode_info_t info;
-    if (!dma->to_rdram && dma->memory_address == 0 &&
-        rcpsim_ucode_identify(console, dma->rdram_address, dma->row_bytes, &info) &&
-        info.least_fifo > run->seen.documented_minimum) {
-        run->seen.documented_minimum = info.least_fifo;
-    }
+    bool identified = !dma->to_rdram && dma->memory_address == 0 &&
+                      rcpsim_ucode_identify(console, dma->rdram_address, dma->row_bytes, &info);
+    return identified ? info.least_fifo : 0;
 }
 
 static void see_event(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
@@ -78,7 +76,9 @@ static void see_event(void *user, rcpsim_console_t *console, const rcpsim_event_
     switch (event->kind) {
     case RCPSIM_EVENT_RDP_COMMAND_START: see_command(run, event); break;
     case RCPSIM_EVENT_RDP_FETCH: see_fetch(run, event); break;
-    default: see_transfer(run, console, &event->dma);
+    default:
+        run->seen.documented_minimum =
+            MAX(run->seen.documented_minimum, fifo_minimum_loaded(console, &event->dma));
     }
     if (run->corruption) {
         rcpsim_console_pause(console);
@@ -96,14 +96,20 @@ static uint64_t picture_hash(rcpsim_console_t *console)
     return crc32(0, rcpsim_console_rdram(console) + image.address, MIN(size, room));
 }
 
-static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size,
-                                   uint32_t rdp_time_percent, uint64_t max_cycles, trial_run_t *run,
-                                   rcpsim_error_t *error)
+const uint32_t FIFO_TIME_PERCENTS[RCPSIM_FIFO_SPEEDS] = {100, 200, 50};
+
+rcpsim_settings_t fifo_settings_at(const rcpsim_job_t *job, size_t speed)
 {
     rcpsim_settings_t settings = *rcpsim_job_settings(job);
-    uint32_t percent = (settings.timing.rdp_time_percent * rdp_time_percent + 99) / 100;
-    settings.timing.rdp_time_percent =
-        percent < RCPSIM_TIME_PERCENT_MAX ? percent : RCPSIM_TIME_PERCENT_MAX;
+    uint32_t percent = (settings.timing.rdp_time_percent * FIFO_TIME_PERCENTS[speed] + 99) / 100;
+    settings.timing.rdp_time_percent = MIN(percent, RCPSIM_TIME_PERCENT_MAX);
+    return settings;
+}
+
+static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size, size_t speed,
+                                   uint64_t max_cycles, trial_run_t *run, rcpsim_error_t *error)
+{
+    rcpsim_settings_t settings = fifo_settings_at(job, speed);
     rcpsim_variation_t variation = {
         .settings = &settings, .fifo_size = size, .allow_small_fifo = true};
     uint32_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
@@ -153,7 +159,7 @@ rcpsim_result_t fifo_record_reference(const rcpsim_job_t *job, uint32_t size,
                                       fifo_reference_t *reference, rcpsim_error_t *error)
 {
     trial_run_t run = {.seen.documented_minimum = rcpsim_job_ucode_info(job)->least_fifo};
-    rcpsim_result_t result = observe_run(job, size, 100, rcpsim_job_cycle_limit(job), &run, error);
+    rcpsim_result_t result = observe_run(job, size, 0, rcpsim_job_cycle_limit(job), &run, error);
     *reference = run.seen;
     reference->cycles = run.report.cycles;
     reference->bytes = run.report.fifo.bytes;
@@ -179,7 +185,7 @@ static const char *final_difference(const fifo_reference_t *seen, const fifo_ref
 }
 
 rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *reference,
-                               uint32_t size, uint32_t rdp_time_percent, rcpsim_fifo_trial_t *trial,
+                               uint32_t size, size_t speed, rcpsim_fifo_trial_t *trial,
                                rcpsim_error_t *error)
 {
     /* Chips that take turns, at half speed, need four times as long. Far past that, it is stuck. */
@@ -187,7 +193,7 @@ rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *
     uint64_t limit = rcpsim_job_cycle_limit(job);
     trial_run_t run = {.reference = reference};
     rcpsim_result_t result =
-        observe_run(job, size, rdp_time_percent, patience < limit ? patience : limit, &run, error);
+        observe_run(job, size, speed, patience < limit ? patience : limit, &run, error);
     const rcpsim_report_t *report = &run.report;
     *trial = (rcpsim_fifo_trial_t){
         .size = report->fifo.size,

@@ -13,11 +13,17 @@ typedef struct {
     bool finished, used_fifo, used_xbus;
 } fifo_reference_t;
 
+/* The RDP's time at each of the sweep's speeds, and a job's settings for one. */
+extern const uint32_t FIFO_TIME_PERCENTS[RCPSIM_FIFO_SPEEDS];
+rcpsim_settings_t fifo_settings_at(const rcpsim_job_t *job, size_t speed);
+/* The documented minimum of the microcode whose data this transfer loads, or else 0. */
+uint32_t fifo_minimum_loaded(const rcpsim_console_t *console, const rcpsim_dma_t *dma);
+
 /* Fails if the task does not use its FIFO. The caller frees `reference->prefixes`, even then. */
 rcpsim_result_t fifo_record_reference(const rcpsim_job_t *job, uint32_t size,
                                       fifo_reference_t *reference, rcpsim_error_t *error);
 
 /* Size 0 keeps the task's own FIFO. */
 rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *reference,
-                               uint32_t size, uint32_t rdp_time_percent, rcpsim_fifo_trial_t *trial,
+                               uint32_t size, size_t speed, rcpsim_fifo_trial_t *trial,
                                rcpsim_error_t *error);

@@ -5,15 +5,18 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { START_UP_ROW, NO_COMMAND_ROW };
 
 static bool add_row(commands_t *commands, const char *name, bool is_command)
 {
-    if (!array_grow(&commands->rows, commands->count, sizeof *commands->rows)) {
+    if (!array_grow(&commands->rows, commands->count, sizeof *commands->rows) ||
+        !array_grow(&commands->before_frame, commands->count, sizeof *commands->before_frame)) {
         commands->out_of_memory = true;
         return false;
     }
+    memset(commands->before_frame[commands->count], 0, sizeof *commands->before_frame);
     commands->rows[commands->count++] =
         (rcpsim_profile_command_t){.name = name, .is_command = is_command};
     return true;
@@ -38,6 +41,7 @@ bool commands_open(commands_t *commands)
 void commands_close(commands_t *commands)
 {
     free(commands->rows);
+    free(commands->before_frame);
     free(commands->row_of_name.slots);
     free(commands->boundaries);
     lists_close(&commands->lists);
@@ -130,6 +134,20 @@ void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *produ
         kind->worst_cycles = event->command.cycles;
     }
     cost_add_rdp(&kind->cost, event);
+}
+
+void commands_end_frame(commands_t *commands, bool whole)
+{
+    for (uint32_t index = 0; index < commands->count; index++) {
+        rcpsim_profile_command_t *row = &commands->rows[index];
+        uint64_t *before = commands->before_frame[index];
+        if (whole) {
+            row->frame_cycles = MAX(row->frame_cycles, row->cost.cycles - before[0]);
+            row->frame_rdp_cycles = MAX(row->frame_rdp_cycles, row->rdp.cycles - before[1]);
+        }
+        before[0] = row->cost.cycles;
+        before[1] = row->rdp.cycles;
+    }
 }
 
 void commands_finish(commands_t *commands, calls_t *calls, const rcpsim_cost_t *total)

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     rcpsim_profile_command_t *rows;
     uint32_t count;
-    map_t row_of_name; /* by its address */
+    uint64_t (*before_frame)[2]; /* each row's cycles and RDP cycles as this frame began */
+    map_t row_of_name;           /* by its address */
 
     boundary_t current;     /* the one that counting has passed last */
     rcpsim_cost_t before;   /* the running total there */
@@ -63,5 +64,6 @@ static inline rcpsim_profile_command_t *commands_step(commands_t *commands,
 /* For an RDP_COMMAND_END event. `producer` may be NULL. */
 void commands_count_rdp(commands_t *commands, const rcpsim_list_command_t *producer,
                         const rcpsim_event_t *event);
+void commands_end_frame(commands_t *commands, bool whole);
 /* Ends the last command and its calls, and drops the rows that have nothing in them. */
 void commands_finish(commands_t *commands, calls_t *calls, const rcpsim_cost_t *total);

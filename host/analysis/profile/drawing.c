@@ -195,9 +195,11 @@ void drawing_count(drawing_costs_t *drawing, const rcpsim_rdp_state_t *state,
     }
 }
 
-void drawing_end_frame(drawing_costs_t *drawing, uint32_t number)
+void drawing_end_frame(drawing_costs_t *drawing, uint32_t number, bool whole)
 {
-    if (drawing->in_frame.rdp_cycles > drawing->in_worst_frame.rdp_cycles) {
+    bool busier = drawing->in_frame.rdp_cycles > drawing->in_worst_frame.rdp_cycles;
+    if (whole == drawing->worst_is_whole ? busier : whole && drawing->in_frame.count > 0) {
+        drawing->worst_is_whole = whole;
         drawing->in_worst_frame = drawing->in_frame;
         drawing->worst_frame = number;
     }

@@ -28,13 +28,14 @@ typedef struct {
     rcpsim_profile_primitive_t latest; /* with no name if the latest command drew nothing */
     costliest_t in_frame, in_worst_frame;
     uint32_t worst_frame;
+    bool worst_is_whole;
     bool out_of_memory;
 } drawing_costs_t;
 
 /* For an RDP_COMMAND_END event. `producer` may be NULL. */
 void drawing_count(drawing_costs_t *drawing, const rcpsim_rdp_state_t *state,
                    const rcpsim_list_command_t *producer, const rcpsim_event_t *event);
-void drawing_end_frame(drawing_costs_t *drawing, uint32_t number);
+void drawing_end_frame(drawing_costs_t *drawing, uint32_t number, bool whole);
 /* Fills in its tables. False if memory ran out. */
 bool drawing_finish(const drawing_costs_t *drawing, rcpsim_profile_t *profile);
 void drawing_free(drawing_costs_t *drawing);

@@ -128,7 +128,8 @@ static int compare_entries(const void *left, const void *right)
                                       : order_of(a->site, b->site);
 }
 
-static const char *name_group(tables_t *tables, const listed_word_t *first)
+static const char *name_group(tables_t *tables, const rcpsim_symbols_t *symbols,
+                              const listed_word_t *first)
 {
     if (first->group == OTHER_GROUP) {
         return first->place.function;
@@ -136,9 +137,17 @@ static const char *name_group(tables_t *tables, const listed_word_t *first)
     if (first->place.overlay_name) {
         return first->place.overlay_name;
     }
-    return first->place.origin == RCPSIM_NO_ORIGIN
-               ? "imem"
-               : tables_name(tables, "code@0x%06x", first->place.origin);
+    uint32_t origin = first->place.origin;
+    rcpsim_symbol_t symbol;
+    if (origin == RCPSIM_NO_ORIGIN) {
+        return "imem";
+    }
+    if (!rcpsim_symbols_at_rdram(symbols, origin, &symbol)) {
+        return tables_name(tables, "code@0x%06x", origin);
+    }
+    return origin == symbol.value
+               ? symbol.name
+               : tables_name(tables, "%s+0x%x", symbol.name, origin - symbol.value);
 }
 
 /* A transfer counts for the overlay that it starts with. */
@@ -160,7 +169,7 @@ static uint64_t count_loads(const code_listing_t *listing, uint32_t group)
 
 static bool add_overlay(tables_t *tables, const code_listing_t *listing, const listed_word_t *first)
 {
-    const char *name = name_group(tables, first);
+    const char *name = name_group(tables, listing->symbols, first);
     if (!name || !array_grow(&tables->overlays, tables->overlay_count, sizeof *tables->overlays)) {
         return false;
     }

@@ -2,6 +2,8 @@
 #include "host/analysis/profile/blocks.h"
 #include "host/analysis/profile/commands.h"
 #include "host/analysis/profile/drawing.h"
+#include "host/analysis/profile/owners.h"
+#include "host/analysis/profile/samples.h"
 #include "host/analysis/profile/slices.h"
 #include "host/analysis/profile/tables.h"
 
@@ -18,6 +20,9 @@ struct rcpsim_profiler {
     blocks_t blocks;
     commands_t commands;
     drawing_costs_t drawing;
+    owners_t owners;
+    const char *owner; /* of the latest task or command */
+    samples_t samples;
     slices_t slices;
 
     /* The latest stretch in which DMA brought code. */
@@ -49,6 +54,7 @@ static void loop_waited(rcpsim_profiler_t *profiler, const rcpsim_event_t *event
 {
     rcpsim_cause_t cause = cause_of_wait(profiler, event);
     blocks_waited(&profiler->blocks, cause, event->poll.turn_length);
+    owners_waited(&profiler->owners, event);
     if (profiler->slices.listener) {
         slices_waited(&profiler->slices, cause, event);
     }
@@ -72,6 +78,7 @@ static void rdp_command_ends(rcpsim_profiler_t *profiler, const rcpsim_event_t *
 {
     const rcpsim_list_command_t *producer = rcpsim_tracker_producer(profiler->tracker);
     commands_count_rdp(&profiler->commands, producer, event);
+    owners_count_rdp(&profiler->owners, producer ? producer->owner : NULL, event);
     drawing_count(&profiler->drawing, rcpsim_console_rdp_state(profiler->console), producer, event);
 }
 
@@ -79,8 +86,29 @@ static void observe_list(void *user, rcpsim_console_t *console, const rcpsim_eve
 {
     (void)console;
     rcpsim_profiler_t *profiler = user;
-    commands_add_boundary(&profiler->commands, event->list_command,
-                          event->cycle - profiler->uncounted_cycles);
+    uint64_t total = event->cycle - profiler->uncounted_cycles;
+    commands_add_boundary(&profiler->commands, event->list_command, total);
+    if (event->list_command->owner != profiler->owner) {
+        profiler->owner = event->list_command->owner;
+        owners_enter(&profiler->owners, profiler->owner, false, total);
+    }
+}
+
+static void task_starts(rcpsim_profiler_t *profiler)
+{
+    rcpsim_task_t task;
+    rcpsim_task_read(profiler->console, RCPSIM_TASK_IN_DMEM, &task, NULL);
+    uint64_t total = profiler->blocks.total.cycles;
+    commands_add_boundary(&profiler->commands, NULL, total);
+    profiler->owner = rcpsim_tracker_owner(profiler->tracker);
+    owners_enter(&profiler->owners, profiler->owner, task.flags & RCPSIM_TASK_YIELDED, total);
+}
+
+static void frame_ends(rcpsim_profiler_t *profiler, const rcpsim_event_t *event)
+{
+    bool whole = event->frame.whole && event->frame.number > 1;
+    drawing_end_frame(&profiler->drawing, event->frame.number, whole);
+    commands_end_frame(&profiler->commands, whole);
 }
 
 static void observe_for_slices(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
@@ -98,9 +126,10 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
     case RCPSIM_EVENT_BLOCKS: blocks_count(&profiler->blocks, event); break;
     case RCPSIM_EVENT_BLOCK_DEFINED: blocks_define(&profiler->blocks, event); break;
     case RCPSIM_EVENT_POLL: loop_waited(profiler, event); break;
-    case RCPSIM_EVENT_TASK_START:
-        commands_add_boundary(&profiler->commands, NULL, profiler->blocks.total.cycles);
-        break;
+    case RCPSIM_EVENT_TASK_START: task_starts(profiler); break;
+    case RCPSIM_EVENT_FRAME: frame_ends(profiler, event); break;
+    case RCPSIM_EVENT_CPU_SAMPLE:
+    case RCPSIM_EVENT_CPU_WAIT: samples_add(&profiler->samples, profiler->symbols, event); break;
     case RCPSIM_EVENT_RSP_START:
         blocks_unbind(&profiler->blocks);
         profiler->uncounted_cycles = event->cycle - profiler->blocks.total.cycles;
@@ -135,12 +164,17 @@ static rcpsim_result_t attach(rcpsim_profiler_t *profiler, const rcpsim_job_t *j
         .awake = !(rcpsim_console_peek(console, RCPSIM_SP_STATUS) & RCPSIM_SP_HALTED),
     };
     TRY(rcpsim_tracker_open(console, job, &options->tracker, &profiler->tracker, error));
-    uint32_t kinds =
+    profiler->owner = rcpsim_tracker_owner(profiler->tracker);
+    if (profiler->owner) {
+        owners_enter(&profiler->owners, profiler->owner, false, 0);
+    }
+    rcpsim_event_mask_t kinds =
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCK_DEFINED) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_BLOCKS) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_END) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END) |
-        RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START);
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_FRAME) |
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_CPU_SAMPLE) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_CPU_WAIT);
     TRY(rcpsim_console_observe(console, kinds, observe, profiler, error));
     TRY(rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND), observe_list,
                                profiler, error));
@@ -205,12 +239,15 @@ static bool make_profile(rcpsim_profiler_t *profiler)
         .rdp_command_count = commands->rdp_count,
         .calls = blocks->calls.items,
         .call_count = blocks->calls.count,
+        .cpu_functions = profiler->samples.rows,
+        .cpu_function_count = profiler->samples.count,
     };
     for (uint32_t index = 0; index < tables->overlay_count; index++) {
         cost_add(&profile->total, &tables->overlays[index].cost);
     }
     rcpsim_tracker_summary(profiler->tracker, &profile->tracker);
-    return drawing_finish(&profiler->drawing, profile);
+    owners_finish(&profiler->owners, profile);
+    return drawing_finish(&profiler->drawing, profile) && !profiler->samples.out_of_memory;
 }
 
 rcpsim_result_t rcpsim_profiler_finish(rcpsim_profiler_t *profiler,
@@ -245,6 +282,7 @@ void rcpsim_profiler_close(rcpsim_profiler_t *profiler)
         rcpsim_tracker_close(profiler->tracker);
         tables_free(&profiler->tables);
         commands_close(&profiler->commands);
+        samples_free(&profiler->samples);
         drawing_free(&profiler->drawing);
         blocks_free(&profiler->blocks);
         sites_close(&profiler->sites);

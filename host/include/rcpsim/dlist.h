@@ -26,7 +26,8 @@ typedef struct rcpsim_list_command {
     uint32_t callers[RCPSIM_LIST_DEPTH_MAX]; /* addresses of the calls, outermost first */
     uint32_t segments[RCPSIM_SEGMENT_COUNT]; /* before it runs */
     uint16_t segments_set;                   /* bit n if the list has set segment n */
-    uint32_t reserved[4];
+    const char *owner; /* its task or libdragon overlay, or NULL; holds as `name` does */
+    uint32_t reserved[2];
 } rcpsim_list_command_t;
 
 /* A static name such as "ObjSprite", or NULL if the family has no such command. */
@@ -80,5 +81,7 @@ RCPSIM_API void rcpsim_tracker_close(rcpsim_tracker_t *tracker);
 RCPSIM_API const rcpsim_list_command_t *rcpsim_tracker_current(const rcpsim_tracker_t *tracker);
 /* The command that produced the RDP command that started last, or NULL if none did. */
 RCPSIM_API const rcpsim_list_command_t *rcpsim_tracker_producer(const rcpsim_tracker_t *tracker);
+/* The `owner` of what the RSP is working on, even before a task's first command. */
+RCPSIM_API const char *rcpsim_tracker_owner(const rcpsim_tracker_t *tracker);
 RCPSIM_API void rcpsim_tracker_summary(const rcpsim_tracker_t *tracker,
                                        rcpsim_tracker_summary_t *summary);

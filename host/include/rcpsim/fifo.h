@@ -39,7 +39,11 @@ typedef struct {
     uint32_t robust_size;        /* as recommended_size, but at every speed; or 0 */
     /* For each task, with its own FIFO where it has it, at each speed. Size 0 if it has none. */
     rcpsim_fifo_trial_t (*own)[RCPSIM_FIFO_SPEEDS];
-    uint64_t reserved[8];
+    /* For a ROM: a trial's cycles are those of this many pictures, each from its first RDP command
+     * to its full sync. */
+    uint64_t pictures;
+    bool is_queue; /* a size is that of each of libdragon's two buffers */
+    uint64_t reserved[6];
 } rcpsim_fifo_result_t;
 
 /* All zero gives the default sweep, on every core. */
@@ -55,7 +59,7 @@ typedef struct {
     uint64_t reserved[8];
 } rcpsim_fifo_options_t;
 
-/* Sweeps one or more jobs together. Fails unless each is a task that feeds the RDP through its
+/* Sweeps one ROM, or one or more tasks together. Fails unless each feeds the RDP through its
  * FIFO; for XBUS microcode the message says what a FIFO could save. The caller frees `result`, also
  * after a failure. `options` may be NULL. */
 RCPSIM_API rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_count,

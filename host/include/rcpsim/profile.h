@@ -109,8 +109,8 @@ typedef struct {
     uint64_t worst_number;  /* among `count`, from 1 */
     uint32_t worst_address; /* as a command's `address` */
     rcpsim_cost_t cost;
-    rcpsim_rdp_cost_t rdp; /* of the RDP commands that it produced */
-    uint64_t reserved[2];
+    rcpsim_rdp_cost_t rdp;                   /* of the RDP commands that it produced */
+    uint64_t frame_cycles, frame_rdp_cycles; /* the most of each in one whole frame of a ROM */
 } rcpsim_profile_command_t;
 
 /* The commands of one display list, without the lists that it calls. */
@@ -128,6 +128,27 @@ typedef struct {
     rcpsim_rdp_cost_t cost;
     uint64_t reserved[2];
 } rcpsim_profile_rdp_command_t;
+
+/* The tasks of one type and microcode, or the commands of one libdragon overlay. */
+typedef struct {
+    const char *name;
+    uint64_t count;               /* tasks started, or times that the queue turned to the overlay */
+    uint64_t yields;              /* that were resumed */
+    uint64_t cycles, wait_cycles; /* the RSP's; the second are among the first */
+    rcpsim_rdp_cost_t rdp;
+    uint64_t reserved[2];
+} rcpsim_profile_task_t;
+
+#define RCPSIM_CPU_STRETCH_BYTES 256u
+
+/* A function of a ROM's program, without what it calls; or with no name, a stretch of its code. */
+typedef struct {
+    const char *name;
+    uint32_t address; /* virtual */
+    uint64_t cycles;  /* of work, estimated from samples */
+    uint64_t wait_cycles;
+    uint64_t reserved[2];
+} rcpsim_profile_cpu_function_t;
 
 /* The primitives drawn with one cycle type and one set of the modes that cost time. */
 typedef struct {
@@ -189,9 +210,12 @@ typedef struct {
     /* The costliest few, in that order. For a ROM, those of the frame with most RDP work. */
     const rcpsim_profile_primitive_t *primitives;
     uint32_t mode_count, texture_count, primitive_count;
-    uint32_t primitives_frame;      /* that frame's number, or 0 */
-    uint64_t primitives_rdp_cycles; /* all the RDP's in that frame, or in the run */
-    uint64_t reserved[10];
+    uint32_t primitives_frame;          /* that frame's number, or 0 */
+    uint64_t primitives_rdp_cycles;     /* all the RDP's in that frame, or in the run */
+    const rcpsim_profile_task_t *tasks; /* as first met */
+    const rcpsim_profile_cpu_function_t *cpu_functions; /* likewise */
+    uint32_t task_count, cpu_function_count;
+    uint64_t reserved[7];
 } rcpsim_profile_t;
 
 typedef enum {

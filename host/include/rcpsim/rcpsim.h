@@ -11,6 +11,7 @@
 #include <rcpsim/events.h>
 #include <rcpsim/fifo.h>
 #include <rcpsim/file.h>
+#include <rcpsim/frames.h>
 #include <rcpsim/gbi.h>
 #include <rcpsim/gs2demu.h>
 #include <rcpsim/gs2dex.h>

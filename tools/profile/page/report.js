@@ -5,6 +5,7 @@ const proseColumn = (title, key) => ({ ...textColumn(title, key), show: (row) =>
 const hasName = (key) => (row, primitive) => primitive[key] === row.name;
 const isAtCommand = (row, primitive) => [primitive.command_address, primitive.rdp_address].includes(row.command_address);
 const rdpLeads = data.rdp_leads;
+const cpuLeads = report.frame_summary?.busiest === "cpu";
 const placeColumn = (title) => ({ title, value: placeOf, show: (row) => listingLink(row, placeOf(row)) });
 
 function shareColumns(title, rows, whole) {
@@ -35,12 +36,17 @@ function bothChipsTable(rows, nameColumn, key, ...others) {
   return sortableTable(rows, columns, 1, hasName(key));
 }
 
-// For a ROM, of its mean frame.
-function figure(title, total) {
-  const cycles = total / (report.frames?.length || 1);
+function figure(title, cycles) {
   return element("div", element("span.dim", title), element("b", count(cycles)),
     element("div.dim", milliseconds(cycles)),
     element(cycles > data.frame_cycles ? "div.bad" : "div.dim", `${percent(cycles, data.frame_cycles)} of 1/60 s`));
+}
+
+function frameFigures() {
+  const worst = report.frames.find((row) => row.number === report.frame_summary.worst);
+  return [figure(`Worst frame: ${worst.number}`, worst.cycles),
+    Object.keys(CHIP_COLORS).map((chip) => figure(`Its ${chip.toUpperCase()} work`, worst[chip].work_cycles)),
+    figure("Its RDP starved", worst.rdp.starved_cycles)];
 }
 
 function budgetLine({ name, cycles, limit, exceeded }) {
@@ -61,11 +67,11 @@ function overview() {
                  causes("RDP cycles by cause", report.rdp.by_cause, report.rdp.cycles)];
   return element("div.overview", element("div",
     element("div.figures",
-      figure(report.frames ? "Mean frame" : "Total cycles", report.cycles),
-      report.cpu && figure("CPU", report.cpu.cycles),
-      report.rsp.instructions > 0 && figure("RSP", report.rsp.cycles),
-      report.rdp.commands > 0 && figure("RDP", report.rdp.cycles),
-      report.rdp.commands > 0 && figure("RDP starved", report.rdp.starved_cycles),
+      ...(report.frames ? frameFigures() : [
+        figure("Total cycles", report.cycles),
+        report.rsp.instructions > 0 && figure("RSP", report.rsp.cycles),
+        report.rdp.commands > 0 && figure("RDP", report.rdp.cycles),
+        report.rdp.commands > 0 && figure("RDP starved", report.rdp.starved_cycles)]),
       fifo.size > 0 && element("div", element("span.dim", "FIFO at its fullest"),
         element("b", count(fifo.high_water)), element("span.dim", `of ${count(fifo.size)} bytes`))),
     element("p.verdict", data.verdict, " ", rdpLeads && data.outlier),
@@ -146,6 +152,13 @@ function rdpCommands() {
     ...shareColumns("RDP cycles", rows, report.rdp.cycles), ...countColumns, numberColumn("Pixels", "pixels")], 1, hasName("name"));
 }
 
+function cpuFunctions() {
+  return profile.cpu_functions.length > 0 && sortableTable(profile.cpu_functions, [textColumn("Function", "name"),
+    numberColumn("Cycles of work, sampled", "cycles"),
+    { title: "Share", value: (row) => row.cycles, show: (row) => percent(row.cycles, report.cpu.cycles) },
+    numberColumn("Waiting", "wait_cycles")], 1);
+}
+
 function stalls() {
   const rows = profile.instructions.flatMap((row) => {
     const bubbles = row.by_cause.branch_bubble;
@@ -161,11 +174,15 @@ function stalls() {
 
 const sections = [
   ["frames", "Frames", report.frames?.length > 0 && frames()],
+  cpuLeads && ["cpu", "CPU", cpuFunctions()],
   ["advice", "Advice", adviceTable()],
   ["findings", "Findings", findingsTable()],
   ["timeline", "Timeline", timeline()],
   ["changes", "Changes", report.baseline && changes()],
   rdpLeads && ["drawing", "Drawing", drawing()],
+  ["tasks", "Tasks", profile.tasks.length > 1 && sortableTable(profile.tasks, [textColumn("Task or overlay", "name"),
+    numberColumn("RSP cycles", "cycles"), numberColumn("Waiting", "wait_cycles"), countColumns[0],
+    numberColumn("Yields", "yields"), ...rdpColumns], 1)],
   ["commands", "Commands", commands()],
   ["lists", "Lists", profile.lists.length > 2 && bothChipsTable(profile.lists, textColumn("Display list", "name"), "list",
     lostColumns[1], countColumns[0])],
@@ -180,6 +197,7 @@ const sections = [
   ["stalls", "Stalls", stalls()],
   ["unrun", "Never ran", profile.unrun.length > 0 && sortableTable(profile.unrun, [placeColumn("From"),
     numberColumn("Instructions", "instructions"), textColumn("Function", "function"), textColumn("Overlay", "overlay")], 1)],
+  !cpuLeads && ["cpu", "CPU", cpuFunctions()],
   ["source", "Source", profile.instructions.length > 0 && listing()],
 ].filter((section) => section?.[2]);
 

@@ -1,0 +1,197 @@
+#include "rdp/command.h"
+
+#include <rcpsim/frames.h>
+#include <rcpsim/rom.h>
+#include <rcpsim/util/array.h>
+#include <rcpsim/util/try.h>
+
+#include <sys/param.h>
+
+/* A chip that works for this share of a frame sets its pace, whatever its length. */
+enum { FULL_PERCENT = 90 };
+
+struct rcpsim_frame_log {
+    rcpsim_console_t *console;
+    rcpsim_frame_t *rows;
+    size_t count;
+    bool out_of_memory;
+
+    /* Of the frame under way: */
+    uint64_t start;
+    rcpsim_report_t before;
+    uint64_t other_wait_cycles, starved_cycles;
+
+    uint64_t rdp_end;
+    bool rdp_expects_more;
+};
+
+rcpsim_pace_t rcpsim_frame_busiest(const rcpsim_frame_t *frame)
+{
+    rcpsim_pace_t busiest = RCPSIM_PACE_CPU;
+    for (rcpsim_pace_t chip = RCPSIM_PACE_RSP; chip < RCPSIM_CHIP_COUNT; chip++) {
+        busiest = frame->work[chip] > frame->work[busiest] ? chip : busiest;
+    }
+    return busiest;
+}
+
+static uint64_t fields_of(const rcpsim_frame_t *frame)
+{
+    return (frame->cycles + frame->field_cycles / 2) / frame->field_cycles;
+}
+
+uint64_t rcpsim_frame_badness(const rcpsim_frame_t *frame)
+{
+    uint64_t work = frame->work[rcpsim_frame_busiest(frame)];
+    return (uint64_t)frame->whole << 63 | MIN(fields_of(frame), 0x7FFFFF) << 40 |
+           MIN(work, 0xFFFFFFFFFF);
+}
+
+/* Short of filling a frame, a chip sets the pace if its work alone misses the retrace before. */
+static rcpsim_pace_t pace_of(const rcpsim_frame_t *frame)
+{
+    rcpsim_pace_t busiest = rcpsim_frame_busiest(frame);
+    uint64_t work = frame->work[busiest];
+    uint64_t fields = fields_of(frame);
+    if (100 * work >= FULL_PERCENT * frame->cycles) {
+        return busiest;
+    }
+    if (fields <= 1) {
+        return fields == 1 ? RCPSIM_PACE_VIDEO : RCPSIM_PACE_NONE;
+    }
+    return work > (fields - 1) * frame->field_cycles ? busiest : RCPSIM_PACE_NONE;
+}
+
+static void take_differences(rcpsim_frame_t *row, const rcpsim_report_t *before,
+                             const rcpsim_report_t *now)
+{
+    row->cpu.instructions = now->cpu.instructions - before->cpu.instructions;
+    row->cpu.memory_cycles = now->cpu.memory_cycles - before->cpu.memory_cycles;
+    for (size_t wait = 0; wait < RCPSIM_CPU_WAIT_COUNT; wait++) {
+        row->cpu.wait_cycles[wait] = now->cpu.wait_cycles[wait] - before->cpu.wait_cycles[wait];
+    }
+    row->rsp.cycles = now->rsp.cycles - before->rsp.cycles;
+    row->rsp.dma_wait_cycles = now->rsp.dma_wait_cycles - before->rsp.dma_wait_cycles;
+    row->rsp.fifo_wait_cycles = now->rsp.fifo_wait_cycles - before->rsp.fifo_wait_cycles;
+    row->rdp.commands = now->rdp.commands - before->rdp.commands;
+    row->rdp.pixels = now->rdp.pixels - before->rdp.pixels;
+    row->rdp.memory_cycles =
+        now->rdp.by_cause[RCPSIM_RDP_MEMORY] - before->rdp.by_cause[RCPSIM_RDP_MEMORY];
+    uint64_t waits = row->rsp.fifo_wait_cycles + row->rsp.other_wait_cycles;
+    row->work[RCPSIM_PACE_CPU] = now->cpu.cycles - before->cpu.cycles;
+    row->work[RCPSIM_PACE_RSP] = row->rsp.cycles - MIN(waits, row->rsp.cycles);
+    row->work[RCPSIM_PACE_RDP] = now->rdp.cycles - before->rdp.cycles;
+}
+
+/* libdragon's waits all keep an eye on the RSP, for its assertions. A loop cannot be waiting for a
+ * chip that is at rest: only an interrupt will end it. */
+static void limit_wait_for_rsp(rcpsim_frame_t *row)
+{
+    uint64_t *wait = &row->cpu.wait_cycles[RCPSIM_CPU_WAITS_FOR_RSP];
+    uint64_t excess = *wait - MIN(*wait, row->rsp.cycles);
+    *wait -= excess;
+    row->cpu.wait_cycles[RCPSIM_CPU_WAITS_FOR_INTERRUPT] += excess;
+}
+
+/* The RDP has been idle up to `cycle`, if its last command ended before. */
+static void count_starving(rcpsim_frame_log_t *log, uint64_t cycle)
+{
+    if (cycle > log->rdp_end) {
+        log->starved_cycles += log->rdp_expects_more ? cycle - log->rdp_end : 0;
+        log->rdp_end = cycle;
+    }
+}
+
+static void end_frame(rcpsim_frame_log_t *log, uint64_t cycle, uint32_t number, bool whole)
+{
+    count_starving(log, cycle);
+    rcpsim_frame_t row = {.number = number,
+                          .whole = whole && number > 1,
+                          .start = log->start,
+                          .cycles = cycle - log->start,
+                          .field_cycles = MAX(rcpsim_console_field_cycles(log->console), 1),
+                          .rsp.other_wait_cycles = log->other_wait_cycles,
+                          .rdp.starved_cycles = log->starved_cycles};
+    rcpsim_report_t now;
+    rcpsim_console_report(log->console, &now);
+    take_differences(&row, &log->before, &now);
+    limit_wait_for_rsp(&row);
+    row.pace = pace_of(&row);
+    log->start = cycle;
+    log->before = now;
+    log->other_wait_cycles = log->starved_cycles = 0;
+    if (array_grow(&log->rows, log->count, sizeof row)) {
+        log->rows[log->count++] = row;
+    } else {
+        log->out_of_memory = true;
+    }
+}
+
+static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
+{
+    (void)console;
+    rcpsim_frame_log_t *log = user;
+    if (event->kind == RCPSIM_EVENT_RDP_COMMAND_END) {
+        count_starving(log, event->cycle - event->command.cycles);
+        log->rdp_end = event->cycle;
+        log->rdp_expects_more = rdp_opcode(event->command.words[0]) != RDP_OP_SYNC_FULL;
+    } else if (event->kind == RCPSIM_EVENT_FRAME) {
+        end_frame(log, event->cycle, event->frame.number, event->frame.whole);
+    } else if (event->poll.waits_for == RCPSIM_WAITS_FOR_OTHER) {
+        log->other_wait_cycles += event->poll.cycles;
+    }
+}
+
+rcpsim_result_t rcpsim_frame_log_open(rcpsim_console_t *console, rcpsim_frame_log_t **log,
+                                      rcpsim_error_t *error)
+{
+    rcpsim_frame_log_t *opened = *log = calloc(1, sizeof *opened);
+    if (!opened) {
+        return NO_MEMORY(error);
+    }
+    opened->console = console;
+    opened->start = rcpsim_console_cycle(console);
+    rcpsim_console_report(console, &opened->before);
+    rcpsim_result_t result = rcpsim_console_observe(
+        console,
+        RCPSIM_EVENT_BIT(RCPSIM_EVENT_FRAME) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END) |
+            RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL),
+        observe, opened, error);
+    if (result != RCPSIM_OK) {
+        free(opened);
+        *log = NULL;
+    }
+    return result;
+}
+
+void rcpsim_frame_log_close(rcpsim_frame_log_t *log)
+{
+    if (log) {
+        rcpsim_console_observe(log->console, 0, observe, log, NULL);
+        free(log->rows);
+        free(log);
+    }
+}
+
+const rcpsim_frame_t *rcpsim_frame_log_rows(const rcpsim_frame_log_t *log, size_t *count)
+{
+    *count = log->count;
+    return log->rows;
+}
+
+rcpsim_result_t rcpsim_frame_log_finish(rcpsim_frame_log_t *log, rcpsim_error_t *error)
+{
+    /* A run that ends with its frame may go a few cycles over. */
+    enum { OVERRUN_CYCLES = 1000 };
+    uint64_t cycle = rcpsim_console_cycle(log->console);
+    uint32_t number = rcpsim_console_frame(log->console);
+    if (number > 0 && (log->count == 0 || cycle > log->start + OVERRUN_CYCLES)) {
+        end_frame(log, cycle, number, false);
+    }
+    return log->out_of_memory ? NO_MEMORY(error) : RCPSIM_OK;
+}
+
+const char *rcpsim_pace_name(rcpsim_pace_t pace)
+{
+    static const char *const names[RCPSIM_PACE_COUNT] = {"cpu", "rsp", "rdp", "video", "none"};
+    return pace < RCPSIM_PACE_COUNT ? names[pace] : "unknown";
+}
