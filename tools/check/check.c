@@ -161,7 +161,8 @@ static void print_summary(const check_options_t *options, const rcpsim_job_t *jo
                           const rcpsim_console_t *console, const rcpsim_checker_t *checker)
 {
     rcpsim_status_t status = status_of(console);
-    bool cut_short = status == RCPSIM_CYCLE_LIMIT && rcpsim_checker_has_given_up(checker);
+    bool cut_short = (status == RCPSIM_CYCLE_LIMIT || status == RCPSIM_PAUSED) &&
+                     rcpsim_checker_has_given_up(checker);
     printf("%s: %s after %s cycles", cli_safe(rcpsim_job_name(job)).text,
            cut_short ? "cut short" : rcpsim_status_name(status),
            cli_count(rcpsim_console_cycle(console)).text);
@@ -186,6 +187,10 @@ static int report(const check_options_t *options, const rcpsim_job_t *job,
 {
     if (options->json) {
         json_t *object = cli_report_json(job, console);
+        /* Only a crash of the CPU's pauses the run. */
+        if (status_of(console) == RCPSIM_PAUSED) {
+            json_object_set_new(object, "status", json_string(rcpsim_status_name(RCPSIM_ASSERT)));
+        }
         json_object_set_new(object, "findings", findings_json(checker));
         cli_json_set_integer(object, "accepted", rcpsim_checker_accepted(checker));
         cli_json_set_integer(object, "stress_runs", stress_runs(options, console));

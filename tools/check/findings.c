@@ -13,15 +13,17 @@ static void print_list_address(const rcpsim_symbols_t *symbols, uint32_t address
     rcpsim_symbol_t symbol;
     printf("0x%06X", address);
     if (rcpsim_symbols_at_rdram(symbols, address, &symbol)) {
-        printf(" (%s+0x%X)", symbol.name, address - symbol.value);
+        printf(" (%s+0x%X)", cli_safe(symbol.name).text, address - symbol.value);
     }
 }
 
-static void print_code(const rcpsim_symbols_t *symbols, const rcpsim_place_t *place)
+static void print_code(const rcpsim_symbols_t *symbols, const rcpsim_site_t *site,
+                       const rcpsim_place_t *place)
 {
-    printf("    PC 0x%03X", place->pc);
+    printf(site->has_pc ? "    PC 0x%03X" : "    CPU 0x%08X",
+           site->has_pc ? place->pc : site->cpu_pc);
     if (place->label) {
-        printf(" in %s+0x%X", place->label, place->label_offset);
+        printf(" in %s+0x%X", cli_safe(place->label).text, place->label_offset);
     }
     if (place->file) {
         printf(", %s:%u", place->file, place->line);
@@ -37,8 +39,8 @@ static void print_site(const rcpsim_symbols_t *symbols, const char *event,
                        const rcpsim_site_t *site, const rcpsim_place_t *place)
 {
     printf("  %s%sat cycle %s\n", event, *event ? " " : "", cli_count(site->cycle).text);
-    if (site->has_pc) {
-        print_code(symbols, place);
+    if (site->has_pc || site->has_cpu_pc) {
+        print_code(symbols, site, place);
     }
     if (site->has_rdp_command) {
         printf("    RDP command %s (%016" PRIX64 ") at 0x%06X\n",
@@ -60,8 +62,12 @@ static void print_finding(const rcpsim_symbols_t *symbols, const rcpsim_finding_
     const rcpsim_site_t *site = &finding->site;
     printf("%s: %s: %s.\n", rcpsim_severity_name(finding->severity), finding->check->name,
            cli_safe(finding->message).text);
-    if (site->has_pc || site->has_command || site->has_rdp_command) {
-        print_site(symbols, "", site, &finding->place);
+    char frame[32] = "";
+    if (finding->frame) {
+        snprintf(frame, sizeof frame, "in frame %u,", finding->frame);
+    }
+    if (*frame || site->has_pc || site->has_command || site->has_rdp_command) {
+        print_site(symbols, frame, site, &finding->place);
     }
     if (finding->earlier_event) {
         print_site(symbols, finding->earlier_event, &finding->earlier, &finding->earlier_place);
@@ -112,6 +118,9 @@ static void add_site(json_t *object, const rcpsim_site_t *site, const rcpsim_pla
     if (site->has_pc) {
         cli_json_set_integer(object, "pc", site->pc);
     }
+    if (site->has_cpu_pc) {
+        cli_json_set_integer(object, "cpu_pc", site->cpu_pc);
+    }
     if (place->overlay_name) {
         json_object_set_new(object, "overlay", cli_json_text(place->overlay_name));
     }
@@ -151,6 +160,9 @@ static json_t *finding_json(const rcpsim_finding_t *finding)
         json_t *earlier = json_pack("{ss}", "event", finding->earlier_event);
         add_site(earlier, &finding->earlier, &finding->earlier_place);
         json_object_set_new(object, "earlier", earlier);
+    }
+    if (finding->frame) {
+        cli_json_set_integer(object, "frame", finding->frame);
     }
     cli_json_set_integer(object, "count", finding->count);
     cli_json_set_integer(object, "last_cycle", finding->last_cycle);

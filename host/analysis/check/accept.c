@@ -5,15 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The PC if there is one, else the address of the list's command or the RDP's. */
+/* The CPU's or the RSP's PC if there is one, else the address of the list's command or the RDP's.
+ */
 static uint32_t address_of(const rcpsim_site_t *site)
 {
+    if (site->has_cpu_pc) {
+        return site->cpu_pc;
+    }
     return site->has_pc ? site->pc : site->has_command ? site->command_address : site->rdp_address;
 }
 
 static bool has_place(const rcpsim_site_t *site)
 {
-    return site->has_pc || site->has_command || site->has_rdp_command;
+    return site->has_pc || site->has_cpu_pc || site->has_command || site->has_rdp_command;
 }
 
 static bool is_number(const char *text, uint32_t value)

@@ -6,13 +6,6 @@
 
 #define RUNNING UINT64_MAX
 
-static uint64_t commands_so_far(const rcpsim_checker_t *checker)
-{
-    rcpsim_tracker_summary_t summary;
-    rcpsim_tracker_summary(checker->tracker, &summary);
-    return summary.commands;
-}
-
 void check_note_cause(const check_context_t *context, rcpsim_finding_t *finding,
                       const check_occurrence_t *occurrence, const rcpsim_site_t *site)
 {
@@ -37,7 +30,7 @@ void check_note_cause(const check_context_t *context, rcpsim_finding_t *finding,
         memmove(&checker->causes[oldest], &checker->causes[oldest + 1],
                 (--checker->cause_count - oldest) * sizeof *checker->causes);
     }
-    uint64_t first = site->has_command ? site->command_index : commands_so_far(checker);
+    uint64_t first = site->has_command ? site->command_index : check_commands_so_far(context);
     checker->causes[checker->cause_count++] =
         (check_cause_t){.finding = finding,
                         .stage = context->group->stage,
@@ -49,11 +42,11 @@ void check_note_cause(const check_context_t *context, rcpsim_finding_t *finding,
                         .end_command = one_command ? first + 1 : RUNNING};
 }
 
-void check_end_causes(rcpsim_checker_t *checker)
+void check_end_causes(rcpsim_checker_t *checker, uint64_t commands)
 {
     for (size_t i = 0; i < checker->cause_count; i++) {
         if (checker->causes[i].end_command == RUNNING) {
-            checker->causes[i].end_command = commands_so_far(checker);
+            checker->causes[i].end_command = commands;
         }
     }
 }

@@ -45,6 +45,7 @@ struct rcpsim_checker {
     size_t finding_count;
     uint64_t accepted;
     bool given_up;
+    uint64_t earlier_surprises;             /* the tracker's, before this task */
     check_cause_t causes[CHECK_CAUSES_MAX]; /* the oldest first */
     size_t cause_count;
 };
@@ -55,7 +56,7 @@ void check_note_cause(const check_context_t *context, rcpsim_finding_t *finding,
 bool check_fold_into_cause(const check_context_t *context, const check_occurrence_t *occurrence,
                            const rcpsim_site_t *site, rcpsim_severity_t severity);
 /* A new task begins, which no earlier mistake has spoilt. */
-void check_end_causes(rcpsim_checker_t *checker);
+void check_end_causes(rcpsim_checker_t *checker, uint64_t commands);
 
 /* Whether the user has accepted this check at this site, whose code is at `place`. */
 bool check_is_accepted(const check_slot_t *slot, const rcpsim_site_t *site,

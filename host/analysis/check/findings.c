@@ -1,6 +1,8 @@
 /* Recording and folding findings. */
 #include "host/analysis/check/checker.h"
 
+#include <rcpsim/rom.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/param.h>
@@ -41,6 +43,12 @@ static void locate(const check_context_t *context, const rcpsim_site_t *site, rc
     if (site->has_pc) {
         rcpsim_symbols_locate(check_symbols(context), site->pc, site->code_origin, place);
     }
+    rcpsim_symbol_t symbol;
+    if (site->has_cpu_pc &&
+        rcpsim_symbols_at_rdram(check_symbols(context), site->cpu_pc, &symbol)) {
+        place->function = place->label = symbol.name;
+        place->function_offset = place->label_offset = (site->cpu_pc & 0x1FFFFFFF) - symbol.value;
+    }
 }
 
 void check_report(check_context_t *context, const check_occurrence_t *occurrence,
@@ -76,6 +84,7 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
         finding->severity = severity;
         finding->advice = occurrence->advice ? occurrence->advice : finding->check->advice;
         finding->site = *site;
+        finding->frame = rcpsim_console_frame(context->console);
         finding->has_slack = occurrence->has_slack;
         finding->slack_cycles = occurrence->slack_cycles;
         if (occurrence->earlier && occurrence->earlier_event) {

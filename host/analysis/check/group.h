@@ -45,6 +45,7 @@ typedef enum {
 
 typedef struct check_group {
     check_stage_t stage;
+    bool needs_rom;
     const rcpsim_check_t *checks; /* `check` below is an index into these */
     size_t check_count;
     size_t state_size;
@@ -92,6 +93,34 @@ rcpsim_site_t check_rdp_site(const check_context_t *context, const rcpsim_event_
 /* Whether the tracker has understood every call and return of the list so far. */
 bool check_calls_are_known(const check_context_t *context);
 
+uint64_t check_commands_so_far(const check_context_t *context);
+/* Of the latest command; before one, that of the job's microcode. */
+rcpsim_family_t check_family(const check_context_t *context);
+/* NULL before a task's first. */
+const rcpsim_list_command_t *check_current_command(const check_context_t *context);
+check_context_t *check_context_of(rcpsim_checker_t *checker, const check_group_t *group);
+
+static inline bool check_is_rom(const check_context_t *context)
+{
+    return context->job && rcpsim_job_kind(context->job) == RCPSIM_JOB_ROM;
+}
+
+/* Whether a state that began at `cycle` is how things end. A ROM's run stops in mid-stride, so
+ * there it must have lasted. */
+static inline bool check_is_lasting(const check_context_t *context, uint64_t cycle)
+{
+    return !check_is_rom(context) ||
+           rcpsim_console_cycle(context->console) > cycle + RCPSIM_CLOCK_HZ / 2;
+}
+
+static inline rcpsim_site_t check_cpu_site(uint64_t cycle, uint32_t pc)
+{
+    return (rcpsim_site_t){.cycle = cycle, .has_cpu_pc = true, .cpu_pc = pc};
+}
+
+/* The ROM's CPU at the instruction under way; with no ROM, the host, which has no place. */
+rcpsim_site_t check_host_site(const check_context_t *context, uint64_t cycle);
+
 /* A display-list command by itself. */
 rcpsim_site_t check_list_site(const rcpsim_list_command_t *command);
 
@@ -101,6 +130,9 @@ typedef struct {
 
 /* An offset in DMEM, or 0x1000 + one in IMEM, as "DMEM 0x120 (table+0x20)". */
 check_text_t check_sp_address(const check_context_t *context, uint32_t offset);
+
+/* An address in RDRAM, as "0x012340 (matrices+0x40)". */
+check_text_t check_rdram_address(const check_context_t *context, uint32_t address);
 
 /* NULL without a job, which every query of symbols accepts. */
 static inline const rcpsim_symbols_t *check_symbols(const check_context_t *context)
@@ -121,5 +153,5 @@ static inline bool check_ranges_overlap(check_range_t a, check_range_t b)
 /* A key that folds by instruction. */
 static inline uint64_t check_code_key(const rcpsim_site_t *site)
 {
-    return (uint64_t)site->code_origin << 32 | site->pc;
+    return (uint64_t)site->code_origin << 32 | (site->has_cpu_pc ? site->cpu_pc : site->pc);
 }

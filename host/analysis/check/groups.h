@@ -5,6 +5,7 @@
 
 extern const check_group_t check_outcome_group;
 extern const check_group_t check_assertion_group;
+extern const check_group_t check_cpu_group;
 extern const check_group_t check_task_group;
 extern const check_group_t check_write_group;
 extern const check_group_t check_list_group;

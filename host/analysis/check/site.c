@@ -1,6 +1,8 @@
 /* Says where something happened. */
 #include "host/analysis/check/checker.h"
 
+#include <rcpsim/cpu.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -41,11 +43,49 @@ rcpsim_site_t check_rdp_site(const check_context_t *context, const rcpsim_event_
     return site;
 }
 
-bool check_calls_are_known(const check_context_t *context)
+rcpsim_site_t check_host_site(const check_context_t *context, uint64_t cycle)
+{
+    return check_is_rom(context) ? check_cpu_site(cycle, rcpsim_console_cpu_pc(context->console))
+                                 : (rcpsim_site_t){.cycle = cycle};
+}
+
+static rcpsim_tracker_summary_t summary_of(const check_context_t *context)
 {
     rcpsim_tracker_summary_t summary;
     rcpsim_tracker_summary(context->checker->tracker, &summary);
-    return summary.family != RCPSIM_FAMILY_UNKNOWN && !summary.surprises;
+    return summary;
+}
+
+bool check_calls_are_known(const check_context_t *context)
+{
+    rcpsim_tracker_summary_t summary = summary_of(context);
+    return summary.family != RCPSIM_FAMILY_UNKNOWN &&
+           summary.surprises == context->checker->earlier_surprises;
+}
+
+uint64_t check_commands_so_far(const check_context_t *context)
+{
+    return summary_of(context).commands;
+}
+
+rcpsim_family_t check_family(const check_context_t *context)
+{
+    const rcpsim_list_command_t *command = check_current_command(context);
+    return command ? command->family : summary_of(context).family;
+}
+
+const rcpsim_list_command_t *check_current_command(const check_context_t *context)
+{
+    return rcpsim_tracker_current(context->checker->tracker);
+}
+
+check_context_t *check_context_of(rcpsim_checker_t *checker, const check_group_t *group)
+{
+    check_context_t *context = checker->contexts;
+    while (context->group != group) {
+        context++;
+    }
+    return context;
 }
 
 rcpsim_site_t check_list_site(const rcpsim_list_command_t *command)
@@ -68,6 +108,19 @@ check_text_t check_sp_address(const check_context_t *context, uint32_t offset)
     } else {
         snprintf(name.text, sizeof name.text, "DMEM 0x%03X (%.60s+0x%X)", offset, symbol.name,
                  offset - symbol.value);
+    }
+    return name;
+}
+
+check_text_t check_rdram_address(const check_context_t *context, uint32_t address)
+{
+    check_text_t name;
+    rcpsim_symbol_t symbol;
+    if (rcpsim_symbols_at_rdram(check_symbols(context), address, &symbol)) {
+        snprintf(name.text, sizeof name.text, "0x%06X (%.60s+0x%X)", address, symbol.name,
+                 address - symbol.value);
+    } else {
+        snprintf(name.text, sizeof name.text, "0x%06X", address);
     }
     return name;
 }

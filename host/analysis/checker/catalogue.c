@@ -7,8 +7,9 @@
 #include <rcpsim/util/array.h>
 
 static const check_group_t *const groups[] = {
-    &check_outcome_group, &check_assertion_group, &check_rsp_group,    &check_task_group,
-    &check_write_group,   &check_list_group,      &check_stress_group, NULL};
+    &check_outcome_group, &check_assertion_group, &check_cpu_group,
+    &check_rsp_group,     &check_task_group,      &check_write_group,
+    &check_list_group,    &check_stress_group,    NULL};
 
 const check_group_t *check_group_at(size_t index)
 {

@@ -19,7 +19,10 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         }
         if (checker->task.type != RCPSIM_TASK_AUDIO &&
             !(checker->task.flags & RCPSIM_TASK_YIELDED)) {
-            check_end_causes(checker);
+            rcpsim_tracker_summary_t summary;
+            rcpsim_tracker_summary(checker->tracker, &summary);
+            checker->earlier_surprises = summary.surprises;
+            check_end_causes(checker, summary.commands);
         }
     }
     for (check_context_t **context = checker->listeners[event->kind]; *context; context++) {
@@ -29,6 +32,9 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
 
 static bool is_active(const check_context_t *context)
 {
+    if (context->group->needs_rom && !check_is_rom(context)) {
+        return false;
+    }
     for (uint32_t check = 0; check < context->group->check_count; check++) {
         if (check_enabled(context, check)) {
             return true;
@@ -90,8 +96,10 @@ static bool add_groups(rcpsim_checker_t *checker, const rcpsim_job_t *job)
         for (size_t i = 0; i < group->check_count; i++) {
             slot++->severity = group->checks[i].severity;
         }
-        if (group->start) {
-            group->start(context);
+    }
+    for (size_t i = 0; i < checker->group_count; i++) {
+        if (checker->contexts[i].group->start) {
+            checker->contexts[i].group->start(&checker->contexts[i]);
         }
     }
     return true;
@@ -191,25 +199,16 @@ rcpsim_result_t rcpsim_checker_accept(rcpsim_checker_t *checker, const char *tex
                        text);
 }
 
-static check_context_t *context_of(rcpsim_checker_t *checker, const check_group_t *group)
-{
-    check_context_t *context = checker->contexts;
-    while (context->group != group) {
-        context++;
-    }
-    return context;
-}
-
 rcpsim_result_t rcpsim_checker_assert(rcpsim_checker_t *checker, const char *assertion,
                                       rcpsim_error_t *error)
 {
-    return check_add_assertion(context_of(checker, &check_assertion_group), assertion, error);
+    return check_add_assertion(check_context_of(checker, &check_assertion_group), assertion, error);
 }
 
 rcpsim_result_t rcpsim_checker_stress(rcpsim_checker_t *checker, uint32_t runs, uint32_t seed,
                                       rcpsim_error_t *error)
 {
-    return check_stress(context_of(checker, &check_stress_group), runs, seed, error);
+    return check_stress(check_context_of(checker, &check_stress_group), runs, seed, error);
 }
 
 void rcpsim_checker_finish(rcpsim_checker_t *checker, rcpsim_status_t status)

@@ -45,7 +45,9 @@ typedef struct {
     uint32_t rdp_address;   /* where the RDP fetched the command: RDRAM, or RCPSIM_DMEM + offset */
     uint64_t rdp_command;   /* its first word */
     uint64_t command_index; /* of the display-list command */
-    uint64_t reserved[3];
+    bool has_cpu_pc;
+    uint32_t cpu_pc; /* virtual */
+    uint64_t reserved[2];
 } rcpsim_site_t;
 
 /* Occurrences of one check that merely follow from a finding, and are not findings themselves. */
@@ -72,6 +74,7 @@ typedef struct {
     bool has_slack;
     uint64_t slack_cycles; /* for a race: the least by which it was won, or 0 if once it was lost */
     char accept[RCPSIM_FINDING_TEXT_SIZE]; /* what rcpsim_checker_accept would take for it */
+    uint32_t frame;                        /* of a ROM, when it was first found; else 0 */
     uint32_t consequence_count;
     rcpsim_consequence_t consequences[RCPSIM_CONSEQUENCES_MAX];
 } rcpsim_finding_t;
@@ -107,8 +110,8 @@ RCPSIM_API uint64_t rcpsim_checker_accepted(const rcpsim_checker_t *checker);
 RCPSIM_API rcpsim_result_t rcpsim_checker_assert(rcpsim_checker_t *checker, const char *assertion,
                                                  rcpsim_error_t *error);
 
-/* Whether the display list has been found to have no end. Nothing more is reported then, so there
- * is no point in running on to the cycle limit. */
+/* Whether the display list has been found to have no end, or the CPU has crashed. Nothing more is
+ * reported then, so there is no point in running on. A crash also pauses the run. */
 RCPSIM_API bool rcpsim_checker_has_given_up(const rcpsim_checker_t *checker);
 
 /* Call once after the last run, with its status: some mistakes show only at the end. */

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t address; /* physical */
     uint8_t bytes[RCPSIM_CPU_LINE_SIZE];
     bool dirty;
+    bool watched;        /* see rcpsim_console_watch_line */
     uint32_t dirtied_pc; /* of the first store since it was clean */
     uint64_t dirtied_cycle;
     uint64_t reserved[2];
@@ -41,6 +42,9 @@ RCPSIM_API size_t rcpsim_console_read_virtual(const rcpsim_console_t *console, u
 /* Whether the data cache holds the physical `address`. If so fills in `line`. */
 RCPSIM_API bool rcpsim_console_cached_line(const rcpsim_console_t *console, uint32_t address,
                                            rcpsim_cpu_line_t *line);
+/* The same for the first line that it holds of those from `address` up to `end`. */
+RCPSIM_API bool rcpsim_console_next_cached_line(const rcpsim_console_t *console, uint32_t address,
+                                                uint32_t end, rcpsim_cpu_line_t *line);
 /* While the line that holds the physical `address` is watched, each load that hits it sends
  * CPU_LINE_READ. The watch ends when the line leaves the cache. */
 RCPSIM_API void rcpsim_console_watch_line(rcpsim_console_t *console, uint32_t address,

@@ -198,11 +198,23 @@ bool rcpsim_console_cached_line(const rcpsim_console_t *console, uint32_t addres
         const cpu_line_t *found = &cpu->data_lines[index];
         *line = (rcpsim_cpu_line_t){.address = found->address,
                                     .dirty = found->dirty,
+                                    .watched = found->watched,
                                     .dirtied_pc = found->dirtied_pc,
                                     .dirtied_cycle = cpu_to_clock(found->dirtied_cycle)};
         memcpy(line->bytes, &cpu->data[index * CPU_DATA_LINE], CPU_DATA_LINE);
     }
     return index >= 0;
+}
+
+bool rcpsim_console_next_cached_line(const rcpsim_console_t *console, uint32_t address,
+                                     uint32_t end, rcpsim_cpu_line_t *line)
+{
+    for (uint64_t at = address & -CPU_DATA_LINE; at < end; at += CPU_DATA_LINE) {
+        if (find_line(&console->cpu, (uint32_t)at) >= 0) {
+            return rcpsim_console_cached_line(console, (uint32_t)at, line);
+        }
+    }
+    return false;
 }
 
 void rcpsim_console_watch_line(rcpsim_console_t *console, uint32_t address, bool watched)

@@ -134,7 +134,8 @@ static void finish(check_context_t *context, rcpsim_status_t status)
 {
     list_checks_t *checks = context->state;
     flow_finish(context, &checks->list, status);
-    if (status == RCPSIM_DONE && checks->list.commands && checks->unsynced) {
+    if (status == RCPSIM_DONE && checks->list.commands && checks->unsynced &&
+        check_is_lasting(context, checks->last_drawing.cycle)) {
         check_occurrence_t occurrence = {.check = CHECK_FULL_SYNC,
                                          .site = &checks->list.here,
                                          .earlier_event = "last drawing",

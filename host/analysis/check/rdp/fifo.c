@@ -308,7 +308,7 @@ static void register_written(check_context_t *context, const rcpsim_event_t *eve
         return;
     }
     rcpsim_site_t site = event->access.by_host
-                             ? (rcpsim_site_t){.cycle = event->cycle}
+                             ? check_host_site(context, event->cycle)
                              : check_rsp_site(context, event->cycle, event->access.pc);
     if (index == RCPSIM_DPC_START) {
         start_written(context, &site, event->access.value & DPC_ADDRESS_MASK);
@@ -374,10 +374,12 @@ static void finish(check_context_t *context, rcpsim_status_t status)
     if (status == RCPSIM_PAUSED || status == RCPSIM_ASSERT) {
         return;
     }
-    if (peek(context, RCPSIM_DPC_STATUS) & RCPSIM_DPC_FROZEN) {
+    if (peek(context, RCPSIM_DPC_STATUS) & RCPSIM_DPC_FROZEN &&
+        check_is_lasting(context, fifo->freeze_site.cycle)) {
         check_occurrence_t occurrence = at(FIFO_FROZEN, &fifo->freeze_site, NULL, NULL);
         check_report(context, &occurrence, "The RDP is frozen here, and stays so to the end");
-    } else if (status == RCPSIM_DONE && fifo->fetched_bytes > fifo->executed_bytes) {
+    } else if (status == RCPSIM_DONE && fifo->fetched_bytes > fifo->executed_bytes &&
+               check_is_lasting(context, fifo->end_site.cycle)) {
         check_occurrence_t occurrence = at(FIFO_PARTIAL_COMMAND, &fifo->end_site, NULL, NULL);
         check_report(context, &occurrence,
                      "The last transfer ends %u bytes into a command, whose rest never comes",

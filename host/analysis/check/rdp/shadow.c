@@ -193,6 +193,12 @@ static void before_primitive(check_context_t *context, const uint64_t *words)
     sync_before_primitive(context, &primitive, &sampled);
 }
 
+/* libdragon tells its validator things through an opcode that the RDP ignores. */
+static bool is_debug_marker(uint64_t word)
+{
+    return word >> 48 == 0xF101 || word >> 48 == 0xF102;
+}
+
 static void before_command(check_context_t *context, const rcpsim_event_t *event)
 {
     rdp_shadow_t *shadow = context->state;
@@ -216,8 +222,8 @@ static void before_command(check_context_t *context, const rcpsim_event_t *event
         shadow->tile_sizes[tile] = shadow->command;
     } else if (opcode == RDP_OP_SET_TILE_SIZE) {
         shadow->tile_sizes[tile] = shadow->command;
-    } else if (!shadow_flag(context, !rdp_is_defined(opcode), CHECK_UNKNOWN_COMMAND, NULL,
-                            "0x%02X is not an RDP opcode", opcode)) {
+    } else if (!shadow_flag(context, !rdp_is_defined(opcode) && !is_debug_marker(word),
+                            CHECK_UNKNOWN_COMMAND, NULL, "0x%02X is not an RDP opcode", opcode)) {
         sync_before_setting(context, word);
         *(opcode == RDP_OP_SET_TILE ? &shadow->tiles[tile] : &shadow->settings[opcode]) =
             shadow->command;

@@ -8,6 +8,12 @@ enum { FAULT_QUEUE, FAULT_RDRAM, FAULT_WRAP, FAULT_LOW_BITS, FAULT_HIGH_BITS };
 /* Above an RDRAM address, and below the bits that make it KSEG0 or KSEG1. */
 #define SEGMENT_BITS 0x1F000000u
 
+static rcpsim_site_t starter_site(const rsp_checks_t *checks, const rcpsim_event_t *event)
+{
+    return checks->host_wrote ? check_host_site(checks->context, event->cycle)
+                              : rsp_checks_here(checks);
+}
+
 static check_occurrence_t fault_at(const rcpsim_site_t *site, uint32_t fault)
 {
     static const char *const advice[] = {
@@ -67,7 +73,7 @@ static void check_dropped_bits(rsp_checks_t *checks, const rcpsim_event_t *event
     uint32_t rdram = checks->written_address[RCPSIM_SP_DRAM_ADDR];
     checks->written_address[RCPSIM_SP_MEM_ADDR] = checks->written_address[RCPSIM_SP_DRAM_ADDR] = 0;
     if ((rdram & SEGMENT_BITS) && !rsp_checks_well_known(checks)) {
-        rcpsim_site_t site = rsp_checks_here(checks);
+        rcpsim_site_t site = starter_site(checks, event);
         check_occurrence_t occurrence = fault_at(&site, FAULT_HIGH_BITS);
         occurrence.milder = RCPSIM_SEVERITY_WARNING;
         check_report(checks->context, &occurrence,
@@ -77,7 +83,7 @@ static void check_dropped_bits(rsp_checks_t *checks, const rcpsim_event_t *event
     if (!((memory | rdram) & 7) || handles_low_bits(checks, event->dma.pc)) {
         return;
     }
-    rcpsim_site_t site = rsp_checks_here(checks);
+    rcpsim_site_t site = starter_site(checks, event);
     check_occurrence_t occurrence = fault_at(&site, FAULT_LOW_BITS);
     bool meant = !(rdram & 7) && rsp_checks_well_known(checks);
     occurrence.milder = meant ? RCPSIM_SEVERITY_HINT : RCPSIM_SEVERITY_WARNING;
@@ -93,8 +99,14 @@ void dma_range_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
     uint32_t size = dma->row_bytes * dma->rows;
     uint32_t rdram_end = dma->rdram_address + size + dma->skip * (dma->rows - 1);
     uint32_t start = dma->memory_address & SP_OFFSET_MASK;
+    /* Boot code fetches zeros from past the end of RDRAM, and clears memory by going round them. */
+    if (checks->host_wrote && check_is_rom(checks->context) &&
+        (dma->to_rdram ? rdram_end <= RCPSIM_RDRAM_SIZE
+                       : dma->rdram_address >= RCPSIM_RDRAM_SIZE)) {
+        return;
+    }
     if (rdram_end > RCPSIM_RDRAM_SIZE) {
-        rcpsim_site_t site = rsp_checks_here(checks);
+        rcpsim_site_t site = starter_site(checks, event);
         check_occurrence_t occurrence = fault_at(&site, FAULT_RDRAM);
         check_report(checks->context, &occurrence,
                      "A transfer %s 0x%06X-0x%06X goes past the end of RDRAM at 0x%X",
@@ -102,7 +114,7 @@ void dma_range_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
                      RCPSIM_RDRAM_SIZE);
     }
     if (start + size > RCPSIM_SP_MEMORY_SIZE) {
-        rcpsim_site_t site = rsp_checks_here(checks);
+        rcpsim_site_t site = starter_site(checks, event);
         check_occurrence_t occurrence = fault_at(&site, FAULT_WRAP);
         check_report(checks->context, &occurrence,
                      "A transfer of 0x%X bytes at %s 0x%03X runs past its end and wraps to its "

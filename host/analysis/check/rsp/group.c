@@ -62,6 +62,7 @@ static void start(check_context_t *context)
 {
     rsp_checks_t *checks = context->state;
     checks->context = context;
+    checks->suspects = suspects_of(context);
     context->filter = &checks->filter;
     ownership_start(checks);
     shadow_unset_all(&checks->shadow);
@@ -98,6 +99,21 @@ static void start_task(rsp_checks_t *checks)
     marks_follow_all(checks);
 }
 
+static inline bool has_suspects(const rsp_checks_t *checks)
+{
+    return checks->suspects && checks->suspects->count;
+}
+
+static void follow_suspects(rsp_checks_t *checks, bool reads, rsp_span_t span)
+{
+    if (reads) {
+        rcpsim_site_t site = rsp_checks_here(checks);
+        suspects_use(checks->suspects, &site, span.start, span.size);
+    } else {
+        suspects_overwrite(checks->suspects, span.start, span.size);
+    }
+}
+
 static inline void access_memory(rsp_checks_t *checks, const checked_op_t *op)
 {
     rsp_shadow_t *shadow = &checks->shadow;
@@ -110,6 +126,9 @@ static inline void access_memory(rsp_checks_t *checks, const checked_op_t *op)
     rsp_span_t span = rsp_op_span(isa, address);
     if (checks->ownership.count && span.size) {
         ownership_access(checks, load ? ACCESS_LOAD : ACCESS_STORE, span);
+    }
+    if (has_suspects(checks)) {
+        follow_suspects(checks, load, span);
     }
     if (!shadow_may_be_unset(shadow, span) &&
         !(shadow->scalar_mask & (op->scalar_reads | op->scalar_writes)) &&
@@ -163,6 +182,9 @@ static inline void step(rsp_checks_t *checks, const rcpsim_event_t *event)
     if (!checks->has_code[pc / 4]) {
         code_report_missing(checks);
     }
+    if (has_suspects(checks) && checks->suspects->bytes[(SP_IMEM_BIT + pc) / 8]) {
+        follow_suspects(checks, true, (rsp_span_t){SP_IMEM_BIT + pc, 4});
+    }
     if (checks->ownership.into_imem) {
         ownership_access(checks, ACCESS_FETCH, (rsp_span_t){pc, 4});
     }
@@ -209,6 +231,15 @@ static void queue_transfer(rsp_checks_t *checks, const rcpsim_event_t *event)
     }
 }
 
+static void end_transfer(rsp_checks_t *checks, const rcpsim_event_t *event)
+{
+    ownership_end(checks, event);
+    if (has_suspects(checks) && !event->dma.to_rdram) {
+        (event->dma.memory_address & SP_IMEM_BIT ? marks_follow_code : marks_follow_data)(
+            checks, transfer_span(&event->dma));
+    }
+}
+
 static void observe(check_context_t *context, const rcpsim_event_t *event)
 {
     rsp_checks_t *checks = context->state;
@@ -224,10 +255,11 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
         if (event->access.by_host && event->access.index == RCPSIM_DPC_END) {
             note_host_loads(checks);
         }
+        checks->host_wrote = event->access.by_host;
         dma_range_write(checks, event);
         break;
     case RCPSIM_EVENT_DMA_QUEUED: queue_transfer(checks, event); break;
-    case RCPSIM_EVENT_DMA_END: ownership_end(checks, event); break;
+    case RCPSIM_EVENT_DMA_END: end_transfer(checks, event); break;
     case RCPSIM_EVENT_RDP_FETCH: shadow_rdp_fetch(&checks->shadow, event); break;
     case RCPSIM_EVENT_RDP_COMMAND_START: shadow_rdp_command(checks, event); break;
     case RCPSIM_EVENT_TASK_START: start_task(checks); break;

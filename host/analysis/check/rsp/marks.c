@@ -2,7 +2,8 @@
  * others can run unseen. */
 #include "host/analysis/check/rsp/state.h"
 
-/* A granule's mark is a flag for unset bits, under a count of the transfers that own it. */
+/* A granule's mark is a flag for unset or suspect bits, under a count of the transfers that own it.
+ */
 enum { GRANULES = RCPSIM_SP_MEMORY_SIZE / 8, MARK_UNSET = 1, MARK_OWNER = 2 };
 
 /* The first word of tags starts with the scalar registers; the second is made of ROW_BITs. */
@@ -15,11 +16,17 @@ static void tag(uint32_t word, uint64_t tags[2])
     tags[1] = op.vector_reads | op.vector_writes;
 }
 
+static bool is_suspect(const rsp_checks_t *checks, uint32_t granule)
+{
+    return checks->suspects && checks->suspects->bytes[granule];
+}
+
 void marks_follow_data(rsp_checks_t *checks, rsp_span_t span)
 {
     for (uint32_t i = span.start / 8; i < (span.start + span.size + 7) / 8; i++) {
         uint8_t *mark = &checks->filter.marked_data[i % GRANULES];
-        *mark = (*mark & ~MARK_UNSET) | (checks->shadow.dmem.granules[i % GRANULES] != 0);
+        *mark = (*mark & ~MARK_UNSET) |
+                (checks->shadow.dmem.granules[i % GRANULES] || is_suspect(checks, i % GRANULES));
     }
 }
 
@@ -36,7 +43,8 @@ void marks_follow_code(rsp_checks_t *checks, rsp_span_t span)
     for (uint32_t i = 0; i < span.size / 4; i++) {
         uint32_t word = (span.start / 4 + i) % IMEM_WORDS;
         uint64_t bit = (uint64_t)1 << word % 64, *code = &checks->filter.marked_code[word / 64];
-        *code = checks->has_code[word] ? *code & ~bit : *code | bit;
+        *code = checks->has_code[word] && !is_suspect(checks, GRANULES + word / 2) ? *code & ~bit
+                                                                                   : *code | bit;
         checks->filter.marked_targets[word / 64] |= bit;
     }
 }

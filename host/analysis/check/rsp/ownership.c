@@ -9,6 +9,7 @@
 
 /* When DMA_FULL clears, no more than one burst of the transfer in front is still to come. */
 #define LAST_BURST_BYTES 128u
+#define AMPLE_SLACK 128u
 
 static bool is_into_imem(const owning_dma_t *transfer)
 {
@@ -216,6 +217,11 @@ static void report_race(rsp_checks_t *checks, const owning_dma_t *transfer,
         .earlier_event = "transfer queued",
         .earlier = &transfer->site,
     };
+    /* A ROM has its libraries' microcode too, and libdragon's mixer counts on such a margin. */
+    if (check_is_rom(checks->context) && slack >= AMPLE_SLACK) {
+        occurrence.milder = RCPSIM_SEVERITY_WARNING;
+        occurrence.key ^= 1;
+    }
     check_report(
         checks->context, &occurrence,
         "%s %s, which belongs to the transfer of 0x%X bytes at 0x%03X %s RDRAM 0x%06X: %s. "

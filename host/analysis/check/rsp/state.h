@@ -1,7 +1,7 @@
 /* The checks that follow every RSP instruction, and what they share. */
 #pragma once
 
-#include "host/analysis/check/group.h"
+#include "host/analysis/check/cpu/suspects.h"
 #include "host/analysis/check/rsp/shadow.h"
 
 #define IMEM_WORDS (RCPSIM_SP_MEMORY_SIZE / 4)
@@ -64,6 +64,8 @@ typedef struct {
     uint32_t code_base[IMEM_WORDS];      /* origin less offset: tells overlays apart */
     uint32_t sound_entry_of[IMEM_WORDS]; /* ~code_base when a jump here was last found sound */
     checked_op_t ops[IMEM_WORDS];
+    suspects_t *suspects; /* NULL unless a ROM runs */
+    bool host_wrote;      /* the latest write to a register */
     ownership_t ownership;
     rsp_shadow_t shadow;
 } rsp_checks_t;
@@ -82,6 +84,9 @@ static inline uint32_t rsp_checks_scalar(const rsp_checks_t *checks, uint32_t in
 static inline bool rsp_checks_well_known(const rsp_checks_t *checks)
 {
     const rcpsim_job_t *job = checks->context->job;
+    if (check_is_rom(checks->context)) {
+        return check_family(checks->context) != RCPSIM_FAMILY_UNKNOWN;
+    }
     return job && rcpsim_job_ucode_info(job)->family != RCPSIM_FAMILY_UNKNOWN;
 }
 
