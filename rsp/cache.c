@@ -111,6 +111,21 @@ static bool can_follow(const rsp_t *rsp, const rsp_op_t *op, const rsp_op_t *nex
            !(is_branch(op) && is_branch(next));
 }
 
+/* `ends_in_pair` if what follows the block issues with its last instruction. */
+static uint16_t quiet_cycles(const rsp_op_t *ops, uint32_t count, bool ends_in_pair)
+{
+    uint32_t loud = 0;
+    while (loud < count && ops[loud].opcode != OP_MFC0 && ops[loud].opcode != OP_MTC0 &&
+           ops[loud].opcode != OP_BREAK) {
+        loud++;
+    }
+    uint32_t loud_cycle = loud < count ? ops[loud].cycle : ops[count - 1].cycle + !ends_in_pair;
+    while (loud > 0 && ops[loud - 1].cycle == loud_cycle) {
+        loud--;
+    }
+    return loud ? ops[loud - 1].cycle : 0;
+}
+
 static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t extent)
 {
     rsp_cache_t *cache = &rsp->cache;
@@ -139,6 +154,7 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
         .count = count,
         .words = words,
         .cycles = cycles,
+        .quiet_cycles = quiet_cycles(ops, count, pipeline.pairing == RCPSIM_PAIRED),
         .end_pc = ops[count].pc,
         .ending = ending,
         .exit_phases = {intern_phase(cache, &pipeline)},

@@ -44,6 +44,7 @@ typedef struct rsp_block {
     uint16_t count;
     uint16_t words; /* of IMEM that it depends on: `count`, or one more */
     uint16_t cycles;
+    uint16_t quiet_cycles; /* a run that ends within these neither uses COP0 nor halts */
     uint16_t end_pc;
     rsp_ending_t ending;
     bool untranslatable;

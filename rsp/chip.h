@@ -32,6 +32,7 @@ struct rsp {
     uint32_t status; /* but for its DMA bits */
     bool semaphore;
     bool waits_for_host; /* within rsp_wait */
+    bool may_lag;        /* within rsp_wait_outwardly */
     bool paused, translates;
     uint32_t hot_runs;    /* after which a block is translated */
     int64_t warm_up_left; /* instructions to interpret before any is */

@@ -343,6 +343,7 @@ bool rsp_poll_examine(rsp_t *rsp, uint64_t until)
     if (!judged && !judge_turn(rsp, site, &turn)) {
         return true;
     }
+    rsp->poll.has_skip_cycles = true;
     site->next_skip_cycle = site->registers & DPC_COUNTERS ? RSP_NEVER : 0;
     if (site->next_skip_cycle || !read_as_before(rsp, site->registers)) {
         return true;
@@ -381,7 +382,8 @@ void rsp_poll_skip_idling(rsp_t *rsp, uint64_t until)
 void rsp_poll_resume(rsp_t *rsp)
 {
     rsp->poll.deadlock_registers = 0;
-    for (uint32_t i = 0; i < RSP_POLL_SITES; i++) {
+    for (uint32_t i = 0; rsp->poll.has_skip_cycles && i < RSP_POLL_SITES; i++) {
         rsp->poll.sites[i].next_skip_cycle = 0;
     }
+    rsp->poll.has_skip_cycles = false;
 }

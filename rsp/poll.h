@@ -32,6 +32,7 @@ typedef struct {
     uint32_t deadlock_registers;
     uint64_t dma_wait_cycles, dpc_wait_cycles;
     uint32_t newest_site;
+    bool has_skip_cycles; /* in any site */
     uint8_t site_of_word[RSP_MEMORY_SIZE / 4];
     rsp_poll_site_t sites[RSP_POLL_SITES];
 } rsp_poll_t;

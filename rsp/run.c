@@ -8,6 +8,8 @@ enum {
     /* A cycle can end two blocks, so a slice can fill half of the log. */
     SLICE_CYCLES = RSP_BLOCK_LOG_SIZE / 4,
     IDLE_CHECK_CYCLES = 1 << 17,
+    /* The most by which a run passes its limit, to finish a pair that stalls. */
+    OVERRUN_CYCLES = 5,
 };
 
 void rsp_pause(rsp_t *rsp)
@@ -25,7 +27,7 @@ void rsp_sleep_until(rsp_t *rsp, uint64_t cycle)
     }
 }
 
-static void run_single(rsp_t *rsp, rsp_block_t *block)
+static void run_single(rsp_t *rsp, rsp_block_t *block, uint64_t until)
 {
     /* Code that lands while an instruction waits to issue replaces it. */
     while (rsp->clock + block->cycles >= rsp->dma.next_cycle && rsp->dma.queued) {
@@ -38,7 +40,8 @@ static void run_single(rsp_t *rsp, rsp_block_t *block)
         event.cycle = rsp->clock + block->cycles;
         event.instruction = block->issues[0];
         if (rsp->rdp_busy) {
-            rsp_sync_rdp(rsp, event.cycle);
+            /* A host that runs alongside may act at `until`. */
+            rsp_sync_rdp(rsp, rsp->waits_for_host ? MIN(event.cycle, until) : event.cycle);
         }
         if (rsp->paused) {
             return;
@@ -118,9 +121,18 @@ static bool step(rsp_t *rsp, uint64_t until)
     if (whole && rsp->clock + whole->cycles < until) {
         run_whole(rsp, whole, until);
     } else {
-        run_single(rsp, whole ? rsp_cache_block(rsp, node, RSP_SINGLE) : first);
+        run_single(rsp, whole ? rsp_cache_block(rsp, node, RSP_SINGLE) : first, until);
     }
     return true;
+}
+
+/* Whether running on until `until` would show only in the chip and its memories. */
+static bool can_lag(const rsp_t *rsp, uint64_t until)
+{
+    const rsp_block_t *block = rsp->node->bound[RSP_WHOLE];
+    return rsp->may_lag && block && rsp->clock < until &&
+           rsp->clock + block->quiet_cycles >= until &&
+           rsp->dma.next_cycle > until + OVERRUN_CYCLES && !rsp->lockstep;
 }
 
 static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
@@ -131,6 +143,9 @@ static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
             return RSP_PAUSED;
         }
         if (rsp->clock >= until && rsp->node->phase->pipeline.pairing != RCPSIM_PAIRED) {
+            return RSP_LIMIT;
+        }
+        if (can_lag(rsp, until)) {
             return RSP_LIMIT;
         }
         if (rsp->cache.full) {
@@ -171,5 +186,13 @@ rsp_stop_t rsp_wait(rsp_t *rsp, uint64_t until)
     rsp->waits_for_host = true;
     rsp_stop_t stop = rsp_run(rsp, until);
     rsp->waits_for_host = false;
+    return stop;
+}
+
+rsp_stop_t rsp_wait_outwardly(rsp_t *rsp, uint64_t until)
+{
+    rsp->may_lag = true;
+    rsp_stop_t stop = rsp_wait(rsp, until);
+    rsp->may_lag = false;
     return stop;
 }

@@ -155,7 +155,26 @@ static bool fire_event(rcpsim_console_t *console)
     return true;
 }
 
-bool console_catch_up(rcpsim_console_t *console, uint64_t cycle)
+/* The RDP stops at `until` though the RSP may pass it, since the CPU's turn on the bus is next. */
+static bool bring_chips(rcpsim_console_t *console, uint64_t until, bool rsp_may_lag)
+{
+    rsp_stop_t stop = (rsp_may_lag ? rsp_wait_outwardly : rsp_wait)(console->rsp, until);
+    move_clock(console, rsp_cycle(console->rsp));
+    bool goes_on = stop != RSP_PAUSED;
+    if (stop == RSP_HALTED && drain_dma(console, until) == RCPSIM_DONE && console->observer_count) {
+        /* So that a pause finds the clock where the RDP is. */
+        drain_rdp(console, until);
+    }
+    goes_on = goes_on && !console->pause_wanted && rdp_advance(console->rdp, until) &&
+              !console->pause_wanted;
+    if (goes_on) {
+        move_clock(console, until);
+    }
+    console_link_chips(console);
+    return goes_on;
+}
+
+bool console_catch_up(rcpsim_console_t *console, uint64_t cycle, bool rsp_may_lag)
 {
     const machine_clock_t *clock = &console->state.clock;
     for (;;) {
@@ -163,8 +182,7 @@ bool console_catch_up(rcpsim_console_t *console, uint64_t cycle)
         if (!console->cpu.chips_busy) {
             move_clock(console, until);
             rdp_catch_up(console->rdp, until);
-        } else if (run_chips(console, until, THROUGH_RESTS) == RCPSIM_PAUSED ||
-                   clock->now < until) {
+        } else if (!bring_chips(console, until, rsp_may_lag && due > cycle)) {
             break;
         }
         if (due > cycle) {

@@ -52,11 +52,12 @@ struct rcpsim_console {
     bool run_ends;       /* for that or another reason, after the CPU's instruction */
     uint64_t work_limit; /* of the run under way, for DMA and the RDP alike */
     cpu_t cpu;
+    cpu_memo_t *decoded; /* NULL until the CPU needs it; never cloned */
 };
 
 /* run.c: for the CPU. Brings the chips up to `cycle`, and fires the events that are due by then.
- * False if the run ends first. */
-bool console_catch_up(rcpsim_console_t *console, uint64_t cycle);
+ * False if the run ends first. An RSP that may lag is right only in what it does outside itself. */
+bool console_catch_up(rcpsim_console_t *console, uint64_t cycle, bool rsp_may_lag);
 
 /* ports.c */
 rsp_port_t console_rsp_port(rcpsim_console_t *console);

@@ -110,6 +110,12 @@ typedef struct {
     cpu_tlb_entry_t tlb[CPU_TLB_ENTRIES];
 } cpu_t;
 
+/* Lines that have been decoded, to be found again by their bytes. It changes only the speed. */
+typedef struct {
+    uint8_t bytes[CPU_CODE_LINE];
+    cpu_op_t ops[CPU_CODE_LINE / 4];
+} cpu_memo_t;
+
 /* Starts it at `pc` as the firmware leaves it. From then on it leads every run. */
 void cpu_power_on(rcpsim_console_t *console, const uint64_t gpr[32], uint32_t pc);
 /* Runs the whole machine until the clock reaches `until`. */

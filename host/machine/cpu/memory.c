@@ -2,6 +2,9 @@
  * address and tagged by the physical one. The instruction cache holds its lines decoded. */
 #include "host/machine/cpu/transfer.h"
 
+#include <stdlib.h>
+
+enum { MEMO_LINES = 8192 };
 enum { WATCH_STORES = 1, WATCH_LOADS = 2 };
 enum { TAG_VALID = 0x80, TAG_DATA = 0x40, TAG_PAGE = 0xFFF };
 
@@ -38,6 +41,21 @@ static uint32_t reversal(const cpu_t *cpu, uint32_t size)
     return cpu->address_mode & STATUS_RE ? 8 - size : 0;
 }
 
+static void decode_line(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,
+                        cpu_op_t *ops)
+{
+    if (!console->decoded && !(console->decoded = calloc(MEMO_LINES, sizeof(cpu_memo_t)))) {
+        cpu_decode(ops, bytes, CPU_CODE_LINE / 4);
+        return;
+    }
+    cpu_memo_t *memo = &console->decoded[address / CPU_CODE_LINE % MEMO_LINES];
+    if (!memo->ops[0].cycles || memcmp(memo->bytes, bytes, sizeof memo->bytes) != 0) {
+        memcpy(memo->bytes, bytes, sizeof memo->bytes);
+        cpu_decode(memo->ops, bytes, CPU_CODE_LINE / 4);
+    }
+    memcpy(ops, memo->ops, sizeof memo->ops);
+}
+
 static bool fill_code(rcpsim_console_t *console, uint32_t index, uint32_t address)
 {
     cpu_t *cpu = &console->cpu;
@@ -47,7 +65,7 @@ static bool fill_code(rcpsim_console_t *console, uint32_t index, uint32_t addres
     }
     uint8_t bytes[CPU_CODE_LINE];
     cpu_read_outside(console, address, bytes, sizeof bytes);
-    cpu_decode(&cpu->code[index * CPU_CODE_LINE / 4], bytes, CPU_CODE_LINE / 4);
+    decode_line(console, address, bytes, &cpu->code[index * CPU_CODE_LINE / 4]);
     cpu->code_lines[index] = (cpu_line_t){.address = address, .valid = true};
     cpu->keys.fetch[index] = CPU_NO_KEY;
     return true;

@@ -17,8 +17,9 @@ enum {
 bool cpu_reach_outside(rcpsim_console_t *console, uint32_t address)
 {
     const cpu_t *cpu = &console->cpu;
-    return (!cpu->chips_busy && address < io_plain_rdram(console)) ||
-           console_catch_up(console, cpu_to_clock(cpu->at.cycle));
+    bool is_rdram = address < io_plain_rdram(console);
+    return (!cpu->chips_busy && is_rdram) ||
+           console_catch_up(console, cpu_to_clock(cpu->at.cycle), is_rdram);
 }
 
 static void stall_until(cpu_t *cpu, uint64_t cycle)

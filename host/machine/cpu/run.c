@@ -102,7 +102,8 @@ static void go_on(rcpsim_console_t *console, uint64_t end)
 {
     cpu_t *cpu = &console->cpu;
     if (cpu->at.cycle >= cpu->next_look) {
-        if (console_catch_up(console, cpu_to_clock(cpu->at.cycle))) {
+        bool polls_dmem = cpu->wait.polled_address - RCPSIM_DMEM < RCPSIM_SP_MEMORY_SIZE;
+        if (console_catch_up(console, cpu_to_clock(cpu->at.cycle), !polls_dmem)) {
             cpu_look(console);
         }
         return;
@@ -142,7 +143,7 @@ rcpsim_status_t cpu_run(rcpsim_console_t *console, uint64_t until)
         go_on(console, end);
     }
     if (!console->run_ends) {
-        console_catch_up(console, until);
+        console_catch_up(console, until, false);
     }
     return cpu->verdict == RCPSIM_CYCLE_LIMIT && io_finished(console)    ? RCPSIM_DONE
            : console->pause_wanted && cpu->verdict == RCPSIM_CYCLE_LIMIT ? RCPSIM_PAUSED
