@@ -29,7 +29,7 @@
         scalar seam_words, 13
 
 routine bg_rect_copy
-                                if_prefetching          jal     prefetch
+        fetch_ahead
                                                         lqv     frame, 0, object
                                                         lsv     flip.e0, BG_FLIP, object
         vand    start, frame, WHOLE_PIXELS
@@ -86,7 +86,7 @@ routine bg_rect_1cyc
         vector cut, 19
         scalar unscale, 6               # for Y
         scalar wide, 2                  # 1 for 32-bit texels, else 0
-                                if_prefetching          jal     prefetch
+        fetch_ahead
                                                         lsv     scale.e1, BG_SCALE_W, object
                                                         lsv     scale.e5, BG_SCALE_H, object
         vand    texel_int, flip_bits, ONE

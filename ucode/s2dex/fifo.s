@@ -1,13 +1,12 @@
 # Output through a FIFO in RDRAM. xbus.s has the same three routines.
 
-        .set BATCH, LEAST_FIFO_SIZE / 2 - MOST_OUTPUT
         .set FIRST_BATCH, 0x80                  # the RDP may have nothing to do until then
 
         overlay TASK_OVERLAY
 
 # If the RDP is at work in our FIFO, we carry on behind it. Otherwise an empty transfer at the
 # FIFO's end queues behind whatever it is doing, and our first batch wraps to the start.
-# Out: out_limit. Clobbers t0, t1, a0-a3.
+# Out: out_limit. Clobbers t0-t3, a0-a3.
 routine open_output
         scalar fifo_start, 4
         scalar fifo_end, 5
@@ -24,7 +23,16 @@ routine open_output
         sw      fifo_end, TASK_OUTPUT_END(zero)
         li      out_limit, OUTPUT + FIRST_BATCH
         subu    fifo_size, fifo_end, fifo_start
+
+        # A batch is as long as OUTPUT, but at most half of the FIFO.
+        srl     t2, fifo_size, 1
+        sltiu   t3, t2, OUTPUT_END - OUTPUT
+        bnez    t3, 4f
         andi    t0, t0, DPC_XBUS
+        li      t2, OUTPUT_END - OUTPUT
+4:      addiu   t2, t2, OUTPUT - MOST_OUTPUT
+        sh      t2, BATCH_LIMIT(zero)
+
         bnez    t0, 1f
         subu    t0, fifo_end, position
         sltu    t0, t0, fifo_size
@@ -59,7 +67,7 @@ endroutine
 
 # Copies OUTPUT to the FIFO and hands it to the RDP.
 #
-# A batch is at most half of the smallest FIFO. So when it does not fit and goes to the start, the
+# A batch is at most half of the FIFO. So when it does not fit and goes to the start, the
 # RDP, which stops at the end of the lap before, can always get clear of the bytes that it needs.
 # Clobbers t0-t3.
 routine flush_output
@@ -90,7 +98,7 @@ routine flush_output
         subu    t0, batch_end, t0
         sltu    t0, t0, length
         bnez    t0, 3b
-        li      out_limit, OUTPUT + BATCH
+        lhu     out_limit, BATCH_LIMIT(zero)
 
         mtc0    out, SP_MEM_ADDR
         mtc0    position, SP_DRAM_ADDR

@@ -8,24 +8,24 @@
         scalar status, 14
 
 # Moves `object` past a load, and branches unless its status word says that it is in TMEM already.
-# The next instruction is the delay slot. Out: load, sid, flag, mask, status.
-.macro branch_if_load_needed target
+# The next instruction is the delay slot. Out: ra = `then`, if given; sid, flag, mask, status.
+.macro branch_if_load_needed target, then
         lhu     sid, LOAD_SID(object)
         lw      mask, LOAD_MASK(object)
         lw      flag, LOAD_FLAG(object)
         lw      status, %lo(STATUS)(sid)
-        move    load, object
         addiu   object, object, LOAD_BYTES
+        .ifnb \then
+        li      ra, %lo(\then)
+        .endif
         and     t0, status, mask
         bne     t0, flag, \target
 .endm
 
 routine obj_load_txtr
+        fetch_ahead
         .ifdef DEBUG
         j       check_load
-        .else
-        jal     prefetch
-        nop
         .endif
         li      ra, %lo(commit_structure)
 endroutine
@@ -36,72 +36,73 @@ routine load_if_needed
         jr      ra
 endroutine
 
+        vector record, 18                       # a load's first 16 bytes
+        lane LOAD_ADDRESS, record.e4
+        lane LOAD_LAST, record.e6
+        vector fixed, 19                        # LOAD_WORDS
+
 # Sets the status word and does the load.
-# In: what branch_if_load_needed leaves. Clobbers t0-t6, image, and the vectors of send_load.
+# In: what branch_if_load_needed leaves. Clobbers t0-t6, load, image, and the vectors of send_load.
 routine load_texture
+        addiu   load, object, -LOAD_BYTES
         lw      image, LOAD_IMAGE(load)
-        xor     flag, flag, status
-        and     flag, flag, mask
+        lqv     record, 0, load
+        lqv     fixed, LOAD_WORDS
         srl     t0, image, 22
         andi    t0, t0, 0x3C
         lw      t0, %lo(SEGMENTS)(t0)
-        xor     status, status, flag
-        andi    sid, sid, 12
+        xor     flag, flag, status
+        and     flag, flag, mask
         addu    image, image, t0
         and     image, image, address_mask
+        xor     status, status, flag
+        andi    sid, sid, 12
         sw      status, %lo(STATUS)(sid)
 endroutine
 
 # Writes the RDP commands of a load, 32 bytes of them. A load does not say how big its texels are,
 # so it is also kept in LOAD_RECORDS, in case a sprite says 32 bits.
-# In: load, image. Clobbers t0-t2 and the vectors that it names.
+# In: load, image, record, fixed. Clobbers t0, t1, record and the vectors that it names.
 routine send_load
-        vector record, 18
-        lane LOAD_ADDRESS, record.e4
-        lane LOAD_LAST, record.e6
-        vector fixed, 19                        # LOAD_WORDS
         vector shifted, 21                      # the size bits in lane 1, the words less one in 5
         vector per_word, 22                     # what a word adds to SetTile: nothing but for a tile
         vector tile_high, 23                    # the halves of SetTile's first word, in lane 5
         vector tile_low, 22
         vector end_high, 14                     # and of the load's second
         vector end_low, 15
-                                                        lqv     record, 0, load
-                                                        lqv     fixed, LOAD_WORDS
-                                                        lhu     t1, LOAD_TMEM(load)
-                                                        lhu     t2, %lo(LOAD_ERA)(zero)
         vmudh   per_word, record, BIT8
-                                                        lui     t0, LOADING_TILE
+                                                        lhu     t1, LOAD_TMEM(load)
         vmudl   shifted, record, fixed
-                                                        srl     t1, t1, 1
+                                                        lui     t0, LOADING_TILE
         vmudm   discard, record, BIT14
-                                                        andi    t1, t1, RECORD_MASK
+                                                        addiu   out, out, 32
         vmadm   discard, ones, LOAD_LAST
-                                                        sqv     record, LOAD_RECORDS, t1
+                                                        sw      load_sync, -32(out)
         vmadh   end_high, ones, fixed.e6
-                                                        sw      image, LOAD_RECORDS + LOAD_IMAGE(t1)
+                                                        sw      zero, -28(out)
         vmadn   end_low, zeros, zeros
-                                                        sh      t2, LOAD_RECORDS + LOAD_SID(t1)
+                                                        ssv     fixed.e2, -24, out
         vand    per_word, per_word, BIT9
-                                                        sw      load_sync, 0(out)
+                                                        ssv     record.e5, -22, out
         vmudm   discard, ones, LOAD_ADDRESS
-                                                        sw      zero, 4(out)
+                                                        sw      image, -20(out)
         vmadh   discard, ones, fixed.e0
-                                                        ssv     fixed.e2, 8, out
+                                                        sw      t0, -12(out)
         vmadh   discard, ones, shifted.e1
-                                                        ssv     record.e5, 10, out
+                                                        sw      zero, -8(out)
         vmadm   discard, ones, per_word.e0
-                                                        sw      image, 12(out)
+                                                        sbv     record.b3, -8, out
         vmadm   tile_high, shifted, per_word.e0
-                                                        sw      t0, 20(out)
+                                                        ssv     end_high.e5, -4, out
         vmadn   tile_low, zeros, zeros
-                                                        sw      zero, 24(out)
-        sbv     record.b3, 24, out
-        ssv     end_high.e5, 28, out
-        ssv     end_low.e5, 30, out
-        ssv     tile_high.e5, 16, out
-        ssv     tile_low.e5, 18, out
+                                                        ssv     end_low.e5, -2, out
+        vmov    record.e7, fixed.e7
+                                                        srl     t1, t1, 1
+        andi    t1, t1, RECORD_MASK
         lui     load_sync, RDP_SYNC_TILE
+        ssv     tile_high.e5, -16, out
+        ssv     tile_low.e5, -14, out
+        sqv     record, LOAD_RECORDS, t1
         jr      ra
-        addiu   out, out, 32
+        sw      image, LOAD_RECORDS + LOAD_IMAGE(t1)
 endroutine

@@ -29,7 +29,6 @@ RESUME_AT:      .word 0                         # after a yield, list_base; else
 SAVED_SYNC:     .word RDP_SYNC_LOAD << 16       # another microcode may just have drawn
 LOG_LIMIT:      .word 0                         # debug build: the log's end, or 0 for none
 SAVED_LOG:      .word 0                         # and where it had got to at a yield
-LOAD_ERA:       .half 1                         # goes up with each load that we do not record
 OBJECT_MODE:    .byte 0
 PLAIN_SIZES:    .byte SIZE_32                   # texel sizes from this up need adjust_tile
 SAVED_LIST:     .half 0
@@ -78,7 +77,8 @@ STATUS:         .space 4 * 4
                 .half 0, 0, 0, 0, 1, 0, 0, 0
 
 # For send_load: three commands' bits, and in lanes 1 and 5 the multipliers that shift its fields.
-LOAD_WORDS:     .half RDP_TILE, 1 << 8, RDP_TEXTURE_IMAGE | RDP_16_BITS, 0, 0, 1 << 14, LOADING_TILE, 0
+LOAD_WORDS:     .half RDP_TILE, 1 << 8, RDP_TEXTURE_IMAGE | RDP_16_BITS, 0, 0, 1 << 14, LOADING_TILE
+LOAD_ERA:       .half 1                         # goes up with each load that we do not record
 
 # For ObjSprite, whose two triangles each take half a vector: see sprite.s.
 CULL_MARGIN:    .half -16, 16, 0, 0, -16, 16, 0, 0
@@ -140,6 +140,7 @@ MODE_VECTORS:
         .set LIST_SIZE, 0x100
         .set LIST_END, 0xE00 + LIST_SIZE        # followed by a command with the opcode OP_READ_ON
         .set OP_READ_ON, 0x80                   # which no generation uses
+        .set BATCH_LIMIT, 0xF10                 # out_limit, once the first batch has gone
         .set SCRATCH, 0xF50 - 0x1000            # below 0, where vector stores reach with no base
         .set DEBUG_ADDRESS, 0xFA0               # the latest command, as the log has it
         .set DEBUG_W0, 0xFA4

@@ -30,14 +30,14 @@
         .globl load_texture_from_objects
         .set load_texture_from_objects, load_texture + (OBJECT_OVERLAY << 16)
 
-# The start of a command whose structure is a load and then a sprite.
+# The start of a command whose structure is a load and then a sprite. The instruction after it may
+# run twice.
 .macro load_first
         .ifdef DEBUG
         jal     check_load
         nop
         .else
-        branch_if_load_needed load_texture_from_objects
-        li      ra, %lo(.Lloaded\@)
+        branch_if_load_needed load_texture_from_objects, .Lloaded\@
 .Lloaded\@:
         .endif
 .endm

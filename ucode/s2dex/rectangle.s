@@ -57,41 +57,40 @@ routine obj_rectangle
         vor     offset_frac, zeros, zeros
 endroutine
 
-# Works out where the sprite at `object` starts and ends. Meanwhile it does what `prefetch` does.
+# Works out where the sprite at `object` starts and ends. Meanwhile it does what fetch_ahead does.
 # In: place, nudge, grid, offset_int, offset_frac, turned; lanes 0 to 3 of key.
 # Out: start, end, texels, flipped, key, tile_word, size; VCC, for new_tile.
 # Clobbers t0-t3, inverse_*, factor_*.
 routine measure_object
         vector high_bytes, 15
+        vand    flipped, flip_bits, key.e3
                                 if_prefetching          lbu     t2, LIST_END(list)
         vmudl   high_bytes, key, BIT8
                                 if_prefetching          lw      ahead, LIST_END + 4(list)
-        vand    flipped, flip_bits, key.e3
-                                if_prefetching          andi    t1, object, -SLOT_SIZE & 0xFFF
         vrcp    inverse_frac.e2, place.e1
-                                if_prefetching          lbu     prefetched, %lo(FETCHES)(t2)
+                                if_prefetching          andi    t1, object, -SLOT_SIZE & 0xFFF
         vrcph   inverse_int.e2, zeros.e0
-                                if_prefetching          srl     t0, ahead, 22
+                                if_prefetching          lbu     prefetched, %lo(FETCHES)(t2)
         vrcp    inverse_frac.e6, place.e5
-                                if_prefetching          andi    t0, t0, 0x3C
+                                if_prefetching          srl     t0, ahead, 22
         vrcph   inverse_int.e6, zeros.e0
-                                if_prefetching          lw      t0, %lo(SEGMENTS)(t0)
+                                if_prefetching          andi    t0, t0, 0x3C
         vsub    texels, place, CUT
-                                                        lbu     tile_word, SPRITE_FORMAT(object)
+                                if_prefetching          lw      t0, %lo(SEGMENTS)(t0)
         vadd    start, place, nudge
-                                if_prefetching          xori    t1, t1, SLOT_SIZE
+                                                        lbu     tile_word, SPRITE_FORMAT(object)
         vmov    key.e3, high_bytes.e3
-                                if_prefetching          addu    ahead, ahead, t0
+                                if_prefetching          xori    t1, t1, SLOT_SIZE
         vaddc   inverse_frac, inverse_frac, inverse_int
-                                if_prefetching          mtc0    t1, SP_MEM_ADDR
+                                if_prefetching          addu    ahead, ahead, t0
         vadd    inverse_int, inverse_int, zeros
-                                if_prefetching          mtc0    ahead, SP_DRAM_ADDR
+                                if_prefetching          mtc0    t1, SP_MEM_ADDR
         vand    start, start, grid
-                                                        lbu     size, SPRITE_SIZE(object)
+                                if_prefetching          mtc0    ahead, SP_DRAM_ADDR
         vmudm   factor_int, texels, BIT8
-                                if_prefetching          and     prefetched, prefetched, fetch_mask
+                                                        lbu     size, SPRITE_SIZE(object)
         vmadn   factor_frac, zeros, zeros
-                                                        ori     tile_word, tile_word, RDP_TILE >> 5
+                                if_prefetching          and     prefetched, prefetched, fetch_mask
         vmov    key.e4, place.e2
                                 if_prefetching          beqz    prefetched, 1f
         vmov    key.e5, place.e6
@@ -100,12 +99,13 @@ routine measure_object
         # end = start + texels / scale
 1:      vadd    start, offset_int, start.h0
         vmudl   discard, inverse_frac, factor_frac
-                                                        sll     tile_word, tile_word, 2
+                                                        ori     tile_word, tile_word, RDP_TILE >> 5
         vmadm   discard, inverse_int, factor_frac
-                                                        or      tile_word, tile_word, size
+                                                        sll     tile_word, tile_word, 2
         vmadn   discard, inverse_frac, factor_int
-                                                        sll     tile_word, tile_word, 10
+                                                        or      tile_word, tile_word, size
         vmadh   discard, inverse_int, factor_int
+                                                        sll     tile_word, tile_word, 10
         vmadn   discard, offset_frac, ONE
         vmadh   end, start, ONE
                                                         bnez    turned, find_corners

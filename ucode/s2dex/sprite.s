@@ -36,9 +36,9 @@ routine obj_sprite
         vor     offset_int, zeros, zeros
                                                         lqv     downward, MATRIX
         vor     offset_frac, zeros, zeros
-                                                        ldv     downward.e2, MATRIX + MATRIX_C
-                                                        j       measure_object
                                                         li      turned, 1
+                                                        j       measure_object
+                                                        ldv     downward.e2, MATRIX + MATRIX_C
 endroutine
 
 # Finds the four corners on screen, and which of them lie beyond each side of the scissor.
@@ -64,8 +64,9 @@ routine find_corners
                                                         lqv     bounds, CULL_MARGIN
         vsub    sweep, zeros, texels
                                                         andi    new_tile, new_tile, KEY_LANES
-        vadd    origin, origin, ORIGIN_NUDGE
+        vor     downward, downward, ONE
                                                         lqv     to_bottom, TO_BOTTOM
+        vadd    origin, origin, ORIGIN_NUDGE
         vmudh   discard, front, near.e2
         vmadh   xs, back, far.e2
         vmudh   discard, even, near.e6
@@ -80,14 +81,15 @@ routine find_corners
         vmadh   discard, ys, matrix.h2
         vmadh   corners, ones, origin.h0
 
-        vor     downward, downward, ONE
         vadd    bounds, bounds, scissor
+        vabs    sweep, downward, sweep
         vlt     discard, corners, corners.e5    # lane 6: is corner 2 above corner 1?
                                                         cfc2    order, VCC
         vge     discard, corners, bounds.h0
                                                         cfc2    t0, VCC
         vlt     discard, corners, bounds.h1
-        vabs    sweep, downward, sweep
+        vmudh   discard, even, sweep.e2
+        vmadh   sweep, odd, sweep.e6
                                                         andi    order, order, 1 << 6
                                                         cfc2    t1, VCC
 endroutine
@@ -107,9 +109,7 @@ routine find_edges
         vector dy, 21
         vector minus_dy, 22
                                                         lqv     from_1, FROM_1, order
-        vmudh   discard, even, sweep.e2
                                                         lqv     from_2, FROM_2, order
-        vmadh   sweep, odd, sweep.e6
                                                         lqv     to_1, TO_1, order
         vmudh   discard, from_top, corners.e4
                                                         lqv     to_2, TO_2, order
@@ -126,15 +126,14 @@ routine find_edges
         vmudh   discard, from_top, corners.e0
                                                         andi    t0, t0, 0x8888
         vmadh   discard, from_1, corners.e1
-                                                        bnez    t0, commit_load
-        vmadh   from_x, from_2, corners.e2
-        vmudh   discard, to_1, corners.e1
-                                                        xori    tile, tile, OTHER_TILE
-        vmadh   discard, to_2, corners.e2
                                                         li      ra, %lo(1f)
+        vmadh   from_x, from_2, corners.e2
+                                                        bnez    t0, commit_load
+        vmudh   discard, to_1, corners.e1
+        vmadh   discard, to_2, corners.e2
         vmadh   to_x, to_bottom, corners.e3
                                                         bnez    new_tile, send_tile
-                                                        nop
+                                                        xori    tile, tile, OTHER_TILE
 1:      vsub    dy, to_y, from_y
                                                         move    upper, out
         vsub    minus_dy, from_y, to_y
@@ -148,7 +147,7 @@ endroutine
 
 # The reciprocals of each edge's height and of each triangle's area. A large area is scaled down
 # further first; `precision` holds that multiplier, and the 16.16 one that undoes it.
-# Out: slope_*, rewind_*, per_area_*, precision; the triangles' first two bytes in OUTPUT.
+# Out: slope_*, rewind_*, per_area_*, precision, along_*, bias; the triangles' first two bytes in OUTPUT.
 routine find_slopes
         vector area_int, 8
         vector area_frac, 10
@@ -161,6 +160,9 @@ routine find_slopes
         vector slope_frac, 17
         vector rewind_int, 18           # minus H's fraction of a pixel, for HL and HM or S and T
         vector rewind_frac, 19
+        vector along_hl, 12             # for send_triangles
+        vector along_hm, 13
+        vector bias, 22
         vector per_area_int, 23
         vector per_area_frac, 14
         vrcp    slope_frac.e0, dy.e0
@@ -208,8 +210,11 @@ routine find_slopes
 
         # 2^32 / dy. Where that does not fit, for a height of 0 or 1, the low half is `flat`.
         vmudn   flat, dy, BIT14
+                                                        lqv     along_hl, ALONG_HL, order
         vmudn   discard, slope_frac, TWO
+                                                        lqv     along_hm, ALONG_HM, order
         vmadn   discard, slope_int, TWO
+                                                        lqv     bias, BIAS_LIMITS
         vmadh   slope_int, slope_int, TWO
         vsar    slope_frac, ACC_LOW
         vnor    flat, flat, zeros
@@ -233,9 +238,6 @@ endroutine
 routine send_triangles
         vector across_hm, 7             # dy, dy, dx, dx of the edge
         vector across_hl, 8
-        vector along_hl, 12
-        vector along_hm, 13
-        vector bias, 22
         vector coarse_frac, 15
         vector x_int, 22
         vector x_frac, 10
@@ -250,11 +252,8 @@ routine send_triangles
         vector down_frac, 8
         vector first_int, 20
         vector first_frac, 21
-                                                        lqv     along_hl, ALONG_HL, order
         vmudh   discard, front, dy.h1
-                                                        lqv     along_hm, ALONG_HM, order
         vmadh   across_hm, back, dx.h1
-                                                        lqv     bias, BIAS_LIMITS
         vmudh   discard, front, dy.h0
                                                         ssv     slope_int.e0, TRIANGLE_HL + 4, upper
         vmadh   across_hl, back, dx.h0

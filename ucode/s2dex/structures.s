@@ -14,6 +14,28 @@
         .endif
 .endm
 
+# Starts to fetch the next command's structure, if it has one. measure_object has a copy of this.
+# Out: prefetched. Clobbers t0-t3.
+.macro fetch_ahead
+        .ifndef DEBUG
+        lbu     t2, LIST_END(list)
+        lw      ahead, LIST_END + 4(list)
+        andi    t1, object, -SLOT_SIZE & 0xFFF
+        lbu     prefetched, %lo(FETCHES)(t2)
+        srl     t0, ahead, 22
+        andi    t0, t0, 0x3C
+        lw      t0, %lo(SEGMENTS)(t0)
+        xori    t1, t1, SLOT_SIZE
+        and     prefetched, prefetched, fetch_mask
+        mtc0    t1, SP_MEM_ADDR
+        addu    ahead, ahead, t0
+        beqz    prefetched, .Lnothing_ahead\@
+        mtc0    ahead, SP_DRAM_ADDR
+        mtc0    prefetched, SP_RD_LEN
+.Lnothing_ahead\@:
+        .endif
+.endm
+
         .ifdef DEBUG
         .set commit_structure, commit
         .set flush_structure_if_full, flush_if_full
@@ -46,26 +68,6 @@ routine flush_after_structure
         j       flush_output
         li      ra, %lo(after_structure)
 endroutine
-
-# Starts to fetch the next command's structure, if it has one. measure_object has a copy of this.
-# Out: prefetched. Clobbers t0-t3.
-routine prefetch
-        lbu     t2, LIST_END(list)
-        lw      ahead, LIST_END + 4(list)
-        andi    t1, object, -SLOT_SIZE & 0xFFF
-        lbu     prefetched, %lo(FETCHES)(t2)
-        srl     t0, ahead, 22
-        andi    t0, t0, 0x3C
-        lw      t0, %lo(SEGMENTS)(t0)
-        beqz    prefetched, return
-        xori    t1, t1, SLOT_SIZE
-        addu    ahead, ahead, t0
-        mtc0    t1, SP_MEM_ADDR
-        mtc0    ahead, SP_DRAM_ADDR
-        and     prefetched, prefetched, fetch_mask
-        jr      ra
-        mtc0    prefetched, SP_RD_LEN
-endroutine
         .endif
 
 # Fetches the structure of a command that nothing saw coming.
@@ -96,7 +98,7 @@ routine await_structure
         or      t2, t0, t1
         bnez    t2, 2f
         andi    t1, t1, NEEDS_OBJECTS
-return: jr      ra
+        jr      ra
         nop
 
 2:      bnez    t0, 3f
@@ -118,10 +120,10 @@ routine obj_matrix
         vector rotation, 7
         vector placement, 8
         assert_clear BAD_MATRIX_KIND, w0, ~2 & 0xFFFF
-        lbu     t4, LIST_END - 8 + 3(list)
-        ldv     placement, MATRIX_X, object
-        if_prefetching jal prefetch
         lqv     rotation, 0, object
+        ldv     placement, MATRIX_X, object
+        lbu     t4, LIST_END - 8 + 3(list)
+        fetch_ahead
         bnez    t4, 1f
         sdv     placement.e0, PLACEMENT
         sqv     rotation, MATRIX

@@ -118,6 +118,8 @@ routine adjust_tile
         sh      t0, LOAD_WIDTH(load)
         sh      t1, LOAD_HEIGHT(load)
         sb      size_bits, LOAD_SIZE_BITS(load)
+        lqv     record, 0, load
+        lqv     fixed, LOAD_WORDS
         move    t6, ra
         jal     send_load
         addiu   out, out, TILE_BYTES
