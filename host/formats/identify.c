@@ -67,6 +67,6 @@ bool ucode_identify(const uint8_t *data, size_t size, rcpsim_ucode_info_t *info)
     }
     info->family = family_of(info->version);
     info->bundled = strstr(info->version, ", rcpsim") != NULL;
-    info->least_fifo = FAMILIES[info->family].least_fifo;
+    info->least_fifo = strstr(info->version, " xbus ") ? 0 : FAMILIES[info->family].least_fifo;
     return true;
 }

@@ -124,6 +124,27 @@ Test(sweep, unusable_requests_are_refused)
     }
 }
 
+Test(sweep, the_time_over_xbus_is_measured_for_s2dex2_and_else_estimated)
+{
+    const uint32_t task[16] = {[0] = 1, [10] = 0x10000, [11] = 0x11000, [12] = 0x2000};
+    const uint32_t list[] = {0xFF10003F, 0x200000, 0xED000000, 0x100100, 0xEF300000, 0,
+                             0xF60FC0FC, 0,        0xE9000000, 0,        0xDF000000, 0};
+    test_write_words("task.bin", task, COUNT_OF(task));
+    test_write_words("list.bin", list, COUNT_OF(list));
+    const char *input = "--json --task 0x1000 --load 0x1000=task.bin --load 0x2000=list.bin";
+    json_t *real = test_shell("rcpsim run %s --ucode s2dex2-xbus", input).json;
+    json_t *sweep = test_shell("rcpsim fifo %s --ucode s2dex2 --sizes 0x800", input).json;
+    /* The code lies elsewhere in RDRAM, which shifts its transfers a little. */
+    cr_expect_lt(llabs(test_json_integer(sweep, "fifo.xbus.rsp_cycles") -
+                       test_json_integer(real, "rsp.cycles")),
+                 50);
+
+    sweep = test_shell("rcpsim fifo --json --sample crowd --sizes 0x800,0x4000").json;
+    json_t *small = test_shell("rcpsim run --json --sample crowd --fifo-size 0x800").json;
+    cr_expect_eq(test_json_integer(sweep, "fifo.xbus.cycles"), test_json_integer(small, "cycles"));
+    ASSERT_CONTAINS(test_shell("rcpsim fifo --sample crowd --sizes 0x800").out, "estimated");
+}
+
 Test(sweep, xbus_microcode_is_told_what_a_fifo_would_change)
 {
     const uint32_t task[16] = {[0] = 1, [12] = 0x2000};

@@ -114,6 +114,21 @@ Test(backgrounds, rows_that_are_not_shown_are_not_loaded)
     cr_expect_lt(5 * load_cycles[0], load_cycles[1]);
 }
 
+Test(backgrounds, a_narrow_frame_is_not_loaded_as_whole_rows)
+{
+    uint64_t load_cycles[2];
+    for (int i = 0; i < 2; i++) {
+        uObjBg bg = stage_background(256, 64);
+        bg.b.frameW = 4 * (i ? 240 : 32);
+        bg.b.imageLoad = G_BGLT_LOADBLOCK;
+        guS2DInitBg(&bg);
+        Gfx *gp = stage_begin_copy();
+        gSPBgRectCopy(gp++, &bg);
+        load_cycles[i] = stage_run(gp).rdp.by_cause[RCPSIM_RDP_LOADS];
+    }
+    cr_expect_lt(2 * load_cycles[0], load_cycles[1]);
+}
+
 Test(backgrounds, no_structure_hangs_the_microcode)
 {
     uint64_t seed = 7;

@@ -1,4 +1,4 @@
-/* RSP cycles for each command under ideal timing, against the original's. With --verbose this
+/* RSP cycles for each command under ideal timing, against S2DEX 1.07's. With --verbose this
  * prints the table in docs/microcode.md. */
 #include "tests/ucode/stage.h"
 
@@ -97,6 +97,15 @@ Test(cost, of_backgrounds)
     guS2DInitBg(&copied);
     MEASURE("BgRectCopy, 64 × 48", 292, gsSPBgRectCopy(&copied));
     MEASURE("BgRect1Cyc, 64 × 48", 613, gsSPBgRect1Cyc(&scaled));
+
+    for (int height = 48; height > 0; height -= 32) {
+        copied = scaled = stage_background(64, height);
+        copied.b.imageLoad = G_BGLT_LOADBLOCK;
+        guS2DInitBg(&copied);
+        MEASURE(test_format("BgRectCopy, all of 64 × %d by LoadBlock", height),
+                212 + 40 * (height / 32 + 1), gsSPBgRectCopy(&copied));
+    }
+    MEASURE("BgRect1Cyc, all of 64 × 16", 455 + 79, gsSPBgRect1Cyc(&scaled));
 }
 
 Test(cost, of_an_empty_task)

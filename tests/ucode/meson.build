@@ -1,5 +1,5 @@
 ucode_fixtures = []
-foreach name : ['asserting', 'stub']
+foreach name : ['asserting', 'partner', 'stub']
   object = custom_target(
     input: name + '.s',
     output: name + '.o',
@@ -13,6 +13,11 @@ foreach name : ['asserting', 'stub']
   )
 endforeach
 
+drop_ins = []
+foreach name, object : ucode_objects
+  drop_ins += object
+endforeach
+
 suites += {
   'ucode': {
     'sources': files(
@@ -21,11 +26,18 @@ suites += {
       'assertions.c',
       'backgrounds.c',
       'cost.c',
+      'drop_in.c',
       'objects.c',
       'stage.c',
+      'swap.c',
       'tasks.c',
     ),
     'c_args': ['-DFIXTURES="@0@"'.format(meson.current_build_dir())],
+    'depends': ucode_fixtures + drop_ins,
+  },
+  'ucode2': {
+    'sources': files('../gbi/rig.c', 'cost.c', 'family.c', 'stage.c', 'tasks.c'),
+    'c_args': ['-DF3DEX_GBI_2', '-DFIXTURES="@0@"'.format(meson.current_build_dir())],
     'depends': ucode_fixtures,
   },
 }

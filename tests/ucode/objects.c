@@ -1,6 +1,8 @@
 /* Rectangles, sprites and their loads. */
 #include "tests/ucode/stage.h"
 
+#include <rcpsim/util/array.h>
+
 TestSuite(objects, .init = stage_open, .fini = rig_close);
 
 static u16 upright(int x, int y, const void *context)
@@ -217,4 +219,62 @@ Test(objects, one_out_of_sight_sends_nothing)
         gSPObjSprite(gp++, &object.sprite);
         cr_expect_eq(stage_run(gp).rdp.commands, commands);
     }
+}
+
+Test(objects, a_tile_is_sent_only_until_both_hold_it)
+{
+    enum { TILE_COMMANDS = 2 };
+    uObjTxSprite object = stage_object(9, 9, 16, 16), flipped = object;
+    flipped.sprite.s.imageFlags = G_OBJ_FLAG_FLIPS;
+    uint64_t before = stage_run(rig_begin(list)).rdp.commands;
+    for (int count = 1; count <= 5; count++) {
+        Gfx *gp = rig_begin(list);
+        for (int i = 0; i < count; i++) {
+            gSPObjRectangle(gp++, i % 3 ? &object.sprite : &flipped.sprite);
+        }
+        uint64_t commands = stage_run(gp).rdp.commands;
+        cr_expect_eq(commands - before, count <= 2 ? 1 + TILE_COMMANDS : 1, "object %d", count);
+        before = commands;
+    }
+}
+
+/* Three objects alike leave nothing to send for a fourth, but for what comes between. */
+Test(objects, a_tile_is_sent_again_after_whatever_changes_it)
+{
+    uObjTxSprite object = stage_object(20, 20, 16, 12), other = object, away = object;
+    other.sprite.s.imageFlags = G_OBJ_FLAG_FLIPS;
+    away.sprite.s.objX = -400;
+    away.sprite.s.imageStride = 1;
+    uObjBg bg = stage_background(64, 1);
+    bg.b.frameX = bg.b.frameY = 4 * 20;
+    bg.b.frameW = 4 * 8;
+    guS2DInitBg(&bg);
+    const Gfx between[] = {gsDPSetTile(G_IM_FMT_RGBA, G_IM_SIZ_16b, 1, 9, 2, 0, 0, 0, 0, 0, 0, 0),
+                           gsDPSetTileSize(2, 8, 8, 40, 40), gsSPBgRectCopy(&bg),
+                           gsSPObjRectangle(&other.sprite), gsSPObjRectangle(&away.sprite)};
+    for (size_t trial = 0; trial < 2 * COUNT_OF(between); trial++) {
+        object.sprite.s.imageFlags = trial % 2 * G_OBJ_FLAG_FLIPS;
+        Gfx *gp = stage_begin_copy();
+        for (int i = 0; i < 3; i++) {
+            gSPObjLoadTxRect(gp++, &object);
+        }
+        gDPPipeSync(gp++);
+        *gp++ = between[trial / 2];
+        for (int last = 0; last < 2; last++) {
+            gSPObjLoadTxRect(gp++, &object);
+            memset(screen, 0, sizeof screen);
+            rig_draw(list, gp);
+            stage_expect(upright, &object.sprite.s);
+        }
+    }
+}
+
+Test(objects, a_run_of_mode_changes_sends_one_command)
+{
+    uint64_t before = stage_run(rig_begin(list)).rdp.commands;
+    Gfx *gp = rig_begin(list);
+    gDPSetCycleType(gp++, G_CYC_COPY);
+    gDPSetRenderMode(gp++, G_RM_NOOP, G_RM_NOOP2);
+    gDPSetTextureFilter(gp++, G_TF_POINT);
+    cr_expect_eq(stage_run(gp).rdp.commands, before + 1);
 }

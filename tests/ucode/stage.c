@@ -4,6 +4,12 @@ u16 noise[NOISE_TEXELS];
 Gfx list[LIST_ROOM];
 static u16 kept[WIDTH * HEIGHT];
 
+#ifdef F3DEX_GBI_2
+const char *const stage_builds[] = {"s2dex2", "s2dex2-debug", "s2dex2-xbus", "s2dex2-xbus-debug"};
+#else
+const char *const stage_builds[] = {"s2dex", "s2dex-debug"};
+#endif
+
 void stage_open(void)
 {
     rig_open();
@@ -129,6 +135,49 @@ rcpsim_report_t stage_run(Gfx *gp)
     rcpsim_console_report(console, &report);
     ASSERT_OK(rcpsim_scene_read_back(scene, screen, &error));
     return report;
+}
+
+/* Runs a task with no output, and leaves junk in all of the RSP. */
+static void run_other_task(rcpsim_task_t other, uint64_t *seed)
+{
+    enum { OTHER_LIST = 0x3000 };
+    rcpsim_console_write32(console, OTHER_LIST, (uint32_t)G_ENDDL << 24);
+    other.data_ptr = OTHER_LIST;
+    other.data_size = 0;
+    ASSERT_OK(rcpsim_task_start(console, &other, &error));
+    cr_assert_eq(rcpsim_console_run_rsp(console, RCPSIM_CLOCK_HZ), RCPSIM_DONE);
+
+    rcpsim_rsp_registers_t registers;
+    rcpsim_console_get_rsp(console, &registers);
+    for (uint32_t i = 0; i < 32 * 8; i++) {
+        registers.scalar[1 + i % 31] = test_random(seed);
+        registers.vector[i / 8][i % 8] = (uint16_t)test_random(seed);
+    }
+    registers.vco = registers.vcc = (uint16_t)test_random(seed);
+    rcpsim_console_set_rsp(console, &registers);
+    for (uint32_t offset = 0; offset < 2 * RCPSIM_SP_MEMORY_SIZE; offset += 4) {
+        rcpsim_console_write32(console, RCPSIM_DMEM + offset, test_random(seed));
+    }
+}
+
+int stage_run_yielding(rcpsim_task_t task, uint64_t first, uint64_t period, uint64_t *seed)
+{
+    const rcpsim_task_t fresh = task;
+    int yields = 0;
+    ASSERT_OK(rcpsim_task_start(console, &task, &error));
+    while (rcpsim_console_run_rsp(console, yields ? period : first) == RCPSIM_CYCLE_LIMIT) {
+        rcpsim_task_request_yield(console);
+        cr_assert_eq(rcpsim_console_run_rsp(console, RCPSIM_CLOCK_HZ), RCPSIM_DONE);
+        if (!rcpsim_task_yielded(console, &task)) {
+            break;
+        }
+        yields++;
+        run_other_task(fresh, seed);
+        ASSERT_OK(rcpsim_task_start(console, &task, &error));
+    }
+    cr_assert_eq(rcpsim_console_run(console, RCPSIM_CLOCK_HZ), RCPSIM_DONE);
+    ASSERT_OK(rcpsim_scene_read_back(scene, screen, &error));
+    return yields;
 }
 
 void stage_keep(void)

@@ -9,6 +9,13 @@ enum { UNIT = 1024, TEXEL = 32, NOISE_TEXELS = 0x20000, LIST_ROOM = 4096 };
 extern u16 noise[NOISE_TEXELS];
 extern Gfx list[LIST_ROOM];
 
+#ifdef F3DEX_GBI_2
+enum { STAGE_BUILDS = 4 };
+#else
+enum { STAGE_BUILDS = 2 };
+#endif
+extern const char *const stage_builds[STAGE_BUILDS];
+
 void stage_open(void);
 
 /* A load of `width` by `height` RGBA16 texels from the start of `noise` that is never skipped, and
@@ -25,6 +32,9 @@ Gfx *stage_crowd(Gfx *gp);
 rcpsim_task_t stage_task(Gfx *gp);
 /* Ends `list` at `gp` and runs it. */
 rcpsim_report_t stage_run(Gfx *gp);
+/* Runs a task, which is asked to yield after `first` cycles and then every `period`. Between its
+ * turns another runs and leaves junk. Returns how often it yielded. */
+int stage_run_yielding(rcpsim_task_t task, uint64_t first, uint64_t period, uint64_t *seed);
 
 /* Keeps `screen`, for stage_same to compare with later. */
 void stage_keep(void);

@@ -57,6 +57,14 @@ json_t *fifo_json(const fifo_report_t *report)
                         fifo_advice_holds_at(report, 1) && fifo_advice_holds_at(report, 2),
                         "own_size_safe", own_sizes_safe, "tasks", tasks, "half_speed",
                         sweep_json(result, 1), "double_speed", sweep_json(result, 2)));
+    if (result->xbus.cycles > 0) {
+        json_t *xbus = json_pack("{sI sb}", "cycles", (json_int_t)result->xbus.cycles, "measured",
+                                 result->xbus.rsp_cycles > 0);
+        if (result->xbus.rsp_cycles > 0) {
+            cli_json_set_integer(xbus, "rsp_cycles", result->xbus.rsp_cycles);
+        }
+        json_object_set_new(fifo, "xbus", xbus);
+    }
     if (result->pictures > 0) {
         cli_json_set_integer(fifo, "pictures", result->pictures);
         json_object_set_new(fifo, "libdragon", json_boolean(result->is_queue));

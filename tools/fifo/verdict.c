@@ -193,6 +193,26 @@ static void print_own(const fifo_report_t *report, size_t task)
     }
 }
 
+static void print_xbus(const fifo_report_t *report)
+{
+    const rcpsim_fifo_xbus_t *xbus = &report->result.xbus;
+    const rcpsim_fifo_trial_t *advised = fifo_recommended_at(report, 0);
+    printf("XBUS:         %s%s cycles", xbus->rsp_cycles ? "" : "about ",
+           cli_count(xbus->cycles).text);
+    if (advised) {
+        printf(", %+.1f%% on the recommended size",
+               cli_percent(xbus->cycles, advised->cycles) - 100);
+    }
+    if (xbus->rsp_cycles) {
+        printf(", measured with s2dex2-xbus.\n"
+               "              It needs no FIFO, but holds the RSP for %s of them.\n",
+               cli_count(xbus->rsp_cycles).text);
+    } else {
+        puts(", estimated from a FIFO as small.\n"
+             "              An XBUS build would need no FIFO, but hold the RSP nearly to the end.");
+    }
+}
+
 void fifo_print_verdict(const fifo_report_t *report)
 {
     const rcpsim_fifo_result_t *result = &report->result;
@@ -207,5 +227,8 @@ void fifo_print_verdict(const fifo_report_t *report)
     }
     for (size_t task = 0; task < report->job_count; task++) {
         print_own(report, task);
+    }
+    if (result->xbus.cycles > 0) {
+        print_xbus(report);
     }
 }

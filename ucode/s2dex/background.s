@@ -16,6 +16,7 @@
         vector texel_frac, 17
 
         .set WORD_SHIFT, 9              # less the texel size: from a texture coordinate to a word
+        .set MOST_WASTED_WORDS, 16              # a burst, which a row of LoadTile may cost besides
 
         scalar word_shift, 2            # that difference
         scalar scroll, 3                # imageX
@@ -62,10 +63,14 @@ routine bg_rect_copy
         jal     plan_loads
         li      extra_rows, 0                   # which leaves `hidden` 0 too
 
+        # A block has whole rows, and is no gain where much of each is not shown.
         lbu     kind, BG_LOAD(object)
+        subu    t0, row_words, words
+        slti    t0, t0, MOST_WASTED_WORDS + 1
         sll     step, rows, 10
         sll     position, top, 10
-        addiu   kind, kind, -BG_BY_BLOCK
+        addu    kind, kind, t0
+        addiu   kind, kind, -(BG_BY_BLOCK + 1)
         bnez    kind, start_tile_strips
         li      kind, COPIED_BY_TILE
 

@@ -154,17 +154,21 @@ endroutine
 
 # In: sums_*; t2, how many rows fewer than a whole strip's to load.
 routine load_strip
-        lw      t3, PLAN_LOAD + 4(zero)
-        bltz    kind, shorten_block
-        sll     t0, t2, 2
-shorten_load:
-        subu    t3, t3, t0
-        slv     texture.e4, 0, out
-        ssv     sums_int.e0, 4, out
-        ssv     sums_frac.e0, 6, out
-        slv     commands.e0, 8, out
-        sw      t3, 12(out)
-        addiu   out, out, 16
+        vector spare, 15
+                                                        lw      t3, PLAN_LOAD + 4(zero)
+                                                        mtc2    t2, spare.e1
+                                                        addiu   out, out, 16
+                                                        sll     t0, t2, 2
+                                                        slv     texture.e4, -16, out
+        vmudh   spare, spare, terms
+                                                        ssv     sums_int.e0, -12, out
+        ssv     sums_frac.e0, -10, out
+        bgez    kind, 1f
+        slv     commands.e0, -8, out
+        mfc2    t0, spare.e1
+        sll     t0, t0, 11                      # from bytes to LoadBlock's field of 16-bit texels
+1:      subu    t3, t3, t0
+        sw      t3, -4(out)
 endroutine
 
 routine draw_strip
@@ -204,15 +208,6 @@ routine empty_strip
         mtc2    t0, counts.e0
         j       whole_strips
         move    row, t0
-endroutine
-
-routine shorten_block
-        vector spare, 15
-        mtc2    t2, spare.e1
-        vmudh   spare, spare, terms
-        mfc2    t0, spare.e1
-        b       shorten_load
-        sll     t0, t0, 11                      # from bytes to LoadBlock's field of 16-bit texels
 endroutine
 
 # In: count and last_row, without the filter's row. Out: count, below 0.

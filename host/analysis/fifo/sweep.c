@@ -239,6 +239,34 @@ static bool every_reference_finished(const sweeper_t *sweeper)
     return finished;
 }
 
+static uint64_t estimate_xbus(const rcpsim_fifo_result_t *result)
+{
+    enum { LEAST_RING = 0x400, LARGEST_RING = 0x800 };
+    const rcpsim_fifo_sweep_t *sweep = &result->sweeps[0];
+    for (size_t i = 0; sweep->least_size != 0 && i < result->size_count; i++) {
+        const rcpsim_fifo_trial_t *trial = &sweep->trials[i];
+        if (trial->size >= MAX(sweep->least_size, LEAST_RING) && trial->size <= LARGEST_RING) {
+            return trial->cycles;
+        }
+    }
+    return 0;
+}
+
+static void judge_xbus(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
+{
+    for (size_t task = 0; task < sweeper->job_count && sweeper->result == RCPSIM_OK; task++) {
+        rcpsim_fifo_xbus_t xbus;
+        sweeper->result = fifo_measure_xbus(sweeper->jobs[task], &sweeper->references[task], &xbus,
+                                            &sweeper->error);
+        if (xbus.cycles == 0) {
+            result->xbus = (rcpsim_fifo_xbus_t){.cycles = estimate_xbus(result)};
+            return;
+        }
+        result->xbus.cycles += xbus.cycles;
+        result->xbus.rsp_cycles += xbus.rsp_cycles;
+    }
+}
+
 static void sweep(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
 {
     uint32_t largest = check_request(sweeper);
@@ -308,6 +336,7 @@ rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_co
         sweep_rom(&sweeper, result);
     } else if (allocated) {
         sweep(&sweeper, result);
+        judge_xbus(&sweeper, result);
     } else {
         fail_for_memory(&sweeper);
     }

@@ -8,11 +8,12 @@
 #include <sys/param.h>
 #include <zlib.h>
 
-enum { PREFIXES_MAX = 1 << 20 };
+enum { PREFIXES_MAX = 1 << 20, XBUS_BUILD_ROOM = 0x4000 };
 
 typedef struct {
     fifo_reference_t seen;
     const fifo_reference_t *reference; /* NULL while it is being recorded */
+    const rcpsim_ucode_t *xbus_build;  /* to run in place of the task's microcode, or NULL */
     uint32_t fifo_start, fifo_end;
     const char *corruption;
     bool out_of_memory;
@@ -106,6 +107,21 @@ rcpsim_settings_t fifo_settings_at(const rcpsim_job_t *job, size_t speed)
     return settings;
 }
 
+/* The build goes in the upper half of the FIFO. The lower is for any that the list swaps to. */
+static rcpsim_result_t start_on_xbus(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
+                                     const rcpsim_ucode_t *build, rcpsim_console_t *console,
+                                     rcpsim_error_t *error)
+{
+    rcpsim_task_t task;
+    rcpsim_placement_t placement;
+    rcpsim_job_task(job, variation, &task);
+    task.output_buff_size -= XBUS_BUILD_ROOM;
+    TRY(rcpsim_ucode_place(build, console, task.output_buff_size, &placement, error));
+    task.ucode = placement.text;
+    task.ucode_data = placement.data;
+    return rcpsim_task_start(console, &task, error);
+}
+
 static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size, size_t speed,
                                    uint64_t max_cycles, trial_run_t *run, rcpsim_error_t *error)
 {
@@ -122,7 +138,8 @@ static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size, size_
         result = rcpsim_console_observe(console, kinds, see_event, run, error);
     }
     if (result == RCPSIM_OK) {
-        result = rcpsim_job_start(job, &variation, console, error);
+        result = run->xbus_build ? start_on_xbus(job, &variation, run->xbus_build, console, error)
+                                 : rcpsim_job_start(job, &variation, console, error);
     }
     if (result == RCPSIM_OK) {
         rcpsim_console_report(console, &run->report);
@@ -205,6 +222,28 @@ rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *
         .wraps = report->fifo.wraps,
         .high_water = report->fifo.high_water,
     };
+    return result;
+}
+
+rcpsim_result_t fifo_measure_xbus(const rcpsim_job_t *job, const fifo_reference_t *reference,
+                                  rcpsim_fifo_xbus_t *xbus, rcpsim_error_t *error)
+{
+    *xbus = (rcpsim_fifo_xbus_t){0};
+    const rcpsim_ucode_info_t *info = rcpsim_job_ucode_info(job);
+    if (!info->bundled || info->family != RCPSIM_FAMILY_S2DEX2 || !reference->finished ||
+        rcpsim_job_largest_fifo(job) < 2 * XBUS_BUILD_ROOM) {
+        return RCPSIM_OK;
+    }
+    rcpsim_ucode_t *build;
+    TRY(rcpsim_ucode_open("s2dex2-xbus", &build, error));
+    trial_run_t run = {.reference = reference, .xbus_build = build};
+    rcpsim_result_t result =
+        observe_run(job, 2 * XBUS_BUILD_ROOM, 0, rcpsim_job_cycle_limit(job), &run, error);
+    rcpsim_ucode_close(build);
+    if (run.seen.finished && !run.seen.used_fifo &&
+        run.seen.picture_hash == reference->picture_hash) {
+        *xbus = (rcpsim_fifo_xbus_t){run.report.cycles, run.report.rsp.cycles};
+    }
     return result;
 }
 

@@ -23,6 +23,11 @@ uint32_t fifo_minimum_loaded(const rcpsim_console_t *console, const rcpsim_dma_t
 rcpsim_result_t fifo_record_reference(const rcpsim_job_t *job, uint32_t size,
                                       fifo_reference_t *reference, rcpsim_error_t *error);
 
+/* Runs the task on the XBUS build of its microcode. All is 0 in `xbus` if there is no such build,
+ * or if the task then does not draw as `reference` did, or still uses its FIFO. */
+rcpsim_result_t fifo_measure_xbus(const rcpsim_job_t *job, const fifo_reference_t *reference,
+                                  rcpsim_fifo_xbus_t *xbus, rcpsim_error_t *error);
+
 /* Size 0 keeps the task's own FIFO. */
 rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *reference,
                                uint32_t size, size_t speed, rcpsim_fifo_trial_t *trial,

@@ -32,6 +32,14 @@ typedef struct {
     uint32_t reserved[5];
 } rcpsim_fifo_sweep_t;
 
+/* The same tasks with no FIFO, the RDP reading DMEM. For the bundled S2DEX2 that is measured with
+ * its XBUS build. For other microcode it is estimated, as the time with a FIFO about as small as
+ * DMEM's buffer. */
+typedef struct {
+    uint64_t cycles;     /* 0 for a ROM, or if no such size works */
+    uint64_t rsp_cycles; /* how long the RSP is held; 0 if `cycles` is an estimate */
+} rcpsim_fifo_xbus_t;
+
 typedef struct {
     size_t size_count;
     rcpsim_fifo_sweep_t sweeps[RCPSIM_FIFO_SPEEDS];
@@ -43,7 +51,8 @@ typedef struct {
      * to its full sync. */
     uint64_t pictures;
     bool is_queue; /* a size is that of each of libdragon's two buffers */
-    uint64_t reserved[6];
+    rcpsim_fifo_xbus_t xbus;
+    uint64_t reserved[4];
 } rcpsim_fifo_result_t;
 
 /* All zero gives the default sweep, on every core. */
