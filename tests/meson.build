@@ -17,6 +17,7 @@ if criterion_dep.found()
     'gbi',
     'samples',
     'dlist',
+    'frames',
     'profile',
     'fifo',
     'advise',

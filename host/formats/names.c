@@ -32,7 +32,7 @@ bool name_is_local(const char *name)
 static int rank(const name_t *name)
 {
     if (name->function || name->size) {
-        return 4;
+        return name->function ? 5 : 4;
     }
     if (name_is_local(name->name)) {
         return 0;

@@ -15,7 +15,7 @@ endforeach
 suites += {
   'profile': {
     'sources': [
-      files('causes.c', 'command.c', 'drawing.c', 'exports.c', 'library.c', 'profiles.c'),
+      files('causes.c', 'command.c', 'drawing.c', 'exports.c', 'library.c', 'paths.c', 'profiles.c'),
       profiled_programs,
     ],
   },
@@ -26,6 +26,8 @@ test(
   'page',
   find_program('/usr/bin/python3', 'python3'),
   args: [files('page.py'), rcpsim_exe],
+  env: rom_cc.found() ? {'PACES_ROM': paces_rom[0].full_path()} : {},
+  depends: rom_cc.found() ? paces_rom : [],
   suite: 'page',
   timeout: 900,
 )

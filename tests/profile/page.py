@@ -1,4 +1,5 @@
 """The HTML report, in Chromium. Usage: page.py RCPSIM [TEST...]"""
+import functools
 import itertools
 import json
 import os
@@ -15,6 +16,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
 RCPSIM = os.path.abspath(sys.argv.pop(1))
+ROM = os.environ.get("PACES_ROM")
 # The page is a file, and the browser is to reach nothing else.
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
@@ -32,6 +34,13 @@ def setUpModule():
         options.add_argument(flag)
     browser = webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver")))
     unittest.addModuleCleanup(browser.quit)
+
+
+@functools.cache
+def profile(*arguments):
+    page = folder / f"{hash(arguments)}.html"
+    run = subprocess.run([RCPSIM, "profile", "--json", "--html", page, *arguments], stdout=subprocess.PIPE, check=False)
+    return page, json.loads(run.stdout)
 
 
 def find(selector):
@@ -79,15 +88,13 @@ def shown_cycles():
 
 class Page(unittest.TestCase):
     def open(self, *arguments, width=1280):
-        page = folder / f"{self.id()}.html"
-        run = subprocess.run([RCPSIM, "profile", "--json", "--html", page, *arguments],
-                             capture_output=True, text=True, check=False)
-        self.assertIn(run.returncode, (0, 1), run.stderr)
+        page, report = profile(*arguments)
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
                                 {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+        browser.get("about:blank")
         browser.get(page.as_uri())
         choose_theme("light")
-        return json.loads(run.stdout)
+        return report
 
     def tearDown(self):
         self.assertEqual([entry for entry in browser.get_log("browser") if entry["level"] == "SEVERE"], [])
@@ -227,6 +234,26 @@ class Page(unittest.TestCase):
         names = [finding["check"] for finding in json.loads(check.stdout)["findings"]]
         self.assertTrue(names)
         self.assertCountEqual(texts("#findings td:first-child"), names)
+
+    def test_advice_is_that_of_advise(self):
+        self.open("--sample", "tiles-slow")
+        advise = subprocess.run([RCPSIM, "advise", "--json", "--sample", "tiles-slow"], capture_output=True, check=True)
+        savings = [f"{item['saves_cycles']:,}" for item in json.loads(advise.stdout)["advice"]]
+        self.assertTrue(savings)
+        self.assertEqual(texts("#advice td:nth-child(2)"), savings)
+        self.assertRegex(find("#advice p").text, r"save \d")
+
+    @unittest.skipUnless(ROM, "no compiler for ROMs")
+    def test_a_rom_has_its_frames_and_the_worst_one_in_detail(self):
+        report = self.open(ROM, "--frames", "12:15")
+        worst = next(row for row in report["frames"] if row["number"] == report["frame_summary"]["worst"])
+        self.assertCountEqual(texts("#frames td:last-child"), ["rsp", "rsp", "rdp", "rdp"])
+        self.assertIn("The costliest picture", find("figcaption").text)
+        browser.find_element(By.LINK_TEXT, str(worst["number"])).click()
+        start = worst["start"] - report["frames"][0]["start"]
+        self.assertEqual(shown_cycles(), (start, start + worst["cycles"]))
+        pointer_at(find("#timeline canvas"), 0.3, 0.3).perform()
+        self.assertIn("RDP FILL_RECTANGLE from FillRectangle", find(".readout").text)
 
 
 unittest.main()

@@ -4,6 +4,7 @@
 #include <rcpsim/util/try.h>
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 static const char *const pace_words[RCPSIM_PACE_COUNT] = {"CPU", "RSP", "RDP", "video", "-"};
 
@@ -69,6 +70,7 @@ rcpsim_result_t cli_frames_take(rcpsim_frame_log_t *log, cli_frames_t *frames,
     for (const rcpsim_frame_t *row = frames->rows; row < end; row++) {
         if (cli_frame_is_measured(frames, row)) {
             frames->measured++;
+            frames->most_rsp_cycles = MAX(frames->most_rsp_cycles, row->rsp.cycles);
             frames->paced[row->pace]++;
             frames->cycles += row->cycles;
             for (size_t chip = 0; chip < RCPSIM_CHIP_COUNT; chip++) {
@@ -226,7 +228,7 @@ void cli_print_frame_rows(const cli_frames_t *frames)
         print_row(&frames->rows[i]);
     }
     if (frames->measured < frames->count) {
-        puts("* The boot, or part of a frame: left out of the spread.");
+        puts("* Start-up, or part of a frame: left out of the spread.");
     }
     if (frames->count > 0) {
         putchar('\n');

@@ -21,6 +21,7 @@ typedef struct {
     const rcpsim_frame_t *worst;
     cli_spread_t length, work[RCPSIM_CHIP_COUNT];
     uint64_t cycles, work_cycles[RCPSIM_CHIP_COUNT];
+    uint64_t most_rsp_cycles; /* its waiting included */
     size_t paced[RCPSIM_PACE_COUNT];
     rcpsim_pace_t busiest; /* the chip with most work */
 } cli_frames_t;

@@ -93,7 +93,7 @@ static bool measure_total(const profile_run_t *run, const char *name, uint64_t *
         uint64_t in_run, in_frame;
     } totals[] = {
         {"total", report->cycles, frames->length.most},
-        {"rsp", report->rsp.cycles, frames->work[RCPSIM_PACE_RSP].most},
+        {"rsp", report->rsp.cycles, frames->most_rsp_cycles},
         {"rdp", report->rdp.cycles, frames->work[RCPSIM_PACE_RDP].most},
         {frames->count ? "cpu" : "", report->cpu.cycles, frames->work[RCPSIM_PACE_CPU].most},
     };

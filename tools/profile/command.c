@@ -51,8 +51,10 @@ static void frame_ends(void *user, rcpsim_console_t *console, const rcpsim_event
     size_t count;
     const rcpsim_frame_t *rows = rcpsim_frame_log_rows(session->frame_log, &count);
     if (count > 0) {
+        const rcpsim_frame_t *row = &rows[count - 1];
+        bool has_detail = row->rsp.cycles > 0 || row->rdp.commands > 0;
         profile_activity_end_frame(session->page.activity, event->cycle,
-                                   rcpsim_frame_badness(&rows[count - 1]));
+                                   has_detail ? rcpsim_frame_badness(row) : 0);
     }
     profile_picture_show(session->page.picture, &event->frame.image, event->frame.number);
 }

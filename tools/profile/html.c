@@ -1,4 +1,5 @@
 /* The HTML report: a page that draws itself from the JSON inside it. */
+#include "advise/output.h"
 #include "check/findings.h"
 #include "cli/progress.h"
 #include "profile/drawing.h"
@@ -66,6 +67,22 @@ static rcpsim_result_t add_findings(json_t *page, const profile_run_t *run, rcps
     return result;
 }
 
+/* An input that `advise` refuses still gets its page, which gives the reason. */
+static void add_advice(json_t *page, const profile_run_t *run)
+{
+    rcpsim_advice_list_t list = {0};
+    rcpsim_error_t error;
+    cli_progress_begin("Trying changes");
+    if (rcpsim_advise(run->job, &(rcpsim_advise_options_t){.tracking = run->tracker}, &list,
+                      &error) == RCPSIM_OK) {
+        advise_add_json(run->job, &list, page);
+    } else {
+        json_object_set_new(page, "no_advice", cli_json_text(error.message));
+    }
+    cli_progress_end();
+    rcpsim_advice_list_free(&list);
+}
+
 static json_t *words_json(void)
 {
     json_t *words = json_object();
@@ -119,6 +136,9 @@ rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const
     rcpsim_result_t result = profile_picture_add_json(gathered->picture, run, page, error);
     if (result == RCPSIM_OK) {
         result = add_findings(page, run, error);
+    }
+    if (run->report.status == RCPSIM_DONE && run->report.rdp.pixels > 0) {
+        add_advice(page, run);
     }
     const char *html = write_up_to(stream, page_files[PAGE_HTML].text, "/* STYLE */");
     fputs(page_files[PAGE_STYLE].text, stream);

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t address;
     uint16_t pixels;
     bool written;
-} stretch_t;
+} pixel_stretch_t;
 
 typedef struct {
     rcpsim_profile_primitive_t primitive;
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     drawn_t primitives[PRIMITIVES_MAX];
-    stretch_t stretches[STRETCHES_MAX];
+    pixel_stretch_t stretches[STRETCHES_MAX];
     uint32_t count, stretch_count;
     bool overflowed;
 } drawn_list_t;
@@ -61,8 +61,8 @@ static void span_drawn(profile_picture_t *picture, const rcpsim_event_t *event)
         list->overflowed |= list->stretch_count == STRETCHES_MAX;
         if (list->stretch_count < STRETCHES_MAX) {
             list->stretches[list->stretch_count++] =
-                (stretch_t){event->span.address + (first << image->size >> 1),
-                            (uint16_t)(end - first), written[first] & 1};
+                (pixel_stretch_t){event->span.address + (first << image->size >> 1),
+                                  (uint16_t)(end - first), written[first] & 1};
         }
     }
 }
@@ -114,7 +114,7 @@ void profile_picture_close(profile_picture_t *picture)
 }
 
 /* The number of the stretch's first pixel in the image, or -1 if it lies outside. */
-static int64_t pixel_of(const stretch_t *stretch, const rcpsim_image_t *image)
+static int64_t pixel_of(const pixel_stretch_t *stretch, const rcpsim_image_t *image)
 {
     uint64_t pixel = (uint64_t)(stretch->address - image->address) * 2 >> image->size;
     return pixel < (uint64_t)image->width * image->height ? (int64_t)pixel : -1;
@@ -134,7 +134,7 @@ static bool lies_in(const drawn_list_t *list, const drawn_t *drawn, const rcpsim
 static void move_drawn(drawn_list_t *to, const drawn_list_t *from, drawn_t drawn)
 {
     memmove(&to->stretches[to->stretch_count], &from->stretches[drawn.first_stretch],
-            drawn.stretch_count * sizeof(stretch_t));
+            drawn.stretch_count * sizeof(pixel_stretch_t));
     drawn.first_stretch = to->stretch_count;
     drawn.age++;
     to->stretch_count += drawn.stretch_count;
@@ -196,7 +196,7 @@ static json_t *stretches_json(const profile_picture_t *picture, const drawn_t *d
     json_t *numbers = json_array();
     int64_t before = 0;
     for (uint32_t i = 0; i < drawn->stretch_count; i++) {
-        const stretch_t *stretch = &picture->kept.stretches[drawn->first_stretch + i];
+        const pixel_stretch_t *stretch = &picture->kept.stretches[drawn->first_stretch + i];
         int64_t pixel = pixel_of(stretch, &picture->image);
         if (pixel >= 0) {
             json_array_append_new(numbers, json_integer(pixel - before));

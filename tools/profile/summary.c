@@ -1,4 +1,5 @@
 /* The default output: the frame's budget, the bottleneck and the top costs. */
+#include "cli/bus.h"
 #include "cli/report.h"
 #include "profile/drawing.h"
 #include "profile/text.h"
@@ -114,6 +115,20 @@ static void print_chips(const profile_run_t *run, size_t most)
     }
 }
 
+static void print_extent(const cli_frames_t *frames)
+{
+    printf("\nFrom here on, cycles are sums over all %zu frames", frames->count);
+    const rcpsim_frame_t *first = frames->rows;
+    while (!cli_frame_is_measured(frames, first)) {
+        first++;
+    }
+    if (frames->rows->number == 1 && first > frames->rows) {
+        printf("; --frames %u:%u leaves out the start-up", first->number,
+               frames->rows[frames->count - 1].number);
+    }
+    puts(".");
+}
+
 void profile_print_summary(const profile_run_t *run, size_t most)
 {
     profile_text_t verdict = profile_verdict(run);
@@ -122,7 +137,7 @@ void profile_print_summary(const profile_run_t *run, size_t most)
     if (run->frames.count == 0) {
         print_sentence(&verdict);
     } else if (run->frames.count > 1) {
-        printf("\nFrom here on, cycles are sums over all %zu frames.\n", run->frames.count);
+        print_extent(&run->frames);
     }
     if (cpu_leads) {
         profile_print_table(run, PROFILE_CPU_FUNCTIONS, 2 * most);
@@ -132,6 +147,10 @@ void profile_print_summary(const profile_run_t *run, size_t most)
     print_chips(run, most);
     if (!cpu_leads) {
         profile_print_table(run, PROFILE_CPU_FUNCTIONS, most);
+    }
+    if (run->frames.count > 0) {
+        putchar('\n');
+        cli_print_bus(run->console);
     }
 }
 

@@ -98,9 +98,9 @@ static void count_load(drawing_costs_t *drawing, const rcpsim_rdp_state_t *state
 /* In quarters of a pixel. */
 typedef struct {
     int64_t left, top, right, bottom;
-} extent_t;
+} primitive_extent_t;
 
-static extent_t triangle_extent(const uint64_t *words)
+static primitive_extent_t triangle_extent(const uint64_t *words)
 {
     int64_t top = rdp_get(words, RDP_TRI_YH);
     int64_t middle = rdp_get(words, RDP_TRI_YM);
@@ -113,22 +113,22 @@ static extent_t triangle_extent(const uint64_t *words)
     int64_t corner = middle < bottom ? rdp_get(words, RDP_TRI_XL)
                                      : rdp_get(words, RDP_TRI_XM) +
                                            rdp_get(words, RDP_TRI_DXM) / 4 * (bottom - (top & ~3));
-    return (extent_t){MIN(MIN(first, last), corner) >> 14, top, MAX(MAX(first, last), corner) >> 14,
-                      bottom};
+    return (primitive_extent_t){MIN(MIN(first, last), corner) >> 14, top,
+                                MAX(MAX(first, last), corner) >> 14, bottom};
 }
 
 static void set_bounds(rcpsim_profile_primitive_t *primitive, const rcpsim_rdp_state_t *state,
                        const uint64_t *words)
 {
-    extent_t extent;
+    primitive_extent_t extent;
     if (rdp_is_triangle(rdp_opcode(words[0]))) {
         extent = triangle_extent(words);
     } else {
         /* Fill and copy modes draw the last row and column too. */
         int64_t edge = state->modes.cycle_type >= RCPSIM_COPY;
-        extent = (extent_t){rdp_get(words, RDP_RECT_LEFT), rdp_get(words, RDP_RECT_TOP),
-                            rdp_get(words, RDP_RECT_RIGHT) + edge,
-                            rdp_get(words, RDP_RECT_BOTTOM) + edge};
+        extent = (primitive_extent_t){rdp_get(words, RDP_RECT_LEFT), rdp_get(words, RDP_RECT_TOP),
+                                      rdp_get(words, RDP_RECT_RIGHT) + edge,
+                                      rdp_get(words, RDP_RECT_BOTTOM) + edge};
     }
     const rcpsim_rdp_scissor_t *scissor = &state->scissor;
     int64_t left = MIN(MAX(extent.left, scissor->left), scissor->right) / 4;

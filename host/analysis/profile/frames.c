@@ -178,6 +178,18 @@ const rcpsim_frame_t *rcpsim_frame_log_rows(const rcpsim_frame_log_t *log, size_
     return log->rows;
 }
 
+/* A program that uses the RDP is still loading until it first does. */
+static void mark_loading(rcpsim_frame_log_t *log)
+{
+    size_t drawing = 0;
+    while (drawing < log->count && log->rows[drawing].rdp.pixels == 0) {
+        drawing++;
+    }
+    for (size_t i = 0; drawing < log->count && log->rows[0].number == 1 && i < drawing; i++) {
+        log->rows[i].whole = false;
+    }
+}
+
 rcpsim_result_t rcpsim_frame_log_finish(rcpsim_frame_log_t *log, rcpsim_error_t *error)
 {
     /* A run that ends with its frame may go a few cycles over. */
@@ -187,6 +199,7 @@ rcpsim_result_t rcpsim_frame_log_finish(rcpsim_frame_log_t *log, rcpsim_error_t 
     if (number > 0 && (log->count == 0 || cycle > log->start + OVERRUN_CYCLES)) {
         end_frame(log, cycle, number, false);
     }
+    mark_loading(log);
     return log->out_of_memory ? NO_MEMORY(error) : RCPSIM_OK;
 }
 

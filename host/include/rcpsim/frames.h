@@ -18,7 +18,9 @@ typedef enum {
 
 typedef struct {
     uint32_t number;
-    bool whole; /* false for frame 1, which is the boot, and for one that is cut off */
+    /* False for one that is cut off, and for the start-up: frame 1 and, once the log is finished,
+     * any that follow it before the RDP first draws. */
+    bool whole;
     rcpsim_pace_t pace;
     uint64_t start, cycles;
     uint64_t field_cycles; /* from one vertical retrace to the next */

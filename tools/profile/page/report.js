@@ -1,9 +1,10 @@
 // Puts the page together.
 const numberColumn = (title, key) => ({ title, value: (row) => row[key] });
 const textColumn = (title, key) => ({ title, value: (row) => row[key] ?? "" });
-const proseColumn = (title, key) => ({ ...textColumn(title, key), show: (row) => element("div.prose", row[key]) });
+const proseColumn = (title, remedy) =>
+  ({ ...textColumn(title, "message"), show: (row) => element("div.prose", row.message, element("div.dim", row[remedy])) });
 const hasName = (key) => (row, primitive) => primitive[key] === row.name;
-const isAtCommand = (row, primitive) => [primitive.command_address, primitive.rdp_address].includes(row.command_address);
+const isAt = (address, primitive) => [primitive.command_address, primitive.rdp_address].includes(address);
 const rdpLeads = data.rdp_leads;
 const cpuLeads = report.frame_summary?.busiest === "cpu";
 const placeColumn = (title) => ({ title, value: placeOf, show: (row) => listingLink(row, placeOf(row)) });
@@ -85,9 +86,16 @@ function overview() {
 }
 
 function adviceTable() {
-  const rows = data.advice ?? [];
-  return rows.length > 0 && sortableTable(rows, [numberColumn("Saves cycles", "saves_cycles"),
-    numberColumn("Pixels changed", "pixels_changed"), proseColumn("Change", "message")], 0, isAtCommand);
+  if (!data.advice) return data.no_advice && element("p.dim", data.no_advice);
+  if (data.advice.length === 0) return element("p.dim", "No change was found that saves time.");
+  const { together, cycles, frame } = data.advised;
+  return [
+    element("p", frame && `In the picture begun in frame ${frame}: `,
+      `together, the changes that keep the picture save ${count(together.saves_cycles)} cycles, ${percent(together.saves_cycles, cycles)}.`),
+    sortableTable(data.advice, [textColumn("Kind", "kind"), numberColumn("Saves cycles", "saves_cycles"),
+      numberColumn("Pixels changed", "pixels_changed"), proseColumn("Change", "instead")], 1,
+      (row, primitive) => row.commands.some(({ address }) => isAt(address, primitive))),
+  ];
 }
 
 function findingsTable() {
@@ -99,9 +107,8 @@ function findingsTable() {
     { title: "Severity", value: (row) => ranks.indexOf(row.severity), left: true,
       show: (row) => element(row.severity === "hint" ? "span.dim" : "span.bad", row.severity) },
     numberColumn("Times", "count"),
-    { title: "Finding", value: (row) => row.message,
-      show: (row) => element("div.prose", row.message, element("div.dim", row.advice)) },
-    { title: "Where", value: where }], 1, isAtCommand);
+    proseColumn("Finding", "advice"),
+    { title: "Where", value: where }], 1, (row, primitive) => isAt(row.command_address, primitive));
 }
 
 function drawing() {
