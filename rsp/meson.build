@@ -10,6 +10,7 @@ rsp_sources = files(
   'isa/encode.c',
   'isa/names.c',
   'isa/table.c',
+  'isa/timing.c',
   'pipeline.c',
   'poll.c',
   'run.c',

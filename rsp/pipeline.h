@@ -27,6 +27,18 @@ typedef struct {
     uint16_t bubble;                        /* 1 when the next is the target of a taken branch */
 } rsp_pipeline_t;
 
+/* All that timing needs to know of an instruction. */
+typedef struct {
+    uint32_t word, traits;
+    uint32_t scalar_reads, scalar_writes, vector_reads, vector_writes;
+    uint16_t opcode;
+    uint8_t flag_reads, flag_writes;
+    bool vector_unit;
+    uint8_t false_read; /* the vector register that a field of no meaning names */
+} rsp_hazards_t;
+
+rsp_hazards_t rsp_pipeline_hazards(const rsp_op_t *op);
+
 /* Nothing in flight. */
 rsp_pipeline_t rsp_pipeline_empty(rsp_slot_t slot);
 
@@ -36,6 +48,8 @@ bool rsp_pipeline_looks_ahead(const rsp_pipeline_t *pipeline, const rsp_op_t *op
 /* Issues `op`, which `next` follows in IMEM. A branch is taken to fall through. */
 rcpsim_issue_t rsp_pipeline_issue(rsp_pipeline_t *pipeline, const rsp_op_t *op,
                                   const rsp_op_t *next);
+/* The same for the first of `ops`, which lies at `pc`. */
+rcpsim_issue_t rsp_pipeline_step(rsp_pipeline_t *pipeline, const rsp_hazards_t ops[2], uint32_t pc);
 
 /* Corrects the state after a branch, or after its delay slot, when the branch was taken. */
 void rsp_pipeline_take_branch(rsp_pipeline_t *pipeline);

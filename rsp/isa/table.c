@@ -253,3 +253,9 @@ void rcpsim_rsp_decode(uint32_t word, rcpsim_instruction_t *instruction)
         .reserved = usage.traits & IS_RESERVED,
     };
 }
+
+bool rcpsim_rsp_always_branches(uint32_t word)
+{
+    rsp_op_t op = rsp_op_decode(word, 0);
+    return rsp_op_always_branches(&op);
+}

@@ -120,6 +120,22 @@ static inline bool rsp_op_on_vector_unit(const rsp_op_t *op)
     return op->opcode >= OP_VECTOR;
 }
 
+/* Whether it is a jump, or a branch whose condition always holds. */
+static inline bool rsp_op_always_branches(const rsp_op_t *op)
+{
+    switch (op->opcode) {
+    case OP_J:
+    case OP_JAL:
+    case OP_JR:
+    case OP_JALR: return true;
+    case OP_BEQ: return op->rs == op->rt;
+    case OP_BLEZ:
+    case OP_BGEZ:
+    case OP_BGEZAL: return op->rs == 0;
+    default: return false;
+    }
+}
+
 /* The most bytes that a load or store spans. For a vector one, also the unit of its offset. */
 static inline uint32_t rsp_op_size(const rsp_op_t *op)
 {

@@ -24,6 +24,8 @@ typedef struct {
 } rcpsim_instruction_t;
 
 RCPSIM_API void rcpsim_rsp_decode(uint32_t word, rcpsim_instruction_t *instruction);
+/* Whether it is a jump, or a branch whose condition always holds. */
+RCPSIM_API bool rcpsim_rsp_always_branches(uint32_t word);
 /* `pc` is the instruction's offset in IMEM, for branch targets. */
 RCPSIM_API void rcpsim_rsp_disassemble(uint32_t word, uint32_t pc, char text[RCPSIM_RSP_TEXT_SIZE]);
 

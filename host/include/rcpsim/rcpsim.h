@@ -16,6 +16,7 @@
 #include <rcpsim/gs2demu.h>
 #include <rcpsim/gs2dex.h>
 #include <rcpsim/job.h>
+#include <rcpsim/pipeline.h>
 #include <rcpsim/profile.h>
 #include <rcpsim/rdp.h>
 #include <rcpsim/replay.h>
