@@ -40,8 +40,9 @@ rsp_hazards_t rsp_pipeline_hazards(const rsp_op_t *op)
 
 static bool has_false_conflict(const rsp_hazards_t *first, const rsp_hazards_t *second)
 {
-    bool reads = (second->traits & IS_SINGLE_LANE) ||
-                 (second->opcode == OP_VNOP && (first->opcode == OP_MTC2 || first->opcode == OP_LTV));
+    bool reads =
+        (second->traits & IS_SINGLE_LANE) ||
+        (second->opcode == OP_VNOP && (first->opcode == OP_MTC2 || first->opcode == OP_LTV));
     return reads && (first->vector_writes >> second->false_read & 1);
 }
 

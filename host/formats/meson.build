@@ -25,5 +25,6 @@ library_sources += files(
   'ucode_elf.c',
   'ucode_open.c',
   'ucode_tables.c',
+  'ucode_write.c',
 )
 subdir('bundled')

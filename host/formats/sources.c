@@ -14,6 +14,7 @@ enum { PARENT_FOLDERS = 3 };
 typedef struct {
     const ucode_source_t *source;
     text_t text;
+    char *path; /* in full; NULL if it is built in, or was not found */
 } cached_t;
 
 struct sources {
@@ -35,6 +36,7 @@ void sources_close(sources_t *sources)
 {
     for (size_t i = 0; i < sources->count; i++) {
         text_free(&sources->files[i].text);
+        free(sources->files[i].path);
     }
     pthread_mutex_destroy(&sources->lock);
     free(sources->files);
@@ -42,7 +44,7 @@ void sources_close(sources_t *sources)
 }
 
 /* Regular files only: a line table could name a pipe, which would never end. */
-static bool read_in(text_t *text, const char *folder, int folder_length, const char *way_up,
+static bool read_in(cached_t *file, const char *folder, int folder_length, const char *way_up,
                     const char *name)
 {
     char path[PATH_MAX];
@@ -52,22 +54,25 @@ static bool read_in(text_t *text, const char *folder, int folder_length, const c
         return false;
     }
     file_set_t files = {0};
-    rcpsim_result_t result = text_read(text, &files, path, NULL);
+    rcpsim_result_t result = text_read(&file->text, &files, path, NULL);
     file_set_free(&files);
     if (result != RCPSIM_OK) {
-        text_free(text);
+        text_free(&file->text);
+    } else {
+        file->path = realpath(path, NULL);
     }
     return true;
 }
 
-static void read_from_disk(text_t *text, const rcpsim_ucode_t *ucode, const ucode_source_t *source)
+static void read_from_disk(cached_t *file, const rcpsim_ucode_t *ucode,
+                           const ucode_source_t *source)
 {
     const char *name = source->name;
     if (name[0] != '/' && source->folder &&
-        read_in(text, source->folder, (int)strlen(source->folder), "/", name)) {
+        read_in(file, source->folder, (int)strlen(source->folder), "/", name)) {
         return;
     }
-    if (read_in(text, "", 0, "", name)) {
+    if (read_in(file, "", 0, "", name)) {
         return;
     }
     /* The build was made elsewhere, such as in a container. */
@@ -76,7 +81,7 @@ static void read_from_disk(text_t *text, const rcpsim_ucode_t *ucode, const ucod
     for (int whole = 1; whole >= 0; whole--) {
         for (size_t parents = 0; parents <= PARENT_FOLDERS; parents++) {
             const char *way_up = UP + strlen(UP) - parents * strlen("../");
-            if (read_in(text, ucode->path, folder_length, way_up,
+            if (read_in(file, ucode->path, folder_length, way_up,
                         whole ? name : text_file_name(name))) {
                 return;
             }
@@ -84,23 +89,23 @@ static void read_from_disk(text_t *text, const rcpsim_ucode_t *ucode, const ucod
     }
 }
 
-static text_t read_source(const rcpsim_ucode_t *ucode, const ucode_source_t *source)
+static cached_t read_source(const rcpsim_ucode_t *ucode, const ucode_source_t *source)
 {
-    text_t text = {0};
+    cached_t file = {.source = source};
     const bundled_file_t *bundled = ucode->path ? NULL : bundled_source(source->name);
     if (bundled) {
-        text_split(&text, &(file_t){bundled->name, bundled->bytes, bundled->size}, NULL);
+        text_split(&file.text, &(file_t){bundled->name, bundled->bytes, bundled->size}, NULL);
     } else if (ucode->path) {
-        read_from_disk(&text, ucode, source);
+        read_from_disk(&file, ucode, source);
     }
-    for (uint32_t i = 0; i < text.count; i++) {
-        text_make_safe(text.lines[i]);
+    for (uint32_t i = 0; i < file.text.count; i++) {
+        text_make_safe(file.text.lines[i]);
     }
-    return text;
+    return file;
 }
 
-const char *sources_line(sources_t *sources, const rcpsim_ucode_t *ucode,
-                         const ucode_source_t *source, uint32_t line)
+static cached_t find_source(sources_t *sources, const rcpsim_ucode_t *ucode,
+                            const ucode_source_t *source)
 {
     pthread_mutex_lock(&sources->lock);
     size_t index = 0;
@@ -108,12 +113,22 @@ const char *sources_line(sources_t *sources, const rcpsim_ucode_t *ucode,
         index++;
     }
     if (index == sources->count && array_grow(&sources->files, index, sizeof(cached_t))) {
-        sources->files[sources->count++] = (cached_t){source, read_source(ucode, source)};
+        sources->files[sources->count++] = read_source(ucode, source);
     }
-    const char *found = NULL;
-    if (index < sources->count && line - 1 < sources->files[index].text.count) {
-        found = sources->files[index].text.lines[line - 1];
-    }
+    cached_t found = index < sources->count ? sources->files[index] : (cached_t){0};
     pthread_mutex_unlock(&sources->lock);
     return found;
+}
+
+const char *sources_line(sources_t *sources, const rcpsim_ucode_t *ucode,
+                         const ucode_source_t *source, uint32_t line)
+{
+    text_t text = find_source(sources, ucode, source).text;
+    return line - 1 < text.count ? text.lines[line - 1] : NULL;
+}
+
+const char *sources_path(sources_t *sources, const rcpsim_ucode_t *ucode,
+                         const ucode_source_t *source)
+{
+    return find_source(sources, ucode, source).path;
 }

@@ -12,3 +12,6 @@ void sources_close(sources_t *sources);
 /* Line `line`, from 1, of one of the microcode's source files; NULL if it cannot be had. */
 const char *sources_line(sources_t *sources, const rcpsim_ucode_t *ucode,
                          const ucode_source_t *source, uint32_t line);
+/* Where it was found, in full; NULL if it is built in or cannot be had. */
+const char *sources_path(sources_t *sources, const rcpsim_ucode_t *ucode,
+                         const ucode_source_t *source);

@@ -216,17 +216,32 @@ bool rcpsim_symbols_find_code(const rcpsim_symbols_t *symbols, const char *label
     return unknown_place(0, RCPSIM_NO_ORIGIN, place);
 }
 
-const char *rcpsim_symbols_source(const rcpsim_symbols_t *symbols, const char *file, uint32_t line)
+static const ucode_source_t *source_named(const rcpsim_symbols_t *symbols, const char *file,
+                                          const rcpsim_ucode_t **ucode)
 {
     for (uint32_t i = 0; file && i < rcpsim_symbols_overlay_count(symbols); i++) {
-        const rcpsim_ucode_t *ucode = ucode_with_lines(symbols->entries[i].overlay.ucode);
-        for (uint32_t j = 0; j < ucode->source_count; j++) {
-            if (strcmp(ucode->sources[j].name, file) == 0) {
-                return sources_line(symbols->sources, ucode, &ucode->sources[j], line);
+        *ucode = ucode_with_lines(symbols->entries[i].overlay.ucode);
+        for (uint32_t j = 0; j < (*ucode)->source_count; j++) {
+            if (strcmp((*ucode)->sources[j].name, file) == 0) {
+                return &(*ucode)->sources[j];
             }
         }
     }
     return NULL;
+}
+
+const char *rcpsim_symbols_source(const rcpsim_symbols_t *symbols, const char *file, uint32_t line)
+{
+    const rcpsim_ucode_t *ucode;
+    const ucode_source_t *source = source_named(symbols, file, &ucode);
+    return source ? sources_line(symbols->sources, ucode, source, line) : NULL;
+}
+
+const char *rcpsim_symbols_source_path(const rcpsim_symbols_t *symbols, const char *file)
+{
+    const rcpsim_ucode_t *ucode;
+    const ucode_source_t *source = source_named(symbols, file, &ucode);
+    return source ? sources_path(symbols->sources, ucode, source) : NULL;
 }
 
 static bool describe(const name_t *name, rcpsim_symbol_kind_t kind, rcpsim_symbol_t *symbol)

@@ -30,6 +30,8 @@ typedef struct {
     char *folder; /* that the assembler ran in, or NULL */
 } ucode_source_t;
 
+typedef enum { SIDE_DATA, SIDE_SYMBOLS, SIDE_LISTING, SIDE_COUNT } ucode_side_t;
+
 struct rcpsim_ucode {
     char *name, *path;
     rcpsim_ucode_info_t info;
@@ -42,8 +44,8 @@ struct rcpsim_ucode {
     uint32_t entry; /* an IMEM offset */
     elf_file_t elf; /* with no handle if it came from other files */
     uint8_t *file_bytes;
-    bool is_in_memory;   /* its code came from the input's memory, and `path` only describes it */
-    char *side_paths[3]; /* the data, symbol and listing files that were read */
+    bool is_in_memory; /* its code came from the input's memory, and `path` only describes it */
+    char *side_paths[SIDE_COUNT]; /* those that were read */
 
     /* Most runs need neither of these groups: go through ucode_with_names and ucode_with_lines. */
     pthread_mutex_t lock;
@@ -60,6 +62,9 @@ struct rcpsim_ucode {
  * unless NULL, stands in for the contents of files->code. */
 rcpsim_result_t ucode_open(file_set_t *set, const rcpsim_ucode_files_t *files, const file_t *code,
                            uint32_t pc, rcpsim_ucode_t **ucode, rcpsim_error_t *error);
+
+/* The name that goes with NAME.code, which the caller frees; NULL when memory runs out. */
+char *ucode_side_path(const char *code, ucode_side_t side);
 
 const rcpsim_ucode_t *ucode_with_names(const rcpsim_ucode_t *ucode);
 const rcpsim_ucode_t *ucode_with_lines(const rcpsim_ucode_t *ucode);

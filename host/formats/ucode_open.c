@@ -11,8 +11,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { SIDE_DATA, SIDE_SYMBOLS, SIDE_LISTING, SIDE_COUNT };
-
 const char *rcpsim_ucode_bundled_name(size_t index)
 {
     static const char *const NAMES[] = {
@@ -21,21 +19,25 @@ const char *rcpsim_ucode_bundled_name(size_t index)
     return index < COUNT_OF(NAMES) ? NAMES[index] : NULL;
 }
 
+char *ucode_side_path(const char *code, ucode_side_t side)
+{
+    static const char *const ENDINGS[SIDE_COUNT] = {"data", "sym", "tmp.s"};
+    char *path;
+    int stem = (int)(strlen(code) - strlen("code"));
+    return asprintf(&path, "%.*s%s", stem, code, ENDINGS[side]) < 0 ? NULL : path;
+}
+
 static rcpsim_result_t find_side_files(rcpsim_ucode_t *ucode, const rcpsim_ucode_files_t *files,
                                        bool raw, rcpsim_error_t *error)
 {
-    static const char *const ENDINGS[SIDE_COUNT] = {"data", "sym", "tmp.s"};
     const char *given[SIDE_COUNT] = {files->data, files->symbols, files->listing};
     for (int i = 0; i < SIDE_COUNT; i++) {
         char *path = NULL;
         if (given[i]) {
             path = strdup(given[i]);
         } else if (raw && text_ends_with(files->code, ".code")) {
-            int stem = (int)(strlen(files->code) - strlen("code"));
-            if (asprintf(&path, "%.*s%s", stem, files->code, ENDINGS[i]) < 0) {
-                return NO_MEMORY(error);
-            }
-            if (access(path, F_OK) != 0) {
+            path = ucode_side_path(files->code, i);
+            if (path && access(path, F_OK) != 0) {
                 free(path);
                 continue;
             }

@@ -195,6 +195,30 @@ const rsp_definition_t *rsp_op_definition(const rsp_op_t *op)
     return &definitions[op->opcode];
 }
 
+uint32_t rsp_op_fields(const rsp_op_t *op, rsp_field_t fields[RSP_FIELDS_MAX])
+{
+    static const struct {
+        char letter;
+        uint8_t shift;
+        uint32_t reads, writes;
+    } kinds[] = {
+        {'s', 21, READS_RS, 0},         {'t', 16, READS_RT, WRITES_RT}, {'d', 11, 0, WRITES_RD},
+        {'S', 11, READS_VS, WRITES_VS}, {'T', 16, READS_VT, WRITES_VT}, {'D', 6, 0, WRITES_VD},
+    };
+    const rsp_definition_t *definition = rsp_op_definition(op);
+    uint32_t traits = definition->traits, count = 0;
+    traits &= traits & VT_IS_GROUP ? ~(READS_VT | WRITES_VT) : ~0;
+    for (const char *letter = definition->operands; *letter; letter++) {
+        for (uint32_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+            if (kinds[i].letter == *letter && (traits & (kinds[i].reads | kinds[i].writes))) {
+                fields[count++] =
+                    (rsp_field_t){kinds[i].shift, *letter < 'a', traits & kinds[i].writes};
+            }
+        }
+    }
+    return count;
+}
+
 static uint32_t when(uint32_t condition, uint32_t mask)
 {
     return condition ? mask : 0;

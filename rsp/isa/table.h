@@ -107,6 +107,17 @@ typedef struct {
     uint8_t flag_reads, flag_writes;
 } rsp_usage_t;
 
+#define RSP_FIELDS_MAX 3
+
+/* Five bits of a word that name one register. */
+typedef struct {
+    uint8_t shift;
+    bool vector, written;
+} rsp_field_t;
+
+/* In the order in which they are written as operands. Returns how many there are. */
+uint32_t rsp_op_fields(const rsp_op_t *op, rsp_field_t fields[RSP_FIELDS_MAX]);
+
 rsp_op_t rsp_op_decode(uint32_t word, uint32_t pc);
 /* Takes the opcode, the fields of its format, which must fit, and for a branch the PC. */
 uint32_t rsp_op_encode(const rsp_op_t *op);

@@ -77,6 +77,13 @@ cli_number_t cli_count(uint64_t value)
     return number;
 }
 
+cli_number_t cli_hash_text(uint64_t hash)
+{
+    cli_number_t number;
+    snprintf(number.text, sizeof number.text, "%016llx", (unsigned long long)hash);
+    return number;
+}
+
 double cli_percent(uint64_t part, uint64_t whole)
 {
     return whole ? 100.0 * (double)part / (double)whole : 0.0;

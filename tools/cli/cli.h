@@ -50,6 +50,8 @@ typedef struct {
 
 /* With thousands separators. */
 cli_number_t cli_count(uint64_t value);
+/* Sixteen hex digits. */
+cli_number_t cli_hash_text(uint64_t hash);
 /* `part` as a percentage of `whole`; 0 when that is 0. */
 double cli_percent(uint64_t part, uint64_t whole);
 

@@ -45,6 +45,17 @@ size_t cli_input_job_count(const cli_input_t *input);
 rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsim_job_t **job,
                                    rcpsim_error_t *error);
 
+/* The microcode that the flags name: --ucode, or else a file argument. NULL if there is none. */
+const char *cli_input_build(const cli_input_t *input);
+/* Job number `index` with `build` for its microcode. If the job is a ROM, `build` is another ROM.
+ * `data` may be NULL. NAME.code has side files of its own, and other raw code shares the first's.
+ */
+rcpsim_result_t cli_input_open_other(const cli_input_t *input, size_t index,
+                                     const rcpsim_job_t *first, const char *build, const char *data,
+                                     rcpsim_job_t **job, rcpsim_error_t *error);
+/* What --print named. */
+rcpsim_strings_t cli_input_printed(const cli_input_t *input);
+
 /* After the run, however it ended: writes the files of --save, --png, --capture, --log and
  * --save-file. */
 rcpsim_result_t cli_input_write_outputs(const cli_input_t *input, const rcpsim_job_t *job,

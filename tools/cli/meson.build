@@ -1,3 +1,3 @@
-cli_sources += files('bus.c', 'cli.c', 'disasm.c', 'files.c', 'frames.c', 'progress.c', 'report.c', 'stop.c', 'timing.c', 'windows.c')
-cli_commands += ['disasm', 'timing']
+cli_sources += files('bus.c', 'cli.c', 'files.c', 'frames.c', 'progress.c', 'report.c', 'stop.c', 'timing.c', 'windows.c')
+cli_commands += ['timing']
 subdir('input')

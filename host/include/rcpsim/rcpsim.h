@@ -4,6 +4,7 @@
 #include <rcpsim/advise.h>
 #include <rcpsim/capture.h>
 #include <rcpsim/check.h>
+#include <rcpsim/compare.h>
 #include <rcpsim/console.h>
 #include <rcpsim/debug.h>
 #include <rcpsim/disasm.h>
@@ -16,6 +17,7 @@
 #include <rcpsim/gs2demu.h>
 #include <rcpsim/gs2dex.h>
 #include <rcpsim/job.h>
+#include <rcpsim/optimize.h>
 #include <rcpsim/pipeline.h>
 #include <rcpsim/profile.h>
 #include <rcpsim/rdp.h>

@@ -80,6 +80,10 @@ RCPSIM_API const rcpsim_overlay_t *rcpsim_symbols_overlay(const rcpsim_symbols_t
 RCPSIM_API const char *rcpsim_symbols_source(const rcpsim_symbols_t *symbols, const char *file,
                                              uint32_t line);
 
+/* The full path at which that file was found; NULL if it is built in, or was not found. */
+RCPSIM_API const char *rcpsim_symbols_source_path(const rcpsim_symbols_t *symbols,
+                                                  const char *file);
+
 /* Finds a symbol that is not code, by name. */
 RCPSIM_API bool rcpsim_symbols_find(const rcpsim_symbols_t *symbols, const char *name,
                                     rcpsim_symbol_t *symbol);

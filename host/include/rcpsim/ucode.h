@@ -75,6 +75,13 @@ RCPSIM_API const uint8_t *rcpsim_ucode_data(const rcpsim_ucode_t *ucode, size_t 
 /* The IMEM offset that the first byte of the text is meant for. */
 RCPSIM_API uint32_t rcpsim_ucode_text_pc(const rcpsim_ucode_t *ucode);
 
+/* Writes the build again, in its own format, with `text` of the same size in place of its own.
+ * `origins` gives, for each word, the old one whose source line it takes. An ELF file loses its
+ * line table. Raw code's data, symbols and listing go beside `path` if that ends in ".code". */
+RCPSIM_API rcpsim_result_t rcpsim_ucode_write(const rcpsim_ucode_t *ucode, const uint8_t *text,
+                                              const uint32_t *origins, const char *path,
+                                              rcpsim_error_t *error);
+
 /* Copies text and data to RDRAM from `address` on. For several side by side, as LoadUcode needs,
  * place each at the `end` of the one before. Fails, and writes nothing, if it does not fit. */
 RCPSIM_API rcpsim_result_t rcpsim_ucode_place(const rcpsim_ucode_t *ucode,

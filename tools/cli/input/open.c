@@ -1,6 +1,9 @@
 /* From parsed flags to jobs. */
 #include "cli/input/outputs.h"
 
+#include <rcpsim/util/try.h>
+
+#include <fnmatch.h>
 #include <stdlib.h>
 
 static rcpsim_strings_t borrowed(const cli_strings_t *list)
@@ -127,4 +130,51 @@ rcpsim_result_t cli_input_open_instead(const cli_input_t *input, rcpsim_input_t 
     rcpsim_result_t result = read_settings(input, &settings, error);
     chosen.settings = &settings;
     return result == RCPSIM_OK ? rcpsim_job_open(&chosen, job, error) : result;
+}
+
+const char *cli_input_build(const cli_input_t *input)
+{
+    bool is_task = input->input.dl || input->tasks.count || input->samples.count;
+    for (size_t i = 0; !input->input.ucode.code && !is_task && i < input->files.count; i++) {
+        if (!rcpsim_file_holds_frame(input->files.items[i])) {
+            return input->files.items[i];
+        }
+    }
+    return input->input.ucode.code;
+}
+
+rcpsim_result_t cli_input_open_other(const cli_input_t *input, size_t index,
+                                     const rcpsim_job_t *first, const char *build, const char *data,
+                                     rcpsim_job_t **job, rcpsim_error_t *error)
+{
+    const char **names = calloc(input->files.count + input->symbols.count + 1, sizeof *names);
+    if (!names) {
+        return NO_MEMORY(error);
+    }
+    bool is_rom = rcpsim_job_kind(first) == RCPSIM_JOB_ROM;
+    bool has_sides = fnmatch("*.code", build, 0) == 0, placed = false;
+    const char *replaced = is_rom ? input->files.items[0] : cli_input_build(input);
+    cli_input_t other = *input;
+    other.files.items = names;
+    for (size_t i = 0; i < input->files.count; i++) {
+        names[i] = input->files.items[i] == replaced ? build : input->files.items[i];
+        placed |= names[i] == build;
+    }
+    other.symbols = (cli_strings_t){names + input->files.count, 0};
+    for (size_t i = 0; i < input->symbols.count; i++) {
+        const char *path = input->symbols.items[i];
+        if (!has_sides || fnmatch("*.@(sym|s)", path, FNM_EXTMATCH) != 0) {
+            other.symbols.items[other.symbols.count++] = path;
+        }
+    }
+    other.input.ucode.code = placed ? other.input.ucode.code : build;
+    other.input.ucode.data = data || has_sides ? data : other.input.ucode.data;
+    rcpsim_result_t result = cli_input_open_nth(&other, index, job, error);
+    free(names);
+    return result;
+}
+
+rcpsim_strings_t cli_input_printed(const cli_input_t *input)
+{
+    return borrowed(&input->print);
 }

@@ -1,8 +1,10 @@
 #include "cli/cli.h"
+#include "disasm/notes.h"
 
 #include <rcpsim/disasm.h>
 #include <rcpsim/file.h>
 #include <rcpsim/symbols.h>
+#include <rcpsim/util/try.h>
 
 #include <endian.h>
 #include <inttypes.h>
@@ -11,15 +13,17 @@
 
 typedef struct {
     const char *file;
-    bool rdp, json, has_address;
+    bool rdp, json, timing, notes, has_address;
     uint32_t address;
 } disasm_options_t;
 
-enum { OPTION_JSON = 0x100, OPTION_RDP, OPTION_AT };
+enum { OPTION_JSON = 0x100, OPTION_RDP, OPTION_AT, OPTION_TIMING, OPTION_NOTES };
 
 static const struct argp_option option_list[] = {
     {"rdp", OPTION_RDP, NULL, 0, "FILE holds big-endian RDP commands", 0},
     {"at", OPTION_AT, "ADDR", 0, "The address of the first byte", 0},
+    {"timing", OPTION_TIMING, NULL, 0, "Show pairs, stalls and the cycles of blocks and loops", 0},
+    {"notes", OPTION_NOTES, NULL, 0, "Give only that timing, as FILE:LINE: notes for an editor", 0},
     {"json", OPTION_JSON, NULL, 0, "Print one JSON object", 0},
     {0},
 };
@@ -30,6 +34,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     switch (key) {
     case OPTION_JSON: options->json = true; break;
     case OPTION_RDP: options->rdp = true; break;
+    case OPTION_TIMING: options->timing = true; break;
+    case OPTION_NOTES: options->timing = options->notes = true; break;
     case OPTION_AT:
         options->address = (uint32_t)cli_number_argument(state, "--at", argument, 0, UINT32_MAX);
         options->has_address = true;
@@ -41,54 +47,95 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->file = argument;
         break;
     case ARGP_KEY_NO_ARGS: argp_error(state, "name a file, or bundled microcode"); break;
+    case ARGP_KEY_END:
+        if (options->rdp && options->timing) {
+            argp_error(state, "timing is for microcode: `rcpsim run --rdp-trace` times the RDP");
+        }
+        break;
     default: return ARGP_ERR_UNKNOWN;
     }
     return 0;
 }
 
-/* `rows` is NULL for text. */
-static void list_instruction(json_t *rows, const rcpsim_place_t *place, uint32_t pc, uint32_t word)
+static json_t *instruction_json(const disasm_options_t *options, const schedule_t *schedule,
+                                uint32_t index)
 {
+    rcpsim_place_t place = schedule_place(schedule, index);
+    uint32_t word = schedule->code[index].word;
     char text[RCPSIM_RSP_TEXT_SIZE];
-    rcpsim_rsp_disassemble(word, pc, text);
-    const char *label = place->label && place->label_offset == 0 ? place->label : NULL;
-    if (rows) {
-        json_t *source = place->file ? json_sprintf("%s:%u", place->file, place->line) : NULL;
-        json_array_append_new(rows,
-                              json_pack("{si sI ss ss* ss* so*}", "pc", (int)pc, "word",
-                                        (json_int_t)word, "text", text, "overlay",
-                                        place->overlay_name, "label", label, "source", source));
-        return;
+    rcpsim_rsp_disassemble(word, place.pc, text);
+    json_t *source = place.file ? json_sprintf("%s:%u", place.file, place.line) : NULL;
+    json_t *row = json_pack("{si sI ss ss* ss* so*}", "pc", (int)place.pc, "word", (json_int_t)word,
+                            "text", text, "overlay", place.overlay_name, "label",
+                            place.label_offset ? NULL : place.label, "source", source);
+    if (options->timing) {
+        notes_add_json(schedule, index, row);
     }
-    if (label) {
-        printf("%s:\n", cli_safe(label).text);
+    return row;
+}
+
+static void print_instruction(const disasm_options_t *options, const schedule_t *schedule,
+                              uint32_t index)
+{
+    rcpsim_place_t place = schedule_place(schedule, index);
+    uint32_t word = schedule->code[index].word;
+    char text[RCPSIM_RSP_TEXT_SIZE];
+    rcpsim_rsp_disassemble(word, place.pc, text);
+    if (place.label && place.label_offset == 0) {
+        printf("%s:\n", cli_safe(place.label).text);
     }
-    if (place->file) {
-        printf("  %03x  %08x  %-36s # %s:%u\n", pc, word, text, cli_safe(place->file).text,
-               place->line);
+    if (options->timing) {
+        notes_print_spans(schedule, index);
+    }
+    printf("  %03x  %08x  ", place.pc, word);
+    if (options->timing) {
+        printf("%4s ", notes_marks(schedule, index).text);
+    }
+    if (place.file) {
+        printf("%-36s # %s:%u\n", text, cli_safe(place.file).text, place.line);
     } else {
-        printf("  %03x  %08x  %s\n", pc, word, text);
+        puts(text);
+    }
+    if (options->timing) {
+        notes_print_reasons(schedule, index);
     }
 }
 
-static void list_overlays(const disasm_options_t *options, const rcpsim_symbols_t *symbols,
-                          json_t *rows)
+/* `rows` is NULL for text. */
+static rcpsim_result_t list_overlays(const disasm_options_t *options,
+                                     const rcpsim_symbols_t *symbols, json_t *rows,
+                                     rcpsim_error_t *error)
 {
+    schedule_t *schedule = malloc(sizeof *schedule);
+    if (!schedule) {
+        return NO_MEMORY(error);
+    }
     uint32_t count = rcpsim_symbols_overlay_count(symbols);
-    for (uint32_t index = 0; index < count; index++) {
-        const rcpsim_overlay_t *overlay = rcpsim_symbols_overlay(symbols, index);
-        uint32_t first_pc = options->has_address && index == 0 ? options->address : overlay->pc;
-        if (!rows && count > 1) {
-            printf("%s# %s\n", index ? "\n" : "", cli_safe(overlay->name).text);
+    bool listing = !rows && !options->notes;
+    for (uint32_t overlay = 0; overlay < count; overlay++) {
+        const rcpsim_overlay_t *home = rcpsim_symbols_overlay(symbols, overlay);
+        schedule_make(schedule, symbols, overlay,
+                      options->has_address && overlay == 0 ? options->address : home->pc);
+        if (listing && count > 1) {
+            printf("%s# %s\n", overlay ? "\n" : "", cli_safe(home->name).text);
         }
-        for (uint32_t offset = 0; offset + 4 <= overlay->size; offset += 4) {
-            rcpsim_place_t place;
-            uint32_t word = 0;
-            rcpsim_symbols_locate_in(symbols, index, offset, &place);
-            memcpy(&word, overlay->code + offset, sizeof word);
-            list_instruction(rows, &place, (first_pc + offset) & 0xFFC, be32toh(word));
+        for (uint32_t index = 0; index < schedule->count; index++) {
+            if (rows) {
+                json_array_append_new(rows, instruction_json(options, schedule, index));
+            } else if (listing) {
+                print_instruction(options, schedule, index);
+            } else {
+                notes_print_for_editor(schedule, index);
+            }
         }
     }
+    if (listing && options->timing) {
+        puts("\n^ paired with the line above   * stall cycle   > branch bubble\n"
+             "RCP cycles, with no DMA waits. Conditional branches fall through, but for a loop's "
+             "own.");
+    }
+    free(schedule);
+    return RCPSIM_OK;
 }
 
 static rcpsim_result_t list_microcode(const disasm_options_t *options, json_t *rows,
@@ -104,7 +151,7 @@ static rcpsim_result_t list_microcode(const disasm_options_t *options, json_t *r
         result = rcpsim_symbols_add(symbols, ucode, RCPSIM_UCODE_BASE, error);
     }
     if (result == RCPSIM_OK) {
-        list_overlays(options, symbols, rows);
+        result = list_overlays(options, symbols, rows, error);
     }
     rcpsim_symbols_close(symbols);
     rcpsim_ucode_close(ucode);

@@ -1,0 +1,1 @@
+library_sources += files('compare.c', 'outputs.c', 'trace.c')

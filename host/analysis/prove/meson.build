@@ -1,0 +1,1 @@
+library_sources += files('flow.c', 'prove.c', 'symbolic.c', 'terms.c')

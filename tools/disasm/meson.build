@@ -1,0 +1,2 @@
+cli_sources += files('command.c', 'notes.c', 'schedule.c')
+cli_commands += ['disasm']

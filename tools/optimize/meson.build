@@ -1,0 +1,2 @@
+cli_sources += files('command.c', 'report.c')
+cli_commands += ['optimize']
