@@ -253,7 +253,7 @@ Test(objects, a_tile_is_sent_again_after_whatever_changes_it)
                            gsDPSetTileSize(2, 8, 8, 40, 40), gsSPBgRectCopy(&bg),
                            gsSPObjRectangle(&other.sprite), gsSPObjRectangle(&away.sprite)};
     for (size_t trial = 0; trial < 2 * COUNT_OF(between); trial++) {
-        object.sprite.s.imageFlags = trial % 2 * G_OBJ_FLAG_FLIPS;
+        object.sprite.s.imageFlags = trial % 2 ? G_OBJ_FLAG_FLIPS | G_OBJ_FLAG_FLIPT : 0;
         Gfx *gp = stage_begin_copy();
         for (int i = 0; i < 3; i++) {
             gSPObjLoadTxRect(gp++, &object);
@@ -267,6 +267,18 @@ Test(objects, a_tile_is_sent_again_after_whatever_changes_it)
             stage_expect(upright, &object.sprite.s);
         }
     }
+}
+
+Test(objects, a_copied_flip_after_others_like_it_gets_its_mirror)
+{
+    uObjTxSprite object = stage_object(20, -3, 16, 12), flipped = object;
+    flipped.sprite.s.imageFlags = G_OBJ_FLAG_FLIPS | G_OBJ_FLAG_FLIPT;
+    Gfx *gp = stage_begin_copy();
+    for (int i = 0; i < 4; i++) {
+        gSPObjLoadTxRect(gp++, i < 3 ? &object : &flipped);
+    }
+    rig_draw(list, gp);
+    stage_expect(upright, &flipped.sprite.s);
 }
 
 Test(objects, a_run_of_mode_changes_sends_one_command)

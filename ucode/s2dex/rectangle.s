@@ -124,6 +124,7 @@ routine send_rectangle
         scalar right, 3
         scalar top, 24
         scalar bottom, 25
+        vector first_t, 16
         vector copy_step, 20
         scalar copying, 15
         scalar command, 16
@@ -168,7 +169,7 @@ routine send_rectangle
                                                         xori    tile, tile, OTHER_TILE
 write_rectangle:
                                                         sw      left, 4(out)
-        vsub    subpixel, coordinate, subpixel
+        vsub    first_t, coordinate, subpixel
                                                         sb      tile, 4(out)
         ssv     coordinate.e2, 8, out
         bnez    copying, adjust_for_copy
@@ -176,7 +177,7 @@ write_rectangle:
 finish_rectangle:
         or      right, right, command
         sw      right, 0(out)
-        ssv     subpixel.e6, 10, out
+        ssv     first_t.e6, 10, out
         addiu   out, out, 16
         lui     load_sync, RDP_SYNC_LOAD
 
