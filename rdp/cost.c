@@ -50,17 +50,22 @@ void cost_begin(const cost_model_t *model, rdp_opcode_t opcode, const rcpsim_rdp
     }
 }
 
-void cost_in_clocks(cost_model_t *model, const cost_tally_t *tally, cost_t *cost)
+void cost_in_clocks(cost_model_t *model, const cost_tally_t *tally, cost_t *cost, uint64_t *spent)
 {
     uint64_t total = 0;
     for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
-        ticks_t owed = tally->by_cause[cause] + model->remainder[cause];
-        model->remainder[cause] = owed % RDP_TICKS_PER_CLOCK;
-        cost->by_cause[cause] = owed / RDP_TICKS_PER_CLOCK;
-        total += cost->by_cause[cause];
+        cost->by_cause[cause] = 0;
+        if (tally->by_cause[cause]) {
+            ticks_t owed = tally->by_cause[cause] + model->remainder[cause];
+            model->remainder[cause] = owed % RDP_TICKS_PER_CLOCK;
+            cost->by_cause[cause] = owed / RDP_TICKS_PER_CLOCK;
+            total += owed / RDP_TICKS_PER_CLOCK;
+            spent[cause] += owed / RDP_TICKS_PER_CLOCK;
+        }
     }
     cost->total = MAX(total, tally->last_request / RDP_TICKS_PER_CLOCK);
     cost->by_cause[RCPSIM_RDP_MEMORY] += cost->total - total;
+    spent[RCPSIM_RDP_MEMORY] += cost->total - total;
     uint64_t assumed = (tally->assumed + RDP_TICKS_PER_CLOCK / 2) / RDP_TICKS_PER_CLOCK;
     cost->assumed = MIN(assumed, cost->total);
     cost->tmem = tally->tmem / RDP_TICKS_PER_CLOCK;

@@ -58,4 +58,5 @@ void cost_init(cost_model_t *model, const rdp_timing_t *timing);
 /* Starts a tally. `state` and `work` are the renderer's, after the command. */
 void cost_begin(const cost_model_t *model, rdp_opcode_t opcode, const rcpsim_rdp_state_t *state,
                 const render_work_t *work, cost_tally_t *tally, uint64_t *uses);
-void cost_in_clocks(cost_model_t *model, const cost_tally_t *tally, cost_t *cost);
+/* Ends a tally, and adds its clocks to `spent`, by cause. */
+void cost_in_clocks(cost_model_t *model, const cost_tally_t *tally, cost_t *cost, uint64_t *spent);

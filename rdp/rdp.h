@@ -96,6 +96,8 @@ void rdp_destroy(rdp_t *rdp);
 bool rdp_advance(rdp_t *rdp, uint64_t cycle);
 /* The same, but no observer can pause it: for when something is about to notice the chip. */
 void rdp_catch_up(rdp_t *rdp, uint64_t cycle);
+/* Goes on to `cycle`, but no further than where it falls idle or is paused. Returns how far. */
+uint64_t rdp_drain(rdp_t *rdp, uint64_t cycle);
 /* For an observer to call. It has no effect beyond the rdp_advance under way. */
 void rdp_pause(rdp_t *rdp);
 

@@ -113,10 +113,7 @@ static void send_command(const rdp_t *rdp, const cost_t *cost)
 static void settle_command(rdp_t *rdp, uint64_t start)
 {
     cost_t cost;
-    cost_in_clocks(&rdp->cost, &rdp->tally, &cost);
-    for (size_t cause = 0; cause < RCPSIM_RDP_CAUSE_COUNT; cause++) {
-        rdp->counters.by_cause[cause] += cost.by_cause[cause];
-    }
+    cost_in_clocks(&rdp->cost, &rdp->tally, &cost, rdp->counters.by_cause);
     rdp->counters.commands++;
     rdp->counters.pixels += pixels_drawn(render_work(rdp->render));
     rdp->counters.assumed_cycles += cost.assumed;
@@ -133,12 +130,15 @@ static traffic_scene_t scene_of(rdp_t *rdp)
                              rdp->counters.uses};
 }
 
+/* The next fetch has its turn in between, so this goes no further than the one under way. */
 static void use_bus(rdp_t *rdp, uint64_t cycle)
 {
     traffic_scene_t scene = scene_of(rdp);
-    rdp->on_the_bus = !traffic_advance(&rdp->traffic, &scene, cycle);
+    uint64_t arrival = rdp->buffer.arrival;
+    rdp->on_the_bus = !traffic_advance(&rdp->traffic, &scene, MIN(cycle, arrival));
     if (rdp->on_the_bus) {
-        rdp->command_end = traffic_soonest_end(&rdp->traffic, &scene);
+        rdp->command_end =
+            arrival < cycle ? arrival + 1 : traffic_soonest_end(&rdp->traffic, &scene);
     } else {
         settle_command(rdp, rdp->traffic.start);
     }
@@ -263,14 +263,16 @@ static uint64_t next_completion(const rdp_t *rdp)
     return MIN(rdp->buffer.arrival, rdp->executing ? rdp->command_end : RDP_NEVER);
 }
 
-static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
+typedef enum { CATCH_UP, ADVANCE, DRAIN } manner_t;
+
+static bool run_until(rdp_t *rdp, uint64_t cycle, manner_t manner)
 {
-    uint64_t work_limit = rdp->work_limit + (may_pause ? 0 : RCPSIM_CLOCK_HZ);
+    uint64_t work_limit = rdp->work_limit + (manner == CATCH_UP ? RCPSIM_CLOCK_HZ : 0);
     rdp->pausing = false;
     cycle = MAX(cycle, rdp->now);
     for (;;) {
         while (can_start_command(rdp)) {
-            if ((rdp->pausing && may_pause) || rdp->work >= work_limit) {
+            if ((rdp->pausing && manner != CATCH_UP) || rdp->work >= work_limit) {
                 return false;
             }
             start_command(rdp);
@@ -279,15 +281,23 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
         if (words) {
             start_fetch(rdp, words);
         }
+        cycle = rdp->pausing && manner == DRAIN ? rdp->now : cycle;
         if (rdp->on_the_bus) {
-            use_bus(rdp, MIN(cycle, rdp->buffer.arrival));
+            use_bus(rdp, cycle);
+            if (rdp->pausing && manner == DRAIN && !rdp->on_the_bus) {
+                cycle = MAX(rdp->now,
+                            rdp->traffic.start + rdp->tally.last_request / RDP_TICKS_PER_CLOCK);
+            }
         }
 
         uint64_t next = next_completion(rdp);
-        if (next > cycle || next == RDP_NEVER) {
-            break;
+        if (next == RDP_NEVER && (manner == DRAIN || cycle == RDP_NEVER)) {
+            return true;
         }
-        pass_time(rdp, next);
+        pass_time(rdp, MIN(next, cycle));
+        if (next > cycle) {
+            return true;
+        }
         if (rdp->buffer.arrival == next) {
             finish_fetch(rdp);
         }
@@ -295,20 +305,22 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, bool may_pause)
             finish_command(rdp);
         }
     }
-    if (cycle != RDP_NEVER) {
-        pass_time(rdp, cycle);
-    }
-    return true;
 }
 
 bool rdp_advance(rdp_t *rdp, uint64_t cycle)
 {
-    return run_until(rdp, cycle, true);
+    return run_until(rdp, cycle, ADVANCE);
 }
 
 void rdp_catch_up(rdp_t *rdp, uint64_t cycle)
 {
-    run_until(rdp, cycle, false);
+    run_until(rdp, cycle, CATCH_UP);
+}
+
+uint64_t rdp_drain(rdp_t *rdp, uint64_t cycle)
+{
+    run_until(rdp, cycle, DRAIN);
+    return rdp->now;
 }
 
 void rdp_pause(rdp_t *rdp)

@@ -137,7 +137,7 @@ static uint64_t request_bursts(void *context, uint64_t at, uint32_t address, rdp
     if (count > 1) {
         channel->counts.banks[channel_bank_of(address)][RCPSIM_BUS_RDP].held +=
             (count - 1) * bursts->hold;
-        channel_end_turn(channel, RCPSIM_BUS_RDP, last + bursts->hold);
+        channel->free_at = last + bursts->hold;
     }
     bursts->count = count;
     return delay;

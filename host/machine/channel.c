@@ -28,7 +28,17 @@ void channel_init(channel_t *channel, const channel_costs_t *costs)
     *channel = (channel_t){.costs = *costs, .next_due = CHANNEL_NEVER};
     memset(channel->due, 0xFF, sizeof channel->due);
     for (uint32_t bank = 0; bank < RCPSIM_RDRAM_BANKS; bank++) {
-        channel->banks[bank] = (channel_bank_t){UINT32_MAX, RCPSIM_BUS_USER_COUNT, false};
+        channel->banks[bank] = (channel_bank_t){UINT32_MAX, 0, RCPSIM_BUS_CPU};
+    }
+}
+
+static void begin_spell(channel_t *channel, rcpsim_bus_user_t user)
+{
+    if (channel->spells[0].user != user) {
+        for (uint32_t i = CHANNEL_SPELLS_KEPT - 1; i > 0; i--) {
+            channel->spells[i] = channel->spells[i - 1];
+        }
+        channel->spells[0] = (channel_spell_t){channel->free_at, user};
     }
 }
 
@@ -38,14 +48,10 @@ static uint64_t count_wait(channel_t *channel, rcpsim_bus_user_t user, uint64_t 
 {
     uint64_t *waited = channel->counts.banks[channel_bank_of(address)][user].waited_for;
     uint64_t end = channel->free_at;
-    for (uint32_t back = 0; end > at; back++) {
-        uint32_t turn = channel->turn_count - back;
-        uint64_t before = back + 1 < CHANNEL_TURNS_KEPT
-                              ? channel->turns[(turn - 1) % CHANNEL_TURNS_KEPT].end
-                              : at;
-        before = MAX(before, at);
-        waited[channel->turns[turn % CHANNEL_TURNS_KEPT].user] += end - before;
-        end = before;
+    for (uint32_t i = 0; end > at; i++) {
+        uint64_t from = i + 1 < CHANNEL_SPELLS_KEPT ? MAX(channel->spells[i].after, at) : at;
+        waited[channel->spells[i].user] += end - from;
+        end = from;
     }
     return MAX(channel->free_at, at);
 }
@@ -55,6 +61,7 @@ static void serve(channel_t *channel, rcpsim_bus_user_t user, uint32_t address, 
 {
     if (channel->free_at < channel->due[user] + TOO_LATE) {
         uint64_t start = count_wait(channel, user, channel->due[user], address);
+        begin_spell(channel, user);
         channel_take_turn(channel, user, start, address, hold, write);
     }
 }
@@ -86,8 +93,8 @@ static void refresh(channel_t *channel)
         channel->counts.banks[bank][RCPSIM_BUS_REFRESH].held +=
             channel->costs.refresh / RCPSIM_RDRAM_BANKS;
     }
-    channel_end_turn(channel, RCPSIM_BUS_REFRESH,
-                     MAX(due, channel->free_at) + channel->costs.refresh);
+    begin_spell(channel, RCPSIM_BUS_REFRESH);
+    channel->free_at = MAX(due, channel->free_at) + channel->costs.refresh;
 }
 
 static void scan_on(channel_t *channel)
@@ -200,8 +207,8 @@ static void skip_fields(channel_t *channel, uint64_t at)
     channel_add_difference(&channel->counts, &channel->counts, &before, fields);
     channel->scan.line_start += fields * field;
     channel->free_at += fields * field;
-    for (uint32_t turn = 0; turn < CHANNEL_TURNS_KEPT; turn++) {
-        channel->turns[turn].end += fields * field;
+    for (uint32_t i = 0; i < CHANNEL_SPELLS_KEPT; i++) {
+        channel->spells[i].after += fields * field;
     }
     set_due(channel, RCPSIM_BUS_VI, scan_due(channel));
 }
@@ -210,7 +217,7 @@ void channel_catch_up(channel_t *channel, uint64_t at)
 {
     if (channel->free_at > at + WRAPPED) {
         channel->free_at = 0;
-        memset(channel->turns, 0, sizeof channel->turns);
+        memset(channel->spells, 0, sizeof channel->spells);
         join_scan(channel, at);
     }
     while (channel->next_due <= at) {
@@ -222,11 +229,16 @@ void channel_catch_up(channel_t *channel, uint64_t at)
     }
 }
 
-uint64_t channel_wait(channel_t *channel, rcpsim_bus_user_t user, uint64_t at, uint32_t address)
+uint64_t channel_contend(channel_t *channel, rcpsim_bus_user_t user, uint64_t at, uint32_t address,
+                         uint64_t hold, bool write)
 {
-    channel_catch_up(channel, at);
-    serve_due(channel, channel->free_at);
-    return count_wait(channel, user, at, address);
+    if (channel->next_due <= MAX(at, channel->free_at) || channel->free_at > at + WRAPPED) {
+        channel_catch_up(channel, at);
+        serve_due(channel, channel->free_at);
+    }
+    uint64_t start = count_wait(channel, user, at, address);
+    begin_spell(channel, user);
+    return start - at + channel_take_turn(channel, user, start, address, hold, write);
 }
 
 void channel_add_difference(rcpsim_bus_report_t *sum, const rcpsim_bus_report_t *later,

@@ -14,7 +14,7 @@
 #define CHANNEL_NEVER UINT64_MAX
 /* Ticks wrap here, after 26 days, and leave room above for whatever is added to them. */
 #define CHANNEL_TIME_MASK (UINT64_MAX >> 1)
-#define CHANNEL_TURNS_KEPT 8u
+#define CHANNEL_SPELLS_KEPT 4u
 
 /* A small device's DMA: `size` bytes in bursts, one every `period` cycles from `start` on. */
 typedef struct {
@@ -42,9 +42,15 @@ typedef struct {
 
 typedef struct {
     uint32_t row;
-    uint8_t last_user;
-    bool written;
+    uint32_t written; /* 0 or 1 */
+    rcpsim_bus_user_t last_user;
 } channel_bank_t;
+
+/* Turns of one user, with nobody else's between. */
+typedef struct {
+    uint64_t after; /* when the one before ended */
+    rcpsim_bus_user_t user;
+} channel_spell_t;
 
 /* A line is its reads, if it is shown, and then a refresh. */
 typedef struct {
@@ -57,12 +63,8 @@ typedef struct {
     uint64_t free_at;
     uint64_t next_due; /* the least of `due` */
     channel_bank_t banks[RCPSIM_RDRAM_BANKS];
-    struct {
-        uint64_t end;
-        rcpsim_bus_user_t user;
-    } turns[CHANNEL_TURNS_KEPT]; /* the latest, in a ring */
-    uint32_t turn_count;
-    uint64_t due[RCPSIM_BUS_USER_COUNT]; /* by timetable; refresh goes under VI */
+    channel_spell_t spells[CHANNEL_SPELLS_KEPT]; /* the latest first */
+    uint64_t due[RCPSIM_BUS_USER_COUNT];         /* by timetable; refresh goes under VI */
     channel_scan_t scan;
     bus_stream_t streams[RCPSIM_BUS_USER_COUNT];
     channel_costs_t costs;
@@ -92,34 +94,25 @@ static inline uint32_t channel_bank_of(uint32_t address)
     return address / RCPSIM_RDRAM_BANK_SIZE % RCPSIM_RDRAM_BANKS;
 }
 
-/* For channel_request. Returns when the turn begins. */
-uint64_t channel_wait(channel_t *channel, rcpsim_bus_user_t user, uint64_t at, uint32_t address);
+/* The whole of channel_request, which inlines only the usual case. */
+uint64_t channel_contend(channel_t *channel, rcpsim_bus_user_t user, uint64_t at, uint32_t address,
+                         uint64_t hold, bool write);
 
-static inline void channel_end_turn(channel_t *channel, rcpsim_bus_user_t user, uint64_t end)
-{
-    uint32_t turn = ++channel->turn_count % CHANNEL_TURNS_KEPT;
-    channel->turns[turn].end = channel->free_at = end;
-    channel->turns[turn].user = user;
-}
-
-/* A turn from `start`, when the channel is free. Returns what it takes to change rows. */
+/* A turn from `start`, for the user whose spell it is. Returns what it takes to change rows. */
 static inline uint64_t channel_take_turn(channel_t *channel, rcpsim_bus_user_t user, uint64_t start,
                                          uint32_t address, uint64_t hold, bool write)
 {
     channel_bank_t *bank = &channel->banks[channel_bank_of(address)];
     rcpsim_bus_use_t *use = &channel->counts.banks[channel_bank_of(address)][user];
-    uint64_t change = 0;
-    if (bank->row != address / RCPSIM_RDRAM_ROW_SIZE) {
-        change = channel->costs.row_change[user][bank->written];
-        use->row_changes_after[bank->last_user < RCPSIM_BUS_USER_COUNT ? bank->last_user : user] +=
-            change;
-        bank->row = address / RCPSIM_RDRAM_ROW_SIZE;
-        bank->written = false;
-    }
-    bank->written |= write;
+    /* Without a branch, which would often be guessed wrong. */
+    uint32_t stays = bank->row == address / RCPSIM_RDRAM_ROW_SIZE;
+    uint64_t change = channel->costs.row_change[user][bank->written] & ((uint64_t)stays - 1);
+    use->row_changes_after[bank->last_user] += change;
+    bank->row = address / RCPSIM_RDRAM_ROW_SIZE;
+    bank->written = (bank->written & stays) | write;
     bank->last_user = user;
     use->held += change + hold;
-    channel_end_turn(channel, user, start + change + hold);
+    channel->free_at = start + change + hold;
     return change;
 }
 
@@ -128,8 +121,8 @@ static inline uint64_t channel_request(channel_t *channel, rcpsim_bus_user_t use
                                        uint32_t address, uint64_t hold, bool write)
 {
     at &= CHANNEL_TIME_MASK;
-    uint64_t start = at < channel->free_at || at >= channel->next_due
-                         ? channel_wait(channel, user, at, address)
-                         : at;
-    return start - at + channel_take_turn(channel, user, start, address, hold, write);
+    if (at < channel->free_at || at >= channel->next_due || channel->spells[0].user != user) {
+        return channel_contend(channel, user, at, address, hold, write);
+    }
+    return channel_take_turn(channel, user, at, address, hold, write);
 }

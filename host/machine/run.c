@@ -72,21 +72,17 @@ static rcpsim_status_t drain_dma(rcpsim_console_t *console, uint64_t until)
     return RCPSIM_DONE;
 }
 
-/* Change by change, since the RDP's clock must not pass the cycle at which it falls idle. */
 static rcpsim_status_t drain_rdp(rcpsim_console_t *console, uint64_t until)
 {
-    uint64_t reached = 0, next = 0;
-    bool goes_on = !console->pause_wanted;
-    while (goes_on && (next = rdp_next_change(console->rdp)) <= until) {
-        goes_on = rdp_advance(console->rdp, next) && !console->pause_wanted;
-        reached = next;
+    if (console->pause_wanted) {
+        return RCPSIM_CYCLE_LIMIT;
     }
-    if (!goes_on) {
+    uint64_t reached = rdp_drain(console->rdp, until);
+    if (console->pause_wanted || rdp_next_change(console->rdp) != RDP_NEVER) {
         move_clock(console, reached);
         return RCPSIM_CYCLE_LIMIT;
     }
-    next = next == RDP_NEVER ? rdp_idle_since(console->rdp) : next;
-    return reach(console, next, until) ? RCPSIM_DONE : RCPSIM_CYCLE_LIMIT;
+    return reach(console, rdp_idle_since(console->rdp), until) ? RCPSIM_DONE : RCPSIM_CYCLE_LIMIT;
 }
 
 static bool is_at_rest(rcpsim_status_t status)

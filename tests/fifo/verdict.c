@@ -5,13 +5,14 @@
 
 enum { SIZES = 5, TASKS = 2, FAILS = 0 };
 
-static rcpsim_fifo_trial_t runs[SIZES][TASKS][RCPSIM_FIFO_SPEEDS];
-static rcpsim_fifo_trial_t merged[RCPSIM_FIFO_SPEEDS][SIZES];
+static rcpsim_fifo_trial_t runs[SIZES][TASKS][RCPSIM_FIFO_TIMINGS];
+static rcpsim_fifo_trial_t merged[RCPSIM_FIFO_TIMINGS][SIZES];
+static rcpsim_fifo_sweep_t range_ends[2];
 
 static void set_cycles(size_t task, size_t first_speed, const uint64_t cycles[SIZES])
 {
     for (size_t i = 0; i < SIZES; i++) {
-        for (size_t speed = first_speed; speed < RCPSIM_FIFO_SPEEDS; speed++) {
+        for (size_t speed = first_speed; speed < RCPSIM_FIFO_TIMINGS; speed++) {
             runs[i][task][speed] = (rcpsim_fifo_trial_t){
                 .status = cycles[i] == FAILS ? RCPSIM_DEADLOCK : RCPSIM_DONE, .cycles = cycles[i]};
         }
@@ -24,9 +25,10 @@ static rcpsim_fifo_result_t judge(size_t task_count, uint32_t documented_minimum
     for (uint32_t i = 0; i < SIZES; i++) {
         rows[i] = (fifo_row_t){0x100 * (i + 1), runs[i]};
     }
-    rcpsim_fifo_result_t result = {.documented_minimum = documented_minimum};
-    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        result.sweeps[speed].trials = merged[speed];
+    rcpsim_fifo_result_t result = {.documented_minimum = documented_minimum,
+                                   .range_ends = range_ends};
+    for (size_t speed = 0; speed < RCPSIM_FIFO_TIMINGS; speed++) {
+        fifo_sweep_at(&result, speed)->trials = merged[speed];
     }
     fifo_draw_verdict(rows, SIZES, task_count, &result);
     return result;
@@ -73,4 +75,13 @@ Test(verdict, there_is_no_advice_when_the_largest_size_fails)
     rcpsim_fifo_result_t result = judge(1, 0);
     cr_assert_eq(result.sweeps[0].least_size, 0);
     cr_assert_eq(result.sweeps[0].recommended_size, 0);
+}
+
+Test(verdict, the_robust_size_serves_the_ends_of_the_ranges)
+{
+    set_cycles(0, 0, (uint64_t[]){1000, 1000, 1000, 1000, 1000});
+    set_cycles(0, RCPSIM_FIFO_TIMINGS - 1, (uint64_t[]){900, FAILS, 900, 900, 900});
+    rcpsim_fifo_result_t result = judge(1, 0);
+    cr_assert_eq(result.sweeps[0].recommended_size, 0x100);
+    cr_assert_eq(result.robust_size, 0x300);
 }

@@ -14,6 +14,7 @@ static rcpsim_console_t *start(rcpsim_simd_t simd)
 {
     rcpsim_settings_t settings = rcpsim_settings_default();
     settings.simd = simd;
+    settings.timing.model = RCPSIM_TIMING_VIDEO;
     rcpsim_variation_t variation = {.settings = &settings, .fifo_size = 0x800};
     rcpsim_console_t *console = NULL;
     ASSERT_OK(rcpsim_job_prepare(job, &variation, &console, &error));
@@ -48,6 +49,11 @@ static void finish_and_compare(rcpsim_console_t *console)
     cr_assert_arr_eq(&got.rsp, &want.rsp, sizeof got.rsp);
     cr_assert_eq(got.rdp.cycles, want.rdp.cycles);
     cr_assert_eq(got.rdp.starved_cycles, want.rdp.starved_cycles);
+    cr_assert_arr_eq(&got.cycles_range, &want.cycles_range, sizeof got.cycles_range);
+    rcpsim_bus_report_t buses[2];
+    rcpsim_console_bus_report(console, &buses[0]);
+    rcpsim_console_bus_report(plain, &buses[1]);
+    cr_assert_arr_eq(&buses[0], &buses[1], sizeof *buses);
     cr_assert_eq(got.fifo.high_water, want.fifo.high_water);
     cr_assert_eq(
         memcmp(rcpsim_console_rdram(console), rcpsim_console_rdram(plain), RCPSIM_RDRAM_SIZE), 0);

@@ -23,12 +23,16 @@ static rdp_port_t port_of(bench_t *bench)
 
 bench_t *bench_open(const rdp_timing_t *timing, rcpsim_simd_t simd)
 {
+    bus_timing_t all = bus_timing_default();
+    all.rdp = timing ? *timing : all.rdp;
+    return bench_open_on(&all, simd);
+}
+
+bench_t *bench_open_on(const bus_timing_t *timing, rcpsim_simd_t simd)
+{
     bench_t *bench = calloc(1, sizeof *bench);
-    rdp_timing_t chosen = timing ? *timing : rdp_timing_default(RCPSIM_TIMING_CONSOLE);
-    bus_timing_t bus = bus_timing_default();
-    bus.rdp = chosen;
-    cr_assert(bus_open(&bench->bus, &bus));
-    bench->rdp = rdp_create(&(rdp_settings_t){port_of(bench), simd, 1, chosen});
+    cr_assert(bus_open(&bench->bus, timing));
+    bench->rdp = rdp_create(&(rdp_settings_t){port_of(bench), simd, 1, timing->rdp});
     bench->end = LIST;
     return bench;
 }

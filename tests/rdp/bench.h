@@ -33,6 +33,7 @@ typedef struct {
 
 /* `timing` may be NULL for the console's. */
 bench_t *bench_open(const rdp_timing_t *timing, rcpsim_simd_t simd);
+bench_t *bench_open_on(const bus_timing_t *timing, rcpsim_simd_t simd);
 bench_t *bench_copy(const bench_t *bench);
 void bench_close(bench_t *bench);
 

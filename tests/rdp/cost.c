@@ -173,3 +173,67 @@ Test(cost, every_constant_is_described_and_works_at_both_ends_of_its_range)
                       99 * 9 - 8);
     }
 }
+
+Test(cost, follows_the_console_with_video_on)
+{
+    static const struct {
+        uint64_t modes;
+        uint32_t depth, video_bank, clocks;
+    } measured[] = {
+        {0, DEPTH_IMAGE, 1, 81826},
+        {IMAGE_READ, DEPTH_IMAGE, 6, 174102},
+        {EVERY_ACCESS, DEPTH_IMAGE, 6, 309830},
+        {EVERY_ACCESS, DEPTH_IMAGE, 1, 339905},
+        {TWO_CYCLE | EVERY_ACCESS, SAME_BANK, 1, 406731},
+    };
+    for (size_t i = 0; i < COUNT_OF(measured); i++) {
+        bus_timing_t timing = bus_timing_default();
+        timing.rdp.model = RCPSIM_TIMING_VIDEO;
+        timing.constants[BUS_K_VIDEO_BANK] = measured[i].video_bank;
+        bench_t *bench = bench_open_on(&timing, RCPSIM_SIMD_PORTABLE);
+        bench_add_scene(bench, measured[i].depth);
+        bench_add(bench, MODES(measured[i].modes));
+        bench_add(bench, SCREEN);
+        assert_within(bench_run(bench), measured[i].clocks, 3);
+        bench_close(bench);
+    }
+}
+
+Test(cost, loads_and_fetches_follow_the_withdrawn_measurement)
+{
+    for (uint64_t texels = 256; texels <= 2048; texels *= 2) {
+        bench_t *bench = bench_open(NULL, RCPSIM_SIMD_PORTABLE);
+        bench_add(bench, OP(RDP_OP_SET_TEXTURE_IMAGE) | 2ull << 51 | TEXTURE);
+        bench_add(bench, OP(RDP_OP_SET_TILE) | 2ull << 51);
+        for (int i = 0; i < 64; i++) {
+            bench_add(bench, OP(RDP_OP_SYNC_LOAD));
+            bench_add(bench, OP(RDP_OP_LOAD_BLOCK) | (texels - 1) << 12);
+        }
+        assert_within(bench_run(bench), 64 * (42600 + 832 * texels) / 1000, 2);
+        bench_close(bench);
+    }
+    bench_t *bench = bench_open(NULL, RCPSIM_SIMD_PORTABLE);
+    bench->end += 4096 * 8;
+    bench_run(bench);
+    assert_within(rdp_idle_since(bench->rdp), 11135 - 170, 3);
+    bench_close(bench);
+}
+
+/* A fill beside another user that asks for 19 clocks in every `period`. */
+static uint64_t fill_beside(uint32_t period)
+{
+    bench_t *bench = bench_open(NULL, RCPSIM_SIMD_PORTABLE);
+    bus_stream(&bench->bus, 0, RCPSIM_BUS_PI,
+               &(bus_stream_t){0, 0x600000, 0x100000, 128, period, false});
+    bench_add_scene(bench, DEPTH_IMAGE);
+    bench_add(bench, MODES(FILL_MODE));
+    bench_add(bench, RECTANGLE(0, 0, 319, 239));
+    uint64_t cycles = bench_run(bench);
+    bench_close(bench);
+    return cycles;
+}
+
+Test(cost, a_fill_gets_what_others_leave_of_the_bus)
+{
+    assert_within(fill_beside(2 * 19), 2 * fill_beside(1000000), 5);
+}

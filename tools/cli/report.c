@@ -151,7 +151,9 @@ void cli_print_timing_caveat(const rcpsim_console_t *console)
         printf(", RDP %s to %s", cli_count(report.rdp.cycles_range.least).text,
                cli_count(report.rdp.cycles_range.most).text);
     }
-    puts(".");
+    puts(report.cpu.instructions > 0
+             ? ",\nthough the program's waits for video may hide the difference or round it up."
+             : ".");
     if (report.rdp.by_cause[RCPSIM_RDP_LOADS] > report.rdp.cycles / 10) {
         puts("Loads and command fetch follow the only measurement, which its author withdrew.");
     }

@@ -16,9 +16,9 @@ static json_t *trial_json(const rcpsim_fifo_trial_t *trial)
                      "wraps", (json_int_t)trial->wraps, "corruption", trial->corruption);
 }
 
-static json_t *sweep_json(const rcpsim_fifo_result_t *result, size_t speed)
+static json_t *sweep_json(const rcpsim_fifo_result_t *result, size_t timing)
 {
-    const rcpsim_fifo_sweep_t *sweep = &result->sweeps[speed];
+    const rcpsim_fifo_sweep_t *sweep = rcpsim_fifo_sweep_at(result, timing);
     json_t *trials = json_array();
     for (size_t i = 0; i < result->size_count; i++) {
         json_t *trial = trial_json(&sweep->trials[i]);
@@ -51,12 +51,12 @@ json_t *fifo_json(const fifo_report_t *report)
     }
     json_t *fifo = sweep_json(result, 0);
     json_object_update_new(
-        fifo, json_pack("{so so sb sb so so so}", "documented_minimum",
+        fifo, json_pack("{so so sb sb so so so so so}", "documented_minimum",
                         size_or_null(result->documented_minimum), "robust_size",
                         size_or_null(result->robust_size), "advice_holds",
-                        fifo_advice_holds_at(report, 1) && fifo_advice_holds_at(report, 2),
-                        "own_size_safe", own_sizes_safe, "tasks", tasks, "half_speed",
-                        sweep_json(result, 1), "double_speed", sweep_json(result, 2)));
+                        fifo_advice_holds(report), "own_size_safe", own_sizes_safe, "tasks", tasks,
+                        "half_speed", sweep_json(result, 1), "double_speed", sweep_json(result, 2),
+                        "slow_end", sweep_json(result, 3), "fast_end", sweep_json(result, 4)));
     if (result->xbus.cycles > 0) {
         json_t *xbus = json_pack("{sI sb}", "cycles", (json_int_t)result->xbus.cycles, "measured",
                                  result->xbus.rsp_cycles > 0);

@@ -21,10 +21,10 @@ typedef enum {
 } own_fifo_t;
 
 own_fifo_t fifo_judge_own(const fifo_report_t *report, size_t task);
-/* The recommended size's trial at another speed; NULL if no size is recommended. */
-const rcpsim_fifo_trial_t *fifo_recommended_at(const fifo_report_t *report, size_t speed);
-/* Whether it works there, as does every larger size, and is within 1% of the best time. */
-bool fifo_advice_holds_at(const fifo_report_t *report, size_t speed);
+/* The recommended size's trial at another timing; NULL if no size is recommended. */
+const rcpsim_fifo_trial_t *fifo_recommended_at(const fifo_report_t *report, size_t timing);
+/* Whether at every timing it works, as does every larger size, and is within 1% of the best. */
+bool fifo_advice_holds(const fifo_report_t *report);
 
 json_t *fifo_json(const fifo_report_t *report);
 /* Unless `every_size`, neighbouring sizes that fail in the same way share a line. */

@@ -91,7 +91,7 @@ void fifo_print_sweep(const fifo_report_t *report, bool every_size)
     } else {
         printf("%zu tasks, summed: ", report->job_count);
     }
-    printf("%zu FIFO sizes, each with the RDP at three speeds\n", count);
+    printf("%zu FIFO sizes, each at five timings\n", count);
     if (report->result.pictures > 0) {
         printf(
             "Cycles are those of %s pictures, each from its first RDP command to its full sync.\n",

@@ -3,22 +3,25 @@
 
 #include "cli/cli.h"
 
-static const char *const speed_names[RCPSIM_FIFO_SPEEDS] = {"its modelled", "half", "double"};
+static const char *const timing_names[RCPSIM_FIFO_TIMINGS] = {
+    "with the RDP at its modelled speed", "with the RDP at half speed",
+    "with the RDP at double speed", "at the slow end of the constants' ranges",
+    "at the fast end of the constants' ranges"};
 
 own_fifo_t fifo_judge_own(const fifo_report_t *report, size_t task)
 {
     const rcpsim_fifo_result_t *result = &report->result;
-    const rcpsim_fifo_trial_t *own = result->own[task];
+    const rcpsim_fifo_trial_t *own = result->own_at[task];
     if (own[0].size == 0) {
         return OWN_FIFO_NONE;
     }
     bool under_least = false;
-    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        if (!rcpsim_fifo_trial_works(&own[speed])) {
-            return speed == 0 ? OWN_FIFO_FAILS : OWN_FIFO_FAILS_AT_OTHER_SPEED;
+    for (size_t timing = 0; timing < RCPSIM_FIFO_TIMINGS; timing++) {
+        if (!rcpsim_fifo_trial_works(&own[timing])) {
+            return timing == 0 ? OWN_FIFO_FAILS : OWN_FIFO_FAILS_AT_OTHER_SPEED;
         }
         for (size_t i = 0; i < result->size_count; i++) {
-            const rcpsim_fifo_trial_t *trial = &result->sweeps[speed].trials[i];
+            const rcpsim_fifo_trial_t *trial = &rcpsim_fifo_sweep_at(result, timing)->trials[i];
             under_least |= trial->size >= own[0].size && !rcpsim_fifo_trial_works(trial);
         }
     }
@@ -28,27 +31,37 @@ own_fifo_t fifo_judge_own(const fifo_report_t *report, size_t task)
     return own[0].size < result->documented_minimum ? OWN_FIFO_UNDER_DOCUMENTED : OWN_FIFO_SAFE;
 }
 
-const rcpsim_fifo_trial_t *fifo_recommended_at(const fifo_report_t *report, size_t speed)
+const rcpsim_fifo_trial_t *fifo_recommended_at(const fifo_report_t *report, size_t timing)
 {
     const rcpsim_fifo_result_t *result = &report->result;
     for (size_t i = 0; i < result->size_count; i++) {
-        if (result->sweeps[speed].trials[i].size == result->sweeps[0].recommended_size) {
-            return &result->sweeps[speed].trials[i];
+        if (rcpsim_fifo_sweep_at(result, timing)->trials[i].size ==
+            result->sweeps[0].recommended_size) {
+            return &rcpsim_fifo_sweep_at(result, timing)->trials[i];
         }
     }
     return NULL;
 }
 
-static bool safe_at(const fifo_report_t *report, size_t speed)
+static bool safe_at(const fifo_report_t *report, size_t timing)
 {
-    const rcpsim_fifo_sweep_t *sweeps = report->result.sweeps;
-    return sweeps[speed].least_size != 0 && sweeps[speed].least_size <= sweeps[0].recommended_size;
+    uint32_t least = rcpsim_fifo_sweep_at(&report->result, timing)->least_size;
+    return least != 0 && least <= report->result.sweeps[0].recommended_size;
 }
 
-bool fifo_advice_holds_at(const fifo_report_t *report, size_t speed)
+static bool advice_holds_at(const fifo_report_t *report, size_t timing)
 {
-    const rcpsim_fifo_trial_t *trial = fifo_recommended_at(report, speed);
-    return trial && trial->fast && safe_at(report, speed);
+    const rcpsim_fifo_trial_t *trial = fifo_recommended_at(report, timing);
+    return trial && trial->fast && safe_at(report, timing);
+}
+
+bool fifo_advice_holds(const fifo_report_t *report)
+{
+    bool holds = true;
+    for (size_t timing = 1; timing < RCPSIM_FIFO_TIMINGS; timing++) {
+        holds &= advice_holds_at(report, timing);
+    }
+    return holds;
 }
 
 static void print_least(const rcpsim_fifo_result_t *result)
@@ -88,7 +101,7 @@ static void print_recommended(const rcpsim_fifo_result_t *result)
     }
 }
 
-static void print_other_speeds(const fifo_report_t *report)
+static void print_other_timings(const fifo_report_t *report)
 {
     const rcpsim_fifo_result_t *result = &report->result;
     if (rcpsim_job_settings(report->jobs[0])->timing.model == RCPSIM_TIMING_IDEAL) {
@@ -96,17 +109,18 @@ static void print_other_speeds(const fifo_report_t *report)
              "console.");
         return;
     }
-    if (fifo_advice_holds_at(report, 1) && fifo_advice_holds_at(report, 2)) {
-        puts("RDP speed:    the advice holds with the RDP at half and at double speed.");
+    if (fifo_advice_holds(report)) {
+        puts("RDP speed:    the advice holds with the RDP at half and at double speed,\n           "
+             "   and at both ends of the constants' ranges.");
         return;
     }
     const char *heading = "RDP speed:";
-    for (size_t speed = 1; speed < RCPSIM_FIFO_SPEEDS; speed++, heading = "") {
-        const rcpsim_fifo_sweep_t *sweep = &result->sweeps[speed];
-        printf("%-14sat %s speed the advice ", heading, speed_names[speed]);
-        if (fifo_advice_holds_at(report, speed)) {
+    for (size_t timing = 1; timing < RCPSIM_FIFO_TIMINGS; timing++, heading = "") {
+        const rcpsim_fifo_sweep_t *sweep = rcpsim_fifo_sweep_at(result, timing);
+        printf("%-14s%s the advice ", heading, timing_names[timing]);
+        if (advice_holds_at(report, timing)) {
             puts("holds.");
-        } else if (safe_at(report, speed)) {
+        } else if (safe_at(report, timing)) {
             puts("is safe, but over 1% slower than the best size.");
         } else if (sweep->least_size != 0) {
             printf("is NOT safe: the least size is then 0x%x.\n", sweep->least_size);
@@ -115,7 +129,7 @@ static void print_other_speeds(const fifo_report_t *report)
         }
     }
     if (result->robust_size != 0) {
-        printf("              0x%x is safe and within 1%% at all three speeds.\n",
+        printf("              0x%x is safe and within 1%% at all five timings.\n",
                result->robust_size);
     }
 }
@@ -164,22 +178,23 @@ static void print_safe_own(const fifo_report_t *report, const rcpsim_fifo_trial_
 
 static void print_own(const fifo_report_t *report, size_t task)
 {
-    const rcpsim_fifo_trial_t *own = report->result.own[task];
+    const rcpsim_fifo_trial_t *own = report->result.own_at[task];
     fputs("Own size:     ", stdout);
     if (report->job_count > 1) {
         printf("%s: ", cli_safe(rcpsim_job_name(report->jobs[task])).text);
     }
-    size_t speed = 0;
+    size_t timing = 0;
     switch (fifo_judge_own(report, task)) {
     case OWN_FIFO_NONE: puts("the task has no FIFO of its own."); break;
     case OWN_FIFO_FAILS:
     case OWN_FIFO_FAILS_AT_OTHER_SPEED:
-        while (speed + 1 < RCPSIM_FIFO_SPEEDS && rcpsim_fifo_trial_works(&own[speed])) {
-            speed++;
+        while (timing + 1 < RCPSIM_FIFO_TIMINGS && rcpsim_fifo_trial_works(&own[timing])) {
+            timing++;
         }
-        printf("0x%x is NOT safe: %s, with the RDP at %s speed.\n", own->size,
-               own[speed].corruption ? own[speed].corruption : rcpsim_fifo_trial_name(&own[speed]),
-               speed_names[speed]);
+        printf("0x%x is NOT safe: %s, %s.\n", own->size,
+               own[timing].corruption ? own[timing].corruption
+                                      : rcpsim_fifo_trial_name(&own[timing]),
+               timing_names[timing]);
         break;
     case OWN_FIFO_UNDER_LEAST:
         printf("0x%x is NOT safe: it works here, but sizes as large fail in the sweep.\n",
@@ -223,7 +238,7 @@ void fifo_print_verdict(const fifo_report_t *report)
         print_recommended(result);
     }
     if (result->sweeps[0].recommended_size != 0) {
-        print_other_speeds(report);
+        print_other_timings(report);
     }
     for (size_t task = 0; task < report->job_count; task++) {
         print_own(report, task);

@@ -192,7 +192,7 @@ static rcpsim_status_t run_pictures(rom_run_t *run, rcpsim_console_t *console, u
 }
 
 /* Leaves `*console`, which the caller closes, where the run ended. */
-static rcpsim_result_t observe_run(rom_run_t *run, size_t speed, uint64_t limit,
+static rcpsim_result_t observe_run(rom_run_t *run, size_t timing, uint64_t limit,
                                    rcpsim_console_t **console, rcpsim_error_t *error)
 {
     const rcpsim_event_mask_t kinds =
@@ -200,7 +200,7 @@ static rcpsim_result_t observe_run(rom_run_t *run, size_t speed, uint64_t limit,
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST);
-    TRY(rcpsim_console_clone(run->rom->starts[speed], console, error));
+    TRY(rcpsim_console_clone(run->rom->starts[timing], console, error));
     TRY(rcpsim_console_observe(*console, kinds, observe, run, error));
     run->unfetched = calloc(RCPSIM_RDRAM_SIZE / 8, 1);
     if (!run->unfetched) {
@@ -279,18 +279,18 @@ rcpsim_result_t fifo_rom_open(fifo_rom_t *rom, const rcpsim_job_t *job, rcpsim_e
     rom->pictures = run.pictures + !rcpsim_fifo_trial_works(&run.trial);
     rom->picture_bytes = run.picture_bytes;
     rom->documented_minimum = run.documented_minimum;
-    for (size_t speed = 1; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        rcpsim_settings_t settings = fifo_settings_at(job, speed);
+    for (size_t timing = 1; timing < RCPSIM_FIFO_TIMINGS; timing++) {
+        rcpsim_settings_t settings = fifo_settings_at(job, timing);
         TRY(rcpsim_job_prepare(job, &(rcpsim_variation_t){.settings = &settings},
-                               &rom->starts[speed], error));
+                               &rom->starts[timing], error));
     }
     return RCPSIM_OK;
 }
 
 void fifo_rom_close(fifo_rom_t *rom)
 {
-    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        rcpsim_console_close(rom->starts[speed]);
+    for (size_t timing = 0; timing < RCPSIM_FIFO_TIMINGS; timing++) {
+        rcpsim_console_close(rom->starts[timing]);
     }
 }
 
@@ -299,13 +299,13 @@ uint32_t fifo_rom_largest(const fifo_rom_t *rom)
     return MAX(rom->own_size, rom->free_size / (rom->buffers.size ? 2 : 1));
 }
 
-rcpsim_result_t fifo_rom_trial(const fifo_rom_t *rom, uint32_t size, size_t speed,
+rcpsim_result_t fifo_rom_trial(const fifo_rom_t *rom, uint32_t size, size_t timing,
                                rcpsim_fifo_trial_t *trial, rcpsim_error_t *error)
 {
     rom_run_t run = {.rom = rom, .size = size, .wanted = rom->pictures};
     rcpsim_console_t *console = NULL;
     rcpsim_result_t result =
-        observe_run(&run, speed, 8 * rom->cycles + RCPSIM_CLOCK_HZ, &console, error);
+        observe_run(&run, timing, 8 * rom->cycles + RCPSIM_CLOCK_HZ, &console, error);
     rcpsim_console_close(console);
     *trial = run.trial;
     trial->size = size ? size : rom->own_size;

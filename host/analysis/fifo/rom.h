@@ -8,7 +8,7 @@
 
 /* What the run with the program's own FIFO showed. Start it zeroed. */
 typedef struct {
-    rcpsim_console_t *starts[RCPSIM_FIFO_SPEEDS];
+    rcpsim_console_t *starts[RCPSIM_FIFO_TIMINGS];
     uint64_t pictures, cycles;
     uint64_t picture_bytes; /* the most commands in one */
     uint32_t own_size, documented_minimum;
@@ -22,5 +22,5 @@ void fifo_rom_close(fifo_rom_t *rom);
 
 uint32_t fifo_rom_largest(const fifo_rom_t *rom);
 /* A `size` of 0 keeps the program's own. Any thread may call it. */
-rcpsim_result_t fifo_rom_trial(const fifo_rom_t *rom, uint32_t size, size_t speed,
+rcpsim_result_t fifo_rom_trial(const fifo_rom_t *rom, uint32_t size, size_t timing,
                                rcpsim_fifo_trial_t *trial, rcpsim_error_t *error);

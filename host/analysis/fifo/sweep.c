@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -66,7 +67,7 @@ static uint32_t own_size(const rcpsim_job_t *job)
 static void *work(void *context)
 {
     sweeper_t *sweeper = context;
-    size_t runs_a_row = sweeper->job_count * RCPSIM_FIFO_SPEEDS;
+    size_t runs_a_row = sweeper->job_count * RCPSIM_FIFO_TIMINGS;
     size_t total = sweeper->row_count * runs_a_row;
     pthread_mutex_lock(&sweeper->lock);
     while (sweeper->runs_taken < total && sweeper->result == RCPSIM_OK) {
@@ -74,15 +75,15 @@ static void *work(void *context)
         pthread_mutex_unlock(&sweeper->lock);
 
         const fifo_row_t *row = &sweeper->rows[run / runs_a_row];
-        size_t task = run % runs_a_row / RCPSIM_FIFO_SPEEDS;
-        size_t speed = run % RCPSIM_FIFO_SPEEDS;
+        size_t task = run % runs_a_row / RCPSIM_FIFO_TIMINGS;
+        size_t timing = run % RCPSIM_FIFO_TIMINGS;
         rcpsim_error_t error;
         rcpsim_result_t result = RCPSIM_OK;
         if (sweeper->rom) {
-            result = fifo_rom_trial(sweeper->rom, row->size, speed, &row->runs[0][speed], &error);
+            result = fifo_rom_trial(sweeper->rom, row->size, timing, &row->runs[0][timing], &error);
         } else if (row->size != 0 || own_size(sweeper->jobs[task]) != 0) {
             result = fifo_run_trial(sweeper->jobs[task], &sweeper->references[task], row->size,
-                                    speed, &row->runs[task][speed], &error);
+                                    timing, &row->runs[task][timing], &error);
         }
 
         pthread_mutex_lock(&sweeper->lock);
@@ -297,8 +298,11 @@ static void sweep(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
         run_new_rows(sweeper, result);
         close_in_on_least_size(sweeper, result);
     }
-    result->own = sweeper->rows[0].runs;
+    result->own_at = sweeper->rows[0].runs;
     sweeper->rows[0].runs = NULL;
+    for (size_t task = 0; result->own_at && task < sweeper->job_count; task++) {
+        memcpy(result->own[task], result->own_at[task], sizeof *result->own);
+    }
 }
 
 static void sweep_rom(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
@@ -326,11 +330,15 @@ rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_co
                          .options = options ? *options : (rcpsim_fifo_options_t){0},
                          .references = calloc(job_count + 1, sizeof *sweeper.references),
                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool allocated = sweeper.references != NULL;
-    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        result->sweeps[speed].rdp_time_percent = FIFO_TIME_PERCENTS[speed];
-        result->sweeps[speed].trials = calloc(ROWS_MAX, sizeof(rcpsim_fifo_trial_t));
-        allocated &= result->sweeps[speed].trials != NULL;
+    result->range_ends =
+        calloc(RCPSIM_FIFO_TIMINGS - RCPSIM_FIFO_SPEEDS, sizeof *result->range_ends);
+    result->own = calloc(job_count + 1, sizeof *result->own);
+    bool allocated = sweeper.references && result->range_ends && result->own;
+    for (size_t timing = 0; allocated && timing < RCPSIM_FIFO_TIMINGS; timing++) {
+        rcpsim_fifo_sweep_t *one = fifo_sweep_at(result, timing);
+        one->rdp_time_percent = FIFO_TIME_PERCENTS[timing];
+        one->trials = calloc(ROWS_MAX, sizeof *one->trials);
+        allocated = one->trials != NULL;
     }
     if (allocated && job_count == 1 && rcpsim_job_kind(jobs[0]) == RCPSIM_JOB_ROM) {
         sweep_rom(&sweeper, result);
@@ -359,9 +367,11 @@ void rcpsim_fifo_result_free(rcpsim_fifo_result_t *result)
     if (!result) {
         return;
     }
-    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        free(result->sweeps[speed].trials);
+    for (size_t timing = 0; result->range_ends && timing < RCPSIM_FIFO_TIMINGS; timing++) {
+        free(fifo_sweep_at(result, timing)->trials);
     }
+    free(result->range_ends);
+    free(result->own_at);
     free(result->own);
     *result = (rcpsim_fifo_result_t){0};
 }

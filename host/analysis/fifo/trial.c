@@ -97,12 +97,15 @@ static uint64_t picture_hash(rcpsim_console_t *console)
     return crc32(0, rcpsim_console_rdram(console) + image.address, MIN(size, room));
 }
 
-const uint32_t FIFO_TIME_PERCENTS[RCPSIM_FIFO_SPEEDS] = {100, 200, 50};
+const uint32_t FIFO_TIME_PERCENTS[RCPSIM_FIFO_TIMINGS] = {100, 200, 50, 100, 100};
 
-rcpsim_settings_t fifo_settings_at(const rcpsim_job_t *job, size_t speed)
+rcpsim_settings_t fifo_settings_at(const rcpsim_job_t *job, size_t timing)
 {
     rcpsim_settings_t settings = *rcpsim_job_settings(job);
-    uint32_t percent = (settings.timing.rdp_time_percent * FIFO_TIME_PERCENTS[speed] + 99) / 100;
+    if (timing >= RCPSIM_FIFO_SPEEDS) {
+        settings.timing = rcpsim_timing_at_end(&settings.timing, timing == RCPSIM_FIFO_SPEEDS);
+    }
+    uint32_t percent = (settings.timing.rdp_time_percent * FIFO_TIME_PERCENTS[timing] + 99) / 100;
     settings.timing.rdp_time_percent = MIN(percent, RCPSIM_TIME_PERCENT_MAX);
     return settings;
 }
@@ -122,10 +125,10 @@ static rcpsim_result_t start_on_xbus(const rcpsim_job_t *job, const rcpsim_varia
     return rcpsim_task_start(console, &task, error);
 }
 
-static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size, size_t speed,
+static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size, size_t timing,
                                    uint64_t max_cycles, trial_run_t *run, rcpsim_error_t *error)
 {
-    rcpsim_settings_t settings = fifo_settings_at(job, speed);
+    rcpsim_settings_t settings = fifo_settings_at(job, timing);
     rcpsim_variation_t variation = {
         .settings = &settings, .fifo_size = size, .allow_small_fifo = true};
     uint32_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
@@ -202,7 +205,7 @@ static const char *final_difference(const fifo_reference_t *seen, const fifo_ref
 }
 
 rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *reference,
-                               uint32_t size, size_t speed, rcpsim_fifo_trial_t *trial,
+                               uint32_t size, size_t timing, rcpsim_fifo_trial_t *trial,
                                rcpsim_error_t *error)
 {
     /* Chips that take turns, at half speed, need four times as long. Far past that, it is stuck. */
@@ -210,7 +213,7 @@ rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *
     uint64_t limit = rcpsim_job_cycle_limit(job);
     trial_run_t run = {.reference = reference};
     rcpsim_result_t result =
-        observe_run(job, size, speed, patience < limit ? patience : limit, &run, error);
+        observe_run(job, size, timing, patience < limit ? patience : limit, &run, error);
     const rcpsim_report_t *report = &run.report;
     *trial = (rcpsim_fifo_trial_t){
         .size = report->fifo.size,

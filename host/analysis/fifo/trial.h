@@ -13,9 +13,9 @@ typedef struct {
     bool finished, used_fifo, used_xbus;
 } fifo_reference_t;
 
-/* The RDP's time at each of the sweep's speeds, and a job's settings for one. */
-extern const uint32_t FIFO_TIME_PERCENTS[RCPSIM_FIFO_SPEEDS];
-rcpsim_settings_t fifo_settings_at(const rcpsim_job_t *job, size_t speed);
+/* The RDP's time at each of the sweep's timings, and a job's settings for one. */
+extern const uint32_t FIFO_TIME_PERCENTS[RCPSIM_FIFO_TIMINGS];
+rcpsim_settings_t fifo_settings_at(const rcpsim_job_t *job, size_t timing);
 /* The documented minimum of the microcode whose data this transfer loads, or else 0. */
 uint32_t fifo_minimum_loaded(const rcpsim_console_t *console, const rcpsim_dma_t *dma);
 
@@ -30,5 +30,5 @@ rcpsim_result_t fifo_measure_xbus(const rcpsim_job_t *job, const fifo_reference_
 
 /* Size 0 keeps the task's own FIFO. */
 rcpsim_result_t fifo_run_trial(const rcpsim_job_t *job, const fifo_reference_t *reference,
-                               uint32_t size, size_t speed, rcpsim_fifo_trial_t *trial,
+                               uint32_t size, size_t timing, rcpsim_fifo_trial_t *trial,
                                rcpsim_error_t *error);

@@ -2,11 +2,16 @@
 
 #include <sys/param.h>
 
-static rcpsim_fifo_trial_t merge_tasks(const fifo_row_t *row, size_t task_count, size_t speed)
+const rcpsim_fifo_sweep_t *rcpsim_fifo_sweep_at(const rcpsim_fifo_result_t *result, size_t timing)
+{
+    return fifo_sweep_at((rcpsim_fifo_result_t *)result, timing);
+}
+
+static rcpsim_fifo_trial_t merge_tasks(const fifo_row_t *row, size_t task_count, size_t timing)
 {
     rcpsim_fifo_trial_t all = {.size = row->size, .status = RCPSIM_DONE};
     for (size_t task = 0; task < task_count; task++) {
-        const rcpsim_fifo_trial_t *run = &row->runs[task][speed];
+        const rcpsim_fifo_trial_t *run = &row->runs[task][timing];
         if (rcpsim_fifo_trial_works(&all) && !rcpsim_fifo_trial_works(run)) {
             all.status = run->status;
             all.corruption = run->corruption;
@@ -23,37 +28,37 @@ static rcpsim_fifo_trial_t merge_tasks(const fifo_row_t *row, size_t task_count,
 }
 
 /* The best time is sought among the sizes that could be recommended. */
-static void mark_slow_sizes(const fifo_row_t *rows, size_t row_count, size_t task, size_t speed,
+static void mark_slow_sizes(const fifo_row_t *rows, size_t row_count, size_t task, size_t timing,
                             uint32_t floor, rcpsim_fifo_trial_t *trials)
 {
     uint64_t best = UINT64_MAX;
     for (size_t i = 0; i < row_count; i++) {
-        uint64_t cycles = rows[i].runs[task][speed].cycles;
+        uint64_t cycles = rows[i].runs[task][timing].cycles;
         if (rows[i].size >= floor && rcpsim_fifo_trial_works(&trials[i]) && cycles < best) {
             best = cycles;
         }
     }
     for (size_t i = 0; i < row_count; i++) {
-        uint64_t cycles = rows[i].runs[task][speed].cycles;
+        uint64_t cycles = rows[i].runs[task][timing].cycles;
         trials[i].fast &= cycles <= best || cycles - best <= best / 100;
     }
 }
 
-static bool advisable(const rcpsim_fifo_result_t *result, size_t speed, size_t index)
+static bool advisable(const rcpsim_fifo_result_t *result, size_t timing, size_t index)
 {
-    const rcpsim_fifo_sweep_t *sweep = &result->sweeps[speed];
+    const rcpsim_fifo_sweep_t *sweep = rcpsim_fifo_sweep_at(result, timing);
     const rcpsim_fifo_trial_t *trial = &sweep->trials[index];
     return trial->fast && sweep->least_size != 0 && trial->size >= sweep->least_size &&
            trial->size >= result->documented_minimum;
 }
 
-static void judge_speed(const fifo_row_t *rows, size_t task_count, size_t speed,
-                        rcpsim_fifo_result_t *result)
+static void judge_timing(const fifo_row_t *rows, size_t task_count, size_t timing,
+                         rcpsim_fifo_result_t *result)
 {
-    rcpsim_fifo_sweep_t *sweep = &result->sweeps[speed];
+    rcpsim_fifo_sweep_t *sweep = fifo_sweep_at(result, timing);
     size_t count = result->size_count;
     for (size_t i = 0; i < count; i++) {
-        sweep->trials[i] = merge_tasks(&rows[i], task_count, speed);
+        sweep->trials[i] = merge_tasks(&rows[i], task_count, timing);
     }
 
     sweep->least_size = sweep->no_wait_size = sweep->recommended_size = 0;
@@ -67,10 +72,10 @@ static void judge_speed(const fifo_row_t *rows, size_t task_count, size_t speed,
     uint32_t floor = sweep->least_size > result->documented_minimum ? sweep->least_size
                                                                     : result->documented_minimum;
     for (size_t task = 0; task < task_count; task++) {
-        mark_slow_sizes(rows, count, task, speed, floor, sweep->trials);
+        mark_slow_sizes(rows, count, task, timing, floor, sweep->trials);
     }
     for (size_t i = count; i-- > 0;) {
-        if (advisable(result, speed, i)) {
+        if (advisable(result, timing, i)) {
             sweep->recommended_size = rows[i].size;
         }
     }
@@ -80,14 +85,14 @@ void fifo_draw_verdict(const fifo_row_t *rows, size_t row_count, size_t task_cou
                        rcpsim_fifo_result_t *result)
 {
     result->size_count = row_count;
-    for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-        judge_speed(rows, task_count, speed, result);
+    for (size_t timing = 0; timing < RCPSIM_FIFO_TIMINGS; timing++) {
+        judge_timing(rows, task_count, timing, result);
     }
     result->robust_size = 0;
     for (size_t i = row_count; i-- > 0;) {
         bool everywhere = true;
-        for (size_t speed = 0; speed < RCPSIM_FIFO_SPEEDS; speed++) {
-            everywhere &= advisable(result, speed, i);
+        for (size_t timing = 0; timing < RCPSIM_FIFO_TIMINGS; timing++) {
+            everywhere &= advisable(result, timing, i);
         }
         result->robust_size = everywhere ? rows[i].size : result->robust_size;
     }

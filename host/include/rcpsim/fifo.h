@@ -6,6 +6,8 @@
 #define RCPSIM_FIFO_SIZES_MAX 4096
 /* The sweep is run with the RDP as modelled, at half speed and at double speed. */
 #define RCPSIM_FIFO_SPEEDS 3
+/* Those, and then every constant at the slow end of its plausible range, and at the fast end. */
+#define RCPSIM_FIFO_TIMINGS 5
 
 /* One size. For several tasks, the counts are sums, the high-water mark is the greatest, and the
  * rest describes the first task that fails. */
@@ -44,7 +46,7 @@ typedef struct {
     size_t size_count;
     rcpsim_fifo_sweep_t sweeps[RCPSIM_FIFO_SPEEDS];
     uint32_t documented_minimum; /* the largest of any microcode that ran; 0 if none is known */
-    uint32_t robust_size;        /* as recommended_size, but at every speed; or 0 */
+    uint32_t robust_size;        /* as recommended_size, but at every timing; or 0 */
     /* For each task, with its own FIFO where it has it, at each speed. Size 0 if it has none. */
     rcpsim_fifo_trial_t (*own)[RCPSIM_FIFO_SPEEDS];
     /* For a ROM: a trial's cycles are those of this many pictures, each from its first RDP command
@@ -52,7 +54,9 @@ typedef struct {
     uint64_t pictures;
     bool is_queue; /* a size is that of each of libdragon's two buffers */
     rcpsim_fifo_xbus_t xbus;
-    uint64_t reserved[4];
+    rcpsim_fifo_trial_t (*own_at)[RCPSIM_FIFO_TIMINGS]; /* the same, at each timing */
+    rcpsim_fifo_sweep_t *range_ends;                    /* the sweeps at the last two */
+    uint64_t reserved[2];
 } rcpsim_fifo_result_t;
 
 /* All zero gives the default sweep, on every core. */
@@ -76,6 +80,9 @@ RCPSIM_API rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, si
                                              rcpsim_fifo_result_t *result, rcpsim_error_t *error);
 RCPSIM_API void rcpsim_fifo_result_free(rcpsim_fifo_result_t *result);
 
+/* `timing` is below RCPSIM_FIFO_TIMINGS. */
+RCPSIM_API const rcpsim_fifo_sweep_t *rcpsim_fifo_sweep_at(const rcpsim_fifo_result_t *result,
+                                                           size_t timing);
 RCPSIM_API bool rcpsim_fifo_trial_works(const rcpsim_fifo_trial_t *trial);
 /* "corrupted", or the name of its status. */
 RCPSIM_API const char *rcpsim_fifo_trial_name(const rcpsim_fifo_trial_t *trial);
