@@ -2,7 +2,7 @@
 rsp_objcopy = find_program('mips-linux-gnu-objcopy')
 sample_ucode_deps = {}
 sample_ucode_elfs = {}
-foreach name, link : {'mixer': rsp_ld, 'transform': rsp_ld_bare}
+foreach name, link : {'mixer': rsp_ld, 'transform': rsp_ld_bare, 'transfers': rsp_ld_bare}
   object = custom_target(
     output: name + '.o',
     command: rsp_as + ['-o', '@OUTPUT@', meson.current_source_dir() / name + '.s'],

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rcpsim/advise.h>
+#include <rcpsim/calibrate.h>
 #include <rcpsim/capture.h>
 #include <rcpsim/check.h>
 #include <rcpsim/compare.h>
