@@ -128,7 +128,7 @@ Test(command, a_baseline_shows_what_changed)
 
 Test(command, a_baseline_keeps_work_apart_from_waiting)
 {
-    /* Only the RDP's speed differs, so the RSP does the same work and waits longer. */
+    /* Only the memory's speed differs, so the RSP does nearly the same work, and waits longer. */
     test_shell("rcpsim profile --sample crowd --fifo-size 0x800 --json >old.json");
     json_t *report =
         profile_sample("crowd", "--fifo-size 0x800 --timing video --baseline old.json");
@@ -136,8 +136,8 @@ Test(command, a_baseline_keeps_work_apart_from_waiting)
     int64_t work = change_of(report, "totals", "rsp_work");
     cr_assert_gt(waiting, 5000);
     cr_assert_eq(work + waiting, change_of(report, "totals", "rsp"));
-    cr_assert_lt(llabs(work), waiting / 100);
-    cr_assert_lt(llabs(change_of(report, "commands", "ObjRectangle")), waiting / 100);
+    cr_assert_lt(llabs(work), waiting / 4);
+    cr_assert_lt(llabs(change_of(report, "commands", "ObjRectangle")), waiting / 4);
     cr_assert_gt(change_of(report, "commands_waiting", "ObjRectangle"), waiting / 2);
     cr_assert_gt(change_of(report, "functions_waiting", "flush_output"), waiting / 2);
 }

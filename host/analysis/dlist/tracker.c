@@ -215,6 +215,7 @@ static void publish(rcpsim_tracker_t *tracker, const dispatch_point_t *point, ui
     }
     walk_step(walk, tracker->console, address, w0, w1);
     command->index = tracker->summary.commands++;
+    tracker->summary.family = command->family;
     command->cycle = cycle;
     command->folded = folded;
     command->word_count = 2;
@@ -492,6 +493,8 @@ const rcpsim_list_command_t *rcpsim_tracker_producer(const rcpsim_tracker_t *tra
 void rcpsim_tracker_summary(const rcpsim_tracker_t *tracker, rcpsim_tracker_summary_t *summary)
 {
     *summary = tracker->summary;
-    summary->family = tracker->list.walk.command.family;
+    if (summary->commands == 0) {
+        summary->family = tracker->list.walk.command.family;
+    }
     summary->inferred_rdp_commands = producers_inferred(tracker->producers);
 }
