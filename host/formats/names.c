@@ -31,8 +31,8 @@ bool name_is_local(const char *name)
 /* Linkers and authors mark the edges of things with labels that land on something else. */
 static int rank(const name_t *name)
 {
-    if (name->function || name->size) {
-        return name->function ? 5 : 4;
+    if (name->function) {
+        return 5;
     }
     if (name_is_local(name->name)) {
         return 0;
@@ -40,6 +40,9 @@ static int rank(const name_t *name)
     if (text_ends_with(name->name, "end") &&
         (text_ends_with(name->name, "_end") || strstr(name->name, "End"))) {
         return 1;
+    }
+    if (name->size) {
+        return 4;
     }
     return name->name[0] == '_' || text_ends_with(name->name, "_start") ? 2 : 3;
 }

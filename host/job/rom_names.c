@@ -26,6 +26,23 @@ static void pause_run(void *user, rcpsim_console_t *console, const rcpsim_event_
     rcpsim_console_pause(console);
 }
 
+/* So far the job's memory holds what the program's ELF file does, if there is one. */
+static void compare_program(rcpsim_job_t *job, const uint8_t *rdram)
+{
+    size_t same = 0;
+    size_t others = 0;
+    for (size_t at = 0; at < RCPSIM_RDRAM_SIZE; at += 4) {
+        if (job->memory->page_has_data[at / MEMORY_PAGE_BYTES] && load_be32(job->memory->rdram + at) &&
+            load_be32(rdram + at)) {
+            ++*(memcmp(job->memory->rdram + at, rdram + at, 4) == 0 ? &same : &others);
+        }
+    }
+    if (others > same / 8) {
+        job->caveat = "Much of the ELF file differs from the program in memory. If it is from "
+                      "another build, the names of functions and data are wrong.";
+    }
+}
+
 /* Copies memory as it is when the RSP first starts, or if `soon` when an image is first shown. */
 static rcpsim_result_t scout(opener_t *opener, bool soon)
 {
@@ -40,6 +57,7 @@ static rcpsim_result_t scout(opener_t *opener, bool soon)
     if (result == RCPSIM_OK) {
         rcpsim_console_stop_at(console, soon ? 1 : job->last_frame, job->rom->last_cycle);
         rcpsim_console_run(console, (uint64_t)SCOUT_SECONDS * RCPSIM_CLOCK_HZ);
+        compare_program(job, rcpsim_console_rdram(console));
         memory_from_console(job->memory, console);
     }
     rcpsim_console_close(console);

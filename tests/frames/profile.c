@@ -65,6 +65,13 @@ Test(frames, the_text_has_a_row_for_each_and_names_the_worst)
     ASSERT_CONTAINS(out, "\n median ");
 }
 
+Test(frames, those_before_the_rdp_first_draws_are_start_up)
+{
+    json_t *report = report_of("run built/queue0.z64 --frames 4");
+    cr_assert(json_is_false(test_json(report, "frames.1.whole")));
+    cr_assert_eq(test_json_integer(report, "frame_summary.count"), 2);
+}
+
 Test(frames, a_run_that_is_cut_off_has_a_row_for_what_it_did)
 {
     json_t *report = report_of("run built/paces.z64 --max-cycles 5000");
@@ -95,6 +102,9 @@ Test(frames, the_program_names_the_cpus_functions_and_the_lists)
     cr_assert_float_eq(test_json_integer(row_named(report, "cpu_functions", "think"), "cycles"),
                        40 * MILLISECOND, MILLISECOND);
     row_named(report, "lists", "list");
+    cr_assert_null(test_json(report, "caveat"));
+    ASSERT_CONTAINS(run_rcpsim("profile built/paces.z64 built/queue0.elf --frames 2").out,
+                    "from another build");
     const char *out = run_rcpsim(arguments).out;
     cr_assert_lt(strstr(out, "  think\n"), strstr(out, "  command"));
 }
@@ -131,6 +141,8 @@ Test(frames, a_budget_is_for_the_worst_frame)
     }
     cr_assert_eq(run_rcpsim("profile built/paces.z64 --frames 5 --budget cpu=50%").status, 0);
     cr_assert_eq(run_rcpsim("profile built/paces.z64 --frames 7 --budget cpu=50%").status, 1);
+    cr_assert_eq(run_rcpsim("profile built/paces.z64 --frames 5 --budget 100%").status, 0);
+    cr_assert_eq(run_rcpsim("profile built/paces.z64 --frames 7 --budget 100%").status, 1);
 }
 
 Test(libdragon, its_own_tables_name_overlays_commands_and_functions)

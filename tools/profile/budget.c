@@ -26,6 +26,7 @@ bool profile_parse_budget(const char *text, profile_budget_t *budget)
     if (isdigit((unsigned char)number[0]) && strcmp(end, "%") == 0 &&
         percent <= FRAME_PERCENT_MAX) {
         uint64_t frame = RCPSIM_FRAME_CYCLES;
+        budget->is_share = true;
         budget->cycles = (uint64_t)(percent * (double)frame / 100);
         return true;
     }
@@ -163,16 +164,28 @@ static rcpsim_result_t measure(const profile_run_t *run, const char *name, uint6
     return BAD_ARGUMENT(error, "--budget: \"%s\" is no function, and no command that ran", name);
 }
 
+/* A ROM's frames last whole fields, give or take, and a field is a little over 1/60 s. */
+static uint64_t limit_of(const profile_run_t *run, const profile_budget_t *budget)
+{
+    uint64_t fields = budget->cycles / RCPSIM_FRAME_CYCLES;
+    if (!run->frames.any_whole || !budget->is_share || fields == 0 ||
+        strcasecmp(budget->name, "total") != 0) {
+        return budget->cycles;
+    }
+    return (2 * fields + 1) * run->frames.worst->field_cycles / 2;
+}
+
 rcpsim_result_t profile_judge_budget(const profile_run_t *run, const profile_budget_t *budget,
                                      json_t *budgets, rcpsim_error_t *error)
 {
     uint64_t cycles = 0;
+    uint64_t limit = limit_of(run, budget);
     rcpsim_result_t result = measure(run, budget->name, &cycles, error);
     if (result == RCPSIM_OK) {
         json_array_append_new(budgets,
                               json_pack("{so sI sI sb}", "name", cli_json_text(budget->name),
-                                        "limit", (json_int_t)budget->cycles, "cycles",
-                                        (json_int_t)cycles, "exceeded", cycles > budget->cycles));
+                                        "limit", (json_int_t)limit, "cycles",
+                                        (json_int_t)cycles, "exceeded", cycles > limit));
     }
     return result;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     char name[512];
     uint64_t cycles;
+    bool is_share; /* of a frame */
 } profile_budget_t;
 
 /* Reads "[NAME=]CYCLES", where CYCLES may be a percentage of a frame. */

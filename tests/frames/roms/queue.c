@@ -114,7 +114,10 @@ int main(void)
 {
     __asm__ volatile("" ::"r"(&symbols));
     set_up();
-    rom_video_start(screens[0], WIDTH, 16);
+    rom_video_start(screens[1], WIDTH, 16);
+    rom_video_wait();
+    rom_video_show(screens[0]);
+    rom_video_wait();
     for (uint32_t frame = 1;; frame++) {
         fill_queue(screens[frame & 1]);
         uint32_t syncs = rom_rdp_syncs();
