@@ -181,6 +181,17 @@ Test(viewer, one_costly_pixel_does_not_darken_the_cost_map)
     cr_assert_lt(cost->most, 5);
 }
 
+#ifdef PACES_ROM
+Test(viewer, opens_a_rom_at_a_frame_or_in_the_midst_of_a_command)
+{
+    open_viewer(PACES_ROM " --seconds 0.415:0.44");
+    cr_assert_gt(viewer.recording->start, 0);
+    cr_assert_lt(viewer.recording->commands.items->start, viewer.recording->start);
+    cr_assert_eq(viewer.first_cycle, viewer.recording->start);
+    cr_assert_eq(viewer.snapshot->image.width, 320);
+}
+#endif
+
 Test(viewer, any_clicks_and_keys_keep_the_selection_in_range)
 {
     static const char *const inputs[] = {SCENE_FLAGS, "--rdp 0x80000:0x80000",

@@ -61,7 +61,7 @@ static void command_started(recording_t *recording, const rcpsim_event_t *event)
 
 static void span_drawn(recording_t *recording, const rcpsim_event_t *event)
 {
-    if (!event->span.written) {
+    if (!event->span.written || recording->commands.count == 0) {
         return;
     }
     recorded_span_t span = {
@@ -74,6 +74,13 @@ static void span_drawn(recording_t *recording, const rcpsim_event_t *event)
 
 static void command_ended(recording_t *recording, const rcpsim_event_t *event)
 {
+    if (recording->commands.count == 0) { /* it was under way when a ROM's frames began */
+        command_started(recording, event);
+        if (recording->cut_short) {
+            return;
+        }
+        recording->commands.items->start -= event->command.cycles;
+    }
     recorded_command_t *command = &recording->commands.items[recording->commands.count - 1];
     command->end = event->cycle;
     command->pixels = (uint32_t)event->command.pixels;
@@ -128,6 +135,7 @@ static rcpsim_result_t record(recording_t *recording, rcpsim_error_t *error)
                                       RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND);
     const rcpsim_profiler_options_t options = {.listener = take_slice, .user = recording};
     TRY(rcpsim_job_prepare(recording->job, NULL, &recording->console, error));
+    recording->start = rcpsim_console_cycle(recording->console);
     TRY(rcpsim_profiler_open(recording->console, recording->job, &options, &recording->profiler,
                              error));
     TRY(rcpsim_console_observe(recording->console, kinds, observe, recording, error));

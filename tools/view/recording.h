@@ -38,6 +38,7 @@ typedef struct {
     rcpsim_console_t *console; /* as the run left it */
     rcpsim_profiler_t *profiler;
     rcpsim_report_t report;
+    uint64_t start; /* the cycle at which the run began, which for a ROM need not be 0 */
     bool cut_short; /* it grew too large, and the run was stopped */
 
     ARRAY(rcpsim_list_command_t) list;

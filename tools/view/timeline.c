@@ -63,7 +63,7 @@ static void add_slices(const viewer_t *viewer, timeline_column_t *columns)
 {
     const recording_t *recording = viewer->recording;
     /* Backwards, since a level of the FIFO lasts until the next. */
-    uint64_t next_level = recording->report.cycles;
+    uint64_t next_level = recording->start + recording->report.cycles;
     for (size_t i = recording->slices.count; i-- > 0;) {
         const rcpsim_slice_t *slice = &recording->slices.items[i];
         bool is_level = slice->track == RCPSIM_TRACK_FIFO;
@@ -234,10 +234,10 @@ static void choose_stretch(viewer_t *viewer)
     uint64_t shown = total >> viewer->time_zoom ? total >> viewer->time_zoom : 1;
     uint64_t focus = viewer->follows_rsp       ? recording->list.items[viewer->list_command].cycle
                      : viewer->command != NONE ? recording->commands.items[viewer->command].start
-                                               : 0;
+                                               : recording->start;
     if (shown != viewer->cycles_shown || focus - viewer->first_cycle >= shown) {
-        uint64_t first = focus > shown / 2 ? focus - shown / 2 : 0;
-        viewer->first_cycle = first + shown > total ? total - shown : first;
+        uint64_t first = focus > recording->start + shown / 2 ? focus - shown / 2 : recording->start;
+        viewer->first_cycle = MIN(first, recording->start + total - shown);
         viewer->cycles_shown = shown;
     }
 }
