@@ -105,7 +105,8 @@ static rcpsim_result_t read_image(opener_t *opener, const file_t *file)
 static rcpsim_result_t read_program(opener_t *opener, const file_t *file, bool symbols_only)
 {
     rcpsim_job_t *job = opener->job;
-    memory_t *memory = !job->rom && (symbols_only || opener->image_path) ? memory_open() : job->memory;
+    memory_t *memory =
+        !job->rom && (symbols_only || opener->image_path) ? memory_open() : job->memory;
     if (!memory) {
         return NO_MEMORY(opener->error);
     }

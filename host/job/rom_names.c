@@ -32,8 +32,8 @@ static void compare_program(rcpsim_job_t *job, const uint8_t *rdram)
     size_t same = 0;
     size_t others = 0;
     for (size_t at = 0; at < RCPSIM_RDRAM_SIZE; at += 4) {
-        if (job->memory->page_has_data[at / MEMORY_PAGE_BYTES] && load_be32(job->memory->rdram + at) &&
-            load_be32(rdram + at)) {
+        if (job->memory->page_has_data[at / MEMORY_PAGE_BYTES] &&
+            load_be32(job->memory->rdram + at) && load_be32(rdram + at)) {
             ++*(memcmp(job->memory->rdram + at, rdram + at, 4) == 0 ? &same : &others);
         }
     }

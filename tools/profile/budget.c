@@ -184,8 +184,8 @@ rcpsim_result_t profile_judge_budget(const profile_run_t *run, const profile_bud
     if (result == RCPSIM_OK) {
         json_array_append_new(budgets,
                               json_pack("{so sI sI sb}", "name", cli_json_text(budget->name),
-                                        "limit", (json_int_t)limit, "cycles",
-                                        (json_int_t)cycles, "exceeded", cycles > limit));
+                                        "limit", (json_int_t)limit, "cycles", (json_int_t)cycles,
+                                        "exceeded", cycles > limit));
     }
     return result;
 }

@@ -128,8 +128,10 @@ rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const
         "{so so ss ss ss sI sI so so}", "report", whole, "title",
         cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(), "verdict",
         profile_verdict(run).text, "caveat", profile_command_caveat(run).text, "clock",
-        (json_int_t)RCPSIM_CLOCK_HZ, "frame_cycles", (json_int_t)RCPSIM_FRAME_CYCLES, "words",
-        words_json(), "activity", profile_activity_json(gathered->activity, run->report.cycles));
+        (json_int_t)RCPSIM_CLOCK_HZ, "frame_cycles",
+        (json_int_t)(run->frames.count ? run->frames.worst->field_cycles : RCPSIM_FRAME_CYCLES),
+        "words", words_json(), "activity",
+        profile_activity_json(gathered->activity, run->report.cycles));
     cli_json_set_integer(page, "function_count", run->profile->function_count);
     json_object_set_new(page, "rdp_leads", json_boolean(profile_rdp_leads(run)));
     json_object_set_new(page, "outlier", cli_json_text(profile_outlier(run).text));

@@ -135,7 +135,7 @@ static profile_text_t place_name(const rcpsim_profile_t *profile, uint32_t instr
                                     : profile_format("%s+0x%x", place->label, place->label_offset);
 }
 
-/* Where `path` goes into code that `other` never runs, in order. */
+/* The start of each stretch of code that `path` runs and `other` does not, in order. */
 static json_t *departures(const rcpsim_profile_t *profile, const code_path_t *path,
                           const code_path_t *other)
 {
@@ -145,9 +145,10 @@ static json_t *departures(const rcpsim_profile_t *profile, const code_path_t *pa
     }
     json_t *names = json_array();
     for (uint32_t i = 0; i < path->length; i++) {
-        if (!shared[path->instructions[i]] && (i == 0 || shared[path->instructions[i - 1]])) {
-            json_array_append_new(names,
-                                  cli_json_text(place_name(profile, path->instructions[i]).text));
+        uint32_t own = path->instructions[i];
+        bool goes_on = i > 0 && path->instructions[i - 1] == own - 1 && !shared[own - 1];
+        if (!shared[own] && !goes_on) {
+            json_array_append_new(names, cli_json_text(place_name(profile, own).text));
         }
     }
     free(shared);

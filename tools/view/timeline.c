@@ -236,7 +236,8 @@ static void choose_stretch(viewer_t *viewer)
                      : viewer->command != NONE ? recording->commands.items[viewer->command].start
                                                : recording->start;
     if (shown != viewer->cycles_shown || focus - viewer->first_cycle >= shown) {
-        uint64_t first = focus > recording->start + shown / 2 ? focus - shown / 2 : recording->start;
+        uint64_t first =
+            focus > recording->start + shown / 2 ? focus - shown / 2 : recording->start;
         viewer->first_cycle = MIN(first, recording->start + total - shown);
         viewer->cycles_shown = shown;
     }

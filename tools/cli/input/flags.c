@@ -88,7 +88,8 @@ static const struct argp_option OPTIONS[] = {
     {"boot", KEY_BOOT, "FILE", .doc = "Boot code, in place of the bundled one"},
     {"overlay", KEY_OVERLAY, "[ID=]FILE", .doc = "An overlay's ELF file, for --queue"},
     {"symbols", KEY_SYMBOLS, "FILE",
-     .doc = "Names for what is in memory: an ELF file, armips's symbols or listing, or a folder of builds"},
+     .doc = "Names for what is in memory: an ELF file, armips's symbols or listing, or a folder of "
+            "builds"},
     {"load", KEY_LOAD, "ADDR=FILE", .doc = "Put a file's bytes in RDRAM, DMEM or IMEM"},
     {"set", KEY_SET, "WHAT=VALUE,...", .doc = "Set a register, or memory as ADDR[:b|h|w]"},
     {"byte-order", KEY_BYTE_ORDER, "big|swapped", .doc = "Of an RDRAM dump (default: detect it)"},

@@ -37,15 +37,16 @@ function bothChipsTable(rows, nameColumn, key, ...others) {
   return sortableTable(rows, columns, 1, hasName(key));
 }
 
-function figure(title, cycles) {
+function figure(title, cycles, slack = 1) {
   return element("div", element("span.dim", title), element("b", count(cycles)),
     element("div.dim", milliseconds(cycles)),
-    element(cycles > data.frame_cycles ? "div.bad" : "div.dim", `${percent(cycles, data.frame_cycles)} of 1/60 s`));
+    element(cycles > slack * data.frame_cycles ? "div.bad" : "div.dim",
+      `${percent(cycles, data.frame_cycles)} of ${report.frames ? "a field" : "1/60 s"}`));
 }
 
 function frameFigures() {
   const worst = report.frames.find((row) => row.number === report.frame_summary.worst);
-  return [figure(`Worst frame: ${worst.number}`, worst.cycles),
+  return [figure(`Worst frame: ${worst.number}`, worst.cycles, 1.5),
     Object.keys(CHIP_COLORS).map((chip) => figure(`Its ${chip.toUpperCase()} work`, worst[chip].work_cycles)),
     figure("Its RDP starved", worst.rdp.starved_cycles)];
 }
@@ -213,6 +214,7 @@ const TIMING = {
   video: "The RSP pipeline is cycle-exact; DMA and RDP times are fitted models, video on.",
   ideal: "Ideal timing: the RDP takes no time and DMA has no set-up, so a console is slower.",
 };
+const shownTiming = report.frames && report.timing !== "ideal" ? "video" : report.timing;
 const assumed = report.rdp.assumed_cycles > report.rdp.cycles / 2 &&
   ` Most of this RDP time (${percent(report.rdp.assumed_cycles, report.rdp.cycles)}) rests on assumed constants.`;
 
@@ -222,6 +224,7 @@ document.body.append(
     element(report.status === "done" ? "span.status.good" : "span.status.bad", report.status),
     element("nav", sections.map(([id, title]) => Object.assign(element("a", title), { href: "#" + id })))),
   element("section", overview(), report.caveat && element("p.bad", report.caveat),
-    element("p.dim", "Cycles are RCP cycles (62.5 MHz). ", TIMING[report.timing], assumed)),
+    element("p.dim", "Cycles are RCP cycles (62.5 MHz). ", TIMING[shownTiming], assumed,
+      report.frames && " The CPU's times are a model too.")),
   ...sections.map(([id, title, content]) => Object.assign(element("section", element("h2", title), content), { id })),
   element("footer", `rcpsim ${data.version}`));
