@@ -4,7 +4,21 @@ cli_main = files('main.c')
 cli_sources = []
 cli_commands = ['run'] # each NAME is a `const cli_command_t cli_NAME_command` in cli_sources
 
-foreach folder : ['rom', 'cli', 'run', 'profile', 'advise', 'fifo', 'check', 'gdb', 'disasm', 'compare', 'optimize', 'bench']
+foreach folder : [
+  'rom',
+  'cli',
+  'run',
+  'profile',
+  'advise',
+  'fifo',
+  'check',
+  'gdb',
+  'disasm',
+  'compare',
+  'optimize',
+  'calibrate',
+  'bench',
+]
   subdir(folder)
 endforeach
 
