@@ -48,6 +48,13 @@ rdp_t *rdp_copy(const rdp_t *rdp, const rdp_port_t *port)
     return copy;
 }
 
+void rdp_visit(rdp_t *rdp, void (*visit)(void *user, void *bytes, size_t size), void *user)
+{
+    visit(user, (uint8_t *)rdp + offsetof(rdp_t, cost),
+          offsetof(rdp_t, rewriter) - offsetof(rdp_t, cost));
+    render_visit(rdp->render, visit, user);
+}
+
 void rdp_destroy(rdp_t *rdp)
 {
     if (rdp) {

@@ -88,6 +88,9 @@ bool rdp_simd_available(rcpsim_simd_t simd);
 rdp_t *rdp_create(const rdp_settings_t *settings);
 /* The same state on other memory, without the observer. NULL when out of memory. */
 rdp_t *rdp_copy(const rdp_t *rdp, const rdp_port_t *port);
+/* Lets `visit` read or replace each part of what a copy takes over, but for pointers. The chip must
+ * not have hung. */
+void rdp_visit(rdp_t *rdp, void (*visit)(void *user, void *bytes, size_t size), void *user);
 void rdp_destroy(rdp_t *rdp);
 
 /* Does everything that happens up to and including `cycle`, and returns true. After rdp_pause it

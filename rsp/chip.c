@@ -71,6 +71,20 @@ rsp_t *rsp_copy(const rsp_t *rsp, const rsp_port_t *port)
     return copy;
 }
 
+void rsp_visit(rsp_t *rsp, rsp_visitor_t *visit, void *user)
+{
+    uint8_t *chip = (uint8_t *)rsp;
+    uint32_t pc = rsp->node->pc;
+    rsp_pipeline_t pipeline = rsp->node->phase->pipeline;
+    visit(user, &pc, sizeof pc);
+    visit(user, &pipeline, sizeof pipeline);
+    visit(user, rsp->scalar, sizeof rsp->scalar);
+    visit(user, chip + offsetof(rsp_t, clock), offsetof(rsp_t, port) - offsetof(rsp_t, clock));
+    visit(user, chip + offsetof(rsp_t, dma),
+          offsetof(rsp_t, observed_kinds) - offsetof(rsp_t, dma));
+    rsp_cache_reset(rsp, pc, pipeline);
+}
+
 void rsp_destroy(rsp_t *rsp)
 {
     if (rsp) {

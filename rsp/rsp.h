@@ -81,6 +81,9 @@ const rcpsim_timing_constant_t *rsp_dma_constant(rsp_dma_constant_t index);
 rsp_t *rsp_create(const rsp_settings_t *settings);
 /* A second chip in the same state, on another port, without observer or watches. */
 rsp_t *rsp_copy(const rsp_t *rsp, const rsp_port_t *port);
+/* Lets `visit` read or replace each part of what a copy takes over, but for pointers. */
+typedef void rsp_visitor_t(void *user, void *bytes, size_t size);
+void rsp_visit(rsp_t *rsp, rsp_visitor_t *visit, void *user);
 void rsp_destroy(rsp_t *rsp);
 
 /* --- Running --- */

@@ -27,6 +27,7 @@ if criterion_dep.found()
     'gdb',
     'view',
     'runtime',
+    'rom',
     'shooter',
     'plugin',
     'golden',

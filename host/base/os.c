@@ -1,6 +1,7 @@
 #include "host/base/os.h"
 
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -74,6 +75,43 @@ void os_image_close(os_image_t image)
     if (image >= 0) {
         close(image);
     }
+}
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} build_id_t;
+
+static int find_build_id(struct dl_phdr_info *object, size_t size, void *user)
+{
+    (void)size;
+    build_id_t found = {0};
+    bool is_ours = false;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        is_ours |= (uintptr_t)find_build_id - start < segment->p_memsz;
+        for (size_t at = 0;
+             segment->p_type == PT_NOTE && at + sizeof(ElfW(Nhdr)) <= segment->p_memsz;) {
+            const ElfW(Nhdr) *note =
+                (const void *)(start + at); /* NOLINT(performance-no-int-to-ptr) */
+            const uint8_t *contents = (const uint8_t *)(note + 1) + roundup(note->n_namesz, 4);
+            if (note->n_type == NT_GNU_BUILD_ID) {
+                found = (build_id_t){contents, note->n_descsz};
+            }
+            at += sizeof *note + roundup(note->n_namesz, 4) + roundup(note->n_descsz, 4);
+        }
+    }
+    *(build_id_t *)user = is_ours ? found : (build_id_t){0};
+    return is_ours;
+}
+
+size_t os_build_id(const uint8_t **id)
+{
+    build_id_t found = {0};
+    dl_iterate_phdr(find_build_id, &found);
+    *id = found.bytes;
+    return found.size;
 }
 
 void os_work_together(uint32_t threads, void *(*work)(void *user), void *user)

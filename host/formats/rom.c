@@ -129,14 +129,33 @@ bool rom_entry(const rom_t *rom, uint32_t index, rom_entry_t *entry)
     return true;
 }
 
-/* The least size that the tables of a ROM with libdragon's boot code allow. */
+static bool has_text(const rom_t *rom, uint64_t at, const char *text)
+{
+    return at + strlen(text) <= rom->size && memcmp(rom->bytes + at, text, strlen(text)) == 0;
+}
+
+/* libdragon's file system ends with an index, to which its first entry points. */
+static uint64_t file_system_index(const rom_t *rom, uint64_t start)
+{
+    bool has_none = word_at(rom, start) == 0xDEADBEEF || word_at(rom, start + 4) != UINT32_MAX;
+    return has_none                                    ? 0
+           : has_text(rom, start + 8, "DragonFS 2.0")  ? word_at(rom, start + 252)
+           : has_text(rom, start + 12, "DragonFS 2.1") ? word_at(rom, start + 8)
+                                                       : 0;
+}
+
+/* The least size that libdragon's tables allow. Its boot code looks for an ELF file. */
 static uint64_t size_needed(const rom_t *rom)
 {
-    uint32_t elf = find_mark(rom, ELFMAG, 0x100);
+    static const char LOADER[] = "Libdragon IPL3";
+    bool has_loader = memmem(rom->bytes, PROGRAM_START, LOADER, strlen(LOADER));
+    uint32_t elf = has_loader ? find_mark(rom, ELFMAG, 0x100) : 0;
     uint64_t needed = elf ? elf_end(rom, elf) : 0;
     rom_entry_t entry;
     for (uint32_t i = 0; rom_entry(rom, i, &entry); i++) {
-        needed = MAX(needed, (uint64_t)entry.offset + entry.size);
+        uint64_t end =
+            entry.offset + (entry.size ? entry.size : file_system_index(rom, entry.offset));
+        needed = MAX(needed, end);
     }
     return needed;
 }
@@ -153,9 +172,7 @@ static rcpsim_result_t check_whole(const rom_t *rom, const lockout_t *lockout, c
                                                  : "damaged, or was changed after it was made",
                           rom->size, lockout->chip);
     }
-    static const char LOADER[] = "Libdragon IPL3";
-    uint64_t needed =
-        memmem(rom->bytes, PROGRAM_START, LOADER, strlen(LOADER)) ? size_needed(rom) : 0;
+    uint64_t needed = size_needed(rom);
     if (needed <= rom->size) {
         return RCPSIM_OK;
     }
@@ -202,5 +219,7 @@ rcpsim_result_t rom_read(const file_t *file, rom_t *rom, rcpsim_error_t *error)
             rom->seed = lockout->seed;
         }
     }
+    rom->may_be_cut = !lockout && rom->size < SUMMED_END && word_at(rom, HEADER_SUMS) &&
+                      !sums_agree(rom, &LOCKOUTS[0]);
     return check_whole(rom, lockout, file->path, error);
 }

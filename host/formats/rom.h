@@ -11,6 +11,7 @@ typedef struct {
     uint32_t size;
     uint8_t seed; /* of the lockout chip that its boot code is made for */
     bool pal;
+    bool may_be_cut; /* its checksum is wrong, and its boot code is not known to care */
     /* The save chip that its header asks for, as one of those; NULL if it does not say. */
     const char *save_type;
 } rom_t;

@@ -75,17 +75,41 @@ static bool send_written_commands(rcpsim_console_t *console, const void *script,
     return written;
 }
 
+static rcpsim_result_t prepare_rom(const rcpsim_job_t *job, rcpsim_variation_t variation,
+                                   rcpsim_console_t **console, rcpsim_error_t *error)
+{
+    uint32_t size = variation.fifo_size ? variation.fifo_size : job->rom->fifo_size;
+    TRY(rom_start(job, variation.settings, console, error));
+    if (!size) {
+        return RCPSIM_OK;
+    }
+    rcpsim_task_t task = {0};
+    rcpsim_result_t result = job_fifo_area(job)->size
+                                 ? move_fifo(job, size, &task, error)
+                                 : BAD_ARGUMENT(error,
+                                                "%s: no graphics task of the chosen frames has a "
+                                                "FIFO, or there is no room for another",
+                                                job->name);
+    if (result != RCPSIM_OK) {
+        rcpsim_console_close(*console);
+        *console = NULL;
+        return result;
+    }
+    rom_move_fifo(*console, task.output_buff, size);
+    return RCPSIM_OK;
+}
+
 rcpsim_result_t rcpsim_job_prepare(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
                                    rcpsim_console_t **console, rcpsim_error_t *error)
 {
+    if (job->rom) {
+        return prepare_rom(job, variation ? *variation : (rcpsim_variation_t){0}, console, error);
+    }
     if (job->kind == RCPSIM_JOB_TASK) {
         rcpsim_task_t task;
         TRY(job_varied_task(job, variation, &task, error));
     } else if (variation && variation->fifo_size) {
         return BAD_ARGUMENT(error, "only a task has a FIFO to size");
-    }
-    if (job->rom) {
-        return rom_prepare(job, variation ? variation->settings : NULL, console, error);
     }
     capture_state_t state = job_state(job);
     TRY(console_from_state(job->memory, &state,

@@ -99,6 +99,8 @@ void dump_close(rdp_dump_t *dump);
 void dump_start(const rdp_dump_t *dump, rcpsim_console_t *console);
 
 /* load_ucode.c: the display-list commands that load another microcode. */
+enum { UCODE_LOAD_BYTES = 16 };
+
 typedef struct {
     uint32_t address; /* of the pair of commands */
     uint32_t text;
@@ -106,9 +108,12 @@ typedef struct {
 } ucode_load_t;
 
 /* Tells a microcode by its data; all zero if that has no version text. */
-rcpsim_ucode_info_t ucode_info_at(const memory_t *memory, uint32_t data, uint32_t size);
-/* Finds the first in RDRAM at or after `load->address`. */
-bool ucode_load_next(const memory_t *memory, ucode_load_t *load);
+rcpsim_ucode_info_t ucode_info_at(const uint8_t *rdram, uint32_t data, uint32_t size);
+/* Finds the first in RDRAM at or after `load->address`. `page_has_data` may be NULL. */
+bool ucode_load_next(const uint8_t *rdram, const bool *page_has_data, ucode_load_t *load);
+/* The pair of commands at `old`, changed to load `placement`. */
+void ucode_load_encode(const uint8_t *old, const rcpsim_placement_t *placement,
+                       uint8_t pair[UCODE_LOAD_BYTES]);
 /* Points all that load the microcode at `text` to `placement` instead. */
 void ucode_load_redirect(memory_t *memory, uint32_t text, const rcpsim_placement_t *placement);
 

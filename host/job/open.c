@@ -122,8 +122,9 @@ static rcpsim_result_t open_input(opener_t *opener)
     TRY(choose_frames(job, input->frames, opener->error));
     TRY(job_read_files(opener));
     TRY(choose_kind(opener));
-    if (job->kind != RCPSIM_JOB_TASK && (input->fifo_size || input->boot)) {
-        return BAD_ARGUMENT(opener->error, "--fifo-size and --boot apply only to a task");
+    if (job->kind != RCPSIM_JOB_TASK && ((input->fifo_size && !job->rom) || input->boot)) {
+        return BAD_ARGUMENT(opener->error, "--fifo-size and --boot apply only to a task%s",
+                            job->rom ? ", though the first does to a ROM too" : "");
     }
     if (job->kind != RCPSIM_JOB_QUEUE && opener->overlay_files.count) {
         return BAD_ARGUMENT(opener->error,

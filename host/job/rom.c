@@ -1,4 +1,4 @@
-/* A ROM as a job: what is plugged into the console, and reaching the chosen frames. */
+/* A ROM as a job: what is plugged into the console, and which part of its run is chosen. */
 #include "host/job/rom.h"
 
 #include "host/formats/buttons.h"
@@ -8,10 +8,9 @@
 
 #include <errno.h>
 #include <strings.h>
-#include <sys/param.h>
 #include <unistd.h>
 
-enum { USUAL_SECONDS = 3, SLOWEST_FRAME_RATE = 4, LEAD_IN_CYCLES = 2 * RCPSIM_CLOCK_HZ };
+enum { USUAL_SECONDS = 3 };
 
 rcpsim_result_t job_read_rom(opener_t *opener, const file_t *file)
 {
@@ -26,8 +25,8 @@ rcpsim_result_t job_read_rom(opener_t *opener, const file_t *file)
 void rom_close(rom_job_t *rom)
 {
     if (rom) {
-        rcpsim_console_close(rom->start);
-        rcpsim_console_close(rom->lead_in);
+        rom_forget_starts(rom);
+        free(rom->cache);
         pthread_mutex_destroy(&rom->lock);
         free(rom->presses);
         free(rom->save);
@@ -103,7 +102,9 @@ static rcpsim_result_t plug_in(opener_t *opener)
                                    .seed = rom->image.seed,
                                    .pal = pal,
                                    .rdram_size = RCPSIM_RDRAM_SIZE / 2 << expanded,
-                                   .save_kind = save_kind};
+                                   .save_kind = save_kind,
+                                   .intervene = rom_intervene,
+                                   .user = &rom->swap};
     if (input->buttons) {
         TRY(buttons_read(&opener->job->files, input->buttons, &rom->presses,
                          &rom->cartridge.press_count, opener->error));
@@ -131,11 +132,6 @@ static rcpsim_result_t choose_seconds(rom_job_t *rom, const rcpsim_input_t *inpu
     return RCPSIM_OK;
 }
 
-uint64_t rom_time_allowed(uint64_t frames)
-{
-    return RCPSIM_DEFAULT_CYCLE_LIMIT + frames * (RCPSIM_CLOCK_HZ / SLOWEST_FRAME_RATE);
-}
-
 rcpsim_result_t job_open_rom(opener_t *opener)
 {
     rcpsim_job_t *job = opener->job;
@@ -152,80 +148,15 @@ rcpsim_result_t job_open_rom(opener_t *opener)
                                : rom_time_allowed(0) + rom->last_cycle - rom->first_cycle;
     }
     snprintf(job->name, sizeof job->name, "%s", text_file_name(opener->image_path));
+    if (rom->image.may_be_cut) {
+        job->caveat = "The ROM's checksum is wrong, so the file may be cut short.";
+    }
+    if (input->cache && *input->cache && !(rom->cache = strdup(input->cache))) {
+        return NO_MEMORY(opener->error);
+    }
+    if (opener->ucode_files.code) {
+        TRY(rom_replace_ucode(opener));
+    }
+    rom->fifo_size = input->fifo_size;
     return job_name_rom(opener);
-}
-
-/* Runs until both `frame` has begun and `cycle` has come, unless the chosen part ends first. */
-static rcpsim_status_t reach(const rcpsim_job_t *job, rcpsim_console_t *console, uint32_t frame,
-                             uint64_t cycle)
-{
-    rcpsim_status_t status = RCPSIM_DONE;
-    if (rcpsim_console_frame(console) < frame) {
-        rcpsim_console_stop_at(console, frame - 1, job->rom->last_cycle);
-        status =
-            rcpsim_console_run(console, rom_time_allowed(frame - rcpsim_console_frame(console)));
-    }
-    if (status == RCPSIM_DONE && rcpsim_console_cycle(console) < cycle) {
-        rcpsim_console_stop_at(console, job->last_frame, cycle);
-        status = rcpsim_console_run(console, rom_time_allowed(0) + cycle);
-    }
-    return status;
-}
-
-/* `lead_in` may be NULL. */
-static rcpsim_result_t run_to_start(const rcpsim_job_t *job, rcpsim_console_t *console,
-                                    rcpsim_console_t **lead_in, rcpsim_error_t *error)
-{
-    const rom_job_t *rom = job->rom;
-    rcpsim_status_t status =
-        reach(job, console, job->first_frame - MIN(job->first_frame, RCPSIM_CAPTURE_LEAD),
-              rom->first_cycle - MIN(rom->first_cycle, LEAD_IN_CYCLES));
-    if (status == RCPSIM_DONE && lead_in) {
-        rcpsim_console_close(*lead_in);
-        TRY(rcpsim_console_clone(console, lead_in, error));
-    }
-    if (status == RCPSIM_DONE) {
-        status = reach(job, console, job->first_frame, rom->first_cycle);
-    }
-    uint32_t frame = rcpsim_console_frame(console);
-    if (status != RCPSIM_DONE || frame < job->first_frame || frame > job->last_frame) {
-        return BAD_ARGUMENT(error,
-                            "%s: the chosen part is never reached: after %.2f s the run ends as %s "
-                            "in frame %u (a frame lasts until the program shows another image)",
-                            job->name, (double)rcpsim_console_cycle(console) / RCPSIM_CLOCK_HZ,
-                            rcpsim_status_name(status), frame);
-    }
-    rcpsim_console_stop_at(console, job->last_frame, rom->last_cycle);
-    rcpsim_console_reset_report(console);
-    return RCPSIM_OK;
-}
-
-static rcpsim_result_t make_start(const rcpsim_job_t *job, const rcpsim_settings_t *settings,
-                                  rcpsim_console_t **console, rcpsim_console_t **lead_in,
-                                  rcpsim_error_t *error)
-{
-    TRY(rcpsim_console_open(settings, console, error));
-    rcpsim_result_t result = cartridge_boot(*console, &job->rom->cartridge, error);
-    if (result == RCPSIM_OK) {
-        result = run_to_start(job, *console, lead_in, error);
-    }
-    if (result != RCPSIM_OK) {
-        rcpsim_console_close(*console);
-        *console = NULL;
-    }
-    return result;
-}
-
-rcpsim_result_t rom_prepare(const rcpsim_job_t *job, const rcpsim_settings_t *settings,
-                            rcpsim_console_t **console, rcpsim_error_t *error)
-{
-    rom_job_t *rom = job->rom;
-    if (settings) {
-        return make_start(job, settings, console, NULL, error);
-    }
-    pthread_mutex_lock(&rom->lock);
-    rcpsim_result_t result =
-        rom->start ? RCPSIM_OK : make_start(job, &job->settings, &rom->start, &rom->lead_in, error);
-    pthread_mutex_unlock(&rom->lock);
-    return result == RCPSIM_OK ? rcpsim_console_clone(rom->start, console, error) : result;
 }

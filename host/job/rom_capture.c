@@ -241,7 +241,7 @@ static rcpsim_result_t capture_last(const rcpsim_job_t *job, rcpsim_console_t *c
     }
     uint32_t shown = rcpsim_console_frame(console) - 1;
     if (shown > 1 || shown == job->last_frame) {
-        return rcpsim_capture_frame(kept[0] ? kept[0] : rom->lead_in, shown, path, error);
+        return rcpsim_capture_frame(kept[0] ? kept[0] : rom->starts[0].lead_in, shown, path, error);
     }
     /* A program that keeps one image draws in a frame that does not end. */
     TRY(rcpsim_job_prepare(job, NULL, &kept[1], error));

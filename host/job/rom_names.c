@@ -12,13 +12,6 @@
 enum { TABLED_MAX = 256, TABLED_NAME_MAX = 64, DESCRIPTION_BYTES = 32, SCOUT_SECONDS = 5 };
 enum { LEAST_TEXT_BYTES = 8, ALIGNMENT_MAX = 64 };
 
-/* libdragon describes each microcode by pointers to the start and end of its text and of its data,
- * in later versions of a third part, a pointer to its name, and its first PC. */
-typedef struct {
-    uint32_t text, size;
-    const char *name;
-} tabled_ucode_t;
-
 static void pause_run(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
     (void)user;
@@ -48,12 +41,9 @@ static rcpsim_result_t scout(opener_t *opener, bool soon)
 {
     rcpsim_job_t *job = opener->job;
     rcpsim_console_t *console;
-    TRY(rcpsim_console_open(&job->settings, &console, opener->error));
-    rcpsim_result_t result = cartridge_boot(console, &job->rom->cartridge, opener->error);
-    if (result == RCPSIM_OK) {
-        result = rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START),
-                                        pause_run, NULL, opener->error);
-    }
+    TRY(rom_power_on(job->rom, &job->settings, &console, opener->error));
+    rcpsim_result_t result = rcpsim_console_observe(
+        console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_START), pause_run, NULL, opener->error);
     if (result == RCPSIM_OK) {
         rcpsim_console_stop_at(console, soon ? 1 : job->last_frame, job->rom->last_cycle);
         rcpsim_console_run(console, (uint64_t)SCOUT_SECONDS * RCPSIM_CLOCK_HZ);
@@ -87,12 +77,24 @@ static bool read_description(const uint8_t *rdram, uint32_t address, tabled_ucod
         return false;
     }
     const uint8_t *name = rdram + at[count - 1];
-    *tabled = (tabled_ucode_t){at[TEXT], at[TEXT_END] - at[TEXT], (const char *)name};
+    *tabled = (tabled_ucode_t){address, at[TEXT], at[TEXT_END] - at[TEXT], (const char *)name};
     return at[TEXT] % 8 == 0 && at[DATA] % 8 == 0 && tabled->size % 4 == 0 &&
            tabled->size > LEAST_TEXT_BYTES && tabled->size <= RCPSIM_SP_MEMORY_SIZE &&
            at[DATA] - at[TEXT_END] < ALIGNMENT_MAX &&
            at[DATA_END] - at[DATA] <= RCPSIM_SP_MEMORY_SIZE &&
            (at[count] ^ 0x80000000) < RCPSIM_SP_MEMORY_SIZE && is_identifier(name);
+}
+
+bool tabled_ucode_next(const uint8_t *rdram, tabled_ucode_t *tabled)
+{
+    /* The end of the longer kind would pass for one of the shorter. */
+    for (uint32_t at = tabled->name ? tabled->address + DESCRIPTION_BYTES / 2 : 0;
+         at <= RCPSIM_RDRAM_SIZE - DESCRIPTION_BYTES; at += 4) {
+        if (read_description(rdram, at, tabled)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A build that the user gave, which starts with this engine; or NULL. */
@@ -142,13 +144,10 @@ static rcpsim_result_t attach_libdragon_tables(opener_t *opener)
     tabled_ucode_t found[TABLED_MAX];
     const tabled_ucode_t *engine = NULL;
     size_t count = 0;
-    for (uint32_t at = 0; at <= RCPSIM_RDRAM_SIZE - DESCRIPTION_BYTES && count < TABLED_MAX;
-         at += 4) {
-        if (read_description(rdram, at, &found[count])) {
-            engine = strcmp(found[count].name, "rsp_queue") == 0 ? &found[count] : engine;
-            count++;
-            at += DESCRIPTION_BYTES / 2;
-        }
+    for (tabled_ucode_t tabled = {0}; count < TABLED_MAX && tabled_ucode_next(rdram, &tabled);) {
+        found[count] = tabled;
+        engine = strcmp(tabled.name, "rsp_queue") == 0 ? &found[count] : engine;
+        count++;
     }
     for (size_t i = 0; i < count; i++) {
         TRY(attach_tabled(opener, &found[i], engine));

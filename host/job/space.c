@@ -1,7 +1,7 @@
 /* Finding RDRAM that the input leaves free. Frame buffers are seldom loaded, and a dump loads
  * everything, so where it matters the task is run once to see what it touches. */
 #include "host/job/footprint.h"
-#include "host/job/job.h"
+#include "host/job/rom.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -190,12 +190,14 @@ const fifo_area_t *job_fifo_area(const rcpsim_job_t *job)
 {
     fifo_area_t *area = (fifo_area_t *)&job->fifo_area;
     pthread_mutex_lock(&area->lock);
-    if (!area->known) {
+    if (!area->known && job->rom) {
+        area->size = rom_fifo_room(job, &area->start);
+    } else if (!area->known) {
         pages_t run = find_fifo_pages(job);
         area->start = run.first * MEMORY_PAGE_BYTES;
         area->size = run.count * MEMORY_PAGE_BYTES;
-        area->known = true;
     }
+    area->known = true;
     pthread_mutex_unlock(&area->lock);
     return area;
 }

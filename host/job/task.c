@@ -148,7 +148,7 @@ static rcpsim_result_t install(opener_t *opener, const rcpsim_ucode_t *ucode, bo
 
 static rcpsim_ucode_info_t own_ucode_info(const rcpsim_job_t *job)
 {
-    return ucode_info_at(job->memory, job->task.ucode_data, job->task.ucode_data_size);
+    return ucode_info_at(job->memory->rdram, job->task.ucode_data, job->task.ucode_data_size);
 }
 
 /* A microcode of another family cannot read the task's list, but the list may load one like it. */
@@ -158,7 +158,7 @@ static rcpsim_result_t replace_loaded_ucode(opener_t *opener, rcpsim_family_t ow
     const rcpsim_ucode_t *ucode = opener->ucode;
     ucode_load_t load = {0};
     bool found;
-    while ((found = ucode_load_next(job->memory, &load)) &&
+    while ((found = ucode_load_next(job->memory->rdram, job->memory->page_has_data, &load)) &&
            load.info.family != ucode->info.family) {
         load.address += 8;
     }
@@ -337,7 +337,7 @@ rcpsim_result_t job_open_script(opener_t *opener)
         TRY(check_task(job, &task, opener->error));
         TRY(job_attach_bundled(opener, &task));
         if (!job->info.family) {
-            job->info = ucode_info_at(job->memory, task.ucode_data, task.ucode_data_size);
+            job->info = ucode_info_at(job->memory->rdram, task.ucode_data, task.ucode_data_size);
         }
     }
     for (size_t i = 0; i < job->script.count; i++) {

@@ -13,6 +13,7 @@ library_sources += files(
   'rdram.c',
   'report.c',
   'run.c',
+  'snapshot.c',
   'task.c',
   'timing.c',
 )

@@ -44,6 +44,17 @@ render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden)
     return clone;
 }
 
+void render_visit(render_t *render, void (*visit)(void *user, void *bytes, size_t size), void *user)
+{
+    visit(user, &render->registers, sizeof render->registers);
+    visit(user, &render->tail, sizeof render->tail);
+    render->work.spans = NULL;
+    visit(user, &render->work, sizeof render->work);
+    render->work.spans = render->spans;
+    visit(user, render->spans, render->work.span_count * sizeof *render->spans);
+    visit(user, &render->last_image, sizeof render->last_image);
+}
+
 void render_destroy(render_t *render)
 {
     if (render) {

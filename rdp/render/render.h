@@ -84,6 +84,9 @@ render_t *render_create(uint8_t *rdram, uint8_t *hidden, const render_path_t *pa
                         uint32_t noise_seed);
 /* The same state over other memory, without the observer. NULL when out of memory. */
 render_t *render_clone(const render_t *render, uint8_t *rdram, uint8_t *hidden);
+/* As rdp_visit. */
+void render_visit(render_t *render, void (*visit)(void *user, void *bytes, size_t size),
+                  void *user);
 void render_destroy(render_t *render);
 
 /* Runs one whole command, given as host-order words. */

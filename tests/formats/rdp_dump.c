@@ -108,7 +108,7 @@ Test(rdp_dump, frames_are_picked_from_a_long_one_with_the_state_before_them)
     assert_refused("long.rdp --frames 5001:5002", "ends with frame 5000");
     assert_refused("long.rdp --frames 3:2", "expected N, or A:B");
     assert_refused("long.rdp --frames 0", "expected N, or A:B");
-    assert_refused("--sample sprites --frames 1", "only to an RDP dump");
+    assert_refused("--sample sprites --frames 1", "only to a ROM or an RDP dump");
 }
 
 Test(rdp_dump, whole_frames_before_a_cut_play_and_each_has_its_own_cycle_limit)

@@ -4,6 +4,7 @@ foreach name, target : {
   'tools': {'source': ['tools.c', 'flags.c']},
   'cpu': {'source': ['cpu.c', '../cpu/wild.c']},
   'rsp': {'source': 'rsp.c'},
+  'rom': {'source': 'rom.c'},
   'rdp': {'source': 'lists.c', 'c_args': ['-DFUZZ_DISPLAY_LISTS=0']},
   'dlist': {'source': 'lists.c', 'c_args': ['-DFUZZ_DISPLAY_LISTS=1']},
 }

@@ -163,6 +163,32 @@ def list_seeds() -> Seeds:
     return [(build, start + body + FULL_SYNC + big(0xB8000000, 0)) for build in range(2) for body in commands]
 
 
+def rom_seeds() -> Seeds:
+    image, buttons, accesses = range(3)
+    header = big(0x80371240).ljust(0x3C, b"\0") + b"EDP\x50" + big(0x1000FFFF, 0) + b"Libdragon IPL3"
+    contents = b"TOC0" + big(0x400, 64, 1, 0x1200)
+    program = b"\x7fELF\1".ljust(28, b"\0") + big(52, 0, 0, 0, 0x10000, 0, 1, 0x80, 0, 0, 8)
+    system = big(8, 0xFFFFFFFF, 0x20) + b"DragonFS 2.1"
+    rom = header.ljust(0x1000, b"\0") + b"".join(part.ljust(0x100, b"\0") for part in (contents, program, system))
+
+    def writes(device: int, *pairs: tuple[int, int]) -> bytes:
+        return b"".join(struct.pack(">BHBI", device, offset, 0xC2, value) for offset, value in pairs)
+
+    video = writes(8, (4, 0x1000), (8, 320), (12, 2), (0x24, 0x6C02EC), (0x28, 0x2501FF), (0x34, 0x400), (0, 2))
+    sound = writes(9, (16, 200), (8, 1), (0, 0x7FFF00), (4, 0x400), (4, 0))
+    transfers = [
+        writes(10, (0, 0x7FFFF6), (4, source), (length, 0x123), (16, 3))
+        for source in (0x10000FF0, 0x08007FF0, 0x13FFFFF0)
+        for length in (8, 12)
+    ]
+    flash = writes(14, *((0, command << 24 | 0x3FF) for command in (0x4B, 0x78, 0xB4, 0xA5, 0xE1, 0xF0)))
+    joybus = writes(17, (0x7C0, 0x03210200), (0x7E4, 0x0000), (0x7E8, 0x0A0105FF), (0x7FC, 1)) + writes(12, (4, 0))
+    others = writes(7, (0, 0x17F)) + writes(1, (0xFFF8, 1)) + writes(16, (0x20, 0x41424344), (0x14, 0xFFFFF))
+    return [(image, rom), (image, gzip.compress(rom)), (buttons, b"1 A x=-5 # go\n0.5s P2 C-up\n")] + [
+        (accesses + 3 * save, body + flash) for save in range(4) for body in (video, sound, joybus, others, *transfers)
+    ]
+
+
 WORDS = {
     "files": "sleep .create .close .headersize .open line _start _end ovl @@ 0x TASK DATA HIDN REGS "
     "M64+SAVE .text .data .rel.text TextStart DataStart DataEnd gsp acc_l vcc .e7 :1024b",
@@ -178,6 +204,7 @@ def main() -> None:
         "tools": tool_seeds(),
         "cpu": cpu_seeds(),
         "rsp": rsp_seeds(),
+        "rom": rom_seeds(),
         "rdp": rdp_seeds(),
         "dlist": list_seeds(),
     }

@@ -110,7 +110,7 @@ test_run_t test_shell(const char *format, ...)
     va_end(arguments);
     /* A sanitizer's usual status, 1, would pass for a failed simulated program. */
     int status = system(test_format("cd '%s' && export PATH='%s':\"$PATH\" "
-                                    "ASAN_OPTIONS=exitcode=99 "
+                                    "RCPSIM_CACHE= ASAN_OPTIONS=exitcode=99 "
                                     "UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:exitcode=99 "
                                     "&& (%s\n) </dev/null >.stdout 2>.stderr",
                                     test_path(""), TEST_BUILD_ROOT, command));

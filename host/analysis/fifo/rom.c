@@ -13,8 +13,6 @@
 
 enum {
     PHYSICAL_MASK = 0x1FFFFFFF,
-    FREE_PAGE_BYTES = 0x1000,
-    FREE_MARGIN_BYTES = 0x10000, /* for a heap or a stack to grow into */
     AMPLE_SIZE = 0x40000,
     SLICE_CYCLES = RCPSIM_FRAME_CYCLES / 64,
     STUCK_CYCLES = RCPSIM_CLOCK_HZ / 2,
@@ -215,22 +213,6 @@ static rcpsim_result_t observe_run(rom_run_t *run, size_t timing, uint64_t limit
     return RCPSIM_OK;
 }
 
-/* The longest stretch that holds only zeros, less a margin at each end. */
-static void find_free_memory(fifo_rom_t *rom, rcpsim_console_t *console)
-{
-    static const uint8_t zeros[FREE_PAGE_BYTES];
-    const uint8_t *rdram = rcpsim_console_rdram(console);
-    for (uint32_t at = 0, start = 0; at < RCPSIM_RDRAM_SIZE; at += FREE_PAGE_BYTES) {
-        if (memcmp(rdram + at, zeros, sizeof zeros) != 0) {
-            start = at + FREE_PAGE_BYTES;
-        } else if (at - start > rom->free_size + 2 * FREE_MARGIN_BYTES) {
-            rom->free_size = at - start - 2 * FREE_MARGIN_BYTES;
-            rom->free_start = start + FREE_MARGIN_BYTES;
-        }
-    }
-}
-
-/* Runs the chosen frames, and sees what memory they use. */
 static rcpsim_result_t run_frames(fifo_rom_t *rom, const rcpsim_job_t *job, uint32_t size,
                                   rom_run_t *run, rcpsim_error_t *error)
 {
@@ -240,7 +222,8 @@ static rcpsim_result_t run_frames(fifo_rom_t *rom, const rcpsim_job_t *job, uint
     if (result == RCPSIM_OK) {
         rom->cycles = rcpsim_console_cycle(console) - rcpsim_console_cycle(rom->starts[0]);
         if (size == 0) {
-            find_free_memory(rom, console);
+            rom->free_size =
+                rcpsim_console_unused_memory(console, RCPSIM_RDRAM_SIZE, &rom->free_start);
         }
         if (!run->used_fifo && !rom->buffers.size) {
             buffers_find(&rom->buffers, console);

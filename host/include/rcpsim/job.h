@@ -64,7 +64,10 @@ typedef struct {
     const char *memory; /* "4" or "8" */
     const char *save_type;
     const char *save_file; /* only read, and need not exist */
-    uint64_t reserved[18];
+    /* A folder in which to keep the consoles that reach a late frame, so that later jobs start from
+     * them. Its files are trusted as the program itself is. */
+    const char *cache;
+    uint64_t reserved[17];
 } rcpsim_input_t;
 
 /* How one console differs from the job. All zero means not at all. */

@@ -55,6 +55,11 @@ RCPSIM_API void rcpsim_console_stop_at(rcpsim_console_t *console, uint32_t frame
 RCPSIM_API void rcpsim_console_set_controller(rcpsim_console_t *console, uint32_t port,
                                               rcpsim_controller_t state);
 
+/* Memory that the program seems not to use: the longest stretch below `limit` that holds only
+ * zeros, less a margin at each end. Returns its size. */
+RCPSIM_API uint32_t rcpsim_console_unused_memory(rcpsim_console_t *console, uint32_t limit,
+                                                 uint32_t *start);
+
 /* Writes a file for the input's `buttons`. Each press has a frame or a cycle, in order of time. */
 RCPSIM_API rcpsim_result_t rcpsim_buttons_write(const char *path, const rcpsim_press_t *presses,
                                                 size_t count, rcpsim_error_t *error);

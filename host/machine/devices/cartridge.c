@@ -116,6 +116,31 @@ rcpsim_result_t cartridge_boot(rcpsim_console_t *console, const cartridge_t *car
     return RCPSIM_OK;
 }
 
+void cartridge_intervene(rcpsim_console_t *console, cartridge_moment_t moment)
+{
+    const cartridge_t *cartridge = &console->state.devices.cartridge;
+    if (cartridge->intervene) {
+        cartridge->intervene(cartridge->user, console, moment);
+    }
+}
+
+uint64_t *cartridge_note(rcpsim_console_t *console)
+{
+    return &console->state.devices.note;
+}
+
+void cartridge_patch(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,
+                     uint32_t size)
+{
+    if (memcmp(console->bus.rdram.bytes + address, bytes, size) != 0) {
+        rcpsim_console_publish(
+            console, &(rcpsim_event_t){.kind = RCPSIM_EVENT_DEVICE_DMA,
+                                       .cycle = rcpsim_console_cycle(console),
+                                       .device = {RCPSIM_DEVICE_PI, address, size, true, bytes}});
+        memcpy(console->bus.rdram.bytes + address, bytes, size);
+    }
+}
+
 void cartridge_unplug(rcpsim_console_t *console)
 {
     console->cpu.on = false;

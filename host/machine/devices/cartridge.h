@@ -14,6 +14,11 @@ typedef enum {
     SAVE_ANY, /* it answers as each kind, until the program writes to one */
 } save_kind_t;
 
+typedef enum {
+    MOMENT_TASK_LOADED,  /* the CPU starts an OSTask, which nothing else has seen yet */
+    MOMENT_MASK_WRITTEN, /* MI's, as by boot code once it has loaded the program */
+} cartridge_moment_t;
+
 typedef struct {
     const uint8_t *rom; /* big-endian, with its header and boot code whole */
     uint32_t rom_size;
@@ -24,8 +29,8 @@ typedef struct {
     const uint8_t *save; /* save_size(save_kind) bytes, or NULL for a new chip */
     const rcpsim_press_t *presses;
     size_t press_count;
-    /* If not NULL, called when the CPU starts an OSTask, before anything else sees it. */
-    void (*before_task)(const void *user, rcpsim_console_t *console);
+    /* Unless NULL, it may change the program's memory at these moments. */
+    void (*intervene)(const void *user, rcpsim_console_t *console, cartridge_moment_t moment);
     const void *user;
 } cartridge_t;
 
@@ -34,5 +39,11 @@ uint32_t save_size(save_kind_t kind);
 /* Plugs it into a new console, and does what the firmware does up to the ROM's own boot code. */
 rcpsim_result_t cartridge_boot(rcpsim_console_t *console, const cartridge_t *cartridge,
                                rcpsim_error_t *error);
+/* For `intervene`: a word of its own that is cloned with the console, and a way to write RDRAM that
+ * observers see as the cartridge's DMA. */
+uint64_t *cartridge_note(rcpsim_console_t *console);
+void cartridge_patch(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,
+                     uint32_t size);
+
 /* Stops the CPU and the devices, and leaves the chips to go on alone. */
 void cartridge_unplug(rcpsim_console_t *console);

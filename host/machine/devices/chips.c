@@ -74,12 +74,9 @@ static bool task_is_loaded(const rcpsim_console_t *console)
 
 static void notice_start(rcpsim_console_t *console)
 {
-    const cartridge_t *cartridge = &console->state.devices.cartridge;
     console->state.signal_7_asserts = false;
     if (task_is_loaded(console)) {
-        if (cartridge->before_task) {
-            cartridge->before_task(cartridge->user, console);
-        }
+        cartridge_intervene(console, MOMENT_TASK_LOADED);
         console_announce_task(console);
     }
 }

@@ -95,6 +95,7 @@ typedef struct {
     save_chip_t save;
     frames_t frames;
     bool viewer_in_use;
+    uint64_t note;
 } devices_t;
 
 /* What is too large for a console without a cartridge to carry. */
@@ -157,7 +158,9 @@ void pi_end_block(rcpsim_console_t *console, uint64_t cycle);
 io_answer_t pi_load(rcpsim_console_t *console, uint32_t address, uint64_t cycle);
 void pi_store(rcpsim_console_t *console, uint32_t address, uint32_t value, uint64_t cycle);
 
-/* cartridge.c: what answers on PI's bus. Addresses and sizes are even. */
+/* cartridge.c */
+void cartridge_intervene(rcpsim_console_t *console, cartridge_moment_t moment);
+/* What answers on PI's bus. Addresses and sizes are even. */
 void cartridge_read(const rcpsim_console_t *console, uint32_t address, uint8_t *bytes,
                     uint32_t size);
 void cartridge_write(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,

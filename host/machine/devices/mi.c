@@ -71,9 +71,11 @@ void mi_write(rcpsim_console_t *console, uint32_t index, uint32_t value)
         mi->mode = switched(mi->mode, MODE_EBUS, value >> (MODE_FIRST_PAIR + 2));
         mi->mode = switched(mi->mode, MODE_UPPER, value >> MODE_UPPER_PAIR);
         rcpsim_console_clear_interrupts(console, value & MODE_CLEAR_DP ? RCPSIM_INTERRUPT_DP : 0);
-    }
-    for (uint32_t line = 0; index == MI_MASK && line < LINES; line++) {
-        mi->mask = switched(mi->mask, 1U << line, value >> 2 * line);
+    } else if (index == MI_MASK) {
+        for (uint32_t line = 0; line < LINES; line++) {
+            mi->mask = switched(mi->mask, 1U << line, value >> 2 * line);
+        }
+        cartridge_intervene(console, MOMENT_MASK_WRITTEN);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <rcpsim/util/try.h>
 
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 
 static rcpsim_strings_t borrowed(const cli_strings_t *list)
@@ -52,6 +53,22 @@ static rcpsim_result_t read_settings(const cli_input_t *input, rcpsim_settings_t
                               : RCPSIM_OK;
 }
 
+/* Empty for none. */
+static const char *cache_folder(char path[PATH_MAX])
+{
+    const char *own = getenv("RCPSIM_CACHE"), *shared = getenv("XDG_CACHE_HOME"),
+               *home = getenv("HOME");
+    if (own) {
+        return own;
+    }
+    if (shared && *shared) {
+        snprintf(path, PATH_MAX, "%s/rcpsim", shared);
+    } else {
+        snprintf(path, PATH_MAX, home ? "%s/.cache/rcpsim" : "%s", home ? home : "");
+    }
+    return path;
+}
+
 /* Jobs are numbered through the tasks, then the samples, then the files. */
 static void choose_job(const cli_input_t *input, size_t index, const char **files,
                        rcpsim_input_t *chosen)
@@ -86,6 +103,8 @@ rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsi
     }
     rcpsim_input_t chosen = input->input;
     chosen.settings = &settings;
+    char cache[PATH_MAX];
+    chosen.cache = cache_folder(cache);
     chosen.load = borrowed(&input->load);
     chosen.symbols = borrowed(&input->symbols);
     chosen.overlay = borrowed(&input->overlay);
