@@ -141,14 +141,14 @@ static uint32_t frame_at(const survey_t *survey, uint64_t cycle)
 typedef struct {
     uint64_t start, end;
     rcpsim_image_t picture; /* all zero for whatever is on show at the end */
-} stretch_t;
+} captured_time_t;
 
 /* Whole frames, less what goes into the pictures before and after. */
-static stretch_t choose_stretch(const survey_t *survey)
+static captured_time_t choose_stretch(const survey_t *survey)
 {
     const uint64_t *starts = survey->frame_starts;
-    stretch_t stretch = {starts[survey->frames - 1], starts[survey->frames],
-                         survey->screens[survey->frames]};
+    captured_time_t stretch = {starts[survey->frames - 1], starts[survey->frames],
+                               survey->screens[survey->frames]};
     if (survey->drawn) {
         uint32_t first = frame_at(survey, survey->first_drawn);
         uint32_t last = frame_at(survey, survey->last_drawn);
@@ -161,7 +161,8 @@ static stretch_t choose_stretch(const survey_t *survey)
 }
 
 static rcpsim_result_t find_stretch(const rcpsim_console_t *console, uint32_t frame,
-                                    stretch_t *stretch, const char *path, rcpsim_error_t *error)
+                                    captured_time_t *stretch, const char *path,
+                                    rcpsim_error_t *error)
 {
     uint64_t now = rcpsim_console_cycle(console);
     survey_t survey = {.frame_starts = {now}, .handed = now};
@@ -181,7 +182,7 @@ static rcpsim_result_t find_stretch(const rcpsim_console_t *console, uint32_t fr
 }
 
 /* Runs `console` on to the stretch's end. */
-static rcpsim_result_t record(rcpsim_console_t *console, stretch_t stretch, const char *path,
+static rcpsim_result_t record(rcpsim_console_t *console, captured_time_t stretch, const char *path,
                               rcpsim_error_t *error)
 {
     run_until(console, UINT32_MAX, stretch.start);
@@ -210,7 +211,7 @@ rcpsim_result_t rcpsim_capture_frame(const rcpsim_console_t *console, uint32_t f
     rcpsim_console_t *clone;
     TRY(rcpsim_console_clone(console, &clone, error));
     run_until(clone, frame - MIN(frame, SURVEYED_FRAMES), UINT64_MAX);
-    stretch_t stretch;
+    captured_time_t stretch;
     rcpsim_result_t result = find_stretch(clone, frame, &stretch, path, error);
     if (result == RCPSIM_OK) {
         result = record(clone, stretch, path, error);
@@ -226,8 +227,8 @@ static rcpsim_result_t capture_last(const rcpsim_job_t *job, rcpsim_console_t *c
 {
     const rom_job_t *rom = job->rom;
     uint64_t end = MIN(rom->last_cycle, rcpsim_console_cycle(console) + job->cycle_limit);
-    for (uint32_t frame = rcpsim_console_frame(console);
-         frame <= job->last_frame && rcpsim_console_cycle(console) < end;) {
+    const uint32_t first = rcpsim_console_frame(console);
+    for (uint32_t frame = first; frame <= job->last_frame && rcpsim_console_cycle(console) < end;) {
         uint32_t next = frame + MIN(CHECKPOINT_FRAMES, job->last_frame - frame);
         run_until(console, next, end);
         frame = rcpsim_console_frame(console);
@@ -240,12 +241,12 @@ static rcpsim_result_t capture_last(const rcpsim_job_t *job, rcpsim_console_t *c
         TRY(rcpsim_console_clone(console, &kept[1], error));
     }
     uint32_t shown = rcpsim_console_frame(console) - 1;
-    if (shown > 1 || shown == job->last_frame) {
+    if (shown >= MAX(first, 2) || shown == job->last_frame) {
         return rcpsim_capture_frame(kept[0] ? kept[0] : rom->starts[0].lead_in, shown, path, error);
     }
     /* A program that keeps one image draws in a frame that does not end. */
     TRY(rcpsim_job_prepare(job, NULL, &kept[1], error));
-    return record(kept[1], (stretch_t){.end = rcpsim_console_cycle(console)}, path, error);
+    return record(kept[1], (captured_time_t){.end = rcpsim_console_cycle(console)}, path, error);
 }
 
 rcpsim_result_t rom_capture(const rcpsim_job_t *job, rcpsim_console_t *console, const char *path,

@@ -133,6 +133,8 @@ Test(frames, a_capture_by_time_is_of_the_picture_on_show)
     rom_command("run " ROM("ahead") " --seconds 2.3 --capture frame --png rom.png");
     rom_command("run frame --png replay.png");
     cr_expect_eq(test_shell("cmp rom.png replay.png").status, 0);
+    rom_command("run " ROM("ahead") " --seconds 2.3:2.301 --capture frame");
+    cr_expect_leq(test_json_integer(rom_command("run frame --json").json, "rdp.commands"), 6);
 }
 
 Test(frames, a_late_one_is_reached_from_where_an_earlier_run_got_to)
