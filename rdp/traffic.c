@@ -36,9 +36,9 @@ static inline ticks_t bus_time(const traffic_t *traffic, ticks_t ticks)
 /* --- 1- and 2-cycle mode ---
  *
  * A span goes through the span buffers in pieces. A buffer has two halves, so the memory interface
- * can work on one piece while the pipeline draws the one before. A console writes back that earlier
- * piece's neighbour meanwhile; here a piece's own writes follow its reads, which is the same
- * traffic a turn sooner, and leaves none of it to a later command. */
+ * can work on one piece while the pipeline draws the one before. A console writes a piece once it
+ * is drawn. Here its writes follow its reads, which is the same traffic a little sooner, and leaves
+ * none of it to a later command. */
 
 /* Whether the renderer wrote any of `count` pixels from the span's pixel `first` on. */
 static inline bool any_written(uint64_t mask, uint32_t first, uint32_t count)

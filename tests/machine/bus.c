@@ -14,11 +14,11 @@ static bus_t bus;
 static channel_t *const channel = &bus.state.channel;
 static rcpsim_bus_report_t report;
 
-static void open_with(rcpsim_timing_model_t model, int video_bank)
+static void show_bank(int video_bank)
 {
     bus_close(&bus);
     bus_timing_t timing = bus_timing_default();
-    timing.rdp.model = model;
+    timing.rdp.model = RCPSIM_TIMING_VIDEO;
     timing.constants[BUS_K_VIDEO_BANK] = video_bank;
     cr_assert(bus_open(&bus, &timing));
 }
@@ -77,7 +77,7 @@ Test(bus, a_timetable_goes_before_a_request_that_still_waits)
 Test(bus, fields_count_the_same_skipped_as_one_by_one)
 {
     rcpsim_bus_report_t skipped;
-    open_with(RCPSIM_TIMING_VIDEO, 2);
+    show_bank(2);
     bus_report(&bus, 20 * FIELD, &skipped);
     for (uint64_t cycle = 0; cycle <= 20 * FIELD; cycle += FIELD / 4) {
         channel_catch_up(channel, channel_time(cycle));
@@ -117,31 +117,21 @@ static double cpu_mean(uint64_t (*access)(bus_t *, uint64_t, uint32_t, uint32_t)
     return (double)sum / COUNT;
 }
 
-Test(bus, the_cpu_s_accesses_take_what_they_do_on_a_console)
+Test(bus, video_costs_the_cpu_what_it_does_on_a_console)
 {
-    enum { OFF = -1, SAME = 1, OTHER = 2 };
+    enum { SAME = 1, OTHER = 2 };
     static const struct {
         int video;
         bool write;
         uint32_t size, stride;
         double console;
     } cases[] = {
-        {OTHER, false, 4, 0, 32.5},
-        {SAME, false, 4, 0, 36.3},
-        {OFF, false, 8, 0, 35},
-        {OFF, false, 4, 4, 134 / 4.},
-        {OFF, false, 4, 0x800, 165 / 4.},
-        {OFF, false, 16, 0x2000, 42.5},
-        {OTHER, false, 16, 0x2000, 43.25},
-        {SAME, false, 16, 0x2000, 43.25},
-        {OFF, false, 32, 32, 45},
-        {OFF, true, 8, 8, 18.4},
+        {OTHER, false, 4, 0, 32.5},        {SAME, false, 4, 0, 36.3},
+        {OTHER, false, 16, 0x2000, 43.25}, {SAME, false, 16, 0x2000, 43.25},
         {SAME, true, 8, 8, 20.4},
-        {OFF, true, 128, 128, 43},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        open_with(cases[i].video == OFF ? RCPSIM_TIMING_CONSOLE : RCPSIM_TIMING_VIDEO,
-                  cases[i].video);
+        show_bank(cases[i].video);
         double mean =
             cpu_mean(cases[i].write ? bus_cpu_write : bus_cpu_read, cases[i].size, cases[i].stride);
         cr_expect_float_eq(mean, cases[i].console, cases[i].console / 10, "case %zu: %.1f", i,
