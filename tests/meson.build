@@ -21,6 +21,7 @@ if criterion_dep.found()
     'profile',
     'fifo',
     'advise',
+    'optimize',
     'check',
     'check-rdp',
     'cli',

@@ -9,6 +9,7 @@
 
 #include <elf.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static rcpsim_result_t write_elf(const rcpsim_ucode_t *ucode, const uint8_t *text, const char *path,
                                  rcpsim_error_t *error)
@@ -101,6 +102,12 @@ static rcpsim_result_t write_side_file(const rcpsim_ucode_t *ucode, const uint8_
     rcpsim_result_t result =
         path ? file_set_read(&files, ucode->side_paths[side], LIMIT_UNPACKED_BYTES, &old, error)
              : NO_MEMORY(error);
+    struct stat from, to;
+    if (result == RCPSIM_OK && stat(path, &to) == 0 && stat(ucode->side_paths[side], &from) == 0 &&
+        from.st_dev == to.st_dev && from.st_ino == to.st_ino) {
+        result = BAD_ARGUMENT(error, "%s: it is the old build's, so give the new one another name",
+                              path);
+    }
     if (result == RCPSIM_OK) {
         result = side == SIDE_LISTING ? write_listing(ucode, text, origins, &old, path, error)
                                       : rcpsim_file_write(path, old.bytes, old.size, error);

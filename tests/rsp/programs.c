@@ -65,6 +65,13 @@ static void add_instruction(writer_t *w)
     add(w, &word, 1);
 }
 
+uint32_t program_random_instruction(uint64_t seed, uint32_t register_count)
+{
+    writer_t writer = {.seed = seed, .register_count = register_count};
+    add_instruction(&writer);
+    return writer.words[0];
+}
+
 static void add_branch(writer_t *w)
 {
     uint32_t a = below(w, w->register_count), b = below(w, w->register_count);

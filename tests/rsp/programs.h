@@ -15,3 +15,5 @@ typedef enum {
 
 /* Fills the registers, DMEM, IMEM and that RDRAM. */
 void program_load_random(rig_t *rig, program_kind_t kind, uint64_t seed);
+/* One of either unit, on the first so many registers. Now and then it is any word at all. */
+uint32_t program_random_instruction(uint64_t seed, uint32_t register_count);

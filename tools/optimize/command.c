@@ -77,13 +77,7 @@ static rcpsim_result_t find_ucode(optimize_flags_t *flags, rcpsim_error_t *error
 {
     optimize_outcome_t *outcome = &flags->outcome;
     const char *build = cli_input_build(&flags->input);
-    const rcpsim_symbols_t *symbols = rcpsim_job_symbols(outcome->pairs.items->jobs[0]);
-    for (uint32_t i = rcpsim_symbols_overlay_count(symbols); build && i-- > 0;) {
-        const rcpsim_ucode_t *ucode = rcpsim_symbols_overlay(symbols, i)->ucode;
-        const char *path = rcpsim_ucode_path(ucode);
-        outcome->ucode =
-            strcmp(path ? path : rcpsim_ucode_name(ucode), build) ? outcome->ucode : ucode;
-    }
+    outcome->ucode = compare_named_ucode(&flags->input, outcome->pairs.items->jobs[0]);
     if (!outcome->ucode) {
         return BAD_ARGUMENT(error, "name the microcode to optimise with --ucode");
     }
@@ -147,7 +141,8 @@ static rcpsim_result_t compare_new_build(optimize_flags_t *flags, rcpsim_error_t
     snprintf(path, sizeof path, "%s/%s.code", folder, rcpsim_ucode_name(flags->outcome.ucode));
     rcpsim_result_t result = write_build(&flags->outcome, path, error);
     if (result == RCPSIM_OK) {
-        result = compare_with(&flags->outcome.pairs, &flags->input, path, NULL, NULL, error);
+        result = compare_with(&flags->outcome.pairs, &flags->input, path, NULL,
+                              &(rcpsim_compare_options_t){0}, error);
     }
     nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     return result;
@@ -171,14 +166,24 @@ static rcpsim_result_t write_outputs(const optimize_outcome_t *outcome, rcpsim_e
     return rcpsim_output_commit(&listing, error);
 }
 
-/* No argument names the source, and a slip of --patch must not replace it. */
-static rcpsim_result_t protect_sources(const rcpsim_symbols_t *symbols, rcpsim_error_t *error)
+static bool is_newer(const char *path, const char *other)
 {
+    struct stat own, others;
+    return path && other && stat(path, &own) == 0 && stat(other, &others) == 0 &&
+           own.st_mtime > others.st_mtime;
+}
+
+/* No argument names the source, and a slip of --patch must not replace it. */
+static rcpsim_result_t check_sources(optimize_outcome_t *outcome, rcpsim_error_t *error)
+{
+    const rcpsim_symbols_t *symbols = rcpsim_job_symbols(outcome->pairs.items->jobs[0]);
+    const char *build = rcpsim_ucode_path(outcome->ucode);
     for (uint32_t overlay = 0; overlay < rcpsim_symbols_overlay_count(symbols); overlay++) {
         rcpsim_place_t place;
         for (uint32_t at = 0; rcpsim_symbols_locate_in(symbols, overlay, at, &place); at += 4) {
             const char *path = rcpsim_symbols_source_path(symbols, place.file);
             TRY(path ? cli_protect_input(path, error) : RCPSIM_OK);
+            outcome->newer_source = is_newer(path, build) ? path : outcome->newer_source;
         }
     }
     return RCPSIM_OK;
@@ -189,7 +194,7 @@ static rcpsim_result_t optimize(optimize_flags_t *flags, rcpsim_error_t *error)
     compare_pairs_t *pairs = &flags->outcome.pairs;
     TRY(compare_open_first(pairs, &flags->input, error));
     TRY(find_ucode(flags, error));
-    TRY(protect_sources(rcpsim_job_symbols(pairs->items->jobs[0]), error));
+    TRY(check_sources(&flags->outcome, error));
     TRY(search(flags, error));
     TRY(compare_new_build(flags, error));
     return compare_first_differing(pairs) ? RCPSIM_OK : write_outputs(&flags->outcome, error);

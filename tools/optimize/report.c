@@ -87,6 +87,11 @@ static void print_files(const optimize_outcome_t *outcome)
     } else if (result->patch) {
         puts("--patch gives the changes to the source.");
     }
+    if (result->patch && outcome->newer_source) {
+        printf("Warning: %s is newer than the build. The patch is right only for the source\nthat "
+               "the build was made from.\n",
+               cli_safe(outcome->newer_source).text);
+    }
     if (listed) {
         printf(
             "No patch can make %u of the changes, as their code has no source or is from macros: "
@@ -169,10 +174,11 @@ json_t *optimize_json(const optimize_outcome_t *outcome)
         json_array_append_new(loops, object);
     }
     return json_pack(
-        "{sI sI so so si si so}", "before", (json_int_t)compare_work(&outcome->pairs, 0), "after",
-        (json_int_t)compare_work(&outcome->pairs, 1), "changes", changes, "loops", loops,
+        "{sI sI so so si si so so}", "before", (json_int_t)compare_work(&outcome->pairs, 0),
+        "after", (json_int_t)compare_work(&outcome->pairs, 1), "changes", changes, "loops", loops,
         "unproved", (int)result->unproved_count, "unlocated_words", (int)result->unlocated_words,
-        "patch_folder", cli_json_text(result->patch_folder));
+        "patch_folder", cli_json_text(result->patch_folder), "newer_source",
+        cli_json_text(outcome->newer_source));
 }
 
 static void list_change(FILE *out, const optimize_outcome_t *outcome, const rcpsim_change_t *change)

@@ -8,7 +8,8 @@
 typedef struct {
     const rcpsim_ucode_t *ucode;
     rcpsim_optimization_t *result;
-    compare_pairs_t pairs;                              /* the old build against the new */
+    const char *newer_source; /* one that was saved after the build was made, or NULL */
+    compare_pairs_t pairs;    /* the old build against the new */
     const char *build_path, *patch_path, *listing_path; /* NULL for those not asked for */
 } optimize_outcome_t;
 

@@ -9,6 +9,7 @@
 #include "profile/text.h"
 #include "profile/timeline.h"
 
+#include <rcpsim/compare.h>
 #include <rcpsim/file.h>
 #include <rcpsim/rom.h>
 #include <rcpsim/util/try.h>
@@ -24,6 +25,8 @@ typedef struct {
     rcpsim_console_t *console;
     rcpsim_profiler_t *profiler;
     rcpsim_frame_log_t *frame_log; /* NULL unless it is a ROM */
+    rcpsim_outputs_t *hashed;      /* NULL without --hash */
+    uint64_t hash;
     json_t *paths;
     rcpsim_output_t outputs[EXPORT_COUNT];
     profile_page_t page; /* all NULL without --html */
@@ -104,8 +107,13 @@ static rcpsim_result_t simulate(profile_session_t *session)
         TRY(rcpsim_console_observe(session->console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_FRAME),
                                    frame_ends, session, error));
     }
+    TRY(session->options.hashes
+            ? rcpsim_outputs_open(session->console, job, &session->hashed, error)
+            : RCPSIM_OK);
     TRY(rcpsim_job_start(job, NULL, session->console, error));
     cli_run(job, session->console);
+    TRY(session->hashed ? rcpsim_outputs_finish(session->hashed, &session->hash, error)
+                        : RCPSIM_OK);
     profile_run_t *run = &session->run;
     *run = (profile_run_t){.job = job,
                            .console = session->console,
@@ -158,6 +166,9 @@ static bool analyse(profile_session_t *session)
     json_t *report = session->report = cli_report_json(session->job, session->console);
     cli_input_add_json(&options->input, session->job, session->console, report);
     cli_frames_add_json(&session->run.frames, report);
+    if (session->hashed) {
+        json_object_set_new(report, "output_hash", json_string(cli_hash_text(session->hash).text));
+    }
     if (!choose_annotated(session) ||
         (options->paths &&
          profile_paths(&session->run, &session->paths, &session->error) != RCPSIM_OK)) {
@@ -243,6 +254,9 @@ static void print_text(const profile_session_t *session)
     }
     profile_print_caveats(run);
     cli_input_print(&options->input, session->job, session->console);
+    if (session->hashed) {
+        printf("Output hash %s\n", cli_hash_text(session->hash).text);
+    }
     profile_print_budgets(json_object_get(session->report, "budgets"));
     cli_print_stop(session->job, session->console);
 }
@@ -277,6 +291,7 @@ static int profile_main(int argc, char **argv)
     free(session.annotated);
     json_decref(session.paths);
     rcpsim_frame_log_close(session.frame_log);
+    rcpsim_outputs_close(session.hashed);
     rcpsim_profiler_close(session.profiler);
     rcpsim_console_close(session.console);
     rcpsim_job_close(session.job);

@@ -8,6 +8,7 @@
 
 enum {
     OPTION_JSON = 0x100,
+    OPTION_HASH,
     OPTION_TOP,
     OPTION_TABLE,
     OPTION_ANNOTATE,
@@ -39,6 +40,7 @@ static const struct argp_option option_list[] = {
     {"top", OPTION_TOP, "N", 0, "Rows in each table (default in the summary: 5)", 0},
     {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
     {NULL, 0, NULL, 0, "For continuous integration:", 2},
+    {"hash", OPTION_HASH, NULL, 0, "Give a hash of the output, as `compare` sees it", 0},
     {"baseline", OPTION_BASELINE, "FILE", 0, "Show what has changed since this --json report", 0},
     {"budget", OPTION_BUDGET, "[NAME=]CYCLES", 0,
      "Exit 1 if NAME takes more: total (the default), cpu, rsp, rdp, a function, a command, "
@@ -88,6 +90,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT: state->child_inputs[0] = &options->input; break;
     case OPTION_JSON: options->json = true; break;
+    case OPTION_HASH: options->hashes = true; break;
     case OPTION_TOP:
         options->top = cli_number_argument(state, "--top", argument, 1, UINT32_MAX);
         break;

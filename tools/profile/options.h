@@ -9,7 +9,7 @@ typedef enum { EXPORT_CALLGRIND, EXPORT_TRACE, EXPORT_HTML, EXPORT_COUNT } profi
 typedef struct {
     cli_input_t input;
     rcpsim_tracker_options_t tracker;
-    bool json;
+    bool json, hashes;
     size_t top;      /* 0 if not given */
     uint32_t tables; /* bit n for each profile_table_t */
     bool paths;      /* a table that takes a second run */

@@ -4,6 +4,7 @@
 #include "cli/report.h"
 #include "run/runner.h"
 
+#include <rcpsim/compare.h>
 #include <rcpsim/disasm.h>
 #include <rcpsim/events.h>
 #include <rcpsim/file.h>
@@ -13,14 +14,16 @@
 typedef struct {
     cli_input_t input;
     runner_options_t runner;
-    bool json;
+    bool json, hashes;
+    uint64_t hash;
     const char *rdp_trace;
 } run_options_t;
 
-enum { OPTION_JSON = 0x100, OPTION_RDP_TRACE };
+enum { OPTION_JSON = 0x100, OPTION_RDP_TRACE, OPTION_HASH };
 
 static const struct argp_option option_list[] = {
     {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
+    {"hash", OPTION_HASH, NULL, 0, "Give a hash of the output, as `compare` sees it", 0},
     {"rdp-trace", OPTION_RDP_TRACE, "OUTPUT", 0, "List each RDP command with its cycles", 0},
     {0},
 };
@@ -34,6 +37,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         state->child_inputs[1] = &options->input;
         break;
     case OPTION_JSON: options->json = true; break;
+    case OPTION_HASH: options->hashes = true; break;
     case OPTION_RDP_TRACE: options->rdp_trace = argument; break;
     default: return ARGP_ERR_UNKNOWN;
     }
@@ -62,17 +66,23 @@ static rcpsim_result_t start_rdp_trace(rcpsim_output_t *output, const char *path
                                   trace_rdp_command, output->stream, error);
 }
 
-static rcpsim_result_t simulate(const run_options_t *options, const rcpsim_job_t *job,
+static rcpsim_result_t simulate(run_options_t *options, const rcpsim_job_t *job,
                                 rcpsim_console_t *console, rcpsim_error_t *error)
 {
     rcpsim_output_t rdp_trace = {0};
-    rcpsim_result_t result = RCPSIM_OK;
-    if (options->rdp_trace) {
+    rcpsim_outputs_t *outputs = NULL;
+    rcpsim_result_t result =
+        options->hashes ? rcpsim_outputs_open(console, job, &outputs, error) : RCPSIM_OK;
+    if (result == RCPSIM_OK && options->rdp_trace) {
         result = start_rdp_trace(&rdp_trace, options->rdp_trace, console, error);
     }
     if (result == RCPSIM_OK) {
         result = runner_run(&options->runner, options->json, job, console, NULL, error);
     }
+    if (result == RCPSIM_OK && outputs) {
+        result = rcpsim_outputs_finish(outputs, &options->hash, error);
+    }
+    rcpsim_outputs_close(outputs);
     if (result == RCPSIM_OK) {
         result = cli_input_write_outputs(&options->input, job, console, error);
     }
@@ -90,6 +100,10 @@ static int report(const run_options_t *options, const rcpsim_job_t *job,
         json_t *object = cli_report_json(job, console);
         cli_input_add_json(&options->input, job, console, object);
         cli_frames_add_json(frames, object);
+        if (options->hashes) {
+            json_object_set_new(object, "output_hash",
+                                json_string(cli_hash_text(options->hash).text));
+        }
         cli_print_json(object);
         return cli_run_exit_status(console);
     }
@@ -103,6 +117,9 @@ static int report(const run_options_t *options, const rcpsim_job_t *job,
         cli_print_report(job, console);
     }
     cli_input_print(&options->input, job, console);
+    if (options->hashes) {
+        printf("Output hash %s\n", cli_hash_text(options->hash).text);
+    }
     int status = cli_print_stop(job, console);
     rcpsim_report_t outcome;
     rcpsim_console_report(console, &outcome);

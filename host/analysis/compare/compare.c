@@ -1,5 +1,6 @@
 /* Runs two builds, and finds the first thing that they put out differently. */
 #include "host/analysis/compare/outputs.h"
+#include "host/analysis/compare/replace.h"
 #include "host/analysis/compare/trace.h"
 
 #include <rcpsim/rom.h>
@@ -26,7 +27,7 @@ static rcpsim_result_t run(comparer_t *comparer, int side, rcpsim_error_t *error
 {
     const rcpsim_job_t *job = comparer->jobs[side];
     rcpsim_compared_build_t *build = &comparer->result.builds[side];
-    TRY(rcpsim_job_prepare(job, NULL, &comparer->consoles[side], error));
+    TRY(replace_prepare(job, side, comparer->detail.options, &comparer->consoles[side], error));
     rcpsim_console_t *console = comparer->consoles[side];
     TRY(rcpsim_profiler_open(console, job, NULL, &comparer->profilers[side], error));
     TRY(rcpsim_outputs_open(console, job, &comparer->outputs[side], error));
@@ -236,10 +237,10 @@ static rcpsim_result_t find_difference(comparer_t *comparer,
 static rcpsim_result_t compare(comparer_t *comparer, const rcpsim_compare_options_t *options,
                                rcpsim_error_t *error)
 {
+    comparer->detail = (trace_detail_t){0, UINT32_MAX, comparer->register_name, options};
     TRY(run(comparer, 0, error));
     TRY(run(comparer, 1, error));
-    comparer->detail =
-        (trace_detail_t){.task = UINT32_MAX, .register_name = comparer->register_name};
+
     TRY(find_difference(comparer, options, error));
     return comparer->result.difference == RCPSIM_SAME
                ? RCPSIM_OK

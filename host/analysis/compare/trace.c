@@ -1,6 +1,7 @@
 #include "host/analysis/compare/trace.h"
 
 #include "host/analysis/compare/outputs.h"
+#include "host/analysis/compare/replace.h"
 #include "host/base/os.h"
 #include "rsp/isa/access.h"
 
@@ -395,7 +396,7 @@ rcpsim_result_t trace_difference(const rcpsim_job_t *const jobs[2], const trace_
         tracer->detail = detail;
         tracer->build = &comparison->builds[side];
         rcpsim_console_t *console = NULL;
-        result = rcpsim_job_prepare(jobs[side], NULL, &console, error);
+        result = replace_prepare(jobs[side], side, detail->options, &console, error);
         result = result == RCPSIM_OK ? run(tracer, console, error) : result;
         rcpsim_tracker_close(tracer->tracker);
         rcpsim_console_close(console);

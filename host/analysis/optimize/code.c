@@ -180,6 +180,22 @@ static void add_section(code_t *code, uint32_t index, uint32_t first)
     code->bare_addresses |= !labelled || !(overlay->address & IMEM_BIT);
 }
 
+/* A routine may add to its return address, to skip or to repeat a few of its caller's words. */
+static void note_other_returns(code_t *code, const rsp_op_t *op)
+{
+    enum { RETURN_REGISTER = 31, FURTHEST = 64 };
+    if ((op->opcode != OP_ADDI && op->opcode != OP_ADDIU) || op->rs != RETURN_REGISTER ||
+        op->immediate % 4 || abs(op->immediate) > FURTHEST) {
+        return;
+    }
+    for (uint32_t word = 0; word < code->program.word_count; word++) {
+        rsp_op_t call = code_op(code, word);
+        if (rsp_op_definition(&call)->traits & IS_BRANCH && rsp_op_usage(&call).scalar_writes) {
+            enter_at(code, CODE_NO_WORD, call.pc + 8u + op->immediate, 0);
+        }
+    }
+}
+
 static void find_entries(code_t *code)
 {
     for (uint32_t i = 0; i < code->program.section_count; i++) {
@@ -198,6 +214,7 @@ static void find_entries(code_t *code)
             continue;
         }
         note_references(code, &op, word, 0, 0);
+        note_other_returns(code, &op);
         if ((traits & IS_BRANCH) &&
             (rsp_op_always_branches(&op) || (traits & (WRITES_RA | WRITES_RD)))) {
             enter_at(code, word, op.pc + 8u, 0);

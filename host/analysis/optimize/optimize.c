@@ -214,9 +214,13 @@ static rcpsim_result_t improve(optimizer_t *optimizer, const optimize_stretch_t 
                  stretch->first, !optimizer->options.keep_registers);
     uint64_t tries = (uint64_t)LEAST_TRIES_A_WORD * stretch->count +
                      (uint64_t)((double)USUAL_TRIES * stretch->weight / optimizer->weight);
-    search_task_t task = {&optimizer->region, &optimizer->timer,
-                          optimizer->steps,   gather_steps(optimizer, stretch),
-                          stretch->runs,      tries * optimizer->options.effort_percent / 100};
+    search_task_t task = {&optimizer->region,
+                          &optimizer->timer,
+                          optimizer->steps,
+                          gather_steps(optimizer, stretch),
+                          stretch->runs,
+                          tries,
+                          optimizer->options.effort_percent};
     rcpsim_cycles_saved_t before = timer_causes(task.timer, task.steps, task.step_count);
     region_plan_t plan = search_region(&task);
     rcpsim_cycles_saved_t after = timer_causes(task.timer, task.steps, task.step_count);

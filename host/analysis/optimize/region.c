@@ -4,7 +4,7 @@
 
 #define EVERY_LANE 0x0101010101010101u
 
-enum { NO_FIELD = RSP_FIELDS_MAX, FIXED = REGION_WORDS_MAX * RSP_FIELDS_MAX };
+enum { RETURN_REGISTER = 31, NO_FIELD = RSP_FIELDS_MAX, FIXED = REGION_WORDS_MAX * RSP_FIELDS_MAX };
 
 /* A value as an unknown plus a constant. The unknown is 0 for none, else the register that brought
  * it in, or 32 + the item that made it. */
@@ -230,7 +230,9 @@ static region_exit_t *add_exit(region_builder_t *builder, live_set_t live)
         exit->lanes[i] = spread(live.lanes[i]);
         exit->writers[i] = builder->writers[i] & exit->lanes[i];
         join_writers(builder, FIXED, i, exit->lanes[i], &unused);
-        if (i > 0 && i < 2 * LIVE_ROWS && (builder->writers[i] || live.lanes[i] != UINT8_MAX)) {
+        /* Debuggers find their way back by $ra. */
+        if (i > 0 && i != RETURN_REGISTER && i < 2 * LIVE_ROWS &&
+            (builder->writers[i] || live.lanes[i] != UINT8_MAX)) {
             region->spare[i / LIVE_ROWS] |= 1u << i % LIVE_ROWS;
         }
     }
@@ -261,6 +263,7 @@ static void number_webs(region_builder_t *builder, bool renames)
 {
     region_t *region = builder->region;
     uint16_t webs[FIXED + 1] = {0};
+    memset(region->web_sizes, 0, sizeof region->web_sizes);
     for (region->web_count = 0; region->web_count < LIVE_REGISTERS; region->web_count++) {
         region->homes[region->web_count] = region->web_count;
     }
@@ -273,6 +276,7 @@ static void number_webs(region_builder_t *builder, bool renames)
                 webs[set] = region->web_count++;
             }
             item->field_webs[i] = webs[set] ? webs[set] : field_register(item, i);
+            region->web_sizes[item->field_webs[i]]++;
         }
         for (uint32_t i = 0; i < item->operand_count; i++) {
             uint32_t field = builder->operand_fields[index][i];

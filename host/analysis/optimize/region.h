@@ -48,8 +48,9 @@ typedef struct {
     region_exit_t exits[REGION_WORDS_MAX / 2 + 1], *end;
     region_set_t stores;
     uint32_t web_count;
-    uint8_t homes[REGION_WEBS_MAX]; /* each web's register in the old code */
-    uint32_t spare[2];              /* scalars and vectors that are free at some point */
+    uint8_t homes[REGION_WEBS_MAX];      /* each web's register in the old code */
+    uint16_t web_sizes[REGION_WEBS_MAX]; /* in fields */
+    uint32_t spare[2];                   /* scalars and vectors that are free at some point */
 } region_t;
 
 typedef struct {

@@ -12,20 +12,20 @@ typedef struct {
     const rcpsim_optimization_t *result;
     uint32_t first, end;
     bool holds_temporary; /* GNU as has been told that $1 is ours */
-} rewriter_t;
+} rewrite_state_t;
 
-static uint32_t new_word(const rewriter_t *rewriter, uint32_t place)
+static uint32_t new_word(const rewrite_state_t *rewriter, uint32_t place)
 {
     return load_be32(rewriter->result->text + 4 * place);
 }
 
-static uint8_t marks_of(const rewriter_t *rewriter, uint32_t word)
+static uint8_t marks_of(const rewrite_state_t *rewriter, uint32_t word)
 {
     return rewriter->source->code->about[word].marks;
 }
 
 /* Bit n for each field n of the word now at `place` that names another register than it did. */
-static uint32_t renamed_fields(const rewriter_t *rewriter, uint32_t place,
+static uint32_t renamed_fields(const rewrite_state_t *rewriter, uint32_t place,
                                rsp_field_t fields[RSP_FIELDS_MAX])
 {
     rsp_op_t old = code_op(rewriter->source->code, rewriter->result->origins[place]);
@@ -46,7 +46,7 @@ static const char *line_end(const char *line)
     return strchr(line, '\r') ? "\r\n" : "\n";
 }
 
-static void print_statement(const rewriter_t *rewriter, uint32_t place)
+static void print_statement(const rewrite_state_t *rewriter, uint32_t place)
 {
     uint32_t word = rewriter->result->origins[place];
     const source_word_t *own = &rewriter->source->words[word];
@@ -76,7 +76,7 @@ static void print_statement(const rewriter_t *rewriter, uint32_t place)
 }
 
 /* Authors often set delay slots apart by their indent, which therefore stays with the place. */
-static void print_indent(const rewriter_t *rewriter, uint32_t place)
+static void print_indent(const rewrite_state_t *rewriter, uint32_t place)
 {
     const code_t *code = rewriter->source->code;
     uint32_t model = rewriter->result->origins[place];
@@ -91,7 +91,7 @@ static void print_indent(const rewriter_t *rewriter, uint32_t place)
     print_span(rewriter->out, line, labels_end, labels_end + strspn(line + labels_end, " \t"));
 }
 
-static void hold_temporary(rewriter_t *rewriter, bool held, uint32_t word)
+static void hold_temporary(rewrite_state_t *rewriter, bool held, uint32_t word)
 {
     const char *end = line_end(source_line(rewriter->source, word));
     if (held && !rewriter->holds_temporary) {
@@ -103,7 +103,7 @@ static void hold_temporary(rewriter_t *rewriter, bool held, uint32_t word)
 }
 
 /* GNU as warns of any use of $1 while its own macros may need that. */
-static void mind_temporary(rewriter_t *rewriter, uint32_t place, uint32_t count)
+static void mind_temporary(rewrite_state_t *rewriter, uint32_t place, uint32_t count)
 {
     uint32_t word = rewriter->result->origins[place];
     bool held = rewriter->holds_temporary && !(marks_of(rewriter, word + 1) & CODE_GLUED);
@@ -117,7 +117,7 @@ static void mind_temporary(rewriter_t *rewriter, uint32_t place, uint32_t count)
 }
 
 /* The words of the line that starts at `place`, if it can stay whole; else those of a statement. */
-static uint32_t words_together(const rewriter_t *rewriter, uint32_t place)
+static uint32_t words_together(const rewrite_state_t *rewriter, uint32_t place)
 {
     const uint32_t *origins = rewriter->result->origins;
     uint32_t word = origins[place], count = 1;
@@ -131,7 +131,7 @@ static uint32_t words_together(const rewriter_t *rewriter, uint32_t place)
     return whole ? count : 1;
 }
 
-static void print_comments_above(const rewriter_t *rewriter, uint32_t word)
+static void print_comments_above(const rewrite_state_t *rewriter, uint32_t word)
 {
     const source_word_t *own = &rewriter->source->words[word];
     for (uint32_t line = word > rewriter->first ? own[-1].line + 1 : own->line; line < own->line;
@@ -143,7 +143,7 @@ static void print_comments_above(const rewriter_t *rewriter, uint32_t word)
 void rewrite_change(FILE *out, const source_t *source, const rcpsim_optimization_t *result,
                     const rcpsim_change_t *change)
 {
-    rewriter_t rewriter = {
+    rewrite_state_t rewriter = {
         out, source, result, change->first_word, change->first_word + change->word_count, false};
     const char *top = source_line(source, rewriter.first);
     uint32_t labels_end = source->words[rewriter.first].labels_end;

@@ -8,7 +8,7 @@ enum {
     COMMON_STEPS_MAX = 10, /* the rest are weighed only at the end of a round */
     TRIES_A_WORD = 600,    /* in a round */
     BARREN_ROUNDS_MAX = 10,
-    RENAME_DISTANCE = 6,
+    RENAMES_A_CYCLE = 24, /* so many weigh as much as a cycle a run, to keep needless ones out */
 };
 
 typedef struct {
@@ -72,6 +72,21 @@ static uint64_t cost_of(search_t *search, const region_plan_t *plan, size_t step
 {
     show(search, plan);
     return timer_cycles(search->task->timer, search->task->steps, steps);
+}
+
+static uint32_t renamed_fields(const region_t *region, const region_plan_t *plan)
+{
+    uint32_t count = 0;
+    for (uint32_t web = LIVE_REGISTERS; web < region->web_count; web++) {
+        count += plan->registers[web] != region->homes[web] ? region->web_sizes[web] : 0;
+    }
+    return count;
+}
+
+static double energy_of(search_t *search, const region_plan_t *plan)
+{
+    return (double)cost_of(search, plan, search->common_steps) / (double)search->task->runs +
+           renamed_fields(search->region, plan) / (double)RENAMES_A_CYCLE;
 }
 
 static bool must_follow(const region_t *region, uint32_t later, uint32_t earlier)
@@ -142,7 +157,14 @@ static void rename_web(search_t *search, uint32_t place)
     for (uint32_t skip = below(search, __builtin_popcount(spare)); skip > 0; skip--) {
         spare &= spare - 1;
     }
-    search->trial.registers[web] = bank * LIVE_ROWS + __builtin_ctz(spare);
+    uint8_t *registers = search->trial.registers, from = registers[web];
+    uint8_t to = below(search, 4) ? bank * LIVE_ROWS + __builtin_ctz(spare) : region->homes[web];
+    /* Webs are in the old code's order, and the next few may have to make way. */
+    uint32_t more = below(search, 2) ? 0 : some(search),
+             end = MIN(region->web_count, web + 1 + more);
+    for (; web < end; web++) {
+        registers[web] = registers[web] == from ? to : registers[web] == to ? from : registers[web];
+    }
 }
 
 static void make_move(search_t *search, uint32_t place)
@@ -197,7 +219,7 @@ static bool propose(search_t *search, bool undoing)
 static region_plan_t anneal(search_t *search, uint64_t tries, double coldness)
 {
     enum { FINAL_COLDNESS = 12 };
-    uint64_t cost = cost_of(search, &search->plan, search->common_steps), least = cost;
+    double cost = energy_of(search, &search->plan), least = cost;
     region_plan_t best = search->plan;
     double cooling = (FINAL_COLDNESS - coldness) / (double)tries;
     for (; tries > 0; tries--) {
@@ -205,9 +227,9 @@ static region_plan_t anneal(search_t *search, uint64_t tries, double coldness)
         if (!propose(search, false)) {
             continue;
         }
-        uint64_t trial = cost_of(search, &search->trial, search->common_steps);
+        double trial = energy_of(search, &search->trial);
         double luck = __builtin_clz(below(search, UINT32_MAX) | 1) + below(search, 256) / 256.0;
-        if ((double)trial <= (double)cost + luck * (double)search->task->runs / coldness) {
+        if (trial <= cost + luck / coldness) {
             search->plan = search->trial;
             cost = trial;
         }
@@ -222,16 +244,14 @@ static region_plan_t anneal(search_t *search, uint64_t tries, double coldness)
 /* How much of the old code a reader would find changed. */
 static uint32_t distance(const region_t *region, const region_plan_t *plan)
 {
-    enum { BREAK_DISTANCE = 3 };
-    uint32_t sum = 0;
+    enum { BREAK_DISTANCE = 3, RENAME_DISTANCE = 5 };
+    uint32_t sum = RENAME_DISTANCE * renamed_fields(region, plan);
     for (uint32_t place = 0; place < region->count; place++) {
         uint32_t item = plan->order[place];
         sum += MAX(item, place) - MIN(item, place);
         sum += place > 0 && plan->order[place - 1] + 1u != item ? BREAK_DISTANCE : 0;
     }
-    for (uint32_t web = LIVE_REGISTERS; web < region->web_count; web++) {
-        sum += plan->registers[web] != region->homes[web] ? RENAME_DISTANCE : 0;
-    }
+
     return sum;
 }
 
@@ -261,9 +281,12 @@ region_plan_t search_region(const search_task_t *task)
     search.common_steps = MIN(task->step_count, COMMON_STEPS_MAX);
     region_plan_t best = region_old_plan(task->region);
     uint64_t old_cost = cost_of(&search, &best, task->step_count), least = old_cost;
+    /* Less effort shortens the rounds, and more adds to them. */
     uint64_t tries = MIN(task->tries, (uint64_t)TRIES_A_WORD * task->region->count);
-    for (uint32_t round = 0, barren = 0;
-         tries && (round + 1) * tries <= task->tries && barren < BARREN_ROUNDS_MAX; round++) {
+    uint64_t rounds = task->tries / tries * MAX(task->effort_percent, 100) / 100;
+    uint64_t patience = BARREN_ROUNDS_MAX * MAX(task->effort_percent, 100) / 100;
+    tries = 1 + tries * MIN(task->effort_percent, 100) / 100;
+    for (uint32_t round = 0, barren = 0; round < rounds && barren < patience; round++) {
         search.plan = best;
         region_plan_t found = anneal(&search, tries, COLDNESS[round % COUNT_OF(COLDNESS)]);
         uint64_t cost = cost_of(&search, &found, task->step_count);

@@ -10,7 +10,8 @@ typedef struct {
     const paths_step_t *steps; /* those that the region can affect, the most taken first */
     size_t step_count;
     uint64_t runs;  /* of the region */
-    uint64_t tries; /* at most */
+    uint64_t tries; /* at most, at the usual effort */
+    uint32_t effort_percent;
 } search_task_t;
 
 /* The best plan found, with as few differences from the old code as keep its gain. The timer is
