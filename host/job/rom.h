@@ -83,6 +83,8 @@ typedef struct {
     const char *name;
 } tabled_ucode_t;
 
+#define TABLED_ENGINE "rsp_queue"
+
 /* Finds the one after `tabled`, or the first if that is all zero. */
 bool tabled_ucode_next(const uint8_t *rdram, tabled_ucode_t *tabled);
 

@@ -146,7 +146,7 @@ static rcpsim_result_t attach_libdragon_tables(opener_t *opener)
     size_t count = 0;
     for (tabled_ucode_t tabled = {0}; count < TABLED_MAX && tabled_ucode_next(rdram, &tabled);) {
         found[count] = tabled;
-        engine = strcmp(tabled.name, "rsp_queue") == 0 ? &found[count] : engine;
+        engine = strcmp(tabled.name, TABLED_ENGINE) == 0 ? &found[count] : engine;
         count++;
     }
     for (size_t i = 0; i < count; i++) {

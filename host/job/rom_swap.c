@@ -24,6 +24,7 @@ typedef struct {
     char names[256];
     uint32_t best_score;
     rom_swap_t best;
+    bool has_other_engine; /* than the overlay that it would replace */
     bool has_fifo;
     uint32_t free_start, free_size;
 } rom_trial_t;
@@ -116,13 +117,21 @@ static void search_memory(rom_trial_t *trial, const uint8_t *rdram)
         }
         trial->best.is_loaded |= load.text == trial->best.old_text;
     }
+    tabled_ucode_t engine = {0};
     for (tabled_ucode_t tabled = {0}; tabled_ucode_next(rdram, &tabled);) {
         uint32_t score = is_named(trial->ucode, tabled.name)
                              ? SAME_NAME
                              : likeness(trial->ucode, rdram, tabled.text);
         consider(trial, tabled.name, score >= OVERLAY_LIKENESS ? score : 0,
                  (rom_swap_t){.old_text = tabled.text, .table = tabled.address});
+        engine = strcmp(tabled.name, TABLED_ENGINE) == 0 ? tabled : engine;
     }
+    const uint8_t *shared = rdram + engine.text;
+    trial->has_other_engine = trial->best.table &&
+                              trial->best.old_text <= RCPSIM_RDRAM_SIZE - engine.size &&
+                              memcmp(rdram + trial->best.old_text, shared, engine.size) == 0 &&
+                              (trial->ucode->text_size < engine.size ||
+                               memcmp(trial->ucode->text, shared, engine.size) != 0);
 }
 
 uint32_t rcpsim_console_unused_memory(rcpsim_console_t *console, uint32_t limit, uint32_t *start)
@@ -184,6 +193,12 @@ rcpsim_result_t rom_replace_ucode(opener_t *opener)
                             "of any microcode that %s has in the chosen frames (%s)",
                             name, rcpsim_family_name(ucode->info.family), job->name,
                             *trial.names ? trial.names : "none");
+    }
+    if (trial.has_other_engine) {
+        return BAD_ARGUMENT(opener->error,
+                            "--ucode %s: it starts with another queue engine than %s has: build it "
+                            "with the same libdragon",
+                            name, job->name);
     }
     uint32_t size = round_up(ucode_layout(ucode, 0).end, MEMORY_PAGE_BYTES);
     if (size > trial.free_size) {

@@ -159,3 +159,13 @@ Test(frames, a_late_one_is_reached_from_where_an_earlier_run_got_to)
         test_shell("%s --frames 200:200 --buttons buttons >out; ls kept*/here | wc -l", cached).out,
         "2\n");
 }
+
+Test(frames, gdb_waits_for_as_long_as_the_input_takes_to_open)
+{
+    test_run_t run =
+        test_shell("mkfifo late && { (sleep 3.5; echo 1 A >late) & } && gdb-multiarch -batch -nx "
+                   "-ex 'target remote | rcpsim debug --pipe %s --frames 5:5 --buttons late' -ex "
+                   "stepi -ex continue",
+                   ROM("pictures"));
+    ASSERT_CONTAINS(run.out, "exited normally");
+}

@@ -27,10 +27,12 @@ Test(swap, the_fifo_can_be_another)
 
 Test(swap, a_microcode_in_libdragons_tables_is_found_by_name)
 {
-    static const uint32_t LEAVES_7[] = {0x24080003, 0x25080002, 0x25080002, 0, 0xAC080000, 0xD};
-    test_write_words("rsp_mark.code", LEAVES_7, 6);
-    test_write_words("rsp_other.code", LEAVES_7, 6);
+    static const uint32_t LEAVES_7[] = {0, 0, 0, 0x24080003, 0x25080004, 0xAC080000, 0xD};
+    test_write_words("rsp_mark.code", LEAVES_7, 7);
+    test_write_words("rsp_other.code", LEAVES_7, 7);
+    test_write_words("rsp_mark.bin", LEAVES_7 + 1, 6);
     cr_expect_str_eq(rom_log_of(ROM("tabled")), "left 1\n");
     cr_expect_str_eq(rom_log_of(ROM("tabled") " --ucode rsp_mark.code"), "left 7\n");
-    rom_assert_refused(ROM("tabled") " --ucode rsp_other.code", "(rsp_mark)");
+    rom_assert_refused(ROM("tabled") " --ucode rsp_other.code", "rsp_mark");
+    rom_assert_refused(ROM("tabled") " --ucode rsp_mark.bin", "another queue engine");
 }

@@ -9,6 +9,8 @@
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,6 +104,39 @@ static rcpsim_result_t serve(const debug_options_t *options, gdb_session_t *sess
     return RCPSIM_OK;
 }
 
+/* GDB gives up on a silent pipe within seconds, but passes over bytes between packets. */
+static void *keep_gdb_waiting(void *opened)
+{
+    for (struct timespec due; clock_gettime(CLOCK_MONOTONIC, &due) == 0;) {
+        due.tv_sec++;
+        if (sem_clockwait(opened, CLOCK_MONOTONIC, &due) == 0 ||
+            write(STDOUT_FILENO, "\n", 1) != 1) {
+            break;
+        }
+    }
+    return NULL;
+}
+
+/* Reaching a ROM's frame can take long. */
+static rcpsim_result_t open_session(const debug_options_t *options, rcpsim_job_t **job,
+                                    gdb_session_t *session, rcpsim_error_t *error)
+{
+    sem_t opened;
+    sem_init(&opened, 0, 0);
+    pthread_t thread;
+    bool waits = options->pipe && pthread_create(&thread, NULL, keep_gdb_waiting, &opened) == 0;
+    rcpsim_result_t result = cli_input_open(&options->input, job, error);
+    if (result == RCPSIM_OK) {
+        result = session_open(session, *job, &options->disturbance, error);
+    }
+    sem_post(&opened);
+    if (waits) {
+        pthread_join(thread, NULL);
+    }
+    sem_destroy(&opened);
+    return result;
+}
+
 static int debug_main(int argc, char **argv)
 {
     const struct argp_child children[] = {
@@ -118,8 +153,7 @@ static int debug_main(int argc, char **argv)
     rcpsim_error_t error;
     rcpsim_job_t *job = NULL;
     gdb_session_t session = {0};
-    bool served = cli_input_open(&options.input, &job, &error) == RCPSIM_OK &&
-                  session_open(&session, job, &options.disturbance, &error) == RCPSIM_OK &&
+    bool served = open_session(&options, &job, &session, &error) == RCPSIM_OK &&
                   serve(&options, &session, &error) == RCPSIM_OK &&
                   cli_input_write_outputs(&options.input, job, session.timeline.now->console,
                                           &error) == RCPSIM_OK;
