@@ -17,7 +17,7 @@ typedef struct {
     u16 palettes[ART_PALETTES * ART_PALETTE_COLORS];
 
     /* Sized for the largest sample. */
-    Gfx list[2048];
+    Gfx list[3072];
     u64 pool[8192];
     size_t pool_used;
     rcpsim_texture_t textures[16];

@@ -46,7 +46,7 @@ void sample_tiles_fast(stage_t *stage)
  * The two overlap only as far as the FIFO holds the map. */
 void sample_crowd(stage_t *stage)
 {
-    enum { BALLOONS = 1400, WORLD_SCALE = 6 };
+    enum { BALLOONS = 2100, WORLD_SCALE = 6 };
     stage_sprite_mode(stage, G_TF_POINT, G_TT_NONE);
     draw_map(stage);
     stage_load_balloons(stage);

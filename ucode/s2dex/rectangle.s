@@ -20,23 +20,23 @@ routine obj_rectangle_r
                                                         li      t0, %lo(PLACEMENT)
         vrcph   inverse_int.e2, zeros.e0
                                                         li      turned, 0
-        vmudm   scale_int, place, base.h2
-        vmadn   scale_frac, zeros, zeros
         vrcp    inverse_frac.e6, base.e6
         vrcph   inverse_int.e6, zeros.e0
+        vmudm   scale_int, place, base.h2
+        vmadn   scale_frac, zeros, zeros
         vmudm   factor_int, place, BIT11
         vmadn   factor_frac, zeros, zeros
-        vmudl   discard, scale_frac, BIT6
-        vmadn   scale_int, scale_int, BIT6
         vaddc   inverse_frac, inverse_frac, inverse_int
                                                         lsv     place.e0, 0, t0
         vadd    inverse_int, inverse_int, zeros
+        vmudl   discard, scale_frac, BIT6
+        vmadn   scale_int, scale_int, BIT6
                                                         lsv     place.e4, 8, t0
-        vmov    place.e1, scale_int.e1
-        vmov    place.e5, scale_int.e5
         vmudl   discard, inverse_frac, factor_frac.h0
         vmadm   discard, inverse_int, factor_frac.h0
         vmadn   offset_frac, inverse_frac, factor_int.h0
+        vmov    place.e1, scale_int.e1          # these touch only the accumulator's low slice
+        vmov    place.e5, scale_int.e5
                                                         j       measure_object
         vmadh   offset_int, inverse_int, factor_int.h0
 endroutine
@@ -169,8 +169,8 @@ routine send_rectangle
                                                         xori    tile, tile, OTHER_TILE
 write_rectangle:
                                                         sw      left, 4(out)
-        vsub    first_t, coordinate, subpixel
                                                         sb      tile, 4(out)
+        vsub    first_t, coordinate, subpixel
         ssv     coordinate.e2, 8, out
         bnez    copying, adjust_for_copy
         slv     step.e3, 12, out

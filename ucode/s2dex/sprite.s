@@ -72,26 +72,26 @@ routine find_corners
         vmudh   discard, even, near.e6
         vmadh   ys, odd, far.e6
         vand    origin, origin, GRID
-        vne     discard, flipped, zeros
-        vmrg    sweep, sweep, texels
         vmudm   discard, xs, matrix.h1
-                                                        lqv     from_top, FROM_TOP
         vmadh   discard, xs, matrix.h0
         vmadm   discard, ys, matrix.h3
         vmadh   discard, ys, matrix.h2
         vmadh   corners, ones, origin.h0
+        vne     discard, flipped, zeros
+        vmrg    sweep, sweep, texels
 
         vadd    bounds, bounds, scissor
-        vabs    sweep, downward, sweep
         vlt     discard, corners, corners.e5    # lane 6: is corner 2 above corner 1?
                                                         cfc2    order, VCC
+                                                        lqv     from_top, FROM_TOP
+        vabs    sweep, downward, sweep
+                                                        andi    order, order, 1 << 6
         vge     discard, corners, bounds.h0
                                                         cfc2    t0, VCC
         vlt     discard, corners, bounds.h1
         vmudh   discard, even, sweep.e2
-        vmadh   sweep, odd, sweep.e6
-                                                        andi    order, order, 1 << 6
                                                         cfc2    t1, VCC
+        vmadh   sweep, odd, sweep.e6
 endroutine
 
 # Leaves if all four corners lie beyond one side. Else sends the tile.
@@ -113,8 +113,8 @@ routine find_edges
                                                         lqv     to_1, TO_1, order
         vmudh   discard, from_top, corners.e4
                                                         lqv     to_2, TO_2, order
-        vmadh   discard, from_1, corners.e5
                                                         sll     t0, t0, 8
+        vmadh   discard, from_1, corners.e5
         vmadh   from_y, from_2, corners.e6
                                                         or      t0, t0, t1
         vmudh   discard, to_1, corners.e5

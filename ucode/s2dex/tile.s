@@ -8,21 +8,21 @@ routine send_tile
         vector last_low, 19
         scalar palette, 10
         scalar plain, 11
+                                                        lbu     palette, SPRITE_PALETTE(object)
         vmudl   discard, key, BIT13
                                                         lhu     t0, SPRITE_STRIDE(object)
         vmadn   last_low, ones, WHOLE_PIXELS    # the last texel, not the size
                                                         lhu     t1, SPRITE_TMEM(object)
         vor     tile_key, key, zeros
-                                                        lbu     palette, SPRITE_PALETTE(object)
                                                         lbu     plain, %lo(PLAIN_SIZES)(zero)
                                                         or      t0, t0, tile_word
-        vmudm   discard, last_low, BIT12
                                                         sll     t0, t0, 9
+        sll     palette, palette, 12
+        vmudm   discard, last_low, BIT12
         vmadm   last_high, ones, last_low.e5
                                                         or      t0, t0, t1
         vmadn   last_low, zeros, zeros
                                                         sw      t0, 0(out)
-        sll     palette, palette, 12
         ori     palette, palette, CLAMP_BOTH >> 8
         sll     palette, palette, 8
         sw      palette, 4(out)
