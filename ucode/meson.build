@@ -23,12 +23,12 @@ rsp_ld_bare = rsp_linker + ['--defsym=text_start=0', '-T', rsp_script]
 ucode_sources = files(
   'boot.s',
   'include/rsp.inc',
-  's2dex/arithmetic.s',
   's2dex/assertions.inc',
   's2dex/background.s',
   's2dex/checks.s',
   's2dex/constants.inc',
   's2dex/dispatch.inc',
+  's2dex/divide.s',
   's2dex/fifo.s',
   's2dex/list.s',
   's2dex/loads.s',

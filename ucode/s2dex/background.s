@@ -89,7 +89,8 @@ endroutine
 routine bg_rect_1cyc
         vector span, 18                 # texels across the whole frame, in lane 3
         vector cut, 19
-        scalar unscale, 6               # for Y
+        vector a_int, 20                # factors, and then their products
+        vector a_frac, 21
         scalar wide, 2                  # 1 for 32-bit texels, else 0
         fetch_ahead
                                                         lsv     scale.e1, BG_SCALE_W, object
@@ -159,15 +160,13 @@ routine bg_rect_1cyc
                                                         subu    rows, rows, extra_rows
                                                         assert  BAD_TMEM_RANGE, rows, gtz
                                                         blez    rows, no_background
-                                                        ssv     unscale_int.e5, PLAN_UNSCALE, zero
+                                                        ssv     scale.e1, PLAN_DS, zero
                                                         jal     plan_loads
-                                                        ssv     unscale_frac.e5, PLAN_UNSCALE + 2, zero
-        ssv     scale.e1, PLAN_DS, zero
+                                                        ssv     scale.e5, PLAN_DT, zero
         beqz    wide, 2f
-        ssv     scale.e5, PLAN_DT, zero
+        lw      t0, PLAN_IMAGE(zero)
 
         # 32-bit texels are loaded as what they are, two to a word.
-        lw      t0, PLAN_IMAGE(zero)
         lw      t1, PLAN_TILE_WORD(zero)
         lui     t2, RDP_32_BITS ^ RDP_16_BITS
         sll     t3, row_words, 1
@@ -179,34 +178,56 @@ routine bg_rect_1cyc
         li      t0, 15
         sh      t0, PLAN_WORD_SHIFT(zero)
 
-        # Strips are counted from imageYorig. Find the one that the frame's top lies in.
-2:      lw      unscale, PLAN_UNSCALE(zero)
+        # Strips are counted from imageYorig. Lane 0 turns a strip's rows into lines, and lane 1
+        # the rows from there to the frame's top.
+2:      lw      t2, BG_ORIGIN(object)
         sll     t0, rows, 10
-        jal     multiply
-        move    t1, unscale
-        lw      t2, BG_ORIGIN(object)
-        move    step, t1
-        move    t1, unscale
+        srl     t1, rows, 6
+        mtc2    t0, a_frac.e0
+        mtc2    t1, a_int.e0
         subu    t0, rise, t2
-        sra     t2, t2, 5
-        jal     multiply
-        addu    row, row, t2
-        sra     t0, t1, 5
-        sll     t0, t0, 10
+        srl     t1, t0, 16
+        mtc2    t0, a_frac.e1
+        mtc2    t1, a_int.e1
+        vmudm   line_int, scale, BIT11
+                                                        sra     t2, t2, 5
+        vmadn   line_frac, zeros, zeros
+                                                        addu    row, row, t2
+        vmudl   discard, a_frac, unscale_frac.e5
+                                                        sll     position, top, 10
+        vmadm   discard, a_int, unscale_frac.e5
+        vmadn   discard, a_frac, unscale_int.e5
+        vmadh   discard, a_int, unscale_int.e5
+        vsar    a_int, ACC_MID
+        vsar    a_frac, ACC_LOW
+        ssv     a_int.e0, PRODUCTS, zero
+        ssv     a_frac.e0, PRODUCTS + 2, zero
+        ssv     a_int.e1, PRODUCTS + 4, zero
+        ssv     a_frac.e1, PRODUCTS + 6, zero
+        lw      step, PRODUCTS(zero)
+        lw      t0, PRODUCTS + 4(zero)
+        mtc2    rows, a_int.e1
         blez    step, commit_background
-        move    t1, step
+        sra     t0, t0, 5
+        sll     t0, t0, 10
+
+        # The strip that the top lies in, and how far down it. Its row is near the image's, however
+        # far off imageYorig is, so 16 bits will do.
         jal     divide
-        sll     position, top, 10
+        move    t1, step
         subu    position, position, t0
-        addiu   hidden, t0, 1023
-        move    t0, t2
-        jal     multiply
-        move    t1, rows
+        addiu   t0, t0, 1023
+        srl     t0, t0, 10
+        mtc2    t2, a_frac.e1
+        mtc2    t0, a_frac.e5
+        vmudn   a_int, a_frac, a_int
+        vmudl   discard, a_frac, line_frac
+        vmadn   a_frac, a_frac, line_int
+                                                        mfc2    t0, a_int.e1
+        mfc2    hidden, a_frac.e5
         addu    row, row, t0
-        lhu     t1, BG_SCALE_H(object)
-        jal     multiply
-        srl     t0, hidden, 10
-        move    hidden, t0
+        sll     row, row, 16
+        sra     row, row, 16
         j       start_tile_strips
         li      kind, SCALED
 endroutine

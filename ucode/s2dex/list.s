@@ -27,11 +27,10 @@ routine next_command
         .endif
         lbu     opcode, LIST_END(list)
         lw      w0, LIST_END(list)
-        lw      w1, LIST_END + 4(list)
         .ifdef DEBUG
         jal     check_command
-        nop
         .endif
+        lw      w1, LIST_END + 4(list)
         lbu     prefetched, %lo(FETCHES)(opcode)
         sll     handler, opcode, 1
         lhu     handler, %lo(HANDLERS)(handler)
@@ -115,13 +114,14 @@ routine enter_list
         mtc0    t0, SP_RD_LEN
         addiu   list_base, list_base, LIST_SIZE
         li      list, -LIST_SIZE
-1:      mfc0    t0, SP_STATUS
-        andi    t0, t0, SP_STATUS_DMA_BUSY | SP_SIGNAL0
-        beqz    t0, next_command
-        andi    t0, t0, SP_STATUS_DMA_BUSY
-        bnez    t0, 1b
+        mfc0    t0, SP_STATUS
+        andi    t0, t0, SP_SIGNAL0
+        bnez    t0, use_task_overlay
         li      ra, %lo(yield)
-        j       use_task_overlay
+1:      mfc0    t0, SP_DMA_BUSY
+        bnez    t0, 1b
+        nop
+        j       next_command
         nop
 endroutine
 

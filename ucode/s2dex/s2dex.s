@@ -51,7 +51,7 @@ background_overlay:
         .include "strips.inc"
         .include "background.s"
         .include "strips.s"
-        .include "arithmetic.s"
+        .include "divide.s"
 
         .ifdef DEBUG
         .include "checks.s"

@@ -2,7 +2,7 @@
 # a row is one of the image.
 
         scalar kind, 6                  # one of the three below
-        scalar hidden, 7                # rows from `row` to `top`, with 10 fraction bits
+        scalar hidden, 7                # rows from `row` to `top`, with 5 fraction bits
         scalar position, 12             # the line where this strip would start, with 10 fraction bits
         scalar step, 13                 # from one strip's position to the next
         scalar top, 14                  # the first line still to draw
@@ -12,6 +12,9 @@
         scalar rectangle_w0, 24         # a texture rectangle's first words, but for Y
         scalar rectangle_w1, 25
         scalar row_end, 29              # a strip whose rows end here or before is clear of the seam
+
+        vector line_int, 16             # a scaled one's texture units to a line, in lane 5
+        vector line_frac, 17
 
         .set SCALED, 0
         .set COPIED_BY_TILE, 1
@@ -33,5 +36,4 @@
         .set PLAN_DS, SCRATCH + 52
         .set PLAN_DT, SCRATCH + 54
         .set PLAN_IMAGE, SCRATCH + 56           # the first word of SetTextureImage
-        .set PLAN_UNSCALE, SCRATCH + 60         # 2^26 / scaleH
-        .set PRODUCT, SCRATCH + 64              # 8 bytes for multiply
+        .set PRODUCTS, SCRATCH + 64             # 8 bytes, on their way to the scalar unit

@@ -53,12 +53,12 @@ routine start_strips
         mtc2    rows, advance.e0
         mtc2    row, counts.e0
         lui     load_sync, RDP_SYNC_LOAD
-        beqz    kind, first_strip
+        beqz    kind, scaled_strip
         sh      t0, %lo(LOAD_ERA)(zero)
 endroutine
 
 # Strips that show all their rows and are one load each, for as long as they come.
-# In: counts, with `row`.
+# In: counts, with `row`. `step` is at least a line.
 routine whole_strips
 1:                                                      addu    position, position, step
         vmudm   discard, ones, bases.q1
@@ -69,11 +69,9 @@ routine whole_strips
                                                         beqz    t0, last_strip
                                                         addu    t3, row, rows
         vmadn   sums_frac, zeros, zeros
-                                                        slt     t1, top, bottom
+                                                        slt     t0, row_end, t3
         vadd    counts, counts, advance
-                                                        slt     t2, row_end, t3
-        slt     t0, t2, t1
-        beqz    t0, partial_strip
+                                                        bnez    t0, short_strip
         sll     t0, bottom, 2
         sll     t1, top, 2
         slv     texture.e4, 0, out
@@ -96,26 +94,36 @@ routine whole_strips
         li      ra, %lo(1b)
 endroutine
 
-# A copied background's needs no counting: it has a row for each line.
-# In: sums_int, and the rest of the address in the accumulator.
 routine last_strip
         vmadn   sums_frac, zeros, zeros
-                                                        subu    count, last_line, top
-        addu    last_row, row, count
-        slt     t0, row_end, last_row
+                                                        move    bottom, last_line
+endroutine
+
+# A copied background has a row for each line, and its strips do not show. So they stop short of the
+# seam, and a row on it goes alone.
+# In: sums_*.
+routine short_strip
         beqz    kind, partial_strip
-        move    bottom, last_line
-        beqz    t0, load_strip
+        subu    count, bottom, top
+        subu    t0, row_end, row
+        slt     t1, t0, count
+        beqz    t1, load_strip
         subu    t2, rows, count
+        bgtz    t0, 1f
+        move    count, t0
+        li      count, 1
+1:      addu    bottom, top, count
+        addu    last_row, row, count
+        subu    t2, rows, count
+        sll     position, bottom, 10
+        bgtz    t0, load_strip
+        subu    row, row, t2
         b       seam_strip
         nop
 endroutine
 
-# A scaled background's may start below its first row.
-routine first_strip
-        andi    t0, hidden, 0x3E0
-        srl     t0, t0, 5
-        mtc2    t0, texture.e1
+# A scaled background's first strip may start below its first row, and any may have no lines.
+routine scaled_strip
         addu    position, position, step
         sra     bottom, position, 10
         slt     t0, bottom, last_line
@@ -124,31 +132,35 @@ routine first_strip
         move    bottom, last_line
 endroutine
 
-# Counts the rows that the strip shows.
+# Counts the rows that a scaled strip shows.
 routine partial_strip
+        vector lines, 15
         subu    t0, bottom, top
-        srl     first_row, hidden, 10
-        blez    t0, empty_strip
-        addu    first_row, first_row, row
-        lhu     t1, PLAN_DT(zero)
-        mtc2    first_row, counts.e0
-        jal     multiply
+        blez    t0, next_strip
         addiu   t0, t0, -1
-        andi    count, hidden, 0x3E0
+        srl     first_row, hidden, 5
+        mtc2    t0, lines.e5
+        andi    count, hidden, 31
+        addu    first_row, first_row, row
+        mtc2    count, texture.e1
+        vmudl   discard, lines, line_frac
+                                                        mtc2    first_row, counts.e0
+        vmadn   lines, lines, line_int
+        vmudm   discard, ones, bases.q1
+        vmadh   discard, ones, bases.q0
+        vmadm   sums_int, counts, terms.q1
+        vmadn   sums_frac, zeros, zeros
+                                                        mfc2    t0, lines.e5
         addu    count, count, t0
-        srl     count, count, 10
-        slt     t0, count, rows
+        srl     count, count, 5
+        sltu    t0, count, rows
         bnez    t0, 1f
         addiu   count, count, 1
         move    count, rows
-1:      vmudm   discard, ones, bases.q1
-                                                        addu    last_row, first_row, count
-        vmadh   discard, ones, bases.q0
-                                                        subu    t0, row_end, last_row
-        vmadm   sums_int, counts, terms.q1
-                                                        or      t0, t0, first_row
-        vmadn   sums_frac, zeros, zeros
-                                                        bltz    t0, seam_strip
+1:      addu    last_row, first_row, count
+        subu    t0, row_end, last_row
+        or      t0, t0, first_row
+        bltz    t0, seam_strip
         subu    t2, rows, count
 endroutine
 
@@ -193,21 +205,24 @@ commit_background:
         sdv     commands.e4, 0, out
         addiu   out, out, 8
 2:      slt     t0, out, out_limit
-        bnez    t0, empty_strip
+        bnez    t0, next_strip
         move    top, bottom
         jal     flush_output
         nop
 endroutine
 
-routine empty_strip
+routine next_strip
         lhu     t1, PLAN_IMAGE_ROWS(zero)
         li      hidden, 0
         mtc2    zero, texture.e1
         jal     divide
         addu    t0, row, rows
         mtc2    t0, counts.e0
-        j       whole_strips
+        slti    t1, step, 1024
+        beqz    t1, whole_strips
         move    row, t0
+        b       scaled_strip
+        nop
 endroutine
 
 # In: count and last_row, without the filter's row. Out: count, below 0.

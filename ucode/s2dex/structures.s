@@ -101,9 +101,11 @@ routine await_structure
         jr      ra
         nop
 
-2:      bnez    t0, 3f
+2:      beqz    t0, 3f
         nop
-        bnez    t1, use_object_overlay
+        j       use_task_overlay
+        li      ra, %lo(yield_command)
+3:      bnez    t1, use_object_overlay
         nop
         .ifdef DEBUG
         j       use_task_overlay                # where the checks of backgrounds are
@@ -111,8 +113,6 @@ routine await_structure
         j       use_background_overlay
         .endif
         nop
-3:      j       use_task_overlay
-        li      ra, %lo(yield_command)
 endroutine
 
 # ObjMatrix, or if w0's low byte is not 0, ObjSubMatrix.
