@@ -192,19 +192,19 @@ routine bg_rect_1cyc
         vmudm   line_int, scale, BIT11
                                                         sra     t2, t2, 5
         vmadn   line_frac, zeros, zeros
-                                                        addu    row, row, t2
         vmudl   discard, a_frac, unscale_frac.e5
                                                         sll     position, top, 10
         vmadm   discard, a_int, unscale_frac.e5
         vmadn   discard, a_frac, unscale_int.e5
+        vsar    a_frac, ACC_LOW
         vmadh   discard, a_int, unscale_int.e5
         vsar    a_int, ACC_MID
-        vsar    a_frac, ACC_LOW
-        ssv     a_int.e0, PRODUCTS, zero
-        ssv     a_frac.e0, PRODUCTS + 2, zero
-        ssv     a_int.e1, PRODUCTS + 4, zero
+                                                        addu    row, row, t2
         ssv     a_frac.e1, PRODUCTS + 6, zero
+        ssv     a_frac.e0, PRODUCTS + 2, zero
+        ssv     a_int.e0, PRODUCTS, zero
         lw      step, PRODUCTS(zero)
+        ssv     a_int.e1, PRODUCTS + 4, zero
         lw      t0, PRODUCTS + 4(zero)
         mtc2    rows, a_int.e1
         blez    step, commit_background
@@ -224,12 +224,12 @@ routine bg_rect_1cyc
         vmudl   discard, a_frac, line_frac
         vmadn   a_frac, a_frac, line_int
                                                         mfc2    t0, a_int.e1
-        mfc2    hidden, a_frac.e5
+        li      kind, SCALED
         addu    row, row, t0
         sll     row, row, 16
         sra     row, row, 16
         j       start_tile_strips
-        li      kind, SCALED
+        mfc2    hidden, a_frac.e5
 endroutine
 
 no_background:
@@ -248,13 +248,13 @@ routine clip_frame
         scalar width, 9
         scalar address, 13
         scalar flipped, 4
+                                                        lw      address, BG_IMAGE(object)
         vge     low, start, bounds.h0
                                                         lbu     size, BG_SIZE(object)
-        vmudm   texel_int, scale, BIT9
-                                                        lw      address, BG_IMAGE(object)
-        vmadn   texel_frac, zeros, zeros
                                                         lhu     width, BG_IMAGE_W(object)
         vlt     high, end, bounds.h1
+        vmudm   texel_int, scale, BIT9
+        vmadn   texel_frac, zeros, zeros
                                                         lhu     row_end, BG_IMAGE_H(object)
         vsub    start, low, start
                                                         srl     t0, address, 22

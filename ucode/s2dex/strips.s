@@ -95,8 +95,8 @@ routine whole_strips
 endroutine
 
 routine last_strip
-        vmadn   sums_frac, zeros, zeros
                                                         move    bottom, last_line
+        vmadn   sums_frac, zeros, zeros
 endroutine
 
 # A copied background has a row for each line, and its strips do not show. So they stop short of the
@@ -138,8 +138,8 @@ routine partial_strip
         subu    t0, bottom, top
         blez    t0, next_strip
         addiu   t0, t0, -1
-        srl     first_row, hidden, 5
         mtc2    t0, lines.e5
+        srl     first_row, hidden, 5
         andi    count, hidden, 31
         addu    first_row, first_row, row
         mtc2    count, texture.e1
@@ -149,8 +149,8 @@ routine partial_strip
         vmudm   discard, ones, bases.q1
         vmadh   discard, ones, bases.q0
         vmadm   sums_int, counts, terms.q1
-        vmadn   sums_frac, zeros, zeros
                                                         mfc2    t0, lines.e5
+        vmadn   sums_frac, zeros, zeros
         addu    count, count, t0
         srl     count, count, 5
         sltu    t0, count, rows
@@ -167,8 +167,8 @@ endroutine
 # In: sums_*; t2, how many rows fewer than a whole strip's to load.
 routine load_strip
         vector spare, 15
-                                                        lw      t3, PLAN_LOAD + 4(zero)
                                                         mtc2    t2, spare.e1
+                                                        lw      t3, PLAN_LOAD + 4(zero)
                                                         addiu   out, out, 16
                                                         sll     t0, t2, 2
                                                         slv     texture.e4, -16, out
@@ -212,8 +212,8 @@ commit_background:
 endroutine
 
 routine next_strip
-        lhu     t1, PLAN_IMAGE_ROWS(zero)
         li      hidden, 0
+        lhu     t1, PLAN_IMAGE_ROWS(zero)
         mtc2    zero, texture.e1
         jal     divide
         addu    t0, row, rows
@@ -285,9 +285,9 @@ routine load_rows
                                                         mtc2    t0, counts.e2
         vmudm   discard, ones, bases.q1
                                                         lhu     t0, PLAN_WORD_SHIFT(zero)
-        vmadh   discard, ones, bases.q0
                                                         sll     t2, t2, 2
                                                         lui     t1, LOADING_TILE
+        vmadh   discard, ones, bases.q0
         vmadm   sums_int, counts, terms.q1
                                                         sw      t1, 20(out)
         vmadn   sums_frac, zeros, zeros
