@@ -31,18 +31,15 @@
 # ---- Structures. A sprite and a background start with 8 bytes for X, then the same for Y.
 
         .set SPRITE_SCALE_W, 2
-        .set SPRITE_IMAGE_W, 4
         .set SPRITE_SCALE_H, 10
-        .set SPRITE_IMAGE_H, 12
         .set SPRITE_STRIDE, 16
         .set SPRITE_TMEM, 18
         .set SPRITE_FORMAT, 20
         .set SPRITE_SIZE, 21
         .set SPRITE_PALETTE, 22
-        .set SPRITE_FLAGS, 23
 
-        .set LOAD_TYPE, 0
-        .set LOAD_SIZE_BITS, 2                  # its bytes: 0, 0xFC for a tile, SetTile's byte 1, the opcode
+        .set LOAD_TYPE, 0                       # its first half is 0xFC for a tile, else 0
+        .set LOAD_SIZE_BITS, 2                  # SetTile's byte 1; then comes the opcode
         .set LOAD_IMAGE, 4
         .set LOAD_TMEM, 8
         .set LOAD_WIDTH, 10                     # less one: words, 16-bit texels or palette entries

@@ -17,7 +17,6 @@
         vector factor_int, 18
         vector factor_frac, 19
 
-
         scalar turned, 16               # 1 for a sprite, 0 for a rectangle
         scalar new_tile, 17             # a bit for each lane of `key` that is unlike tile_key's
         scalar tile_word, 6             # SetTile's first word, but for the line and the address

@@ -93,12 +93,9 @@ routine rdp_scissor
 endroutine
 
 routine rdp_image
-        srl     t0, w1, 22
-        andi    t0, t0, 0x3C
-        lw      t0, %lo(SEGMENTS)(t0)
-        addu    w1, w1, t0
+        resolve w1, t0
         j       rdp_plain
-        and     w1, w1, address_mask
+        nop
 endroutine
 
 # The list's own loads take TMEM out of the hands of LOAD_RECORDS.

@@ -20,7 +20,6 @@ routine start_task
         vor     $v\number, zeros, zeros         # later, many are filled only in part
         .endr
 
-
         lw      w0, %lo(SCISSOR)(zero)
         lw      w1, %lo(SCISSOR + 4)(zero)
         spread_scissor
