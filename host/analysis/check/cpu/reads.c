@@ -8,8 +8,6 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-/* libdragon's queue fetches no further than this past the command that it is at. */
-#define QUEUE_LOOK_AHEAD 0x400u
 #define NEARBY 0x100u
 
 static chip_reads_t *reads_of(const check_context_t *context)
@@ -22,6 +20,21 @@ suspects_t *suspects_of(const check_context_t *any_context)
     return check_is_rom(any_context)
                ? &reads_of(check_context_of(any_context->checker, &check_cpu_group))->suspects
                : NULL;
+}
+
+static check_range_t memory_range(const rcpsim_dma_t *dma)
+{
+    return (check_range_t){dma->memory_address, dma->memory_address + dma->row_bytes};
+}
+
+/* These commands of libdragon's fetch nothing but more of the queue. */
+void reads_find_queue_buffer(check_context_t *context, const rcpsim_dma_t *dma)
+{
+    const rcpsim_list_command_t *command = check_current_command(context);
+    list_operation_t operation = command ? list_operation(command->family, command->words[0]) : 0;
+    if (operation >= LIST_QUEUE_WAIT && operation <= LIST_QUEUE_RETURN && !dma->to_rdram) {
+        reads_of(context)->queue_buffer = memory_range(dma);
+    }
 }
 
 void reads_follow_hand_over(check_context_t *context, const rcpsim_event_t *event)
@@ -181,7 +194,7 @@ void reads_by_rdp(check_context_t *context, const rcpsim_event_t *event)
     }
 }
 
-static uint64_t transfer_handed_over(const check_context_t *context, uint32_t address)
+static uint64_t transfer_handed_over(const check_context_t *context, const rcpsim_dma_t *dma)
 {
     const chip_reads_t *reads = reads_of(context);
     const rcpsim_list_command_t *command = check_current_command(context);
@@ -192,9 +205,7 @@ static uint64_t transfer_handed_over(const check_context_t *context, uint32_t ad
         return reads->task_cycle;
     }
     /* The queue itself is written while it runs. */
-    list_operation_t operation = list_operation(command->family, command->words[0]);
-    if ((operation && operation != LIST_QUEUE_DMA) ||
-        address - (command->address & ~7u) < QUEUE_LOOK_AHEAD) {
+    if (!reads->queue_buffer.end || check_ranges_overlap(reads->queue_buffer, memory_range(dma))) {
         return NEVER_HANDED_OVER;
     }
     return queued_at(reads, command->address, command->depth, command->callers);
@@ -236,7 +247,7 @@ void reads_by_dma(check_context_t *context, const rcpsim_event_t *burst)
     suspects_t *suspects = &reads_of(context)->suspects;
     const rcpsim_dma_t *dma = &burst->dma;
     check_range_t range = rdram_range(dma->rdram_address, dma->row_bytes);
-    uint64_t handed_over = transfer_handed_over(context, range.start);
+    uint64_t handed_over = transfer_handed_over(context, dma);
     if (suspects->count) {
         suspects_overwrite(suspects, dma->memory_address, dma->row_bytes);
     }

@@ -65,6 +65,13 @@ static void start(check_context_t *context)
     checks->suspects = suspects_of(context);
     context->filter = &checks->filter;
     ownership_start(checks);
+    /* Nothing says what a ROM's earlier frames have set, so all counts as set. */
+    if (check_is_rom(context) && rcpsim_console_cycle(context->console)) {
+        memset(checks->has_code, true, sizeof checks->has_code);
+        checks->task_seen = true;
+        marks_follow_all(checks);
+        return;
+    }
     shadow_unset_all(&checks->shadow);
     note_host_loads(checks);
 

@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     uint64_t bits;
     uint16_t origin[8];
+    uint32_t address;
 } unset_command_word_t;
 
 typedef struct {

@@ -59,6 +59,7 @@ void shadow_rdp_fetch(rsp_shadow_t *shadow, const rcpsim_event_t *event)
         const unset_page_t *page =
             event->fetch.from_dmem ? &shadow->dmem : page_at(shadow, address, false);
         unset_command_word_t *word = &shadow->fetched[shadow->fetched_count++ % SHADOW_FETCHED_MAX];
+        word->address = address;
         word->bits = page ? load_be64(&page->bits[offset]) : 0;
         if (word->bits) {
             memcpy(word->origin, &page->origin[offset], sizeof word->origin);
@@ -126,6 +127,10 @@ void shadow_rdp_command(rsp_checks_t *checks, const rcpsim_event_t *event)
     rsp_shadow_t *shadow = &checks->shadow;
     uint64_t first_word = event->command.words[0], first = shadow->run_count;
     rdp_opcode_t opcode = rdp_opcode(first_word);
+    /* The checks may have begun after the RDP fetched it. */
+    if (!first && (!shadow->fetched_count || shadow->fetched[0].address != event->command.address)) {
+        return;
+    }
     shadow->run_count += event->command.word_count;
     if (opcode == RDP_OP_SET_OTHER_MODES) {
         shadow->perspective = rdp_get(&first_word, RDP_PERSPECTIVE);
