@@ -3,7 +3,6 @@
 
 #include <rcpsim/rom.h>
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <sys/param.h>
 
@@ -54,6 +53,15 @@ static void locate(const check_context_t *context, const rcpsim_site_t *site, rc
 void check_report(check_context_t *context, const check_occurrence_t *occurrence,
                   const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
+    check_vreport(context, occurrence, format, arguments);
+    va_end(arguments);
+}
+
+void check_vreport(check_context_t *context, const check_occurrence_t *occurrence,
+                   const char *format, va_list arguments)
+{
     check_slot_t *slot = &context->slots[occurrence->check];
     if (slot->severity == RCPSIM_SEVERITY_OFF || context->checker->given_up) {
         return;
@@ -97,10 +105,7 @@ void check_report(check_context_t *context, const check_occurrence_t *occurrence
         if (occurrence->reproduce) {
             snprintf(finding->reproduce, sizeof finding->reproduce, "%s", occurrence->reproduce);
         }
-        va_list arguments;
-        va_start(arguments, format);
         vsnprintf(finding->message, sizeof finding->message, format, arguments);
-        va_end(arguments);
         insert_in_order(context->checker, finding);
     }
     finding->count++;

@@ -5,6 +5,8 @@
 #include <rcpsim/events.h>
 #include <rcpsim/task.h>
 
+#include <stdarg.h>
+
 struct check_group;
 struct check_slot;
 
@@ -82,6 +84,8 @@ typedef struct {
  * a new finding, so repeats are cheap. */
 void check_report(check_context_t *context, const check_occurrence_t *occurrence,
                   const char *format, ...) __attribute__((format(printf, 3, 4)));
+void check_vreport(check_context_t *context, const check_occurrence_t *occurrence,
+                   const char *format, va_list arguments) __attribute__((format(printf, 3, 0)));
 
 bool check_enabled(const check_context_t *context, uint32_t check);
 

@@ -75,7 +75,6 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     case RCPSIM_EVENT_RDP_FETCH: reads_by_rdp(context, event); break;
     case RCPSIM_EVENT_LIST_COMMAND: reads_list_command(context, event->list_command); break;
     case RCPSIM_EVENT_DEVICE_DMA: take_device(context, event); break;
-    case RCPSIM_EVENT_DMA_QUEUED: reads_find_queue_buffer(context, &event->dma); break;
     case RCPSIM_EVENT_DMA_BURST:
         if (event->dma.to_rdram) {
             stale_note_write(context, event,
@@ -113,9 +112,9 @@ const check_group_t check_cpu_group = {
     .check_count = COUNT_OF(catalogue),
     .state_size = sizeof(cpu_checks_t),
     .events = BIT(RDP_SPAN) | BIT(RDP_COMMAND_START) | BIT(RDP_FETCH) | BIT(LIST_COMMAND) |
-              BIT(DEVICE_DMA) | BIT(DMA_QUEUED) | BIT(DMA_BURST) | BIT(CPU_WRITE) | BIT(CPU_LINE_READ) |
-              BIT(CPU_EXCEPTION) | BIT(LOG) | BIT(CPU_SAMPLE) | BIT(CPU_WAIT) | BIT(TASK_START) |
-              BIT(REGISTER_WRITE) | BIT(RDP_TRANSFER),
+              BIT(DEVICE_DMA) | BIT(DMA_QUEUED) | BIT(DMA_BURST) | BIT(CPU_WRITE) |
+              BIT(CPU_LINE_READ) | BIT(CPU_EXCEPTION) | BIT(LOG) | BIT(CPU_SAMPLE) | BIT(CPU_WAIT) |
+              BIT(TASK_START) | BIT(REGISTER_WRITE) | BIT(RDP_TRANSFER),
     .start = start,
     .observe = observe,
     .finish = finish,

@@ -3,7 +3,6 @@
  * CPU's write to DPC_END. Only bytes that differ count, so neighbours in a line do no harm. */
 #include "host/analysis/check/cpu/state.h"
 #include "host/analysis/check/groups.h"
-#include "host/analysis/dlist/opcodes.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
@@ -27,21 +26,15 @@ static check_range_t memory_range(const rcpsim_dma_t *dma)
     return (check_range_t){dma->memory_address, dma->memory_address + dma->row_bytes};
 }
 
-/* These commands of libdragon's fetch nothing but more of the queue. */
-void reads_find_queue_buffer(check_context_t *context, const rcpsim_dma_t *dma)
-{
-    const rcpsim_list_command_t *command = check_current_command(context);
-    list_operation_t operation = command ? list_operation(command->family, command->words[0]) : 0;
-    if (operation >= LIST_QUEUE_WAIT && operation <= LIST_QUEUE_RETURN && !dma->to_rdram) {
-        reads_of(context)->queue_buffer = memory_range(dma);
-    }
-}
-
 void reads_follow_hand_over(check_context_t *context, const rcpsim_event_t *event)
 {
     chip_reads_t *reads = reads_of(context);
     const rcpsim_task_t *task = context->task;
-    if (event->kind == RCPSIM_EVENT_REGISTER_WRITE) {
+    if (event->kind == RCPSIM_EVENT_DMA_QUEUED) {
+        if (!event->dma.to_rdram && event->dma.memory_address < RCPSIM_SP_MEMORY_SIZE) {
+            reads->latest_fetch = event->dma;
+        }
+    } else if (event->kind == RCPSIM_EVENT_REGISTER_WRITE) {
         reads->host_wrote = event->access.by_host;
     } else if (event->kind == RCPSIM_EVENT_RDP_TRANSFER) {
         reads->list_cycle = reads->host_wrote ? event->cycle : NEVER_HANDED_OVER;
@@ -205,7 +198,7 @@ static uint64_t transfer_handed_over(const check_context_t *context, const rcpsi
         return reads->task_cycle;
     }
     /* The queue itself is written while it runs. */
-    if (!reads->queue_buffer.end || check_ranges_overlap(reads->queue_buffer, memory_range(dma))) {
+    if (!reads->list_buffer.end || check_ranges_overlap(reads->list_buffer, memory_range(dma))) {
         return NEVER_HANDED_OVER;
     }
     return queued_at(reads, command->address, command->depth, command->callers);
@@ -304,11 +297,17 @@ void suspects_use(suspects_t *suspects, const rcpsim_site_t *site, uint32_t offs
 /* Before the list's own checks, whose findings would only follow from this. */
 void reads_list_command(check_context_t *context, const rcpsim_list_command_t *command)
 {
-    suspects_t *suspects = &reads_of(context)->suspects;
+    chip_reads_t *reads = reads_of(context);
+    suspects_t *suspects = &reads->suspects;
+    if (command->address - reads->latest_fetch.rdram_address < reads->latest_fetch.row_bytes) {
+        reads->list_buffer = memory_range(&reads->latest_fetch);
+    }
     uint32_t own = ((1u << 4 * MIN(command->word_count, 2)) - 1) << command->address % 8;
     for (uint32_t i = 0; i < suspects->count; i++) {
-        uint32_t bits = suspects->bytes[suspects->entries[i].granule] & own;
-        if (bits && suspects->entries[i].suspect.address == (command->address & ~7u)) {
+        uint32_t granule = suspects->entries[i].granule, bits = suspects->bytes[granule] & own;
+        /* libdragon's OpenGL copies code out of its queue, and a little that follows with it. */
+        if (bits && 8 * granule < RCPSIM_SP_MEMORY_SIZE &&
+            suspects->entries[i].suspect.address == (command->address & ~7u)) {
             rcpsim_site_t site = check_list_site(command);
             report_entry(suspects, i, __builtin_ctz(bits), AS_COMMAND, &site);
             return;

@@ -35,7 +35,8 @@ typedef struct {
     uint64_t task_cycle;      /* of the running task's first start */
     uint64_t list_cycle;      /* of the CPU's latest write to DPC_END, if the RSP made none since */
     bool host_wrote;
-    check_range_t queue_buffer; /* in DMEM; empty until it is known */
+    rcpsim_dma_t latest_fetch;
+    check_range_t list_buffer; /* where commands land in DMEM; empty until that is known */
     suspects_t suspects;
     line_change_t changes[RCPSIM_RDRAM_SIZE / LINE_BYTES];
 } chip_reads_t;
@@ -89,7 +90,6 @@ static inline check_range_t rdram_range(uint32_t address, uint32_t size)
 
 /* reads.c: a chip reads what the CPU has stored. */
 void reads_follow_hand_over(check_context_t *context, const rcpsim_event_t *event);
-void reads_find_queue_buffer(check_context_t *context, const rcpsim_dma_t *dma);
 void reads_note_write(check_context_t *context, const rcpsim_event_t *event);
 void reads_by_dma(check_context_t *context, const rcpsim_event_t *burst);
 void reads_list_command(check_context_t *context, const rcpsim_list_command_t *command);

@@ -18,8 +18,9 @@ static const rcpsim_check_t checks[] = {
 };
 
 typedef struct {
-    rcpsim_site_t command; /* the RDP's latest */
-    bool reported;         /* for that command */
+    rcpsim_site_t command;   /* the RDP's latest */
+    check_range_t unfetched; /* when that began */
+    bool reported;           /* for that command */
     task_buffer_t buffers[BUFFER_COUNT];
     uint64_t listed[MAP_WORDS], fetched[MAP_WORDS], drawn[MAP_WORDS];
 } clobber_t;
@@ -65,9 +66,18 @@ static bool is_any_marked(uint64_t *map, check_range_t run)
     return marked != 0;
 }
 
+static check_range_t find_unfetched(const rcpsim_console_t *console)
+{
+    if (rcpsim_console_peek(console, RCPSIM_DPC_STATUS) &
+        (RCPSIM_DPC_XBUS | RCPSIM_DPC_END_VALID)) {
+        return (check_range_t){0};
+    }
+    return (check_range_t){rcpsim_console_peek(console, RCPSIM_DPC_CURRENT),
+                           rcpsim_console_peek(console, RCPSIM_DPC_END)};
+}
+
 static const char *find_victim(check_context_t *context, check_range_t run)
 {
-    const rcpsim_console_t *console = context->console;
     clobber_t *clobber = context->state;
     if (is_any_marked(clobber->listed, run)) {
         return "the display list";
@@ -75,10 +85,7 @@ static const char *find_victim(check_context_t *context, check_range_t run)
     if (check_ranges_overlap(run, check_task_fifo(context))) {
         return "the FIFO";
     }
-    check_range_t unfetched = {rcpsim_console_peek(console, RCPSIM_DPC_CURRENT),
-                               rcpsim_console_peek(console, RCPSIM_DPC_END)};
-    if (check_ranges_overlap(run, unfetched) && !(rcpsim_console_peek(console, RCPSIM_DPC_STATUS) &
-                                                  (RCPSIM_DPC_XBUS | RCPSIM_DPC_END_VALID))) {
+    if (check_ranges_overlap(run, clobber->unfetched)) {
         return "commands that the RDP has yet to fetch";
     }
     if (is_any_marked(clobber->fetched, run)) {
@@ -104,7 +111,11 @@ static void check_image(check_context_t *context, const rcpsim_event_t *event, u
     clobber_t *clobber = context->state;
     uint32_t pixels = event->span.pixels;
     uint32_t bytes = row.end - row.start;
-    for (uint32_t x = 0; x < pixels && bytes; x++) {
+    if (!bytes || !find_victim(context, row)) {
+        mark(clobber->drawn, row);
+        return;
+    }
+    for (uint32_t x = 0; x < pixels; x++) {
         uint32_t first = x;
         while (x < pixels && event->span.written[x] & bit) {
             x++;
@@ -144,8 +155,11 @@ static void list_command_taken(check_context_t *context, const rcpsim_event_t *e
 static void observe(check_context_t *context, const rcpsim_event_t *event)
 {
     clobber_t *clobber = context->state;
-    if (event->kind == RCPSIM_EVENT_TASK_START) {
-        task_buffers(context->task, clobber->buffers);
+    /* Memory changes hands between tasks, and in a ROM that has none between frames. */
+    if (event->kind == RCPSIM_EVENT_TASK_START || event->kind == RCPSIM_EVENT_FRAME) {
+        if (context->task) {
+            task_buffers(context->task, clobber->buffers);
+        }
         memset(clobber->listed, 0, sizeof clobber->listed);
         memset(clobber->fetched, 0, sizeof clobber->fetched);
         memset(clobber->drawn, 0, sizeof clobber->drawn);
@@ -157,6 +171,7 @@ static void observe(check_context_t *context, const rcpsim_event_t *event)
     } else if (event->kind == RCPSIM_EVENT_RDP_COMMAND_START) {
         clobber->command = check_rdp_site(context, event);
         clobber->reported = false;
+        clobber->unfetched = find_unfetched(context->console);
     } else if (event->span.written) {
         check_image(context, event, 1, sized(event->span.address, event->span.size), "colour");
         check_image(context, event, 2, sized(event->span.depth_address, event->span.depth_size),
@@ -169,7 +184,7 @@ const check_group_t check_clobber_group = {
     .checks = checks,
     .check_count = COUNT_OF(checks),
     .state_size = sizeof(clobber_t),
-    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) |
+    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_FRAME) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_LIST_COMMAND) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_SPAN) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH),

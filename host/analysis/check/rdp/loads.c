@@ -54,7 +54,7 @@ static void check_tile_load(check_context_t *context, const checked_load_t *load
                             tmem_map_t *written)
 {
     if (load->s_high / 4 < load->s_low / 4 || load->t_high / 4 < load->t_low / 4) {
-        shadow_flag(context, true, CHECK_LOAD_DUBIOUS, NULL, "The load ends before it starts");
+        shadow_raise(context, CHECK_LOAD_DUBIOUS, NULL, "The load ends before it starts");
         return;
     }
     uint32_t texels = rdp_load_row_texels(load->word);

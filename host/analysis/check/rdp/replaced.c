@@ -74,10 +74,11 @@ void replaced_check(check_context_t *context, uint32_t tile, const tmem_map_t *r
             load->is_palette == palette ? first_shared(read, &load->lost, NULL) : TMEM_WORDS;
         if (word < TMEM_WORDS && first_shared(read, &load->words, &load->lost) < TMEM_WORDS &&
             (palette || is_meant(shadow, load, tile, first_word))) {
-            shadow_flag(context, true, CHECK_TMEM_REPLACED, &load->replaced_by,
-                        "Tile %u reads the %s from 0x%06X, which a later load has partly replaced, "
-                        "from TMEM 0x%03X on",
-                        tile, palette ? "palette" : "texture", load->image, 8 * word);
+            shadow_raise(
+                context, CHECK_TMEM_REPLACED, &load->replaced_by,
+                "Tile %u reads the %s from 0x%06X, which a later load has partly replaced, "
+                "from TMEM 0x%03X on",
+                tile, palette ? "palette" : "texture", load->image, 8 * word);
             return;
         }
     }

@@ -2,6 +2,7 @@
 #include "host/analysis/check/rdp/shadow.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #define MASK_BITS_MOST 10u
 
@@ -110,12 +111,21 @@ static void mark_texels(const rcpsim_rdp_tile_t *tile, bool lower_half, texel_ra
     uint32_t wrap = lower_half || rdp_tile_is_split(tile) ? TMEM_HALF : TMEM_WORDS;
     uint32_t first = word_in_row(tile, s.first);
     uint32_t last = word_in_row(tile, s.last);
-    uint32_t budget = 2 * TMEM_WORDS; /* past this, it is only going round again */
-    for (uint32_t row = (uint32_t)t.first; row <= (uint32_t)t.last; row++) {
-        for (uint32_t i = first; i <= last && budget; i++, budget--) {
-            uint32_t word = (tile->tmem + row * tile->line + i) % wrap;
-            tmem_mark(texels, word);
-            tmem_mark(texels, rdp_tile_is_split(tile) ? word + TMEM_HALF : word);
+    /* Past this many rows, it is only going round again. */
+    uint32_t rows = MIN((uint32_t)(t.last - t.first) + 1, tile->line ? wrap : 1);
+    uint32_t words = MIN(last - first + 1, wrap);
+    uint32_t start = tile->tmem + (uint32_t)t.first * tile->line + first;
+    if (words >= tile->line) {
+        words = MIN((rows - 1) * tile->line + words, wrap);
+        rows = 1;
+    }
+    for (uint32_t row = 0; row < rows; row++) {
+        for (uint32_t done = 0, count; done < words; done += count) {
+            uint32_t word = (start + row * tile->line + done) % wrap;
+            count = MIN(words - done, 64 - word % 64);
+            uint64_t bits = UINT64_MAX >> (64 - count) << word % 64;
+            texels->bits[word / 64] |= bits;
+            texels->bits[(rdp_tile_is_split(tile) ? word + TMEM_HALF : word) / 64] |= bits;
         }
     }
 }

@@ -6,8 +6,6 @@
 #include <rcpsim/rdp.h>
 #include <rcpsim/util/array.h>
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -121,19 +119,14 @@ static check_occurrence_t occurrence_of(const rdp_shadow_t *shadow, command_chec
     return occurrence;
 }
 
-bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
-                 const rcpsim_site_t *cause, const char *format, ...)
+bool shadow_raise(check_context_t *context, command_check_t check, const rcpsim_site_t *cause,
+                  const char *format, ...)
 {
-    if (!faulty) {
-        return false;
-    }
     check_occurrence_t occurrence = occurrence_of(context->state, check, cause, format);
-    char message[RCPSIM_FINDING_TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    check_vreport(context, &occurrence, format, arguments);
     va_end(arguments);
-    check_report(context, &occurrence, "%s", message);
     return true;
 }
 

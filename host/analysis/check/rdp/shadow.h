@@ -148,11 +148,12 @@ static inline bool tmem_overlaps(const tmem_map_t *a, const tmem_map_t *b)
     return shared;
 }
 
-/* Reports the command under way if `faulty`, and returns `faulty`. `cause` is the setting to blame,
- * or NULL. Occurrences with one message and an equal setting fold together. */
-bool shadow_flag(check_context_t *context, bool faulty, command_check_t check,
-                 const rcpsim_site_t *cause, const char *format, ...)
-    __attribute__((format(printf, 5, 6)));
+/* Reports the command under way, and returns true. `cause` is the setting to blame, or NULL.
+ * Occurrences with one message and an equal setting fold together. */
+bool shadow_raise(check_context_t *context, command_check_t check, const rcpsim_site_t *cause,
+                  const char *format, ...) __attribute__((format(printf, 4, 5)));
+/* The same if `faulty`, which it returns. */
+#define shadow_flag(context, faulty, ...) ((faulty) ? shadow_raise(context, __VA_ARGS__) : false)
 
 /* Each is called before the command has any effect. */
 void check_images(check_context_t *context, const checked_primitive_t *primitive);

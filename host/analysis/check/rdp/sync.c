@@ -110,9 +110,9 @@ void sync_before_primitive(check_context_t *context, const checked_primitive_t *
     if (rdp_opcode(sync->load.site.rdp_command) == RDP_OP_LOAD_TLUT &&
         !is_added(&sync->load.site) && sync->load.clocks < RDP_SYNC_LOAD_CLOCKS &&
         tmem_overlaps(sampled, &sync->load.tmem)) {
-        shadow_flag(context, true, CHECK_MISSING_SYNC, &sync->load.site,
-                    "A primitive looks up the palette that was loaded just before it, which has "
-                    "hung consoles: SYNC_LOAD is missing");
+        shadow_raise(context, CHECK_MISSING_SYNC, &sync->load.site,
+                     "A primitive looks up the palette that was loaded just before it, which has "
+                     "hung consoles: SYNC_LOAD is missing");
     }
     sync->next = (in_flight_t){.site = shadow->command,
                                .settings = settings_read(shadow, primitive),
