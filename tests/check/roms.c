@@ -1,6 +1,7 @@
 /* The checks on a ROM's CPU, each on a faulty program and its sound twin in roms/mistakes.c. */
 #include "tests/check/programs.h"
 
+#include <rcpsim/types.h>
 #include <rcpsim/util/array.h>
 
 #define ROM TEST_BUILD_ROOT "/tests/check/mistakes"
@@ -63,6 +64,17 @@ Test(roms, a_crash_ends_the_run_unless_it_is_accepted)
     expect_no_findings(
         check_case("trapped_assertion", true, "--json --accept cpu-assert@trapped_assertion"));
     ASSERT_CONTAINS(test_read(test_path("log.txt"), NULL), "finished");
+}
+
+Test(roms, checks_that_begin_in_mid_task_take_all_state_as_set)
+{
+    test_run_t whole = check_case("rewritten_texture", false, "--json");
+    double end = (double)test_json_integer(whole.json, "cycles") / RCPSIM_CLOCK_HZ;
+    for (int i = 1; i <= 8; i++) {
+        /* The task and its drawing take the last millisecond or so. */
+        expect_no_findings(
+            test_shell("rcpsim check case.z64 --json --seconds %.6f:1", end - i * 0.00015));
+    }
 }
 
 Test(roms, the_text_gives_the_place_and_the_call)

@@ -121,7 +121,7 @@ static void report_exception(check_context_t *context, const rcpsim_event_t *eve
     stop(context,
          (check_occurrence_t){.check = CHECK_CPU_EXCEPTION,
                               .site = &site,
-                              .earlier_event = "latest call, as seen",
+                              .earlier_event = CPU_LATEST_CALL,
                               .earlier = &call},
          message);
 }

@@ -61,9 +61,11 @@ void reads_note_write(check_context_t *context, const rcpsim_event_t *event)
             continue;
         }
         line_change_t *change = &checks->reads.changes[at / LINE_BYTES];
-        *change = (line_change_t){event->cycle, changed << at % LINE_BYTES, event->cpu.pc, 0};
+        *change = (line_change_t){event->cycle, changed << at % LINE_BYTES, event->cpu.pc,
+                                  event->cpu.return_address, 0};
         if (event->cpu.write_back && rcpsim_console_cached_line(context->console, at, &cached)) {
             change->pc = cached.dirtied_pc;
+            change->return_address = 0;
             change->cached_cycles = MIN(event->cycle - cached.dirtied_cycle, UINT32_MAX);
         }
     }
@@ -96,7 +98,7 @@ static uint32_t find_suspect(const check_context_t *context, uint32_t line, uint
     if (bits) {
         uint64_t stored = change->landed - change->cached_cycles;
         *suspect = (suspect_t){stored > handed_over ? SUSPECT_REWRITTEN : SUSPECT_LATE, line,
-                               change->pc, stored, handed_over};
+                               change->pc, change->return_address, stored};
     } else if (rcpsim_console_cached_line(context->console, line, &cached) && cached.dirty &&
                cached.dirtied_cycle <= cycle) {
         /* Where a chip has written under the line, it is the cache that is out of date. */
@@ -105,7 +107,7 @@ static uint32_t find_suspect(const check_context_t *context, uint32_t line, uint
         bits = differing_bits(cached.bytes, &checks->rdram[line], LINE_BYTES) & wanted;
         *suspect = (suspect_t){cached.dirtied_cycle > handed_over ? SUSPECT_REWRITTEN_IN_CACHE
                                                                   : SUSPECT_DIRTY,
-                               line, cached.dirtied_pc, cached.dirtied_cycle, handed_over};
+                               line, cached.dirtied_pc, 0, cached.dirtied_cycle};
     }
     return bits;
 }
@@ -121,10 +123,13 @@ static void report(check_context_t *context, const suspect_t *suspect, uint32_t 
     site.has_pc = false;
     site.has_cpu_pc = true;
     site.cpu_pc = suspect->pc;
+    rcpsim_site_t call = check_cpu_site(suspect->cycle, suspect->return_address - 8);
     check_occurrence_t occurrence = {
         .check = rewritten ? CHECK_CPU_REWRITE : CHECK_CACHE_DIRTY,
         .key = (uint64_t)lucky << 32 | suspect->pc,
         .site = &site,
+        .earlier_event = CPU_LATEST_CALL,
+        .earlier = suspect->return_address ? &call : NULL,
         .milder = lucky ? RCPSIM_SEVERITY_WARNING : RCPSIM_SEVERITY_OFF,
         .spoils = lucky                                   ? CHECK_SPOILS_NOTHING
                   : context->task && reader == AS_COMMAND ? CHECK_SPOILS_TASK
@@ -197,8 +202,9 @@ static uint64_t transfer_handed_over(const check_context_t *context, const rcpsi
     if (!command || command->family != RCPSIM_FAMILY_RSPQ) {
         return reads->task_cycle;
     }
-    /* The queue itself is written while it runs. */
-    if (!reads->list_buffer.end || check_ranges_overlap(reads->list_buffer, memory_range(dma))) {
+    /* The queue itself is written while it runs, and OpenGL's has code in it. */
+    if (dma->memory_address >= RCPSIM_SP_MEMORY_SIZE || !reads->list_buffer.end ||
+        check_ranges_overlap(reads->list_buffer, memory_range(dma))) {
         return NEVER_HANDED_OVER;
     }
     return queued_at(reads, command->address, command->depth, command->callers);

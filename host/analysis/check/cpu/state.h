@@ -7,6 +7,8 @@
 
 #define LINE_BYTES RCPSIM_CPU_LINE_SIZE
 #define CACHE_LINES 512u
+/* The event at the return address, which may be of a call that has returned. */
+#define CPU_LATEST_CALL "latest call, as seen"
 #define NEVER_HANDED_OVER UINT64_MAX
 
 enum {
@@ -21,9 +23,9 @@ enum {
 /* The CPU's latest change to one line of RDRAM. */
 typedef struct {
     uint64_t landed : 48;
-    uint64_t changed : 16; /* a bit for each byte */
-    uint32_t pc;
-    uint32_t cached_cycles; /* from the store until it landed */
+    uint64_t changed : 16;       /* a bit for each byte */
+    uint32_t pc, return_address; /* the second is 0 for a line from the cache */
+    uint32_t cached_cycles;      /* from the store until it landed */
 } line_change_t;
 
 typedef struct {

@@ -14,9 +14,9 @@ typedef struct {
         SUSPECT_REWRITTEN,         /* it came after that */
         SUSPECT_REWRITTEN_IN_CACHE /* likewise, and is still in the cache */
     } kind;
-    uint32_t address; /* in RDRAM */
-    uint32_t pc;
-    uint64_t cycle, handed_over;
+    uint32_t address;            /* in RDRAM */
+    uint32_t pc, return_address; /* the second is 0 if it is not known */
+    uint64_t cycle;
 } suspect_t;
 
 typedef struct {

@@ -128,7 +128,8 @@ void shadow_rdp_command(rsp_checks_t *checks, const rcpsim_event_t *event)
     uint64_t first_word = event->command.words[0], first = shadow->run_count;
     rdp_opcode_t opcode = rdp_opcode(first_word);
     /* The checks may have begun after the RDP fetched it. */
-    if (!first && (!shadow->fetched_count || shadow->fetched[0].address != event->command.address)) {
+    if (!first &&
+        (!shadow->fetched_count || shadow->fetched[0].address != event->command.address)) {
         return;
     }
     shadow->run_count += event->command.word_count;
