@@ -1,15 +1,18 @@
 /* Which loops count as waiting, for what, and how late they end. */
 #include "tests/cpu/rig.h"
 
-enum { CYCLES = 300000 };
+enum { CYCLES = 190000 };
 
 #define POINTERS \
     "lui $a0, 0x8001; lui $a1, 0xA001; lui $a2, 0xA404; li $t0, 0x20000401; mtc0 $t0, $12;"
+
+#define START_RSP "li $t0, 1; sw $t0, 16($a2); 1:"
 
 static rcpsim_report_t report_on(const char *loop)
 {
     rcpsim_console_t *console =
         cpu_rig_open(test_format(POINTERS "1: %s; b 1b; nop; 2: jr $ra; nop", loop), STOP);
+    cpu_rig_count_down(console, UINT16_MAX);
     cpu_seen_t samples, waits;
     cpu_rig_observe(console, RCPSIM_EVENT_CPU_SAMPLE, &samples);
     cpu_rig_observe(console, RCPSIM_EVENT_CPU_WAIT, &waits);
@@ -46,8 +49,9 @@ Test(waits, loops_that_change_nothing_wait_for_what_they_poll)
         {"cache 0x11, 0($a0); lw $t0, 0($a0)", RCPSIM_CPU_WAITS_FOR_MEMORY},
         {"lw $t0, 0xA4600010", RCPSIM_CPU_WAITS_FOR_DEVICE},
         {"lw $t0, 0xA4400010", RCPSIM_CPU_WAITS_FOR_VIDEO},
-        {"lw $t0, 0xA410000C", RCPSIM_CPU_WAITS_FOR_RDP},
-        {"mfc0 $t1, $9; lw $t0, 16($a2); lw $t0, 0xA4080000; lw $t0, 0xA4001000($t0)",
+        {"lw $t0, 16($a2); mfc0 $t1, $9; lw $t0, 0xA410000C", RCPSIM_CPU_WAITS_FOR_INTERRUPT},
+        {START_RSP "lw $t0, 0xA410000C", RCPSIM_CPU_WAITS_FOR_RDP},
+        {START_RSP "mfc0 $t1, $9; lw $t0, 16($a2); lw $t0, 0xA4080000; lw $t0, 0xA4001000($t0)",
          RCPSIM_CPU_WAITS_FOR_RSP},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

@@ -224,7 +224,7 @@ typedef enum {
 
 /* What a waiting loop of the CPU's polls. Of several, the last here counts. */
 typedef enum {
-    RCPSIM_CPU_WAITS_FOR_INTERRUPT, /* nothing, or memory in its cache */
+    RCPSIM_CPU_WAITS_FOR_INTERRUPT, /* nothing, memory in its cache, or a chip at rest */
     RCPSIM_CPU_WAITS_FOR_TIME,      /* COUNT */
     RCPSIM_CPU_WAITS_FOR_MEMORY,
     RCPSIM_CPU_WAITS_FOR_DEVICE, /* any that is not named below */

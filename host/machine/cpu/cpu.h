@@ -69,6 +69,7 @@ typedef struct {
     uint64_t polled_change;
     uint64_t first_poll_pc, better_start; /* 0 for none */
     bool step_is_timed, turn_uses_cop0;
+    bool chip_rests; /* the one that `waits_for` names */
     uint64_t timed_registers;
     uint32_t stored_count;
     cpu_stored_word_t stored[CPU_TURN_STORES];

@@ -49,6 +49,14 @@ static rcpsim_cpu_wait_t owner_of(uint32_t address)
     }
 }
 
+static bool rests(const rcpsim_console_t *console, rcpsim_cpu_wait_t owner)
+{
+    return owner == RCPSIM_CPU_WAITS_FOR_RSP
+               ? rsp_halted(console->rsp) && rsp_next_burst(console->rsp) == RSP_NEVER
+               : owner == RCPSIM_CPU_WAITS_FOR_RDP && rsp_halted(console->rsp) &&
+                     rdp_next_change(console->rdp) == RDP_NEVER;
+}
+
 /* What the chips may change at any time, without the bits that flicker as they work. */
 static uint32_t glance(const rcpsim_console_t *console)
 {
@@ -72,6 +80,7 @@ void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t
     }
     if (source != RCPSIM_CPU_WAITS_FOR_TIME) {
         source = owner_of(address);
+        wait->chip_rests = source >= wait->waits_for ? rests(console, source) : wait->chip_rests;
         uint64_t change = io_next_change(console, address, cpu_to_clock(cpu->at.cycle));
         wait->polled_change = MIN(wait->polled_change, cpu_from_clock(change));
         if (wait->polled_address == NOTHING_POLLED) {
@@ -129,7 +138,7 @@ static void begin_turn(cpu_t *cpu)
     wait->waits_for = RCPSIM_CPU_WAITS_FOR_INTERRUPT;
     wait->polled_address = NOTHING_POLLED;
     wait->polled_change = CLOCK_NEVER;
-    wait->turn_uses_cop0 = false;
+    wait->turn_uses_cop0 = wait->chip_rests = false;
     wait->first_poll_pc = 0;
 }
 
@@ -193,6 +202,8 @@ static void begin_nap(rcpsim_console_t *console)
         wait->better_start = wait->first_poll_pc;
         wait->nap_end = 0;
     }
+    /* libdragon looks at the RSP, for a crash, whatever it waits for. */
+    wait->waits_for = wait->chip_rests ? RCPSIM_CPU_WAITS_FOR_INTERRUPT : wait->waits_for;
     cpu->counted.memory = wait->start.memory;
     cpu->counted.waiting_instructions += cpu->at.instructions - wait->start.instructions;
     cpu_count_wait(console, now - wait->start.cycle);
