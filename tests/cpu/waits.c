@@ -64,6 +64,10 @@ Test(waits, loops_that_get_anywhere_are_work)
 {
     static const char *const loops[] = {
         "addiu $t1, 1",
+        "mfc0 $t0, $9; ori $t0, 0x80; andi $t0, 0xFF; 3: mfc0 $t2, $9; bnez $t0, 3b; addiu $t0, "
+        "-1; addiu $t1, 1",
+        "mfc0 $t0, $9; ori $t0, 0x200; andi $t0, 0x3FF; 3: bnez $t0, 3b; addiu $t0, -1; addiu $t1, "
+        "1",
         "lw $t0, 16($a2); addiu $t1, 1",
         "lw $t0, 0($a0); addiu $t0, 1; sw $t0, 0($a0); mfc0 $t0, $9",
         "li.s $f2, 1; add.s $f0, $f2",

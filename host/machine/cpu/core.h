@@ -94,14 +94,6 @@ static inline uint64_t cpu_next_pc(const cpu_t *cpu)
     return cpu->at.in_slot ? cpu->at.target : cpu->at.pc + 4;
 }
 
-static inline void cpu_retire(cpu_t *cpu, uint64_t next_pc, uint32_t cycles)
-{
-    cpu->at.pc = next_pc;
-    cpu->at.in_slot = cpu->holds_fetched = false;
-    cpu->at.cycle += cycles;
-    cpu->at.instructions++;
-}
-
 static inline uint64_t cpu_address_of(const cpu_t *cpu, const cpu_op_t *op)
 {
     return cpu->registers[op->s] + op->immediate;
@@ -138,10 +130,14 @@ typedef enum {
 
 /* --- execute.c: instructions that need nothing but registers and keyed lines --- */
 
-/* Runs those that start before `deadline`. False at one that needs care. */
-bool cpu_execute_until(cpu_t *cpu, uint64_t deadline);
-/* False, with nothing done, if it needs care. */
-bool cpu_execute(cpu_t *cpu, const cpu_op_t *op);
+/* Runs `op`, which is the next, and those after it that start before `deadline`. False at one that
+ * needs care. */
+bool cpu_execute_until(cpu_t *cpu, const cpu_op_t *op, uint64_t deadline);
+
+static inline bool cpu_execute(cpu_t *cpu, const cpu_op_t *op)
+{
+    return cpu_execute_until(cpu, op, cpu->at.cycle + 1);
+}
 
 /* --- step.c: any instruction --- */
 

@@ -48,15 +48,14 @@ typedef struct {
 
 typedef struct {
     uint64_t address;
-    uint64_t turn;   /* the latest that stored it */
-    uint32_t before; /* as that turn began */
+    uint32_t before; /* as the turn began */
     bool timed;
 } cpu_stored_word_t;
 
 /* wait.c explains these. */
 typedef struct {
     enum { CPU_WORKING, CPU_TRYING, CPU_NAPPING } phase;
-    uint64_t next_try, since, nap_end, turn;
+    uint64_t next_try, since, nap_end;
     uint32_t failures, window;
     int32_t polls_left;
 

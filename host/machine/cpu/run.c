@@ -90,8 +90,9 @@ static void work_until(rcpsim_console_t *console, uint64_t deadline)
         cpu_sample_work(console);
         deadline = MIN(deadline, cpu->next_sample);
     }
-    if (!cpu_execute_until(cpu, MIN(deadline, cpu->wait.next_try))) {
-        const cpu_op_t *op = cpu_fetch(console);
+    const cpu_op_t *op = cpu_keyed_op(cpu, cpu->at.pc);
+    if (!op || !cpu_execute_until(cpu, op, MIN(deadline, cpu->wait.next_try))) {
+        op = cpu_fetch(console);
         if (op) {
             cpu_step(console, op);
         }

@@ -126,12 +126,17 @@ cpu_outcome_t cpu_step(rcpsim_console_t *console, const cpu_op_t *op)
     if (cpu_is_narrow(cpu) && flags & CPU_WIDE) {
         return cpu_raise(console, RCPSIM_CPU_RESERVED_INSTRUCTION, 0);
     }
-    if (!(flags & (CPU_LOADS | CPU_STORES)) && cpu_execute(cpu, op)) {
-        return CPU_RETIRES;
+    /* Most loads and stores that come here have just been declined. */
+    if (flags & (CPU_LOADS | CPU_STORES) || !cpu_execute(cpu, op)) {
+        cpu_outcome_t outcome = take_care(console, op);
+        if (outcome != CPU_RETIRES) {
+            return outcome;
+        }
+        cpu->at.pc = cpu_next_pc(cpu);
+        cpu->at.in_slot = false;
+        cpu->at.cycle += cycles;
+        cpu->at.instructions++;
     }
-    cpu_outcome_t outcome = take_care(console, op);
-    if (outcome == CPU_RETIRES) {
-        cpu_retire(cpu, cpu_next_pc(cpu), cycles);
-    }
-    return outcome;
+    cpu->holds_fetched = false;
+    return CPU_RETIRES;
 }

@@ -1,9 +1,9 @@
 /* Loops that wait.
  *
  * Now and then the CPU tries whether it is in one: it notes its state, and runs on step by step. A
- * turn has waited if it comes back to that state, apart from "timed" values, which stem from COUNT
- * or a device. The turn then counts as idle, and the CPU naps: time passes with no instruction run,
- * which no program can tell from a stall.
+ * turn has waited if it comes back to that state, apart from "timed" values, which stem from its
+ * own reads of COUNT or a device. The turn then counts as idle, and the CPU naps: time passes with
+ * no instruction run, which no program can tell from a stall.
  *
  * A loop that reads only the caches naps until an interrupt. Any other naps for a small part of the
  * time that it has waited so far, or until what it polls changes, and then takes another turn. */
@@ -25,8 +25,8 @@ enum {
     FIRST_TRY_CYCLES = 256,
     FIRST_TRY_POLLS = 2,
     DOUBLINGS_MAX = 6,
-    /* A nap is the time waited so far, within a limit, divided by one of these. */
-    WAITED_CYCLES_MAX = 1 << 19,
+    NAP_CYCLES_MAX = 16384,
+    /* A nap is the time waited so far, divided by one of these. */
     NAP_DIVISOR = 64,
     /* For a wait of some length on what `glance` sees, which ends the nap anyway. */
     SEEN_NAP_DIVISOR = 8,
@@ -73,7 +73,6 @@ void cpu_note_poll(rcpsim_console_t *console, rcpsim_cpu_wait_t source, uint32_t
     if (wait->phase == CPU_WORKING) {
         wait->polls_left -= source == RCPSIM_CPU_WAITS_FOR_TIME || address >= RCPSIM_DMEM ||
                             address == wait->polled_address;
-
         wait->polled_address = address;
         wait->next_try = wait->polls_left > 0 ? wait->next_try : 0;
         return;
@@ -127,7 +126,7 @@ static void begin_turn(cpu_t *cpu)
 {
     cpu_wait_t *wait = &cpu->wait;
     wait->phase = CPU_TRYING;
-    wait->turn++;
+    wait->timed_registers = wait->stored_count = 0;
     wait->start.pc = cpu->at.pc;
     wait->start.cycle = cpu->at.cycle;
     wait->start.instructions = cpu->at.instructions;
@@ -144,7 +143,6 @@ static void begin_turn(cpu_t *cpu)
 
 void cpu_begin_try(cpu_t *cpu)
 {
-    cpu->wait.timed_registers = cpu->wait.stored_count = 0;
     cpu->wait.better_start = 0;
     cpu->wait.window = cpu->wait.since ? cpu->wait.window : FIRST_WINDOW;
     begin_turn(cpu);
@@ -175,8 +173,7 @@ static bool is_back_at_start(const rcpsim_console_t *console)
     }
     for (uint32_t i = 0; same && i < wait->stored_count; i++) {
         const cpu_stored_word_t *word = &wait->stored[i];
-        same = word->timed || word->turn != wait->turn ||
-               word->before == cpu_peek(console, word->address);
+        same = word->timed || word->before == cpu_peek(console, word->address);
     }
     return same;
 }
@@ -188,12 +185,12 @@ static void begin_nap(rcpsim_console_t *console)
     uint64_t now = cpu->at.cycle;
     wait->phase = CPU_NAPPING;
     wait->failures = 0;
-
     wait->since = wait->since ? wait->since : wait->start.cycle;
-    uint64_t waited = MIN(now - wait->since, WAITED_CYCLES_MAX);
+    uint64_t waited = now - wait->since;
     bool is_seen = waited > SEEN_WAIT_CYCLES && (wait->waits_for == RCPSIM_CPU_WAITS_FOR_RSP ||
                                                  wait->waits_for == RCPSIM_CPU_WAITS_FOR_MEMORY);
-    uint64_t nap_end = now + waited / (is_seen ? SEEN_NAP_DIVISOR : NAP_DIVISOR);
+    uint64_t nap_end =
+        now + MIN(waited / (is_seen ? SEEN_NAP_DIVISOR : NAP_DIVISOR), NAP_CYCLES_MAX);
     wait->nap_end = wait->waits_for == RCPSIM_CPU_WAITS_FOR_INTERRUPT
                         ? CLOCK_NEVER
                         : MIN(nap_end, wait->polled_change);
@@ -238,10 +235,7 @@ static bool follow_memory(rcpsim_console_t *console, const cpu_op_t *op, bool *t
                 return false;
             }
             word = &wait->stored[wait->stored_count++];
-            *word = (cpu_stored_word_t){.address = first + offset};
-        }
-        if (word->turn != wait->turn) {
-            word->turn = wait->turn;
+            word->address = first + offset;
             word->before = cpu_peek(console, word->address);
         }
         word->timed = *timed;
