@@ -100,6 +100,15 @@ Test(optimize, nothing_crosses_a_label_a_directive_or_a_cop0_move)
     }
 }
 
+Test(optimize, a_word_with_no_line_of_its_own_does_not_move_with_the_line_before)
+{
+    workshop_write_and_build(
+        "data", ".macro hidden\n.word 0x240C0003\n.endm\n"
+                "_start: lw t0, 0(zero)\n addu t1, t0, t0\n li t2, 1\n li t3, 2\n hidden\n"
+                "        addu t5, t4, t4\n li t6, 1\n break\n");
+    cr_assert_eq(saved(optimize_and_patch("data", "")), 1);
+}
+
 Test(optimize, lines_from_macros_are_listed_instead)
 {
     workshop_write_and_build("macro",

@@ -131,12 +131,19 @@ static uint32_t words_together(const rewrite_state_t *rewriter, uint32_t place)
     return whole ? count : 1;
 }
 
-static void print_comments_above(const rewrite_state_t *rewriter, uint32_t word)
+/* The lines above a statement go with it if they hold a comment, and stay where they are if blank.
+ */
+static void print_lines_above(const rewrite_state_t *rewriter, uint32_t word, bool if_commented)
 {
     const source_word_t *own = &rewriter->source->words[word];
-    for (uint32_t line = word > rewriter->first ? own[-1].line + 1 : own->line; line < own->line;
-         line++) {
-        fprintf(rewriter->out, "%s\n", rewriter->source->files[own->file].lines[line - 1]);
+    char *const *lines = rewriter->source->files[own->file].lines;
+    uint32_t top = word > rewriter->first ? own[-1].line : own->line;
+    bool commented = false;
+    for (uint32_t i = top; i + 1 < own->line; i++) {
+        commented |= lines[i][strspn(lines[i], " \t\r")] != '\0';
+    }
+    for (uint32_t i = top; i + 1 < own->line && commented == if_commented; i++) {
+        fprintf(rewriter->out, "%s\n", lines[i]);
     }
 }
 
@@ -159,7 +166,8 @@ void rewrite_change(FILE *out, const source_t *source, const rcpsim_optimization
         uint32_t word = result->origins[place];
         count = words_together(&rewriter, place);
         const char *line = source_line(source, word);
-        print_comments_above(&rewriter, word);
+        print_lines_above(&rewriter, place, false);
+        print_lines_above(&rewriter, word, true);
         mind_temporary(&rewriter, place, count);
         if (!(labels_end && top_stays && word == rewriter.first)) {
             print_indent(&rewriter, place);

@@ -125,13 +125,37 @@ static bool read_line(source_t *source, code_t *code, uint32_t first, uint32_t c
     return true;
 }
 
+/* GNU as gives no line to what a macro emits as data, so that counts with the line before. Hands
+ * such words, from the last of a line's `*count` on, to the statements that plainly made them.
+ * False if the line may still hold another's. */
+static bool hand_on_words(source_t *source, uint32_t first, uint32_t *count)
+{
+    source_word_t *words = source->words + first;
+    const source_word_t *next = words + *count;
+    const source_file_t *file = &source->files[words->file];
+    uint32_t end = next->line > words->line && next->file == words->file ? next->line : 0;
+    for (uint32_t line = end - 1; end && line > words->line && *count > 1; line--) {
+        const char *text = file->lines[line - 1];
+        syntax_line_t split = syntax_split(text, source->armips);
+        rsp_op_t op = code_op(source->code, first + *count - 1);
+        if (split.count == 1 && op.opcode >= OP_COP0 &&
+            syntax_kind(text, split.statements[0], &op) == SYNTAX_PLAIN) {
+            words[--*count].line = line;
+        } else if (!syntax_is_idle(text + split.labels_end, source->armips)) {
+            return false;
+        }
+    }
+    return end || *count == 1;
+}
+
 static void read_statements(source_t *source, code_t *code)
 {
     for (uint32_t first = 0, count; first < code->program.word_count; first += count) {
         source_word_t *words = source->words + first;
         for (count = 1; same_line(words, words + count); count++) {
         }
-        if (!words->line || !read_line(source, code, first, count)) {
+        if (!words->line || !(source->armips || hand_on_words(source, first, &count)) ||
+            !read_line(source, code, first, count)) {
             memset(words, 0, count * sizeof *words);
         }
     }
