@@ -47,12 +47,12 @@ rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsi
 
 /* The microcode that the flags name: --ucode, or else a file argument. NULL if there is none. */
 const char *cli_input_build(const cli_input_t *input);
-/* Job number `index` with `build` for its microcode. If the job is a ROM, `build` is another ROM.
- * `data` may be NULL. NAME.code has side files of its own, and other raw code shares the first's.
+/* Job number `index` with `build` for its microcode. A `build` that is itself a ROM or a capture
+ * takes the place of the first file instead. `data` may be NULL. NAME.code has side files of its
+ * own, and other raw code shares the first's.
  */
-rcpsim_result_t cli_input_open_other(const cli_input_t *input, size_t index,
-                                     const rcpsim_job_t *first, const char *build, const char *data,
-                                     rcpsim_job_t **job, rcpsim_error_t *error);
+rcpsim_result_t cli_input_open_other(const cli_input_t *input, size_t index, const char *build,
+                                     const char *data, rcpsim_job_t **job, rcpsim_error_t *error);
 /* What --print named. */
 rcpsim_strings_t cli_input_printed(const cli_input_t *input);
 

@@ -5,7 +5,6 @@
 #include <rcpsim/util/try.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 rcpsim_result_t compare_open_first(compare_pairs_t *pairs, const cli_input_t *input,
                                    rcpsim_error_t *error)
@@ -21,48 +20,6 @@ rcpsim_result_t compare_open_first(compare_pairs_t *pairs, const cli_input_t *in
     return RCPSIM_OK;
 }
 
-const rcpsim_ucode_t *compare_named_ucode(const cli_input_t *input, const rcpsim_job_t *job)
-{
-    const char *build = cli_input_build(input);
-    const rcpsim_symbols_t *symbols = rcpsim_job_symbols(job);
-    for (uint32_t i = 0; build && i < rcpsim_symbols_overlay_count(symbols); i++) {
-        const rcpsim_ucode_t *ucode = rcpsim_symbols_overlay(symbols, i)->ucode;
-        const char *path = rcpsim_ucode_path(ucode);
-        if (strcmp(path ? path : rcpsim_ucode_name(ucode), build) == 0) {
-            return ucode;
-        }
-    }
-    return NULL;
-}
-
-static rcpsim_result_t compare_pair(compare_pair_t *pair, const cli_input_t *input, size_t index,
-                                    const rcpsim_ucode_files_t *build,
-                                    rcpsim_compare_options_t options, rcpsim_error_t *error)
-{
-    rcpsim_job_kind_t kind = rcpsim_job_kind(pair->jobs[0]);
-    rcpsim_ucode_t *replacement = NULL;
-    if (kind == RCPSIM_JOB_ROM || kind == RCPSIM_JOB_SCRIPT) {
-        options.replaced = compare_named_ucode(input, pair->jobs[0]);
-    }
-    if (kind == RCPSIM_JOB_SCRIPT && !options.replaced) {
-        return BAD_ARGUMENT(
-            error, "%s holds its own microcode: say with --ucode which build is to be replaced",
-            rcpsim_job_name(pair->jobs[0]));
-    }
-    if (options.replaced) {
-        TRY(cli_input_open_nth(input, index, &pair->jobs[1], error));
-        TRY(rcpsim_ucode_open_files(build, &replacement, error));
-    } else {
-        TRY(cli_input_open_other(input, index, pair->jobs[0], build->code, build->data,
-                                 &pair->jobs[1], error));
-    }
-    options.replacement = replacement;
-    rcpsim_result_t result =
-        rcpsim_compare(pair->jobs[0], pair->jobs[1], &options, &pair->comparison, error);
-    rcpsim_ucode_close(replacement);
-    return result;
-}
-
 rcpsim_result_t compare_with(compare_pairs_t *pairs, const cli_input_t *input, const char *build,
                              const char *data, const rcpsim_compare_options_t *options,
                              rcpsim_error_t *error)
@@ -70,10 +27,13 @@ rcpsim_result_t compare_with(compare_pairs_t *pairs, const cli_input_t *input, c
     rcpsim_result_t result = RCPSIM_OK;
     cli_progress_begin("Comparing");
     for (size_t i = 0; i < pairs->count && result == RCPSIM_OK; i++) {
+        compare_pair_t *pair = &pairs->items[i];
         cli_progress(i, pairs->count, "inputs");
-        result =
-            compare_pair(&pairs->items[i], input, i,
-                         &(rcpsim_ucode_files_t){.code = build, .data = data}, *options, error);
+        result = cli_input_open_other(input, i, build, data, &pair->jobs[1], error);
+        if (result == RCPSIM_OK) {
+            result =
+                rcpsim_compare(pair->jobs[0], pair->jobs[1], options, &pair->comparison, error);
+        }
     }
     cli_progress_end();
     return result;

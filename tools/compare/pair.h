@@ -19,13 +19,10 @@ typedef struct {
 /* Opens each input under the first build. Close the pairs even after a failure. */
 rcpsim_result_t compare_open_first(compare_pairs_t *pairs, const cli_input_t *input,
                                    rcpsim_error_t *error);
-/* Opens each under the second, as cli_input_open_other does, and compares them. Where the input
- * holds the first build itself, the second takes its place in memory. */
+/* Opens each under the second, as cli_input_open_other does, and compares them. */
 rcpsim_result_t compare_with(compare_pairs_t *pairs, const cli_input_t *input, const char *build,
                              const char *data, const rcpsim_compare_options_t *options,
                              rcpsim_error_t *error);
-/* The microcode that the flags name, among a job's; NULL if they name none. */
-const rcpsim_ucode_t *compare_named_ucode(const cli_input_t *input, const rcpsim_job_t *job);
 void compare_close(compare_pairs_t *pairs);
 
 /* The first that differs; NULL if none does. */

@@ -179,7 +179,8 @@ static json_t *traced_json(const rcpsim_traced_t *traced)
 
 static json_t *difference_json(const compare_pair_t *pair)
 {
-    static const char *const KINDS[] = {"", "rdp-command", "byte", "pixel", "register", "status"};
+    static const char *const KINDS[] = {"",      "rdp-command", "byte",  "pixel",
+                                        "sound", "register",    "status"};
     const rcpsim_comparison_t *comparison = pair->comparison;
     json_t *object =
         json_pack("{so ss so sI}", "input", cli_json_text(rcpsim_job_name(pair->jobs[0])), "kind",

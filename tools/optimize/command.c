@@ -73,11 +73,25 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
+static const rcpsim_ucode_t *named_ucode(const cli_input_t *input, const rcpsim_job_t *job)
+{
+    const char *build = cli_input_build(input);
+    const rcpsim_symbols_t *symbols = rcpsim_job_symbols(job);
+    for (uint32_t i = 0; build && i < rcpsim_symbols_overlay_count(symbols); i++) {
+        const rcpsim_ucode_t *ucode = rcpsim_symbols_overlay(symbols, i)->ucode;
+        const char *path = rcpsim_ucode_path(ucode);
+        if (strcmp(path ? path : rcpsim_ucode_name(ucode), build) == 0) {
+            return ucode;
+        }
+    }
+    return NULL;
+}
+
 static rcpsim_result_t find_ucode(optimize_flags_t *flags, rcpsim_error_t *error)
 {
     optimize_outcome_t *outcome = &flags->outcome;
     const char *build = cli_input_build(&flags->input);
-    outcome->ucode = compare_named_ucode(&flags->input, outcome->pairs.items->jobs[0]);
+    outcome->ucode = named_ucode(&flags->input, outcome->pairs.items->jobs[0]);
     if (!outcome->ucode) {
         return BAD_ARGUMENT(error, "name the microcode to optimise with --ucode");
     }
@@ -141,8 +155,7 @@ static rcpsim_result_t compare_new_build(optimize_flags_t *flags, rcpsim_error_t
     snprintf(path, sizeof path, "%s/%s.code", folder, rcpsim_ucode_name(flags->outcome.ucode));
     rcpsim_result_t result = write_build(&flags->outcome, path, error);
     if (result == RCPSIM_OK) {
-        result = compare_with(&flags->outcome.pairs, &flags->input, path, NULL,
-                              &(rcpsim_compare_options_t){0}, error);
+        result = compare_with(&flags->outcome.pairs, &flags->input, path, NULL, NULL, error);
     }
     nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     return result;

@@ -124,9 +124,9 @@ void optimize_print(const optimize_outcome_t *outcome)
     const compare_pair_t *differing = compare_first_differing(&outcome->pairs);
     if (differing) {
         compare_print_difference(differing);
-        puts("Nothing was written. The code may rely on its own timing, as when it does not wait "
-             "for "
-             "a DMA\ntransfer: `rcpsim check` looks for that.");
+        puts(
+            "Nothing was written. Something depends on time: code that does not wait for its DMA,\n"
+            "which `rcpsim check` finds, or a ROM that notices its own speed.");
         return;
     }
     printf("Compared on %zu input%s: the same output.\n", outcome->pairs.count,

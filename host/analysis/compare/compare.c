@@ -1,6 +1,5 @@
 /* Runs two builds, and finds the first thing that they put out differently. */
 #include "host/analysis/compare/outputs.h"
-#include "host/analysis/compare/replace.h"
 #include "host/analysis/compare/trace.h"
 
 #include <rcpsim/rom.h>
@@ -27,7 +26,7 @@ static rcpsim_result_t run(comparer_t *comparer, int side, rcpsim_error_t *error
 {
     const rcpsim_job_t *job = comparer->jobs[side];
     rcpsim_compared_build_t *build = &comparer->result.builds[side];
-    TRY(replace_prepare(job, side, comparer->detail.options, &comparer->consoles[side], error));
+    TRY(rcpsim_job_prepare(job, NULL, &comparer->consoles[side], error));
     rcpsim_console_t *console = comparer->consoles[side];
     TRY(rcpsim_profiler_open(console, job, NULL, &comparer->profilers[side], error));
     TRY(rcpsim_outputs_open(console, job, &comparer->outputs[side], error));
@@ -45,14 +44,20 @@ static bool is_rom(const comparer_t *comparer)
     return rcpsim_job_kind(comparer->jobs[0]) == RCPSIM_JOB_ROM;
 }
 
+static size_t common_length(const outputs_list_t *a, const outputs_list_t *b)
+{
+    size_t at = 0;
+    while (at < MIN(a->count, b->count) && a->items[at] == b->items[at]) {
+        at++;
+    }
+    return at;
+}
+
 static bool commands_differ(comparer_t *comparer)
 {
     const outputs_list_t *a = &comparer->outputs[0]->words, *b = &comparer->outputs[1]->words;
     rcpsim_comparison_t *result = &comparer->result;
-    size_t common = MIN(a->count, b->count), at = 0, start = 0;
-    while (at < common && a->items[at] == b->items[at]) {
-        at++;
-    }
+    size_t common = MIN(a->count, b->count), at = common_length(a, b), start = 0;
     if (at == common && (a->count == b->count || is_rom(comparer))) {
         return false;
     }
@@ -92,10 +97,7 @@ static void name_byte(comparer_t *comparer, uint32_t address)
 static bool written_bytes_differ(comparer_t *comparer)
 {
     const outputs_list_t *a = &comparer->outputs[0]->changes, *b = &comparer->outputs[1]->changes;
-    size_t at = 0;
-    while (at < MIN(a->count, b->count) && a->items[at] == b->items[at]) {
-        at++;
-    }
+    size_t at = common_length(a, b);
     uint64_t changes[2] = {at < a->count ? a->items[at] : UINT64_MAX,
                            at < b->count ? b->items[at] : UINT64_MAX};
     uint64_t first = MIN(changes[0], changes[1]);
@@ -179,6 +181,24 @@ static bool pixels_differ(comparer_t *comparer, uint32_t address)
     return true;
 }
 
+static bool sound_differs(comparer_t *comparer)
+{
+    const outputs_list_t *a = &comparer->outputs[0]->sound, *b = &comparer->outputs[1]->sound;
+    rcpsim_comparison_t *result = &comparer->result;
+    size_t at = common_length(a, b);
+    if (at == MIN(a->count, b->count)) {
+        return false;
+    }
+    result->difference = RCPSIM_DIFFERS_IN_SOUND;
+    SET_TEXT(result->subject, "sample %zu of the sound", at);
+    for (int side = 0; side < 2; side++) {
+        uint64_t pair = (side ? b : a)->items[at];
+        SET_TEXT(result->builds[side].value, "%d left, %d right", (int16_t)(pair >> 16),
+                 (int16_t)pair);
+    }
+    return true;
+}
+
 static rcpsim_result_t compare_named(comparer_t *comparer, const char *name, rcpsim_error_t *error)
 {
     rcpsim_comparison_t *result = &comparer->result;
@@ -211,7 +231,7 @@ static rcpsim_result_t find_difference(comparer_t *comparer,
     bool everything = options->results.count == 0;
     if ((!options->ignore_commands && commands_differ(comparer)) ||
         written_bytes_differ(comparer) || (everything && dmem_differs(comparer)) ||
-        pixels_differ(comparer, first_drawn)) {
+        pixels_differ(comparer, first_drawn) || sound_differs(comparer)) {
         return RCPSIM_OK;
     }
     for (size_t i = 0; i < options->results.count; i++) {
@@ -237,7 +257,7 @@ static rcpsim_result_t find_difference(comparer_t *comparer,
 static rcpsim_result_t compare(comparer_t *comparer, const rcpsim_compare_options_t *options,
                                rcpsim_error_t *error)
 {
-    comparer->detail = (trace_detail_t){0, UINT32_MAX, comparer->register_name, options};
+    comparer->detail = (trace_detail_t){0, UINT32_MAX, comparer->register_name};
     TRY(run(comparer, 0, error));
     TRY(run(comparer, 1, error));
 

@@ -1,1 +1,1 @@
-library_sources += files('compare.c', 'outputs.c', 'replace.c', 'trace.c')
+library_sources += files('compare.c', 'outputs.c', 'trace.c')

@@ -122,6 +122,11 @@ static void observe(void *user, rcpsim_console_t *console, const rcpsim_event_t 
         for (uint32_t i = 0; i < event->command.word_count; i++) {
             record(outputs, &outputs->words, event->command.words[i]);
         }
+    } else if (event->kind == RCPSIM_EVENT_SOUND) {
+        for (const int16_t *pair = event->sound.samples;
+             pair < event->sound.samples + 2 * event->sound.count; pair += 2) {
+            record(outputs, &outputs->sound, (uint32_t)(uint16_t)pair[0] << 16 | (uint16_t)pair[1]);
+        }
     } else if (event->kind == RCPSIM_EVENT_RDP_SPAN && event->span.written) {
         mark(drawn, event->span.address, event->span.address + event->span.size, true);
         mark(drawn, event->span.depth_address, event->span.depth_address + event->span.depth_size,
@@ -146,7 +151,7 @@ rcpsim_result_t rcpsim_outputs_open(rcpsim_console_t *console, const rcpsim_job_
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST) |
             RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
             RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
-            RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_SPAN),
+            RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_SPAN) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_SOUND),
         observe, made, error);
     if (result != RCPSIM_OK) {
         rcpsim_outputs_close(made);
@@ -236,5 +241,6 @@ void rcpsim_outputs_close(rcpsim_outputs_t *outputs)
     os_unmap(outputs->shadow, sizeof *outputs->shadow);
     free(outputs->words.items);
     free(outputs->changes.items);
+    free(outputs->sound.items);
     free(outputs);
 }

@@ -35,8 +35,8 @@ struct rcpsim_outputs {
     uint32_t task;                      /* how many have started */
     outputs_range_t stack, yield, fifo; /* the task's own, which are not output */
     bool uses_fifo;
-    bool keeps, failed;            /* the first: the lists have items */
-    outputs_list_t words, changes; /* the first of RDP commands */
+    bool keeps, failed;                   /* the first: the lists have items */
+    outputs_list_t words, changes, sound; /* the first of RDP commands; the last in pairs */
 };
 
 static inline bool outputs_has(const outputs_map_t *map, uint32_t address)

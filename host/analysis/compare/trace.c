@@ -1,7 +1,6 @@
 #include "host/analysis/compare/trace.h"
 
 #include "host/analysis/compare/outputs.h"
-#include "host/analysis/compare/replace.h"
 #include "host/base/os.h"
 #include "rsp/isa/access.h"
 
@@ -12,7 +11,7 @@
 
 #include <sys/param.h>
 
-enum { STEPS_KEPT = 1 << 19, COMMANDS_KEPT = 1 << 13, PAIRS_FOLLOWED = 4096 };
+enum { STEPS_KEPT = 1 << 19, COMMANDS_KEPT = 1 << 13, PAIRS_FOLLOWED = 4096, FEW_CHANGES = 8 };
 enum { INPUT_STATE = RSP_FIELDS_MAX, INPUT_MEMORY, INPUT_COUNT };
 
 /* Steps are numbered from 1, and 0 is none. */
@@ -39,7 +38,8 @@ typedef struct {
     const trace_detail_t *detail;
     rcpsim_compared_build_t *build;
     rcpsim_tracker_t *tracker;
-    map_t changed; /* by origin and PC */
+    map_t changed;          /* by origin and PC */
+    uint32_t changed_count; /* of those that ran */
     trace_site_t last_changed;
     trace_number_t count, found, rdp_writer;
     uint32_t task;
@@ -174,6 +174,7 @@ static trace_step_t *start_step(tracer_t *tracer, const rcpsim_console_t *consol
     if (!map_get(&tracer->changed, key, &changed)) {
         changed = is_changed(tracer, &site);
         map_put(&tracer->changed, key, changed);
+        tracer->changed_count += changed;
     }
     tracer->last_changed = changed ? site : tracer->last_changed;
     const rcpsim_list_command_t *command = rcpsim_tracker_current(tracer->tracker);
@@ -375,11 +376,12 @@ static void conclude(tracer_t *const tracers[2])
         const tracer_t *tracer = tracers[side];
         const trace_step_t *writer = step_of(tracer, tracer->found);
         tracer->build->writer = describe(tracer, writer ? &writer->site : NULL);
-        /* Failing that, as when a branch went wrong, the last changed instruction to have run. */
-        tracer->build->cause =
-            describe(tracer, followed                               ? &causes[side]->site
-                             : writer && writer->last_changed.known ? &writer->last_changed
-                                                                    : &tracer->last_changed);
+        /* Failing that, as when a branch went wrong: the last of a few changes to have run. */
+        const trace_site_t *last =
+            writer && writer->last_changed.known ? &writer->last_changed : &tracer->last_changed;
+        tracer->build->cause = describe(tracer, followed ? &causes[side]->site
+                                                : tracer->changed_count <= FEW_CHANGES ? last
+                                                                                       : NULL);
     }
 }
 
@@ -396,7 +398,7 @@ rcpsim_result_t trace_difference(const rcpsim_job_t *const jobs[2], const trace_
         tracer->detail = detail;
         tracer->build = &comparison->builds[side];
         rcpsim_console_t *console = NULL;
-        result = replace_prepare(jobs[side], side, detail->options, &console, error);
+        result = rcpsim_job_prepare(jobs[side], NULL, &console, error);
         result = result == RCPSIM_OK ? run(tracer, console, error) : result;
         rcpsim_tracker_close(tracer->tracker);
         rcpsim_console_close(console);

@@ -9,7 +9,7 @@ typedef struct {
     uint32_t byte; /* in the RDP command */
     uint32_t task; /* at whose end a byte of RDRAM differs */
     const char *register_name;
-    const rcpsim_compare_options_t *options;
+
 } trace_detail_t;
 
 /* Fills in each build's command, writer and cause. */

@@ -253,6 +253,12 @@ rcpsim_result_t code_open(code_t *code, const rcpsim_symbols_t *symbols,
     if (!program->section_count) {
         return BAD_ARGUMENT(error, "%s is not the input's microcode", rcpsim_ucode_name(ucode));
     }
+    /* A ROM runs its own copy of libdragon's engine, which enters overlays only at their labels. */
+    for (uint32_t word = 0;
+         word < program->sections->first && rcpsim_ucode_info(ucode)->family == RCPSIM_FAMILY_RSPQ;
+         word++) {
+        code->about[word].marks |= CODE_LOCATED;
+    }
     find_entries(code);
     const uint8_t *data = rcpsim_ucode_data(ucode, &size);
     code_note_data(code, data, size);

@@ -276,6 +276,20 @@ static void time_loops_again(optimizer_t *optimizer)
     if (result->loops) {
         qsort(result->loops, result->loop_count, sizeof *result->loops, compare_loops);
     }
+    /* Of the ways round one loop, only the costliest is told. */
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < result->loop_count; i++) {
+        const rcpsim_place_t *place = &result->loops[i].place;
+        uint32_t earlier = 0;
+        while (earlier < kept && (result->loops[earlier].place.overlay != place->overlay ||
+                                  result->loops[earlier].place.pc != place->pc)) {
+            earlier++;
+        }
+        if (earlier == kept) {
+            result->loops[kept++] = result->loops[i];
+        }
+    }
+    result->loop_count = kept;
 }
 
 static rcpsim_result_t learn(optimizer_t *optimizer, const rcpsim_job_t *const *jobs,

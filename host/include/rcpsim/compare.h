@@ -21,6 +21,7 @@ typedef enum {
     RCPSIM_DIFFERS_IN_RDP_COMMAND,
     RCPSIM_DIFFERS_IN_BYTE, /* of RDRAM or DMEM */
     RCPSIM_DIFFERS_IN_PIXEL,
+    RCPSIM_DIFFERS_IN_SOUND,
     RCPSIM_DIFFERS_IN_REGISTER,
     RCPSIM_DIFFERS_IN_STATUS,
 } rcpsim_difference_t;
@@ -63,9 +64,6 @@ typedef struct {
     /* Registers and memory, as rcpsim_job_inspect names them, in place of all of DMEM and of a
      * call's registers. */
     rcpsim_strings_t results;
-    /* For microcode that the input itself holds, as a ROM does: in the second job, `replacement`
-     * takes the place of `replaced`, with which it must share its layout and its data. */
-    const rcpsim_ucode_t *replaced, *replacement;
     uint64_t reserved[8];
 } rcpsim_compare_options_t;
 

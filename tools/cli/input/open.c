@@ -162,17 +162,16 @@ const char *cli_input_build(const cli_input_t *input)
     return input->input.ucode.code;
 }
 
-rcpsim_result_t cli_input_open_other(const cli_input_t *input, size_t index,
-                                     const rcpsim_job_t *first, const char *build, const char *data,
-                                     rcpsim_job_t **job, rcpsim_error_t *error)
+rcpsim_result_t cli_input_open_other(const cli_input_t *input, size_t index, const char *build,
+                                     const char *data, rcpsim_job_t **job, rcpsim_error_t *error)
 {
     const char **names = calloc(input->files.count + input->symbols.count + 1, sizeof *names);
     if (!names) {
         return NO_MEMORY(error);
     }
-    bool is_rom = rcpsim_job_kind(first) == RCPSIM_JOB_ROM;
+    bool is_whole = input->files.count && rcpsim_file_holds_frame(build);
     bool has_sides = fnmatch("*.code", build, 0) == 0, placed = false;
-    const char *replaced = is_rom ? input->files.items[0] : cli_input_build(input);
+    const char *replaced = is_whole ? input->files.items[0] : cli_input_build(input);
     cli_input_t other = *input;
     other.files.items = names;
     for (size_t i = 0; i < input->files.count; i++) {
