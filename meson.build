@@ -35,6 +35,12 @@ dw_dep = dependency('libdw')
 threads_dep = dependency('threads')
 math_dep = cc.find_library('m')
 
+# Whose vector instructions the chips use, or '' for plain C.
+simd_family = host_machine.cpu_family()
+if not get_option('simd') or simd_family not in ['x86_64', 'aarch64'] or host_machine.endian() != 'little'
+  simd_family = ''
+endif
+
 # Each folder adds its own part to these.
 library_sources = []
 library_parts = [] # static libraries that need flags of their own, such as a SIMD level

@@ -15,8 +15,10 @@ enum { WARM_UP_INSTRUCTIONS = 400000, HOT_RUNS = 256 };
 bool rsp_simd_available(rcpsim_simd_t simd)
 {
     switch (simd) {
-#ifdef RSP_X86_64
+#ifdef RSP_SIMD
     case RCPSIM_SIMD_BASELINE: return true;
+#endif
+#ifdef RSP_X86_64
     case RCPSIM_SIMD_AVX2: return __builtin_cpu_supports("avx2"); /* every such CPU has MOVBE too */
     case RCPSIM_SIMD_AVX512: return __builtin_cpu_supports("avx512f");
 #endif
@@ -41,9 +43,9 @@ rsp_t *rsp_create(const rsp_settings_t *settings)
         return NULL;
     }
     rsp_choose_handlers(rsp, NULL);
-#ifdef RSP_X86_64
+#ifdef RSP_SIMD
     if (settings->simd != RCPSIM_SIMD_PORTABLE) {
-        rsp_choose_handlers(rsp, rsp_sse2_handlers);
+        rsp_choose_handlers(rsp, rsp_simd_handlers);
         rsp->translates =
             settings->simd != RCPSIM_SIMD_BASELINE && rsp_simd_available(RCPSIM_SIMD_AVX2);
     }

@@ -15,7 +15,7 @@
 #define RSP_LIST_HANDLER(name) [OP_##name] = handle_##name,
 
 /* Faster handlers for the common vector instructions, by opcode. */
-extern rsp_handler_t *const rsp_sse2_handlers[OP_COUNT];
+extern rsp_handler_t *const rsp_simd_handlers[OP_COUNT];
 
 /* Fills rsp->handlers, preferring those in `faster`, which may be NULL. */
 void rsp_choose_handlers(rsp_t *rsp, rsp_handler_t *const faster[OP_COUNT]);

@@ -21,7 +21,12 @@ rsp_sources = files(
 rsp_args = []
 rsp_deps = []
 
-if get_option('simd') and host_machine.cpu_family() == 'x86_64'
+if simd_family != ''
+  rsp_args += '-DRSP_SIMD'
+  rsp_sources += files('vector/simd.c')
+endif
+
+if simd_family == 'x86_64'
   rsp_args += '-DRSP_X86_64'
   rsp_sources += files(
     'jit/block.c',
@@ -31,7 +36,6 @@ if get_option('simd') and host_machine.cpu_family() == 'x86_64'
     'jit/steps.c',
     'jit/vector.c',
     'jit/x86.c',
-    'vector/sse2.c',
   )
   rsp_deps += cc.find_library('Zydis', has_headers: 'Zydis/Encoder.h')
 else

@@ -1,4 +1,7 @@
-criterion_dep = dependency('criterion', required: get_option('tests'))
+if not meson.is_cross_build()
+  criterion_dep = dependency('criterion', required: get_option('tests'))
+endif
+subdir('cross')
 
 # Name to {'sources': [...]}, and if needed 'dependencies', 'c_args' and 'depends' (built files
 # that the tests open). Each becomes the Criterion program tests/test-NAME.
@@ -21,6 +24,7 @@ if criterion_dep.found()
     'profile',
     'fifo',
     'advise',
+    'calibrate',
     'optimize',
     'check',
     'check-rdp',

@@ -15,10 +15,13 @@ pipeline_sources = files(
 
 # The one pipeline is compiled once for each of these.
 pipeline_paths = {'portable': ['-DPATH_PORTABLE']}
-if get_option('simd') and host_machine.cpu_family() == 'x86_64'
+if simd_family != ''
+  render_args += '-DRENDER_SIMD'
+  pipeline_paths += {'baseline': [simd_family == 'aarch64' ? '-DPATH_NEON' : '-DPATH_BASELINE']}
+endif
+if simd_family == 'x86_64'
   render_args += '-DRENDER_X86_64'
   pipeline_paths += {
-    'baseline': ['-DPATH_BASELINE'],
     'avx2': ['-DPATH_AVX2', '-mavx2', '-mbmi2'],
     'avx512': ['-DPATH_AVX512', '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mbmi2'],
   }

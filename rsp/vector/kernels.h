@@ -1,5 +1,5 @@
-/* Vector arithmetic on all eight lanes at once, written once for two users: the SSE2 interpreter,
- * for which each primitive is an intrinsic, and the translator, for which it is recorded.
+/* Vector arithmetic on all eight lanes at once, written once for two users: the interpreter,
+ * for which each primitive is SSE2 or NEON, and the translator, for which it is recorded.
  *
  * Before including this, define `unit_t` and `lanes_t` as types, and these, where `u` is the unit:
  *

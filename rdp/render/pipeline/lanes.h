@@ -21,6 +21,10 @@
 #define PATH baseline
 #define X86(operation) _mm_##operation
 #define NATIVE(vector) ((__m128i)(vector))
+#elif defined PATH_NEON
+#define LANES 4
+#define PATH baseline
+#include <arm_neon.h>
 #else
 #define LANES 4
 #define PATH portable
@@ -72,6 +76,8 @@ ALWAYS_INLINE uint32_t mask_bits(lanes_t mask)
     return _mm512_movepi32_mask(NATIVE(mask));
 #elif defined X86
     return (uint32_t)X86(movemask_ps)((float_lanes_t)mask);
+#elif defined PATH_NEON
+    return (uint32_t)vaddvq_s32((int32x4_t)(mask & (lanes_t){1, 2, 4, 8}));
 #else
     lanes_t bits = mask & (lanes_t){1, 2, 4, 8};
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
@@ -82,6 +88,8 @@ ALWAYS_INLINE lanes_t lesser(lanes_t a, lanes_t b)
 {
 #if LANES > 4
     return (lanes_t)X86(min_epi32)(NATIVE(a), NATIVE(b));
+#elif defined PATH_NEON
+    return (lanes_t)vminq_s32((int32x4_t)a, (int32x4_t)b);
 #else
     return pick(a < b, a, b);
 #endif
@@ -91,6 +99,8 @@ ALWAYS_INLINE lanes_t greater(lanes_t a, lanes_t b)
 {
 #if LANES > 4
     return (lanes_t)X86(max_epi32)(NATIVE(a), NATIVE(b));
+#elif defined PATH_NEON
+    return (lanes_t)vmaxq_s32((int32x4_t)a, (int32x4_t)b);
 #else
     return pick(a > b, a, b);
 #endif
@@ -166,6 +176,11 @@ ALWAYS_INLINE lanes_t widen(const uint8_t *from, uint32_t bytes)
     memcpy(&lanes, from, LANES * bytes);
     lanes = bytes == 1 ? _mm_unpacklo_epi8(lanes, _mm_setzero_si128()) : lanes;
     return (lanes_t)(bytes <= 2 ? _mm_unpacklo_epi16(lanes, _mm_setzero_si128()) : lanes);
+#elif defined PATH_NEON
+    uint8x16_t lanes = {0};
+    memcpy(&lanes, from, LANES * bytes);
+    uint16x8_t halves = bytes == 1 ? vmovl_u8(vget_low_u8(lanes)) : (uint16x8_t)lanes;
+    return bytes <= 2 ? (lanes_t)vmovl_u16(vget_low_u16(halves)) : (lanes_t)lanes;
 #else
     uint32_t words[LANES] = {0};
     for (uint32_t i = 0; i < LANES; i++) {
@@ -180,7 +195,7 @@ ALWAYS_INLINE lanes_t widen(const uint8_t *from, uint32_t bytes)
 ALWAYS_INLINE void narrow(uint8_t *to, lanes_t lanes, uint32_t bytes)
 {
     if (bytes == 4) {
-#ifdef X86
+#if defined X86 || defined PATH_NEON
         store(to, lanes);
         return;
 #endif
@@ -199,6 +214,10 @@ ALWAYS_INLINE void narrow(uint8_t *to, lanes_t lanes, uint32_t bytes)
     __m128i packed = _mm_packs_epi32(NATIVE(sign_extend(lanes, 16)), _mm_setzero_si128());
 #endif
     packed = bytes == 1 ? _mm_packus_epi16(packed, packed) : packed;
+    memcpy(to, &packed, LANES * bytes);
+#elif defined PATH_NEON
+    uint16x4_t halves = vmovn_u32((uint32x4_t)lanes);
+    uint8x8_t packed = bytes == 1 ? vmovn_u16(vcombine_u16(halves, halves)) : (uint8x8_t)halves;
     memcpy(to, &packed, LANES * bytes);
 #else
     for (uint32_t i = 0; i < LANES; i++) {

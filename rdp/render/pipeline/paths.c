@@ -4,8 +4,10 @@ const render_path_t *render_path(rcpsim_simd_t simd)
 {
     switch (simd) {
     case RCPSIM_SIMD_PORTABLE: return &render_path_portable;
-#ifdef RENDER_X86_64
+#ifdef RENDER_SIMD
     case RCPSIM_SIMD_BASELINE: return &render_path_baseline;
+#endif
+#ifdef RENDER_X86_64
     case RCPSIM_SIMD_AVX2:
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &render_path_avx2
                                                                                 : NULL;

@@ -1,64 +1,46 @@
-/* The interpreter's handlers for vector instructions in SSE2, which every x86-64 CPU has. They
+/* The interpreter's handlers for vector instructions in the host's 128-bit vectors. They
  * write whole registers, since reading one that was written in part stalls the host. */
 #include "rsp/execute.h"
+#include "rsp/vector/host.h"
 
-#include <emmintrin.h>
 #include <string.h>
 
 #define unit_t rsp_vector_unit_t
-#define lanes_t __m128i
+#define lanes_t host_lanes_t
 
-#define BINARY(u, name, a, b) ((void)(u), SSE2_##name(a, b))
-#define SHIFT(u, name, a, count) ((void)(u), SSE2_##name(a, count))
-#define SSE2_PADDW _mm_add_epi16
-#define SSE2_PSUBW _mm_sub_epi16
-#define SSE2_PADDSW _mm_adds_epi16
-#define SSE2_PSUBSW _mm_subs_epi16
-#define SSE2_PADDUSW _mm_adds_epu16
-#define SSE2_PSUBUSW _mm_subs_epu16
-#define SSE2_PMULLW _mm_mullo_epi16
-#define SSE2_PMULHW _mm_mulhi_epi16
-#define SSE2_PMULHUW _mm_mulhi_epu16
-#define SSE2_PMINSW _mm_min_epi16
-#define SSE2_PMAXSW _mm_max_epi16
-#define SSE2_PCMPEQW _mm_cmpeq_epi16
-#define SSE2_PCMPGTW _mm_cmpgt_epi16
-#define SSE2_PAND _mm_and_si128
-#define SSE2_PANDN _mm_andnot_si128
-#define SSE2_POR _mm_or_si128
-#define SSE2_PXOR _mm_xor_si128
-#define SSE2_PSRAW _mm_srai_epi16
-#define SSE2_PSRLW _mm_srli_epi16
+#define BINARY(u, name, a, b) ((void)(u), HOST_##name(a, b))
+#define SHIFT(u, name, a, count) ((void)(u), HOST_##name(a, count))
 
 static inline lanes_t get(const unit_t *u, uint32_t row)
 {
-    return _mm_load_si128((const lanes_t *)u->rows[row]);
+    return *(const lanes_t *)u->rows[row];
 }
 
 static inline void set(unit_t *u, uint32_t row, lanes_t value)
 {
-    _mm_store_si128((lanes_t *)u->rows[row], value);
+    *(lanes_t *)u->rows[row] = value;
 }
 
 static inline lanes_t splat(const unit_t *u, uint16_t value)
 {
     (void)u;
-    return _mm_set1_epi16((int16_t)value);
+    return (lanes_t){0} + value;
 }
 
 static inline lanes_t blend(const unit_t *u, lanes_t mask, lanes_t if_set, lanes_t if_clear)
 {
     (void)u;
-    return _mm_or_si128(_mm_and_si128(mask, if_set), _mm_andnot_si128(mask, if_clear));
+    return (mask & if_set) | (~mask & if_clear);
 }
 
 static inline lanes_t saturate(const unit_t *u, lanes_t high, lanes_t low)
 {
     (void)u;
-    return _mm_packs_epi32(_mm_unpacklo_epi16(low, high), _mm_unpackhi_epi16(low, high));
+    return host_saturate(high, low);
 }
 
-#define EACH_HALF(a, order) _mm_shufflehi_epi16(_mm_shufflelo_epi16(a, order), order)
+#define EACH_HALF(v, a, b, c, d) \
+    __builtin_shufflevector(v, v, a, b, c, d, 4 + (a), 4 + (b), 4 + (c), 4 + (d))
 
 static inline lanes_t select_element(const unit_t *u, lanes_t a, uint32_t element)
 {
@@ -66,17 +48,15 @@ static inline lanes_t select_element(const unit_t *u, lanes_t a, uint32_t elemen
         return a;
     }
     if (element >= 8) {
-        uint16_t lanes[RSP_LANES];
-        _mm_storeu_si128((lanes_t *)lanes, a);
-        return splat(u, lanes[element - 8]);
+        return splat(u, a[element - 8]);
     }
     switch (element) {
-    case 2: return EACH_HALF(a, 0xA0);
-    case 3: return EACH_HALF(a, 0xF5);
-    case 4: return EACH_HALF(a, 0x00);
-    case 5: return EACH_HALF(a, 0x55);
-    case 6: return EACH_HALF(a, 0xAA);
-    default: return EACH_HALF(a, 0xFF);
+    case 2: return EACH_HALF(a, 0, 0, 2, 2);
+    case 3: return EACH_HALF(a, 1, 1, 3, 3);
+    case 4: return EACH_HALF(a, 0, 0, 0, 0);
+    case 5: return EACH_HALF(a, 1, 1, 1, 1);
+    case 6: return EACH_HALF(a, 2, 2, 2, 2);
+    default: return EACH_HALF(a, 3, 3, 3, 3);
     }
 }
 
@@ -85,9 +65,9 @@ static inline lanes_t select_element(const unit_t *u, lanes_t a, uint32_t elemen
 /* All ones in bytes `first` to `end` - 1 of a register, numbered in console order. */
 static inline lanes_t byte_range(uint32_t first, uint32_t end)
 {
-    lanes_t numbers = _mm_setr_epi8(1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14);
-    return _mm_andnot_si128(_mm_cmpgt_epi8(_mm_set1_epi8((char)first), numbers),
-                            _mm_cmpgt_epi8(_mm_set1_epi8((char)end), numbers));
+    typedef int8_t byte_lanes_t __attribute__((vector_size(16)));
+    const byte_lanes_t numbers = {1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14};
+    return (lanes_t)((numbers >= (int8_t)first) & (numbers < (int8_t)end));
 }
 
 static inline void set_bytes(unit_t *u, uint32_t row, uint32_t first, uint32_t count, lanes_t value)
@@ -97,7 +77,7 @@ static inline void set_bytes(unit_t *u, uint32_t row, uint32_t first, uint32_t c
 
 static inline lanes_t swap_bytes(lanes_t a)
 {
-    return _mm_or_si128(_mm_slli_epi16(a, 8), _mm_srli_epi16(a, 8));
+    return a << 8 | a >> 8;
 }
 
 KERNEL void load(unit_t *u, const rsp_op_t *op, const uint8_t *bytes, uint32_t size)
@@ -105,15 +85,18 @@ KERNEL void load(unit_t *u, const rsp_op_t *op, const uint8_t *bytes, uint32_t s
     uint64_t part = 0;
     memcpy(&part, bytes, size < sizeof part ? size : sizeof part);
     if (op->opcode == OP_LPV || op->opcode == OP_LUV) {
-        lanes_t lanes = _mm_unpacklo_epi8(ZERO, _mm_cvtsi64_si128((int64_t)part));
-        set(u, op->rt, op->opcode == OP_LUV ? _mm_srli_epi16(lanes, 1) : lanes);
+        lanes_t lanes = host_widen_to_top(part);
+        set(u, op->rt, op->opcode == OP_LUV ? lanes >> 1 : lanes);
     } else if (size == 16) {
-        set(u, op->rt, swap_bytes(_mm_loadu_si128((const lanes_t *)bytes)));
+        lanes_t lanes;
+        memcpy(&lanes, bytes, sizeof lanes);
+        set(u, op->rt, swap_bytes(lanes));
     } else {
-        lanes_t repeated = size == 1   ? _mm_set1_epi8((char)part)
-                           : size == 2 ? _mm_set1_epi16((int16_t)part)
-                           : size == 4 ? _mm_set1_epi32((int32_t)part)
-                                       : _mm_set1_epi64x((int64_t)part);
+        typedef uint32_t word_lanes_t __attribute__((vector_size(16)));
+        typedef uint64_t doubleword_lanes_t __attribute__((vector_size(16)));
+        lanes_t repeated = size <= 2   ? splat(u, size == 1 ? part * 0x101 : part)
+                           : size == 4 ? (lanes_t)((word_lanes_t){0} + (uint32_t)part)
+                                       : (lanes_t)((doubleword_lanes_t){0} + part);
         set_bytes(u, op->rt, op->element, size, swap_bytes(repeated));
     }
 }
@@ -122,8 +105,7 @@ KERNEL void store(unit_t *u, const rsp_op_t *op, uint8_t *bytes, uint32_t size)
 {
     lanes_t value = get(u, op->rt);
     if (op->opcode == OP_SPV || op->opcode == OP_SUV) {
-        value = _mm_srli_epi16(op->opcode == OP_SUV ? ADD(value, value) : value, 8);
-        value = _mm_packus_epi16(value, value);
+        value = host_pack_tops(op->opcode == OP_SUV ? value << 1 : value);
     } else {
         value = swap_bytes(value);
     }
@@ -197,4 +179,4 @@ KERNEL void handle(rsp_t *rsp, const rsp_op_t *op, rsp_opcode_t opcode)
 
 EACH_COMMON_OPCODE(RSP_DEFINE_HANDLER)
 
-rsp_handler_t *const rsp_sse2_handlers[OP_COUNT] = {EACH_COMMON_OPCODE(RSP_LIST_HANDLER)};
+rsp_handler_t *const rsp_simd_handlers[OP_COUNT] = {EACH_COMMON_OPCODE(RSP_LIST_HANDLER)};
