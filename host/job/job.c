@@ -199,7 +199,7 @@ bool rcpsim_job_task(const rcpsim_job_t *job, const rcpsim_variation_t *variatio
 
 uint32_t rcpsim_job_largest_fifo(const rcpsim_job_t *job)
 {
-    return job->kind == RCPSIM_JOB_TASK ? job_fifo_area(job)->size : 0;
+    return job->kind == RCPSIM_JOB_TASK || job->rom ? job_fifo_area(job)->size : 0;
 }
 
 bool rcpsim_job_loaded_range(const rcpsim_job_t *job, size_t index, uint32_t *address,

@@ -116,7 +116,8 @@ static rcpsim_result_t attach_tabled(opener_t *opener, const tabled_ucode_t *tab
 {
     rcpsim_job_t *job = opener->job;
     const uint8_t *rdram = job->memory->rdram;
-    const rcpsim_ucode_t *ucode = tabled == engine ? build_with_engine(job, engine) : NULL;
+    const rcpsim_ucode_t *ucode =
+        engine && tabled == engine ? build_with_engine(job, engine) : NULL;
     if (ucode) {
         return symbols_add_section(job->symbols, ucode, 0, engine->text, false, "rspq",
                                    opener->error);

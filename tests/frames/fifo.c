@@ -37,6 +37,20 @@ Test(rom_fifo, libdragons_buffers_are_tried_at_other_sizes)
     ASSERT_CONTAINS(run.err, "only a new build");
 }
 
+Test(rom_fifo, a_writer_that_does_not_wait_is_caught)
+{
+    size_t size;
+    char *rom =
+        (char *)test_read(test_format("%s/tests/frames/queue1.z64", TEST_BUILD_ROOT), &size);
+    char *tests_end_valid = memmem(rom, size, "\x31\x08\x02\x00", 4);
+    tests_end_valid[2] = 0;
+    test_write("careless.z64", rom, size);
+    json_t *report = report_of("fifo careless.z64 --frames 3:5 --sizes 0x800,0x4000");
+    ASSERT_CONTAINS(test_json_string(report, "fifo.sweep.0.corruption"), "overwritten");
+    cr_assert_eq(test_json_integer(report, "fifo.least_size"), 0x4000);
+    cr_assert(json_is_false(test_json(report, "fifo.own_size_safe")));
+}
+
 Test(rom_fifo, it_says_when_the_frames_are_too_few)
 {
     test_run_t run = run_rcpsim("fifo built/paces.z64 --frames 3:3");

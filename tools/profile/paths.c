@@ -140,11 +140,11 @@ static json_t *departures(const rcpsim_profile_t *profile, const code_path_t *pa
                           const code_path_t *other)
 {
     bool *shared = profile_allocate(profile->instruction_count, sizeof *shared);
-    for (uint32_t i = 0; i < other->length; i++) {
+    for (uint32_t i = 0; other->instructions && i < other->length; i++) {
         shared[other->instructions[i]] = true;
     }
     json_t *names = json_array();
-    for (uint32_t i = 0; i < path->length; i++) {
+    for (uint32_t i = 0; path->instructions && i < path->length; i++) {
         uint32_t own = path->instructions[i];
         bool goes_on = i > 0 && path->instructions[i - 1] == own - 1 && !shared[own - 1];
         if (!shared[own] && !goes_on) {
@@ -159,7 +159,7 @@ static json_t *functions_on(const rcpsim_profile_t *profile, const code_path_t *
 {
     bool *named = profile_allocate(profile->function_count, sizeof *named);
     json_t *names = json_array();
-    for (uint32_t i = 0; i < path->length; i++) {
+    for (uint32_t i = 0; path->instructions && i < path->length; i++) {
         uint32_t function = profile->instructions[path->instructions[i]].function;
         if (!named[function]) {
             named[function] = true;
@@ -221,8 +221,8 @@ rcpsim_result_t profile_paths(const profile_run_t *run, json_t **rows, rcpsim_er
     const rcpsim_profile_t *profile = run->profile;
     path_finder_t finder = {
         .profile = profile,
-        .current = {RCPSIM_NO_INDEX,
-                    profile_allocate(profile->instruction_count, sizeof(uint32_t))},
+        .current = {.command = RCPSIM_NO_INDEX,
+                    .instructions = profile_allocate(profile->instruction_count, sizeof(uint32_t))},
         .last_run_in = profile_allocate(profile->instruction_count, sizeof(uint64_t))};
     for (uint32_t i = 0; i < profile->instruction_count; i++) {
         const rcpsim_place_t *place = &profile->instructions[i].place;

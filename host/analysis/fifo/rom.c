@@ -12,7 +12,6 @@
 #include <sys/param.h>
 
 enum {
-    PHYSICAL_MASK = 0x1FFFFFFF,
     AMPLE_SIZE = 0x40000,
     SLICE_CYCLES = RCPSIM_FRAME_CYCLES / 64,
     STUCK_CYCLES = RCPSIM_CLOCK_HZ / 2,
@@ -42,28 +41,20 @@ static uint32_t moved_to(const fifo_rom_t *rom, uint32_t size)
     return size > rom->own_size ? rom->free_start : 0;
 }
 
-/* A task that yielded before the first change keeps the FIFO that it began with. */
-static void task_starts(rom_run_t *run, rcpsim_console_t *console)
+/* The console has given it its FIFO, unless it yielded before the first change. */
+static void task_starts(rom_run_t *run, const rcpsim_console_t *console)
 {
+    rcpsim_report_t report;
     rcpsim_task_t task;
+    rcpsim_console_report(console, &report);
     rcpsim_task_read(console, RCPSIM_TASK_IN_DMEM, &task, NULL);
-    uint32_t start = task.output_buff & PHYSICAL_MASK;
-    uint32_t end = task.output_buff_size & PHYSICAL_MASK;
-    if (task.type != RCPSIM_TASK_GRAPHICS || start == 0 || end <= start ||
-        end > RCPSIM_RDRAM_SIZE || (task.flags & RCPSIM_TASK_YIELDED && !run->is_resized)) {
-        return;
+    if (task.type == RCPSIM_TASK_GRAPHICS && !(task.flags & RCPSIM_TASK_YIELDED) &&
+        report.fifo.size > 0) {
+        run->is_resized = true;
+        run->fifo_start = report.fifo.start;
+        run->fifo_end = report.fifo.start + report.fifo.size;
+        run->trial.size = report.fifo.size;
     }
-    if (run->size) {
-        start = run->size > end - start ? run->rom->free_start : start;
-        end = start + run->size;
-        task.output_buff = start;
-        task.output_buff_size = end;
-        rcpsim_task_write(console, RCPSIM_TASK_IN_DMEM, &task, NULL);
-    }
-    run->is_resized = true;
-    run->fifo_start = start;
-    run->fifo_end = end;
-    run->trial.size = end - start;
 }
 
 /* Sets or clears the marks of some bytes. True if any was set before. */
@@ -198,7 +189,11 @@ static rcpsim_result_t observe_run(rom_run_t *run, size_t timing, uint64_t limit
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_TRANSFER) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_FETCH) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_POLL) |
         RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_QUEUED) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST);
-    TRY(rcpsim_console_clone(run->rom->starts[timing], console, error));
+    rcpsim_settings_t settings = fifo_settings_at(run->rom->job, timing);
+    rcpsim_variation_t variation = {.settings = timing ? &settings : NULL,
+                                    .fifo_size = run->rom->buffers.size ? 0 : run->size,
+                                    .allow_small_fifo = true};
+    TRY(rcpsim_job_prepare(run->rom->job, &variation, console, error));
     TRY(rcpsim_console_observe(*console, kinds, observe, run, error));
     run->unfetched = calloc(RCPSIM_RDRAM_SIZE / 8, 1);
     if (!run->unfetched) {
@@ -213,14 +208,16 @@ static rcpsim_result_t observe_run(rom_run_t *run, size_t timing, uint64_t limit
     return RCPSIM_OK;
 }
 
-static rcpsim_result_t run_frames(fifo_rom_t *rom, const rcpsim_job_t *job, uint32_t size,
-                                  rom_run_t *run, rcpsim_error_t *error)
+static rcpsim_result_t run_frames(fifo_rom_t *rom, uint32_t size, rom_run_t *run,
+                                  rcpsim_error_t *error)
 {
     *run = (rom_run_t){.rom = rom, .size = size, .wanted = UINT64_MAX};
     rcpsim_console_t *console = NULL;
-    rcpsim_result_t result = observe_run(run, 0, rcpsim_job_cycle_limit(job), &console, error);
+    rcpsim_result_t result = observe_run(run, 0, rcpsim_job_cycle_limit(rom->job), &console, error);
     if (result == RCPSIM_OK) {
-        rom->cycles = rcpsim_console_cycle(console) - rcpsim_console_cycle(rom->starts[0]);
+        rcpsim_report_t report;
+        rcpsim_console_report(console, &report);
+        rom->cycles = report.cycles;
         if (size == 0) {
             rom->free_size =
                 rcpsim_console_unused_memory(console, RCPSIM_RDRAM_SIZE, &rom->free_start);
@@ -236,11 +233,11 @@ static rcpsim_result_t run_frames(fifo_rom_t *rom, const rcpsim_job_t *job, uint
 rcpsim_result_t fifo_rom_open(fifo_rom_t *rom, const rcpsim_job_t *job, rcpsim_error_t *error)
 {
     rom_run_t run;
-    TRY(rcpsim_job_prepare(job, NULL, &rom->starts[0], error));
-    TRY(run_frames(rom, job, 0, &run, error));
+    *rom = (fifo_rom_t){.job = job};
+    TRY(run_frames(rom, 0, &run, error));
     if (rom->buffers.size) { /* now that it is known from when its pictures count */
         rom->own_size = rom->buffers.size;
-        TRY(run_frames(rom, job, 0, &run, error));
+        TRY(run_frames(rom, 0, &run, error));
     }
     if (!run.used_fifo && !rom->buffers.size) {
         return BAD_ARGUMENT(error, "%s: in the chosen frames %s", rcpsim_job_name(job),
@@ -250,7 +247,7 @@ rcpsim_result_t fifo_rom_open(fifo_rom_t *rom, const rcpsim_job_t *job, rcpsim_e
     }
     rom->own_size = run.trial.size;
     if (!rcpsim_fifo_trial_works(&run.trial) && !rom->buffers.size) {
-        TRY(run_frames(rom, job, MIN(rom->free_size, AMPLE_SIZE), &run, error));
+        TRY(run_frames(rom, MIN(fifo_rom_largest(rom), AMPLE_SIZE), &run, error));
     }
     if (run.pictures == 0 && rcpsim_fifo_trial_works(&run.trial)) {
         return BAD_ARGUMENT(error,
@@ -262,24 +259,13 @@ rcpsim_result_t fifo_rom_open(fifo_rom_t *rom, const rcpsim_job_t *job, rcpsim_e
     rom->pictures = run.pictures + !rcpsim_fifo_trial_works(&run.trial);
     rom->picture_bytes = run.picture_bytes;
     rom->documented_minimum = run.documented_minimum;
-    for (size_t timing = 1; timing < RCPSIM_FIFO_TIMINGS; timing++) {
-        rcpsim_settings_t settings = fifo_settings_at(job, timing);
-        TRY(rcpsim_job_prepare(job, &(rcpsim_variation_t){.settings = &settings},
-                               &rom->starts[timing], error));
-    }
     return RCPSIM_OK;
-}
-
-void fifo_rom_close(fifo_rom_t *rom)
-{
-    for (size_t timing = 0; timing < RCPSIM_FIFO_TIMINGS; timing++) {
-        rcpsim_console_close(rom->starts[timing]);
-    }
 }
 
 uint32_t fifo_rom_largest(const fifo_rom_t *rom)
 {
-    return MAX(rom->own_size, rom->free_size / (rom->buffers.size ? 2 : 1));
+    return rom->buffers.size ? MAX(rom->own_size, rom->free_size / 2)
+                             : rcpsim_job_largest_fifo(rom->job);
 }
 
 rcpsim_result_t fifo_rom_trial(const fifo_rom_t *rom, uint32_t size, size_t timing,

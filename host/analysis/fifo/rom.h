@@ -6,9 +6,9 @@
 
 #include <rcpsim/fifo.h>
 
-/* What the run with the program's own FIFO showed. Start it zeroed. */
+/* What the run with the program's own FIFO showed. */
 typedef struct {
-    rcpsim_console_t *starts[RCPSIM_FIFO_TIMINGS];
+    const rcpsim_job_t *job;
     uint64_t pictures, cycles;
     uint64_t picture_bytes; /* the most commands in one */
     uint32_t own_size, documented_minimum;
@@ -16,9 +16,8 @@ typedef struct {
     queue_buffers_t buffers;
 } fifo_rom_t;
 
-/* Fails unless it draws through a task's FIFO or libdragon's buffers. Close it even then. */
+/* Fails unless it draws through a task's FIFO or libdragon's buffers. */
 rcpsim_result_t fifo_rom_open(fifo_rom_t *rom, const rcpsim_job_t *job, rcpsim_error_t *error);
-void fifo_rom_close(fifo_rom_t *rom);
 
 uint32_t fifo_rom_largest(const fifo_rom_t *rom);
 /* A `size` of 0 keeps the program's own. Any thread may call it. */

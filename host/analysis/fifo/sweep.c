@@ -307,7 +307,7 @@ static void sweep(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
 
 static void sweep_rom(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
 {
-    fifo_rom_t rom = {0};
+    fifo_rom_t rom;
     sweeper->result = fifo_rom_open(&rom, sweeper->jobs[0], &sweeper->error);
     if (sweeper->result == RCPSIM_OK) {
         result->documented_minimum = rom.documented_minimum;
@@ -317,7 +317,6 @@ static void sweep_rom(sweeper_t *sweeper, rcpsim_fifo_result_t *result)
         sweep(sweeper, result);
         sweeper->rom = NULL;
     }
-    fifo_rom_close(&rom);
 }
 
 rcpsim_result_t rcpsim_fifo_sweep(const rcpsim_job_t *const *jobs, size_t job_count,

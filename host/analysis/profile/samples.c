@@ -10,7 +10,7 @@ void samples_add(samples_t *samples, const rcpsim_symbols_t *symbols, const rcps
     rcpsim_symbol_t symbol = {0};
     bool named = pc >> 30 == 2 && rcpsim_symbols_at_rdram(symbols, pc, &symbol);
     uint32_t address = named ? 0x80000000 | symbol.value : pc & -RCPSIM_CPU_STRETCH_BYTES;
-    uint64_t key = (uint64_t)named << 32 | address;
+    uint64_t key = 2 * (uint64_t)address + named;
     uint32_t row = CPU_ROWS_MAX - 1;
     if (!map_get(&samples->row_of_address, key, &row) && samples->count < CPU_ROWS_MAX) {
         row = samples->count;

@@ -12,8 +12,7 @@ typedef void rcpsim_observer_t(void *user, rcpsim_console_t *console, const rcps
 
 /* Sends `observer` the kinds of event in the mask `kinds`, after earlier observers. Calling it
  * again with the same observer and user changes the mask; 0 detaches. An observer may read the
- * console, set watches and pause, and at TASK_START change the OSTask in DMEM, but nothing else.
- * Fails past 16 observers. */
+ * console, set watches and pause, but nothing else. Fails past 16 observers. */
 RCPSIM_API rcpsim_result_t rcpsim_console_observe(rcpsim_console_t *console,
                                                   rcpsim_event_mask_t kinds,
                                                   rcpsim_observer_t *observer, void *user,

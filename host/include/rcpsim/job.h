@@ -126,7 +126,7 @@ RCPSIM_API bool rcpsim_job_picture(const rcpsim_job_t *job, const rcpsim_console
  * variation's FIFO cannot be had. */
 RCPSIM_API bool rcpsim_job_task(const rcpsim_job_t *job, const rcpsim_variation_t *variation,
                                 rcpsim_task_t *task);
-/* The largest FIFO that a variation can ask for; 0 if the job is not a task. */
+/* The largest FIFO that a variation can ask for; 0 if the job has no task with one. */
 RCPSIM_API uint32_t rcpsim_job_largest_fifo(const rcpsim_job_t *job);
 
 /* Run number `index` of the RDRAM bytes that the input sets, in order of address. False past the
