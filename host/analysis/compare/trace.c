@@ -379,9 +379,13 @@ static void conclude(tracer_t *const tracers[2])
         /* Failing that, as when a branch went wrong: the last of a few changes to have run. */
         const trace_site_t *last =
             writer && writer->last_changed.known ? &writer->last_changed : &tracer->last_changed;
-        tracer->build->cause = describe(tracer, followed ? &causes[side]->site
-                                                : tracer->changed_count <= FEW_CHANGES ? last
-                                                                                       : NULL);
+        const trace_site_t *cause =
+            tracer->changed_count <= FEW_CHANGES && last->known ? last : NULL;
+        /* A change that writes another register leaves its reader an old value, from sound code. */
+        if (followed && (!cause || is_changed_step(causes[side]))) {
+            cause = &causes[side]->site;
+        }
+        tracer->build->cause = describe(tracer, cause);
     }
 }
 
