@@ -251,9 +251,7 @@ rcpsim_result_t job_attach_bundled(opener_t *opener, const rcpsim_task_t *task)
 rcpsim_result_t job_attach_loaded(opener_t *opener)
 {
     const rcpsim_job_t *job = opener->job;
-    for (ucode_load_t load = {0};
-         ucode_load_next(job->memory->rdram, job->memory->page_has_data, &load);
-         load.address += 8) {
+    for (ucode_load_t load = {0}; ucode_load_next(job->memory, &load); load.address += 8) {
         if (load.info.bundled) {
             TRY(attach_bundled_at(opener, load.text));
         }

@@ -109,8 +109,9 @@ typedef struct {
 
 /* Tells a microcode by its data; all zero if that has no version text. */
 rcpsim_ucode_info_t ucode_info_at(const uint8_t *rdram, uint32_t data, uint32_t size);
-/* Finds the first in RDRAM at or after `load->address`. `page_has_data` may be NULL. */
-bool ucode_load_next(const uint8_t *rdram, const bool *page_has_data, ucode_load_t *load);
+/* Finds the first in RDRAM at or after `load->address`. */
+bool ucode_load_next(const memory_t *memory, ucode_load_t *load);
+bool ucode_load_before(const uint8_t *rdram, uint32_t end, ucode_load_t *load);
 /* The pair of commands at `old`, changed to load `placement`. */
 void ucode_load_encode(const uint8_t *old, const rcpsim_placement_t *placement,
                        uint8_t pair[UCODE_LOAD_BYTES]);

@@ -23,17 +23,27 @@ rcpsim_ucode_info_t ucode_info_at(const uint8_t *rdram, uint32_t data, uint32_t 
     return info;
 }
 
-bool ucode_load_next(const uint8_t *rdram, const bool *page_has_data, ucode_load_t *load)
+bool ucode_load_before(const uint8_t *rdram, uint32_t end, ucode_load_t *load)
 {
-    for (; load->address <= RCPSIM_RDRAM_SIZE - UCODE_LOAD_BYTES; load->address += 8) {
+    for (; load->address < MIN(end, RCPSIM_RDRAM_SIZE - 8); load->address += 8) {
         const uint8_t *pair = rdram + load->address;
-        if (page_has_data && !page_has_data[load->address / MEMORY_PAGE_BYTES]) {
-            load->address |= MEMORY_PAGE_BYTES - 8;
-        } else if (is_load(pair)) {
+        if (is_load(pair)) {
             load->text = physical_address(load_be32(pair + 12));
             load->info = ucode_info_at(rdram, load_be32(pair + 4), load_be16(pair + 10) + 1U);
             return true;
         }
+    }
+    return false;
+}
+
+bool ucode_load_next(const memory_t *memory, ucode_load_t *load)
+{
+    for (uint32_t page = load->address / MEMORY_PAGE_BYTES; page < MEMORY_PAGES; page++) {
+        uint32_t end = (page + 1) * MEMORY_PAGE_BYTES;
+        if (memory->page_has_data[page] && ucode_load_before(memory->rdram, end, load)) {
+            return true;
+        }
+        load->address = end;
     }
     return false;
 }
@@ -49,8 +59,7 @@ void ucode_load_encode(const uint8_t *old, const rcpsim_placement_t *placement,
 
 void ucode_load_redirect(memory_t *memory, uint32_t text, const rcpsim_placement_t *placement)
 {
-    for (ucode_load_t load = {0}; ucode_load_next(memory->rdram, memory->page_has_data, &load);
-         load.address += 8) {
+    for (ucode_load_t load = {0}; ucode_load_next(memory, &load); load.address += 8) {
         if (load.text == text) {
             uint8_t pair[UCODE_LOAD_BYTES];
             ucode_load_encode(memory->rdram + load.address, placement, pair);

@@ -111,7 +111,8 @@ static bool is_named(const rcpsim_ucode_t *ucode, const char *name)
 
 static void search_memory(rom_trial_t *trial, const uint8_t *rdram)
 {
-    for (ucode_load_t load = {0}; ucode_load_next(rdram, NULL, &load); load.address += 8) {
+    for (ucode_load_t load = {0}; ucode_load_before(rdram, RCPSIM_RDRAM_SIZE, &load);
+         load.address += 8) {
         if (load.info.family && is_new(trial, load.text)) {
             consider_task_ucode(trial, rdram, load.text, load.info.family);
         }
@@ -244,7 +245,7 @@ static void redirect_task(const rom_swap_t *swap, rcpsim_console_t *console, rcp
     place(swap, console);
     const uint8_t *rdram = rcpsim_console_rdram(console);
     for (ucode_load_t load = {0}; swap->is_loaded && task->type == RCPSIM_TASK_GRAPHICS &&
-                                  ucode_load_next(rdram, NULL, &load);
+                                  ucode_load_before(rdram, RCPSIM_RDRAM_SIZE, &load);
          load.address += 8) {
         if (load.text == swap->old_text) {
             uint8_t pair[UCODE_LOAD_BYTES];

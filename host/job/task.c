@@ -158,7 +158,7 @@ static rcpsim_result_t replace_loaded_ucode(opener_t *opener, rcpsim_family_t ow
     const rcpsim_ucode_t *ucode = opener->ucode;
     ucode_load_t load = {0};
     bool found;
-    while ((found = ucode_load_next(job->memory->rdram, job->memory->page_has_data, &load)) &&
+    while ((found = ucode_load_next(job->memory, &load)) &&
            load.info.family != ucode->info.family) {
         load.address += 8;
     }

@@ -137,6 +137,16 @@ Test(devices, interlaced_fields_alternate_and_are_one_frame)
     cr_expect_eq(rcpsim_console_frame(console), 2);
 }
 
+Test(devices, an_image_that_is_replaced_at_once_is_no_frame)
+{
+    start_video(526);
+    for (uint32_t i = 0; i < 1000; i++) {
+        put(VI, 1, i % 2 ? 0x1000 : 0x40000);
+        pass(100);
+    }
+    cr_expect_eq(rcpsim_console_frame(console), 3);
+}
+
 static void hear(void *user, rcpsim_console_t *heard, const rcpsim_event_t *event)
 {
     (void)heard;

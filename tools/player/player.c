@@ -92,7 +92,8 @@ void player_sound(player_t *player, const int16_t *samples, uint32_t count, uint
     if (!player->audio) {
         return;
     }
-    uint32_t sample_bytes = channels * sizeof *samples, millisecond = rate / 1000 * sample_bytes;
+    uint32_t sample_bytes = channels * sizeof *samples,
+             millisecond = MAX(rate / 1000 * sample_bytes, 1);
     uint32_t queued = SDL_GetQueuedAudioSize(player->audio);
     /* A queue that has run dry starts again with some slack, or every late frame would click. */
     void *slack = queued ? NULL : calloc(SLACK_MS, millisecond);

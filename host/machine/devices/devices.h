@@ -79,7 +79,9 @@ typedef struct {
 typedef struct {
     uint32_t number, last;
     uint64_t start_cycle;
-    uint32_t origin; /* of the latest image shown, if `number` is over 1 */
+    /* Of the latest image shown, if `number` is over 1. */
+    uint64_t shown_cycle;
+    uint32_t origin;
     bool began_midway, finished;
     uint32_t drawn[RECENT_IMAGES]; /* where the RDP's latest images start, newest first */
 } frames_t;

@@ -9,6 +9,8 @@ enum {
     /* The usual modes show 237 of each 240 rows. */
     WHOLE_ROWS = 240,
     SHOWN_ROWS = 236,
+    /* An image that is replaced sooner was never seen. */
+    SHORTEST_FRAME_CYCLES = RCPSIM_CLOCK_HZ / 1000,
 };
 
 static bool starts_near(const rcpsim_image_t *image, uint32_t start)
@@ -72,7 +74,10 @@ void frames_notice_video(rcpsim_console_t *console, uint64_t cycle)
     if (vi_image(&console->state.devices.vi, &image) &&
         (frames->number == 1 || !starts_near(&image, frames->origin))) {
         frames->origin = image.address;
-        end_frame(console, cycle, true);
+        if (frames->number == 1 || cycle - frames->shown_cycle >= SHORTEST_FRAME_CYCLES) {
+            frames->shown_cycle = cycle;
+            end_frame(console, cycle, true);
+        }
     }
 }
 

@@ -47,7 +47,8 @@ void device_load(rcpsim_console_t *console, rcpsim_device_t device, uint32_t add
     memset(bytes, 0, size);
     size = part_in_rdram(console, address, size);
     if (size) {
-        announce(console, (rcpsim_event_t){.cycle = cycle, .device = {device, address, size}});
+        announce(console,
+                 (rcpsim_event_t){.cycle = cycle, .device = {device, address, size, false, NULL}});
         memcpy(bytes, console->bus.rdram.bytes + address, size);
     }
 }
