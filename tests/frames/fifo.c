@@ -57,4 +57,6 @@ Test(rom_fifo, it_says_when_the_frames_are_too_few)
     cr_assert_eq(run.status, 2);
     ASSERT_CONTAINS(run.err, "choose more");
     ASSERT_CONTAINS(run_rcpsim("fifo built/paces.z64 --frames 1").err, "nothing goes to the RDP");
+    ASSERT_CONTAINS(run_rcpsim("fifo built/paces.z64 built/queue0.z64 --frames 4").err,
+                    "by itself");
 }

@@ -72,6 +72,16 @@ Test(frames, those_before_the_rdp_first_draws_are_start_up)
     cr_assert_eq(test_json_integer(report, "frame_summary.count"), 2);
 }
 
+Test(frames, one_that_is_cut_off_counts_once_it_is_the_longest)
+{
+    int64_t start = in_frame(report_of("run built/paces.z64 --frames 6"), 6, "start");
+    for (int64_t milliseconds = 10; milliseconds <= 30; milliseconds += 20) {
+        json_t *report = report_of(test_format("run built/paces.z64 --max-cycles %ld",
+                                               start + milliseconds * MILLISECOND));
+        cr_assert_eq(test_json_integer(report, "frame_summary.worst") == 6, milliseconds == 30);
+    }
+}
+
 Test(frames, a_run_that_is_cut_off_has_a_row_for_what_it_did)
 {
     json_t *report = report_of("run built/paces.z64 --max-cycles 5000");

@@ -43,8 +43,9 @@ static rcpsim_result_t measure_frame(const profile_run_t *run, rcpsim_console_t 
     const rcpsim_profiler_options_t options = {.tracker.dispatch = "none"};
     rcpsim_profiler_t *profiler = NULL;
     TRY(rcpsim_profiler_open(console, NULL, &options, &profiler, error));
+    bool is_last = frame + 1 == run->frames.rows + run->frames.count;
     rcpsim_console_stop_at(console, frame->number,
-                           frame->whole ? UINT64_MAX : frame->start + frame->cycles);
+                           is_last ? frame->start + frame->cycles : UINT64_MAX);
     rcpsim_console_run(console, rcpsim_job_cycle_limit(run->job));
     const rcpsim_profile_t *profile = NULL;
     rcpsim_result_t result = rcpsim_profiler_finish(profiler, &profile, error);

@@ -186,14 +186,16 @@ static uint32_t check_request(sweeper_t *sweeper)
     uint32_t room = UINT32_MAX;
     for (size_t task = 0; task < sweeper->job_count; task++) {
         const rcpsim_job_t *job = sweeper->jobs[task];
+        rcpsim_job_kind_t kind = rcpsim_job_kind(job);
+        const char *refusal = sweeper->rom || kind == RCPSIM_JOB_TASK ? NULL
+                              : kind == RCPSIM_JOB_ROM                ? "a ROM is swept by itself"
+                                                       : "only a task has a FIFO to size";
         uint32_t most =
             sweeper->rom ? fifo_rom_largest(sweeper->rom) : rcpsim_job_largest_fifo(job);
-        if (most < FINE_STEP) {
-            sweeper->result = rcpsim_fail(
-                &sweeper->error, RCPSIM_ERROR_ARGUMENT, "%s: %s", rcpsim_job_name(job),
-                rcpsim_job_kind(job) == RCPSIM_JOB_TASK  ? "no RDRAM is free for a FIFO"
-                : rcpsim_job_kind(job) == RCPSIM_JOB_ROM ? "a ROM is swept by itself"
-                                                         : "only a task has a FIFO to size");
+        if (refusal || most < FINE_STEP) {
+            sweeper->result =
+                rcpsim_fail(&sweeper->error, RCPSIM_ERROR_ARGUMENT, "%s: %s", rcpsim_job_name(job),
+                            refusal ? refusal : "no RDRAM is free for a FIFO");
             return 0;
         }
         room = MIN(most, room);

@@ -190,6 +190,17 @@ static void mark_loading(rcpsim_frame_log_t *log)
     }
 }
 
+/* A frame that is cut off, and is the longest even so, must not be passed over. */
+static void keep_long_last(rcpsim_frame_log_t *log)
+{
+    uint64_t longest = 0;
+    for (size_t i = 0; i < log->count; i++) {
+        rcpsim_frame_t *row = &log->rows[i];
+        row->whole |= longest > 0 && row->cycles > longest + row->field_cycles / 2;
+        longest = row->whole ? MAX(longest, row->cycles) : longest;
+    }
+}
+
 rcpsim_result_t rcpsim_frame_log_finish(rcpsim_frame_log_t *log, rcpsim_error_t *error)
 {
     /* A run that ends with its frame may go a few cycles over. */
@@ -200,6 +211,7 @@ rcpsim_result_t rcpsim_frame_log_finish(rcpsim_frame_log_t *log, rcpsim_error_t 
         end_frame(log, cycle, number, false);
     }
     mark_loading(log);
+    keep_long_last(log);
     return log->out_of_memory ? NO_MEMORY(error) : RCPSIM_OK;
 }
 

@@ -19,7 +19,8 @@ typedef enum {
 typedef struct {
     uint32_t number;
     /* False for one that is cut off, and for the start-up: frame 1 and, once the log is finished,
-     * any that follow it before the RDP first draws. */
+     * any that follow it before the RDP first draws. A last one that is already the longest
+     * then counts as whole. */
     bool whole;
     rcpsim_pace_t pace;
     uint64_t start, cycles;
