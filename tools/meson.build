@@ -12,6 +12,7 @@ foreach folder : [
   'advise',
   'fifo',
   'check',
+  'unit',
   'gdb',
   'disasm',
   'compare',

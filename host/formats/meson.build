@@ -1,6 +1,8 @@
 library_deps += dependency('minizip')
 
 library_sources += files(
+  'aliases.c',
+  'aliases_read.c',
   'archive.c',
   'armips.c',
   'buttons.c',

@@ -104,6 +104,13 @@ static cached_t read_source(const rcpsim_ucode_t *ucode, const ucode_source_t *s
     return file;
 }
 
+text_t sources_read(const rcpsim_ucode_t *ucode, const ucode_source_t *source)
+{
+    cached_t file = read_source(ucode, source);
+    free(file.path);
+    return file.text;
+}
+
 static cached_t find_source(sources_t *sources, const rcpsim_ucode_t *ucode,
                             const ucode_source_t *source)
 {

@@ -101,12 +101,35 @@ rcpsim_result_t rcpsim_symbols_add(rcpsim_symbols_t *symbols, const rcpsim_ucode
 
 void symbols_make_resident(rcpsim_symbols_t *symbols, const rcpsim_ucode_t *ucode, uint32_t offset)
 {
+    const ucode_section_t *section = ucode_section_at(ucode, offset);
+    uint32_t pc = section ? section->address & UCODE_PC_MASK : 0;
+    for (uint32_t i = 0; section && i < symbols->count; i++) {
+        named_overlay_t *entry = &symbols->entries[i];
+        const rcpsim_overlay_t *overlay = &entry->overlay;
+        /* The main text stays: a search meets the later overlay first. */
+        if (entry->offset != 0 && overlay->pc < pc + section->size &&
+            pc < overlay->pc + overlay->size) {
+            entry->resident = overlay->ucode == ucode && entry->offset == offset;
+        }
+    }
+}
+
+void symbols_take_resident(rcpsim_symbols_t *symbols,
+                           const uint32_t origins[RCPSIM_SP_MEMORY_SIZE / 4])
+{
     for (uint32_t i = 0; i < symbols->count; i++) {
         named_overlay_t *entry = &symbols->entries[i];
-        /* The main text stays: a search meets the later overlay first. */
-        if (entry->overlay.ucode == ucode && entry->offset != 0) {
-            entry->resident = entry->offset == offset;
+        const rcpsim_overlay_t *overlay = &entry->overlay;
+        /* Overlays may cover some of a main text. Any other must be whole. */
+        uint32_t kept = 0;
+        for (uint32_t offset = 0; offset < overlay->size; offset += 4) {
+            uint32_t origin = origins[(overlay->pc + offset) / 4];
+            kept +=
+                (origin == RCPSIM_NO_ORIGIN ? entry->resident : origin == overlay->origin + offset)
+                    ? 4
+                    : 0;
         }
+        entry->resident = entry->offset == 0 ? 2 * kept > overlay->size : kept == overlay->size;
     }
 }
 

@@ -12,6 +12,9 @@ rcpsim_result_t symbols_add_section(rcpsim_symbols_t *symbols, const rcpsim_ucod
                                     const char *name, rcpsim_error_t *error);
 /* Notes that the host wrote the section at `offset` in the text over whatever shared its place. */
 void symbols_make_resident(rcpsim_symbols_t *symbols, const rcpsim_ucode_t *ucode, uint32_t offset);
+/* Notes that the host writes back an IMEM whose words came from these `origins`. */
+void symbols_take_resident(rcpsim_symbols_t *symbols,
+                           const uint32_t origins[RCPSIM_SP_MEMORY_SIZE / 4]);
 /* Borrows a sorted table of RDRAM symbols. */
 void symbols_set_program(rcpsim_symbols_t *symbols, const names_t *program);
 

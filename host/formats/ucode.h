@@ -32,6 +32,8 @@ typedef struct {
 
 typedef enum { SIDE_DATA, SIDE_SYMBOLS, SIDE_LISTING, SIDE_COUNT } ucode_side_t;
 
+typedef struct aliases aliases_t;
+
 struct rcpsim_ucode {
     char *name, *path;
     rcpsim_ucode_info_t info;
@@ -56,6 +58,7 @@ struct rcpsim_ucode {
     ucode_line_t *lines; /* one for each word of the text, or NULL */
     ucode_source_t *sources;
     uint32_t source_count;
+    aliases_t *aliases; /* NULL until first needed; under the lock */
 };
 
 /* As rcpsim_ucode_open_files. `pc` is where the text goes if its format does not say. `code`,

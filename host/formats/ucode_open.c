@@ -1,4 +1,5 @@
 /* Opening microcode: which files make up a build, and which reader takes each. */
+#include "host/formats/aliases.h"
 #include "host/formats/bundled/bundled.h"
 #include "host/formats/kind.h"
 #include "host/formats/text.h"
@@ -226,6 +227,7 @@ void rcpsim_ucode_close(rcpsim_ucode_t *ucode)
     names_free(&ucode->constants);
     pthread_mutex_destroy(&ucode->lock);
     free(ucode->sources);
+    aliases_free(ucode->aliases);
     free(ucode->lines);
     free(ucode->file_bytes);
     free(ucode->text);

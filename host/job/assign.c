@@ -67,9 +67,14 @@ static rcpsim_result_t find_target(const rcpsim_job_t *job, const char *text, na
                                    rcpsim_error_t *error)
 {
     rcpsim_named_register_t named;
-    if (rcpsim_rsp_register_find(text, &named)) {
-        *target = target_of(&named);
-        return RCPSIM_OK;
+    rcpsim_place_t routine;
+    bool in_routine = job->kind == RCPSIM_JOB_CALL &&
+                      rcpsim_symbols_locate(job->symbols, job->pc, RCPSIM_NO_ORIGIN, &routine);
+    switch (rcpsim_symbols_find_register(job->symbols, in_routine ? &routine : NULL,
+                                         RCPSIM_REACH_ROUTINE, text, &named, error)) {
+    case RCPSIM_LOOKUP_FOUND: *target = target_of(&named); return RCPSIM_OK;
+    case RCPSIM_LOOKUP_UNCLEAR: return RCPSIM_ERROR_ARGUMENT;
+    case RCPSIM_LOOKUP_UNKNOWN: break;
     }
     char where[2 * LIMIT_NAME_BYTES];
     snprintf(where, sizeof where, "%s", text);
@@ -147,8 +152,8 @@ static uint32_t read_item(const rcpsim_console_t *console, rcpsim_rsp_registers_
     return target->width == 4 ? item.word : target->width == 2 ? item.half : item.byte;
 }
 
-static rcpsim_result_t read_list(const rcpsim_job_t *job, const char *set, const char *list,
-                                 rcpsim_values_t *values, rcpsim_error_t *error)
+static rcpsim_result_t read_list(const rcpsim_job_t *job, const char *flag, const char *set,
+                                 const char *list, rcpsim_values_t *values, rcpsim_error_t *error)
 {
     for (const char *at = list;; at++) {
         char item[2 * LIMIT_NAME_BYTES];
@@ -156,16 +161,17 @@ static rcpsim_result_t read_list(const rcpsim_job_t *job, const char *set, const
         snprintf(item, sizeof item, "%.*s", (int)length, at);
         uint32_t value;
         if (!job_value(job, text_trim(item), &value)) {
-            return BAD_ARGUMENT(error, "--set %s: \"%s\" is not a number or a symbol", set, item);
+            return BAD_ARGUMENT(error, "%s %s: \"%s\" is not a number or a symbol", flag, set,
+                                item);
         }
         uint32_t bits = 8 * values->width;
         if (bits < 32 && value >> bits != 0 && ~value >> (bits - 1) != 0) {
-            return BAD_ARGUMENT(error, "--set %s: %s does not fit in %u bits", set, item, bits);
+            return BAD_ARGUMENT(error, "%s %s: %s does not fit in %u bits", flag, set, item, bits);
         }
         if (values->count == RCPSIM_VALUES_MAX) {
-            return OVER_LIMIT(error, "--set takes at most %d values", RCPSIM_VALUES_MAX);
+            return OVER_LIMIT(error, "%s takes at most %d values", flag, RCPSIM_VALUES_MAX);
         }
-        values->items[values->count++] = value;
+        values->items[values->count++] = value & UINT32_MAX >> (32 - bits);
         at += length;
         if (!*at) {
             return RCPSIM_OK;
@@ -173,36 +179,48 @@ static rcpsim_result_t read_list(const rcpsim_job_t *job, const char *set, const
     }
 }
 
-static rcpsim_result_t apply_set(rcpsim_job_t *job, const char *set, rcpsim_error_t *error)
+/* Reads "WHAT=VALUE,...", and gives a value for each item of the target. */
+static rcpsim_result_t read_assignment(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                       const char *flag, const char *text, named_place_t *target,
+                                       rcpsim_values_t *values, rcpsim_error_t *error)
 {
-    const char *equals = strchr(set, '=');
+    const char *equals = strchr(text, '=');
     if (!equals) {
-        return BAD_ARGUMENT(error, "--set %s: expected REGISTER=VALUE or ADDR=VALUE,...", set);
+        return BAD_ARGUMENT(error, "%s %s: expected REGISTER=VALUE or ADDR=VALUE,...", flag, text);
     }
     char name[2 * LIMIT_NAME_BYTES];
-    snprintf(name, sizeof name, "%.*s", (int)(equals - set), set);
+    snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
+    TRY(find_target(job, name, target, error));
+    *values = (rcpsim_values_t){.width = target->width};
+    TRY(read_list(job, flag, text, equals + 1, values, error));
+    if (!target->count_is_given) {
+        target->count = values->count;
+    } else if (values->count != 1 && values->count != target->count) {
+        return BAD_ARGUMENT(error, "%s %s: it holds %u, and %u values are given", flag, text,
+                            target->count, values->count);
+    }
+    while (values->count < target->count) {
+        values->items[values->count++] = values->items[0];
+    }
+    if (!target->is_register) {
+        target->place = queue_home_of(job->queue, console, name, target->place);
+    }
+    return check_fits(target, text, error);
+}
+
+static rcpsim_result_t apply_set(rcpsim_job_t *job, const char *set, rcpsim_error_t *error)
+{
     named_place_t target;
-    TRY(find_target(job, name, &target, error));
+    rcpsim_values_t values;
+    TRY(read_assignment(job, NULL, "--set", set, &target, &values, error));
     if (target.is_cop0) {
         return BAD_ARGUMENT(error, "--set %s: only a program can set a COP0 register", set);
-    }
-    rcpsim_values_t values = {.width = target.width};
-    TRY(read_list(job, set, equals + 1, &values, error));
-    if (!target.count_is_given) {
-        target.count = values.count;
-    } else if (values.count != 1 && values.count != target.count) {
-        return BAD_ARGUMENT(error, "--set %s: it holds %u, and %u values are given", set,
-                            target.count, values.count);
     }
     if (target.mask == 1) {
         return BAD_ARGUMENT(error, "--set %s: register 0 is always zero", set);
     }
-    if (!target.is_register) {
-        target.place = queue_home_of(job->queue, NULL, name, target.place);
-    }
-    TRY(check_fits(&target, set, error));
     for (uint32_t i = 0; i < target.count; i++) {
-        write_item(job, &target, i, values.items[values.count == 1 ? 0 : i]);
+        write_item(job, &target, i, values.items[i]);
     }
     job->set_registers |= target.mask;
     return RCPSIM_OK;
@@ -216,21 +234,37 @@ rcpsim_result_t job_apply_sets(opener_t *opener)
     return RCPSIM_OK;
 }
 
+static void read_target(const rcpsim_console_t *console, const named_place_t *target,
+                        rcpsim_values_t *values)
+{
+    *values = (rcpsim_values_t){.width = target->width, .count = target->count};
+    if (console) {
+        rcpsim_rsp_registers_t registers;
+        rcpsim_console_get_rsp(console, &registers);
+        for (uint32_t i = 0; i < target->count; i++) {
+            values->items[i] = read_item(console, &registers, target, i);
+        }
+    }
+}
+
 rcpsim_result_t rcpsim_job_inspect(const rcpsim_job_t *job, const rcpsim_console_t *console,
                                    const char *text, rcpsim_values_t *values, rcpsim_error_t *error)
 {
     named_place_t target;
     TRY(find_target(job, text, &target, error));
-    *values = (rcpsim_values_t){.width = target.width, .count = target.count};
     if (!target.is_register) {
         target.place = queue_home_of(job->queue, console, text, target.place);
     }
-    if (console) {
-        rcpsim_rsp_registers_t registers;
-        rcpsim_console_get_rsp(console, &registers);
-        for (uint32_t i = 0; i < target.count; i++) {
-            values->items[i] = read_item(console, &registers, &target, i);
-        }
-    }
+    read_target(console, &target, values);
+    return RCPSIM_OK;
+}
+
+rcpsim_result_t rcpsim_job_expect(const rcpsim_job_t *job, const rcpsim_console_t *console,
+                                  const char *text, rcpsim_values_t *expected,
+                                  rcpsim_values_t *actual, rcpsim_error_t *error)
+{
+    named_place_t target;
+    TRY(read_assignment(job, console, "--expect", text, &target, expected, error));
+    read_target(console, &target, actual);
     return RCPSIM_OK;
 }

@@ -9,7 +9,6 @@
 
 enum {
     BREAK_INSTRUCTION = 0x0000000D,
-    RETURN_REGISTER = 31,
     IMEM_WORDS = RCPSIM_SP_MEMORY_SIZE / 4,
     REHEARSAL_CYCLES = 10 * RCPSIM_FRAME_CYCLES,
     REHEARSAL_RETURN = 0x7E570FFC, /* no call inside the routine makes such an address */
@@ -44,16 +43,28 @@ static void watch_rehearsal(void *user, rcpsim_console_t *console, const rcpsim_
             REHEARSAL_RETURN;
 }
 
+static void enter(const rcpsim_job_t *job, rcpsim_console_t *console)
+{
+    if (job->rdp_reads_dmem) {
+        rcpsim_console_poke(console, RCPSIM_DPC_STATUS, RCPSIM_DPC_SET_XBUS);
+    }
+    if (job->rdp_end) {
+        rcpsim_console_poke(console, RCPSIM_DPC_START, job->rdp_end);
+        rcpsim_console_poke(console, RCPSIM_DPC_END, job->rdp_end);
+    }
+    rcpsim_console_start_rsp(console, job->pc);
+}
+
 static rcpsim_result_t rehearse(rcpsim_job_t *job, rehearsal_t *rehearsal, rcpsim_error_t *error)
 {
     rcpsim_console_t *console;
-    job->registers.scalar[RETURN_REGISTER] = REHEARSAL_RETURN;
+    job->registers.scalar[JOB_RETURN_REGISTER] = REHEARSAL_RETURN;
     TRY(rcpsim_job_prepare(job, NULL, &console, error));
     rcpsim_console_observe(console,
                            RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) |
                                RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST),
                            watch_rehearsal, rehearsal, NULL);
-    rcpsim_console_start_rsp(console, job->pc);
+    enter(job, console);
     rcpsim_console_run(console, MIN(job->cycle_limit, REHEARSAL_CYCLES));
     rcpsim_console_close(console);
     return RCPSIM_OK;
@@ -80,7 +91,7 @@ rcpsim_result_t job_plan_return(opener_t *opener)
     if (!job->memory->sp_loaded[RCPSIM_SP_MEMORY_SIZE + job->pc]) {
         return BAD_ARGUMENT(opener->error, "--call %s: there is no code there", name);
     }
-    uint32_t given = job->registers.scalar[RETURN_REGISTER];
+    uint32_t given = job->registers.scalar[JOB_RETURN_REGISTER];
     rehearsal_t rehearsal = {0};
     TRY(rehearse(job, &rehearsal, opener->error));
     if (!find_spare_word(job, &rehearsal, true, &job->return_pc) &&
@@ -90,9 +101,9 @@ rcpsim_result_t job_plan_return(opener_t *opener)
             "--call %s: it runs or replaces every word of IMEM, so it has nowhere to return to",
             name);
     }
-    job->registers.scalar[RETURN_REGISTER] =
-        job->set_registers >> RETURN_REGISTER & 1 ? given : job->return_pc;
-    job->set_registers |= 1ULL << RETURN_REGISTER;
+    job->registers.scalar[JOB_RETURN_REGISTER] =
+        job->set_registers >> JOB_RETURN_REGISTER & 1 ? given : job->return_pc;
+    job->set_registers |= 1ULL << JOB_RETURN_REGISTER;
     return RCPSIM_OK;
 }
 
@@ -113,5 +124,5 @@ void job_start_call(const rcpsim_job_t *job, rcpsim_console_t *console)
 {
     rcpsim_console_write32(console, RCPSIM_IMEM + job->return_pc, BREAK_INSTRUCTION);
     rcpsim_console_set_cpu(console, give_word_back, job);
-    rcpsim_console_start_rsp(console, job->pc);
+    enter(job, console);
 }

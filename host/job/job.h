@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { JOB_NAME_SIZE = 320 };
+enum { JOB_NAME_SIZE = 320, JOB_RETURN_REGISTER = 31 };
 
 typedef struct queue queue_t;
 typedef struct rdp_dump rdp_dump_t;
@@ -46,8 +46,9 @@ struct rcpsim_job {
 
     /* What to start, by kind. */
     uint32_t pc;
-    uint32_t return_pc; /* of a call */
-    uint32_t rdp_start, rdp_end;
+    uint32_t return_pc;          /* of a call */
+    uint32_t rdp_start, rdp_end; /* for a call, the end is where start-up left the RDP */
+    bool rdp_reads_dmem;
     rdp_dump_t *dump;
     queue_t *queue;
     rom_job_t *rom;
@@ -160,6 +161,12 @@ rcpsim_result_t job_open_task(opener_t *opener);
 rcpsim_result_t job_open_program(opener_t *opener);
 rcpsim_result_t job_open_script(opener_t *opener);
 rcpsim_result_t job_open_queue(opener_t *opener);
+
+/* after.c: runs the job up to the input's `after`, and makes it a call that starts from there. */
+rcpsim_result_t job_finish_start_up(opener_t *opener);
+
+/* program.c: chooses where in IMEM to start, and applies the input's `set`. */
+rcpsim_result_t job_choose_entry(opener_t *opener);
 
 /* call.c */
 rcpsim_result_t job_plan_return(opener_t *opener);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'after.c',
   'assign.c',
   'attach.c',
   'call.c',

@@ -63,8 +63,10 @@ static rcpsim_result_t choose_kind(opener_t *opener)
     const char *chosen = NULL;
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (starts[i].given && chosen) {
-            return BAD_ARGUMENT(opener->error, "%s and %s both say what to run: give only one",
-                                chosen, starts[i].flag);
+            return BAD_ARGUMENT(opener->error, "%s and %s both say what to run: give only one%s",
+                                chosen, starts[i].flag,
+                                input->call ? ", or --after LABEL to run the first up to there"
+                                            : "");
         }
         if (starts[i].given) {
             chosen = starts[i].flag;
@@ -156,6 +158,24 @@ static rcpsim_result_t open_input(opener_t *opener)
     }
 }
 
+/* The input without its call is the start-up. */
+static rcpsim_result_t open_call_after(opener_t *opener)
+{
+    const rcpsim_input_t *input = opener->input;
+    if (!input->call) {
+        return BAD_ARGUMENT(opener->error, "--after applies only to --call");
+    }
+    rcpsim_input_t start_up = *input;
+    start_up.call = NULL;
+    start_up.set.count = 0;
+    opener->input = &start_up;
+    rcpsim_result_t result = open_input(opener);
+    opener->input = input;
+    TRY(result);
+    TRY(job_finish_start_up(opener));
+    return job_choose_entry(opener);
+}
+
 rcpsim_result_t rcpsim_job_open_with(const rcpsim_input_t *input, rcpsim_scene_builder_t *build,
                                      rcpsim_job_t **job, rcpsim_error_t *error)
 {
@@ -165,7 +185,7 @@ rcpsim_result_t rcpsim_job_open_with(const rcpsim_input_t *input, rcpsim_scene_b
     }
     pthread_mutex_init(&made->fifo_area.lock, NULL);
     opener_t opener = {made, input, error, build, .ucode_files = input->ucode};
-    rcpsim_result_t result = open_input(&opener);
+    rcpsim_result_t result = input->after ? open_call_after(&opener) : open_input(&opener);
     free(opener.symbol_files.items);
     free(opener.folders.items);
     free(opener.overlay_files.items);

@@ -63,21 +63,33 @@ rcpsim_result_t job_open_program(opener_t *opener)
     if (opener->ucode_files.code) {
         TRY(load_ucode(opener));
     }
-    if (!start && job->info.family == RCPSIM_FAMILY_RSPQ) {
+    bool is_queue = job->info.family == RCPSIM_FAMILY_RSPQ;
+    if (!start && is_queue) {
         return BAD_ARGUMENT(
             opener->error,
-            "%s: this is a libdragon overlay: give --queue with a file of commands, "
-            "or --call",
-            opener->ucode_files.code);
+            "%s: this is a libdragon overlay: give --queue with a file of commands%s",
+            opener->ucode_files.code, input->after ? "" : ", or --call");
     }
     if (!start && (job->pc == UCODE_TASK_PC || job->info.family != RCPSIM_FAMILY_UNKNOWN)) {
         return BAD_ARGUMENT(opener->error,
                             "%s: this microcode needs work to do: give a dump, save state or "
-                            "capture, or one of --sample, --task, --dl, --call and --pc",
-                            opener->ucode_files.code);
+                            "capture, or one of --sample, --task, --dl%s",
+                            opener->ucode_files.code,
+                            input->after ? " and --pc" : ", --call and --pc");
     }
     TRY(job_apply_loads(opener, LOAD_ALL));
     TRY(job_attach_symbols(opener));
+    if (input->call && is_queue) {
+        set_queue_constants(job);
+    }
+    return job_choose_entry(opener);
+}
+
+rcpsim_result_t job_choose_entry(opener_t *opener)
+{
+    rcpsim_job_t *job = opener->job;
+    const rcpsim_input_t *input = opener->input;
+    const char *start = input->call ? input->call : input->pc;
     if (start) {
         code_place_t place;
         TRY(job_find_code(job, input->call ? "--call" : "--pc", start, &place, opener->error));
@@ -85,9 +97,6 @@ rcpsim_result_t job_open_program(opener_t *opener)
         job->pc = place.pc;
     }
     if (input->call) {
-        if (job->info.family == RCPSIM_FAMILY_RSPQ) {
-            set_queue_constants(job);
-        }
         snprintf(job->name, sizeof job->name, "call of %s", start);
     } else {
         snprintf(job->name, sizeof job->name, "program at 0x%03x", job->pc);

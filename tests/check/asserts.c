@@ -120,9 +120,9 @@ Test(condition, the_language)
     rcpsim_console_write32(console, RCPSIM_DMEM, 0x01000000);
     for (size_t i = 0; i < COUNT_OF(truths); i++) {
         condition_t condition;
-        ASSERT_OK(condition_parse(truths[i], NULL, &condition, &error));
+        ASSERT_OK(condition_parse(truths[i], NULL, NULL, &condition, &error));
         cr_assert(condition_holds(&condition, console, NULL, 0), "%s", truths[i]);
-        ASSERT_OK(condition_parse(test_format("!(%s)", truths[i]), NULL, &condition, &error));
+        ASSERT_OK(condition_parse(test_format("!(%s)", truths[i]), NULL, NULL, &condition, &error));
         cr_assert_not(condition_holds(&condition, console, NULL, 0), "%s", truths[i]);
     }
     rcpsim_console_close(console);
@@ -145,7 +145,7 @@ Test(condition, random_text_is_parsed_or_refused)
             length += (size_t)snprintf(text + length, sizeof text - length, "%s", piece);
         }
         condition_t condition;
-        if (condition_parse(text, NULL, &condition, NULL) == RCPSIM_OK) {
+        if (condition_parse(text, NULL, NULL, &condition, NULL) == RCPSIM_OK) {
             condition_holds(&condition, console, readings, sizeof readings);
             accepted++;
         }

@@ -15,6 +15,7 @@ suites += {
       'rdp_dump.c',
       'recorder.c',
       'symbols.c',
+      'unit.c',
     ),
     'depends': load_fixtures,
   },

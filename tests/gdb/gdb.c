@@ -95,6 +95,66 @@ Test(gdb, steps_over_and_out_of_calls)
     EXPECT_IN_ORDER(out, "3\tjal", "4\tjal", "$1 = 1", "#0  bump", "#1 ", "5\tbreak", "$2 = 2");
 }
 
+Test(gdb, backtraces_go_through_calls_and_tail_jumps_in_both_directions)
+{
+    const char *out = debug_program("jal gone; nop\n"
+                                    "again: jal outer; nop\n" /* line 3 */
+                                    "break\n"
+                                    "routine gone; j again; nop; endroutine\n"
+                                    "routine outer; move sp, ra\n"
+                                    "jal middle; nop\n" /* 7 */
+                                    "jr sp; nop; endroutine\n"
+                                    "routine middle; sw ra, 0(zero)\n"
+                                    "jal tail; nop\n" /* 10 */
+                                    "lw ra, 0(zero); jr ra; nop; endroutine\n"
+                                    "routine tail; j inner; nop; endroutine\n"
+                                    "routine inner; jr ra; nop; endroutine\n",
+                                    "break *inner\ncontinue\nbacktrace\nfinish\nfinish\nbacktrace\n"
+                                    "reverse-continue\nbacktrace\n");
+    EXPECT_IN_ORDER(out, "#0  inner", "#1 ", "program.s:10", "#2 ", "program.s:7", "#3 ",
+                    "program.s:3", "#4  0x05000010 in <no caller>", "11\t", "8\t", "#0  outer",
+                    "#2  0x05000010", "#0  inner", "#4  0x05000010");
+}
+
+Test(gdb, finishes_a_handler_that_returns_to_a_label)
+{
+    const char *out =
+        debug_program("j handler; li ra, %lo(dispatch)\n"
+                      "routine handler; jr ra; nop; endroutine\n"
+                      "routine dispatch; nop; nop; break; endroutine\n",
+                      "break *handler\ncontinue\nbacktrace\nfinish\ninfo symbol $pc\n");
+    EXPECT_IN_ORDER(out, "#0  handler", "#1 ", "in dispatch", "dispatch + 4");
+}
+
+Test(gdb, aliases_follow_the_place)
+{
+    const char *out = debug_program("li t0, 1\nscalar n, 8\n"
+                                    "one: li n, 5\n"
+                                    "scalar n, 9\n"
+                                    "vector pos, 3\n"
+                                    "li n, 6; mtc2 n, pos.e1\n"
+                                    "two: nop\n",
+                                    "break *one\nbreak *two\ncontinue\nprint n\nmonitor print pos\n"
+                                    "continue\nprint n\nprint pos\nmonitor print pos.e1\n");
+    EXPECT_IN_ORDER(out, "$1 = 1", "does not hold", "$2 = 6", "$3 = {0, 6, 0,",
+                    "pos.e1 ($v03.e1) = 0x0006");
+}
+
+Test(gdb, lines_from_an_armips_listing)
+{
+    test_write_words("game.code", (const uint32_t[]){0x24081234, 0, 0x0D, 0}, 4);
+    test_write_text("game.s", "level equ $8\nli level, 0x1234\nnop // second\nbreak\n");
+    test_write_text("game.tmp.s", "; 1 file included\n"
+                                  "FFFFFFFF .create \"game.code\",0x00001080; game.s line 1\n"
+                                  "00001080 li t0,0x1234 ; game.s line 2\n"
+                                  "00001084 nop ; game.s line 3\n"
+                                  "00001088 break ; game.s line 4\n"
+                                  "00001090 .close ; game.s line 5\n");
+    const char *out =
+        debug("--ucode game.code --dl 0x1000", "break game.s:3\ncontinue\nprint/x level\nstep\n");
+    EXPECT_IN_ORDER(out, "Breakpoint 1, ", "3\tnop // second", "$1 = 0x1234", "4\tbreak");
+}
+
 Test(gdb, changes_registers_and_memory)
 {
     const char *out = debug_program(program, "break *bump\ncontinue\nset $t0 = 40\n"

@@ -1,1 +1,1 @@
-suites += {'gdb': {'sources': check_test_helpers + files('gdb.c', 'protocol.c', 'replay.c')}}
+suites += {'gdb': {'sources': check_test_helpers + files('aliases.c', 'gdb.c', 'protocol.c', 'replay.c')}}

@@ -157,6 +157,11 @@ static void find_files(command_line_t *line, int argc, char **argv)
     }
 }
 
+bool cli_has_outputs(void)
+{
+    return outputs.count > 0;
+}
+
 rcpsim_result_t cli_protect_input(const char *path, rcpsim_error_t *error)
 {
     file_identity_t input = {0};

@@ -14,6 +14,8 @@
  * written, or is an input or another output. If one is "-" or otherwise standard output, `parser`
  * sees a path to that, and what the command prints goes to standard error. */
 void cli_parse(const struct argp *parser, int argc, char **argv, void *input);
+/* Whether the command line names any output. */
+bool cli_has_outputs(void);
 /* Whether an output has taken standard output. */
 bool cli_stdout_is_taken(void);
 

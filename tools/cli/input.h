@@ -40,6 +40,11 @@ rcpsim_result_t cli_input_open_instead(const cli_input_t *input, rcpsim_input_t 
 /* Opens the job, which the caller closes. May be called again to read the files afresh. */
 rcpsim_result_t cli_input_open(const cli_input_t *input, rcpsim_job_t **job, rcpsim_error_t *error);
 
+/* The same with these sets after the flags' own, and `call` and `after`, unless NULL, for theirs.
+ */
+rcpsim_result_t cli_input_open_call(const cli_input_t *input, const char *call, const char *after,
+                                    cli_strings_t set, rcpsim_job_t **job, rcpsim_error_t *error);
+
 /* With `several`, each --task, each --sample and each capture file is a job. At least 1. */
 size_t cli_input_job_count(const cli_input_t *input);
 rcpsim_result_t cli_input_open_nth(const cli_input_t *input, size_t index, rcpsim_job_t **job,

@@ -33,10 +33,11 @@ static profile_text_t wait_text(const schedule_t *schedule, const rcpsim_issue_t
                            : issue->load_wait ? RCPSIM_CAUSE_LOAD_WAIT
                                               : RCPSIM_CAUSE_STORE_AFTER_LOAD;
     uint32_t cycles = schedule_stalls(issue);
-    return profile_format(
-        "%s (%u cycle%s)",
-        profile_wait_text(cause, issue->wait_register, &place, schedule->code[other].word).text,
-        cycles, plural(cycles));
+    return profile_format("%s (%u cycle%s)",
+                          profile_wait_text(schedule->symbols, cause, issue->wait_register, &place,
+                                            schedule->code[other].word)
+                              .text,
+                          cycles, plural(cycles));
 }
 
 static notes_reasons_t reasons_of(const schedule_t *schedule, uint32_t index)
@@ -47,8 +48,9 @@ static notes_reasons_t reasons_of(const schedule_t *schedule, uint32_t index)
         reasons.lines[reasons.count++] = wait_text(schedule, wait);
     }
     if (index > 0 && issue->pairing >= RCPSIM_UNPAIRED_ODD_TARGET) {
-        reasons.lines[reasons.count++] =
-            profile_pairing_text(issue->pairing, issue[-1].word, issue->word);
+        rcpsim_place_t above = schedule_place(schedule, index - 1);
+        reasons.lines[reasons.count++] = profile_pairing_text(schedule->symbols, issue->pairing,
+                                                              &above, issue[-1].word, issue->word);
     }
     return reasons;
 }

@@ -1,5 +1,6 @@
 #include "gdb/addresses.h"
 
+#include "gdb/helper_elf.h"
 #include "gdb/label_elf.h"
 
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static void add_file(addresses_t *addresses, const rcpsim_overlay_t *first, bool
         uint32_t bank = overlay->address / BANK_SIZE % BANK_COUNT;
         banks = overlay->ucode == first->ucode && bank >= banks ? bank + 1 : banks;
     }
-    if (addresses->file_count == ADDRESSES_FILES_MAX || *free_bank + banks > BANK_COUNT) {
+    if (addresses->file_count == ADDRESSES_FILES_MAX - 1 || *free_bank + banks > BANK_COUNT) {
         return;
     }
     code_file_t *file = &addresses->files[addresses->file_count++];
@@ -88,9 +89,8 @@ static bool is_boot_code(const rcpsim_job_t *job, const rcpsim_overlay_t *overla
            overlay->origin == (task.ucode_boot & PHYSICAL_MASK);
 }
 
-bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)
+static bool add_code_files(addresses_t *addresses, const rcpsim_job_t *job)
 {
-    *addresses = (addresses_t){.symbols = rcpsim_job_symbols(job)};
     code_file_t *program = &addresses->files[0];
     const rcpsim_overlay_t *overlay = main_text(job);
     if (!overlay || !rcpsim_ucode_elf(overlay->ucode, &program->size)) {
@@ -107,6 +107,17 @@ bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)
         }
     }
     return program->elf != NULL;
+}
+
+bool addresses_open(addresses_t *addresses, const rcpsim_job_t *job)
+{
+    *addresses = (addresses_t){.symbols = rcpsim_job_symbols(job)};
+    if (!add_code_files(addresses, job)) {
+        return false;
+    }
+    code_file_t *helper = &addresses->files[addresses->file_count++];
+    helper->elf = helper_elf_make(addresses->symbols, &helper->size);
+    return helper->elf != NULL;
 }
 
 void addresses_close(addresses_t *addresses)

@@ -90,6 +90,7 @@ static rcpsim_result_t serve(const debug_options_t *options, gdb_session_t *sess
 {
     /* A client that leaves ends the session, not the program. */
     signal(SIGPIPE, SIG_IGN);
+    cli_print_input_caveat(stderr, session->timeline.job);
     if (options->pipe) {
         session_serve(session, STDIN_FILENO, STDOUT_FILENO);
         return RCPSIM_OK;

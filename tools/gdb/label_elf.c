@@ -1,24 +1,12 @@
 #include "gdb/label_elf.h"
 
-#include <elf.h>
-#include <endian.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "gdb/elf_writer.h"
+
+#include <dwarf.h>
 #include <string.h>
 
-enum { SECTION_NULL, SECTION_TEXT, SECTION_DATA, SECTION_SYMBOLS, SECTION_NAMES, SECTION_COUNT };
-
-/* The one string table starts with the sections' names, each in 8 bytes after the empty one. */
-static const char section_names[] = "\0.text\0\0\0.data\0\0\0.symtab\0.strtab";
-
-typedef struct {
-    Elf32_Ehdr header;
-    Elf32_Shdr sections[SECTION_COUNT];
-} front_t;
-
-typedef struct {
-    FILE *file, *names;
-} elf_writer_t;
+/* As far as banks of overlays reach. */
+#define TEXT_SIZE 0xFF1000u
 
 uint32_t label_elf_address(const rcpsim_symbols_t *symbols, uint32_t overlay)
 {
@@ -33,17 +21,7 @@ uint32_t label_elf_address(const rcpsim_symbols_t *symbols, uint32_t overlay)
     return RCPSIM_IMEM + (bank << 16) + own->pc;
 }
 
-static void add_symbol(const elf_writer_t *writer, const char *name, uint32_t address, bool code)
-{
-    Elf32_Sym symbol = {.st_name = htobe32(ftell(writer->names)),
-                        .st_value = htobe32(address),
-                        .st_info = ELF32_ST_INFO(STB_GLOBAL, code ? STT_NOTYPE : STT_OBJECT),
-                        .st_shndx = htobe16(code ? SECTION_TEXT : SECTION_DATA)};
-    fwrite(&symbol, sizeof symbol, 1, writer->file);
-    fwrite(name, strlen(name) + 1, 1, writer->names);
-}
-
-static void add_symbols(const elf_writer_t *writer, const rcpsim_symbols_t *symbols)
+static void add_symbols(elf_writer_t *writer, const rcpsim_symbols_t *symbols)
 {
     const rcpsim_overlay_t *overlay;
     for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(symbols, i)); i++) {
@@ -51,83 +29,97 @@ static void add_symbols(const elf_writer_t *writer, const rcpsim_symbols_t *symb
             rcpsim_place_t place;
             rcpsim_symbols_locate_in(symbols, i, offset, &place);
             if (place.label && !place.label_offset) {
-                add_symbol(writer, place.label, label_elf_address(symbols, i) + offset, true);
+                elf_add_symbol(writer, place.label, label_elf_address(symbols, i) + offset, true);
             }
         }
     }
     for (uint32_t offset = 0; offset < RCPSIM_SP_MEMORY_SIZE; offset++) {
         rcpsim_symbol_t symbol;
         if (rcpsim_symbols_at_dmem(symbols, offset, &symbol) && symbol.value == offset) {
-            add_symbol(writer, symbol.name, RCPSIM_DMEM + offset, false);
+            elf_add_symbol(writer, symbol.name, RCPSIM_DMEM + offset, false);
         }
     }
 }
 
-static front_t make_front(uint32_t symbols_size, uint32_t names_size)
+/* The rows for the words from `first` up to `end`, which are all from the file at `path`. */
+static void add_rows(elf_writer_t *writer, const rcpsim_symbols_t *symbols, uint32_t overlay,
+                     uint32_t first, uint32_t end, const char *path)
 {
-    front_t front = {.header = {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS32,
-                                            ELFDATA2MSB, EV_CURRENT},
-                                .e_type = htobe16(ET_EXEC),
-                                .e_machine = htobe16(EM_MIPS),
-                                .e_version = htobe32(EV_CURRENT),
-                                .e_entry = htobe32(RCPSIM_IMEM),
-                                .e_shoff = htobe32(sizeof front.header),
-                                .e_ehsize = htobe16(sizeof front.header),
-                                .e_shentsize = htobe16(sizeof(Elf32_Shdr)),
-                                .e_shnum = htobe16(SECTION_COUNT),
-                                .e_shstrndx = htobe16(SECTION_NAMES)},
-                     .sections = {
-                         [SECTION_TEXT] = {.sh_type = SHT_NOBITS,
-                                           .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
-                                           .sh_addr = RCPSIM_IMEM,
-                                           .sh_size = 0xFF1000},
-                         [SECTION_DATA] = {.sh_type = SHT_NOBITS,
-                                           .sh_flags = SHF_ALLOC | SHF_WRITE,
-                                           .sh_addr = RCPSIM_DMEM,
-                                           .sh_size = RCPSIM_SP_MEMORY_SIZE},
-                         [SECTION_SYMBOLS] = {.sh_type = SHT_SYMTAB,
-                                              .sh_offset = sizeof front,
-                                              .sh_size = symbols_size,
-                                              .sh_link = SECTION_NAMES,
-                                              .sh_info = 1,
-                                              .sh_entsize = sizeof(Elf32_Sym)},
-                         [SECTION_NAMES] = {.sh_type = SHT_STRTAB,
-                                            .sh_offset = sizeof front + symbols_size,
-                                            .sh_size = names_size},
-                     }};
-    for (uint32_t i = 1; i < SECTION_COUNT; i++) {
-        uint32_t words[sizeof(Elf32_Shdr) / 4];
-        front.sections[i].sh_name = 8 * i - 7;
-        memcpy(words, &front.sections[i], sizeof words);
-        for (size_t word = 0; word < sizeof words / 4; word++) {
-            words[word] = htobe32(words[word]);
+    /* Steps of a word; no special opcodes; the operands of the standard ones; no folders. */
+    static const uint8_t settings[] = {4, 1, 0, 1, 10, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0};
+    FILE *lines = writer->parts[PART_LINE].stream;
+    long unit = elf_begin_length(lines);
+    elf_put(lines, DWARF_VERSION, 2);
+    long header = elf_begin_length(lines);
+    fwrite(settings, sizeof settings, 1, lines);
+    elf_put_text(lines, path);
+    elf_put(lines, 0, 4); /* its folder, time and size, and no more files */
+    elf_end_length(lines, header);
+
+    ELF_PUT_BYTES(lines, 0, 5, DW_LNE_set_address);
+    elf_put(lines, label_elf_address(symbols, overlay) + first, 4);
+    for (uint32_t offset = first, line = 1; offset < end; offset += 4) {
+        rcpsim_place_t place;
+        rcpsim_symbols_locate_in(symbols, overlay, offset, &place);
+        if (offset == first || place.line != line) {
+            ELF_PUT_BYTES(lines, DW_LNS_advance_line);
+            elf_put_signed(lines, (int64_t)place.line - line);
+            ELF_PUT_BYTES(lines, DW_LNS_copy);
+            line = place.line;
         }
-        memcpy(&front.sections[i], words, sizeof words);
+        ELF_PUT_BYTES(lines, DW_LNS_advance_pc, 1);
     }
-    return front;
+    ELF_PUT_BYTES(lines, 0, 1, DW_LNE_end_sequence);
+    elf_end_length(lines, unit);
+}
+
+static void add_unit(elf_writer_t *writer, const rcpsim_symbols_t *symbols, uint32_t overlay,
+                     uint32_t first, uint32_t end, const char *file)
+{
+    const char *path = rcpsim_symbols_source_path(symbols, file);
+    FILE *info = writer->parts[PART_INFO].stream;
+    long unit = elf_begin_unit(info);
+    ELF_PUT_BYTES(info, 1);
+    elf_put_text(info, path ? path : file);
+    elf_put(info, DW_LANG_Mips_Assembler, 2);
+    elf_put(info, label_elf_address(symbols, overlay) + first, 4);
+    elf_put(info, label_elf_address(symbols, overlay) + end, 4);
+    elf_put(info, (uint32_t)ftell(writer->parts[PART_LINE].stream), 4);
+    elf_end_length(info, unit);
+    add_rows(writer, symbols, overlay, first, end, path ? path : file);
+}
+
+/* Each run of words from one file is a unit of its own. */
+static void add_lines(elf_writer_t *writer, const rcpsim_symbols_t *symbols, uint32_t overlay)
+{
+    uint32_t first = 0, size = rcpsim_symbols_overlay(symbols, overlay)->size;
+    const char *file = NULL;
+    for (uint32_t offset = 0; offset <= size; offset += 4) {
+        rcpsim_place_t place;
+        rcpsim_symbols_locate_in(symbols, overlay, offset, &place);
+        if (place.file != file) {
+            if (file) {
+                add_unit(writer, symbols, overlay, first, offset, file);
+            }
+            first = offset;
+            file = place.file;
+        }
+    }
 }
 
 uint8_t *label_elf_make(const rcpsim_symbols_t *symbols, size_t *size)
 {
-    static const uint8_t blank[sizeof(front_t) + sizeof(Elf32_Sym)];
-    char *file = NULL, *names = NULL;
-    size_t names_size = 0;
-    elf_writer_t writer = {open_memstream(&file, size), open_memstream(&names, &names_size)};
-    bool made = writer.file && writer.names;
-    if (made) {
-        fwrite(blank, sizeof blank, 1, writer.file);
-        fwrite(section_names, sizeof section_names, 1, writer.names);
+    elf_writer_t writer;
+    if (elf_begin(&writer)) {
         add_symbols(&writer, symbols);
+        ELF_PUT_BYTES(writer.parts[PART_ABBREV].stream, 1, DW_TAG_compile_unit, DW_CHILDREN_no,
+                      DW_AT_name, DW_FORM_string, DW_AT_language, DW_FORM_data2, DW_AT_low_pc,
+                      DW_FORM_addr, DW_AT_high_pc, DW_FORM_addr, DW_AT_stmt_list, DW_FORM_data4, 0,
+                      0, 0);
+        for (uint32_t i = 0; i < rcpsim_symbols_overlay_count(symbols); i++) {
+            add_lines(&writer, symbols, i);
+        }
     }
-    made = writer.names && fclose(writer.names) == 0 && made &&
-           fwrite(names, names_size, 1, writer.file) == 1;
-    made = writer.file && fclose(writer.file) == 0 && made;
-    free(names);
-    if (!made) {
-        free(file);
-        return NULL;
-    }
-    front_t front = make_front(*size - names_size - sizeof(front_t), names_size);
-    memcpy(file, &front, sizeof front);
-    return (uint8_t *)file;
+    return elf_finish(&writer, (elf_range_t){RCPSIM_IMEM, TEXT_SIZE},
+                      (elf_range_t){RCPSIM_DMEM, RCPSIM_SP_MEMORY_SIZE}, size);
 }

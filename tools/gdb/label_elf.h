@@ -1,5 +1,5 @@
-/* An ELF file that holds only labels. It tells GDB the processor and byte order too, so one is
- * needed even when no label is known. */
+/* An ELF file that holds only labels and source lines. It tells GDB the processor and byte order
+ * too, so one is needed even when no label is known. */
 #pragma once
 
 #include <rcpsim/symbols.h>

@@ -1,6 +1,9 @@
 cli_sources += files(
   'addresses.c',
+  'backtrace.c',
   'debug.c',
+  'elf_writer.c',
+  'helper_elf.c',
   'label_elf.c',
   'link.c',
   'monitor.c',

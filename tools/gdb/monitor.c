@@ -136,22 +136,41 @@ static void show_vectors(const request_t *request)
     emux_log(request->out, request->now->console, &all, request->now->pc);
 }
 
+/* Of a scalar or vector register, or a lane. */
+static cli_number_t usual_name(const rcpsim_named_register_t *named)
+{
+    cli_number_t name;
+    int length = snprintf(name.text, sizeof name.text, "%s",
+                          rcpsim_rsp_register_name(named->index + (named->lane_count ? 32 : 0)));
+    if (named->lane_count == 1) {
+        snprintf(name.text + length, sizeof name.text - length, ".e%u", named->first_lane);
+    }
+    return name;
+}
+
 static void print_value(const request_t *request)
 {
     const char *name = request->words[1] ? request->words[1] : "";
     rcpsim_values_t values;
     rcpsim_error_t error;
-    if (rcpsim_job_inspect(request->job, request->now->console, name, &values, &error) !=
-        RCPSIM_OK) {
+    rcpsim_named_register_t named;
+    rcpsim_place_t place = place_of(request, request->now->pc);
+    rcpsim_lookup_t lookup = rcpsim_symbols_find_register(
+        request->addresses->symbols, &place, RCPSIM_REACH_INSTRUCTION, name, &named, &error);
+    bool is_alias = lookup == RCPSIM_LOOKUP_FOUND &&
+                    !rcpsim_rsp_register_find(name, &(rcpsim_named_register_t){0});
+    cli_number_t usual = is_alias ? usual_name(&named) : (cli_number_t){""};
+    if (lookup == RCPSIM_LOOKUP_UNCLEAR ||
+        rcpsim_job_inspect(request->job, request->now->console, is_alias ? usual.text : name,
+                           &values, &error) != RCPSIM_OK) {
         fprintf(request->out, "%s.\n", cli_safe(error.message).text);
         return;
     }
-    fprintf(request->out, "%s =", cli_safe(name).text);
+    fprintf(request->out, is_alias ? "%s (%s) =" : "%s%s =", cli_safe(name).text, usual.text);
     for (uint32_t i = 0; i < values.count; i++) {
         fprintf(request->out, " 0x%0*x", 2 * (int)values.width, values.items[i]);
     }
-    rcpsim_named_register_t named;
-    bool ambiguous = rcpsim_rsp_register_find(name, &named) && named.ambiguous;
+    bool ambiguous = lookup == RCPSIM_LOOKUP_FOUND && named.ambiguous;
     fputs(ambiguous ? " (scalar: a vector's number has two digits)\n" : "\n", request->out);
 }
 

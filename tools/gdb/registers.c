@@ -1,7 +1,8 @@
 /* The RSP's registers as GDB sees them.
  *
  * GDB takes a target for MIPS only if it has the CPU's 72 registers, so those that the RSP lacks
- * read as zero. It also mistakes the size of the next 18, so they are all 32 bits wide. */
+ * read as zero, but for $hi (see backtrace.h). It also mistakes the size of the next 18, so they
+ * are all 32 bits wide. */
 #include "gdb/session.h"
 
 #include <rcpsim/disasm.h>
@@ -9,8 +10,8 @@
 #include <ctype.h>
 
 enum {
-    REGISTER_SP = 29,
     REGISTER_RA = 31,
+    REGISTER_HI = 34,
     REGISTER_PC = 37,
     REGISTER_FLOATS = 38,
     REGISTER_COP0 = 72,
@@ -57,7 +58,7 @@ void registers_describe(FILE *xml)
           xml);
     describe_bank(xml, 0, "r", 1, "int", "general");
     describe(xml, 33, "lo", "int", "general");
-    describe(xml, 34, "hi", "int", "general");
+    describe(xml, REGISTER_HI, "hi", "int", "general");
     describe(xml, REGISTER_PC, "pc", "int", "general");
     fputs("</feature><feature name='org.gnu.gdb.mips.cp0'>", xml);
     describe(xml, 32, "status", "int", "general");
@@ -94,8 +95,7 @@ static uint32_t program_counter(const gdb_session_t *session)
                          : addresses_of_code(&session->addresses, now->console, now->pc);
 }
 
-/* A link holds only 12 bits, and %lo(label) 13. `next`, `finish` and `backtrace` need the whole
- * address. */
+/* A link holds only 12 bits, and %lo(label) 13. GDB needs the whole address to name it. */
 static uint32_t return_address(const gdb_session_t *session, uint32_t value)
 {
     const rcpsim_console_t *console = session->timeline.now->console;
@@ -108,20 +108,6 @@ static uint32_t return_address(const gdb_session_t *session, uint32_t value)
                : value;
 }
 
-/* GDB finds no caller while $sp is 0. So if the code makes no use of it, it points at DMEM. */
-static uint32_t stack_pointer(const gdb_session_t *session, uint32_t value)
-{
-    for (uint32_t pc = 0; pc < RCPSIM_SP_MEMORY_SIZE && value == 0; pc += 4) {
-        rcpsim_instruction_t instruction;
-        rcpsim_rsp_decode(rcpsim_console_read32(session->timeline.now->console, RCPSIM_IMEM + pc),
-                          &instruction);
-        if ((instruction.scalar_reads | instruction.scalar_writes) >> REGISTER_SP & 1) {
-            return 0;
-        }
-    }
-    return value ? value : RCPSIM_DMEM;
-}
-
 static uint16_t *lanes_of(rcpsim_rsp_registers_t *registers, uint64_t number)
 {
     return number < REGISTER_ACCUMULATOR ? registers->vector[number - REGISTER_VECTORS]
@@ -132,7 +118,8 @@ static uint64_t value_of(const gdb_session_t *session, const rcpsim_rsp_register
                          uint32_t number)
 {
     switch (number) {
-    case REGISTER_SP: return stack_pointer(session, registers->scalar[number]);
+    case REGISTER_HI:
+        return backtrace_top(&session->timeline.backtrace, session->timeline.now->position);
     case REGISTER_RA: return return_address(session, registers->scalar[number]);
     case REGISTER_PC: return program_counter(session);
     case REGISTER_COP0 ... REGISTER_VCO - 1:

@@ -1,6 +1,7 @@
 #include "gdb/session.h"
 
 #include "cli/report.h"
+#include "gdb/helper_elf.h"
 
 #include <rcpsim/util/array.h>
 
@@ -137,14 +138,21 @@ static void go_back(gdb_session_t *session, const char *arguments)
     resume(session, false, *arguments == 's');
 }
 
+static bool read_byte(const gdb_session_t *session, uint32_t address, uint8_t *byte)
+{
+    const rcpsim_moment_t *now = session->timeline.now;
+    return addresses_read(&session->addresses, now->console, address, byte) ||
+           backtrace_read(&session->timeline.backtrace, now->position, address, byte) ||
+           helper_read_alias(session->addresses.symbols, now, address, byte);
+}
+
 static void read_memory(gdb_session_t *session, const char *arguments)
 {
     uint64_t range[2], done = 0;
     uint8_t byte;
     bool valid = session_numbers(arguments, range, 2);
     while (valid && done < range[1] && done < LINK_PACKET_MAX / 2 &&
-           addresses_read(&session->addresses, session->timeline.now->console,
-                          (uint32_t)(range[0] + done), &byte)) {
+           read_byte(session, (uint32_t)(range[0] + done), &byte)) {
         link_add_hex(&session->link, &byte, 1);
         done++;
     }

@@ -124,6 +124,9 @@ static void arrive(trap_search_t *search, uint32_t word)
         emux_log(timeline->log, now->console, &emux, now->pc);
         set_asked_trap(timeline, &emux);
     }
+    if (now->position > timeline->furthest) {
+        backtrace_follow(&timeline->backtrace, timeline->addresses, now, word);
+    }
     timeline->furthest = MAX(timeline->furthest, now->position);
     if (search->purpose != IGNORE_TRAPS) {
         test_breakpoints(search);
@@ -171,6 +174,7 @@ rcpsim_result_t timeline_start(timeline_t *timeline, const rcpsim_disturbance_t 
 {
     TRY(rcpsim_replay_open(timeline->job, disturbance, RCPSIM_EVENT_INSTRUCTION, &timeline->replay,
                            error));
+    TRY(backtrace_open(&timeline->backtrace, error));
     timeline->now = rcpsim_replay_now(timeline->replay);
     trap_search_t search = new_search(timeline, IGNORE_TRAPS);
     run_to(&search, 1);
@@ -185,6 +189,7 @@ rcpsim_result_t timeline_start(timeline_t *timeline, const rcpsim_disturbance_t 
 
 void timeline_close(timeline_t *timeline)
 {
+    backtrace_close(&timeline->backtrace);
     rcpsim_replay_close(timeline->replay);
 }
 
@@ -192,6 +197,7 @@ void timeline_edited(timeline_t *timeline)
 {
     rcpsim_replay_forget(timeline->replay);
     timeline->furthest = timeline->now->position;
+    backtrace_cut(&timeline->backtrace, timeline->now->position);
 }
 
 static uint32_t word_ahead(const rcpsim_moment_t *moment)

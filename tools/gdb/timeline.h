@@ -1,7 +1,7 @@
 /* Breakpoints and watchpoints, over a replay that goes instruction by instruction. */
 #pragma once
 
-#include "gdb/addresses.h"
+#include "gdb/backtrace.h"
 
 #include <rcpsim/replay.h>
 
@@ -44,7 +44,8 @@ typedef struct {
 
     rcpsim_replay_t *replay;
     const rcpsim_moment_t *now; /* before an instruction, or at the end */
-    uint64_t furthest;          /* the latest position logged */
+    backtrace_t backtrace;
+    uint64_t furthest; /* the latest position logged */
     /* For each offset in DMEM or IMEM, a bit for each kind of trap that emux has put there. */
     uint8_t asked[RCPSIM_SP_MEMORY_SIZE];
 } timeline_t;

@@ -66,17 +66,19 @@ static uint64_t loop_cycles(const rcpsim_profile_t *profile, uint32_t first, rcp
     return cycles;
 }
 
-json_t *profile_notes(const rcpsim_profile_t *profile, uint32_t instruction)
+json_t *profile_notes(const profile_run_t *run, uint32_t instruction)
 {
+    const rcpsim_profile_t *profile = run->profile;
     const rcpsim_profile_instruction_t *own = &profile->instructions[instruction];
     json_t *notes = json_array();
     for (uint32_t i = 0; i < own->stall_count; i++) {
-        add_note(notes, profile_stall_text(profile, &own->stalls[i]).text, own->stalls[i].cycles);
+        add_note(notes, profile_stall_text(run, &own->stalls[i]).text, own->stalls[i].cycles);
     }
     for (rcpsim_pairing_t pairing = 0; pairing < RCPSIM_PAIRING_COUNT; pairing++) {
         uint64_t missed = profile_missed_pairs(profile, instruction, pairing);
         if (missed > 0) {
-            profile_text_t why = profile_pairing_text(pairing, own[-1].word, own->word);
+            profile_text_t why = profile_pairing_text(run->symbols, pairing, &own[-1].place,
+                                                      own[-1].word, own->word);
             json_array_append_new(notes, cli_json_text(why.text));
         }
     }
@@ -129,7 +131,7 @@ static void print_instruction(const profile_run_t *run, const rcpsim_profile_fun
                      run->profile->instructions[function->first_instruction].place.file);
     }
     putchar('\n');
-    json_t *notes = profile_notes(run->profile, index);
+    json_t *notes = profile_notes(run, index);
     for (size_t i = 0; i < json_array_size(notes); i++) {
         printf("%*s    - %s\n", NOTE_INDENT, "",
                cli_safe(json_string_value(json_array_get(notes, i))).text);

@@ -269,7 +269,8 @@ static void add_unrun(json_t *rows, const rcpsim_profile_t *profile, const bool 
     }
 }
 
-static void add_stall(json_t *rows, const rcpsim_stall_t *stall, const uint32_t *row_of)
+static void add_stall(json_t *rows, const profile_run_t *run, const rcpsim_stall_t *stall,
+                      const uint32_t *row_of)
 {
     json_t *row = add_row(rows);
     set_text(row, "cause", rcpsim_cause_name(stall->cause));
@@ -277,6 +278,12 @@ static void add_stall(json_t *rows, const rcpsim_stall_t *stall, const uint32_t 
              stall->wait_register == RCPSIM_NO_INDEX
                  ? NULL
                  : rcpsim_rsp_register_name(stall->wait_register));
+    set_text(row, "alias",
+             stall->instruction == RCPSIM_NO_INDEX
+                 ? NULL
+                 : rcpsim_symbols_register_alias(
+                       run->symbols, &run->profile->instructions[stall->instruction].place,
+                       stall->wait_register));
     uint32_t other =
         stall->instruction == RCPSIM_NO_INDEX ? RCPSIM_NO_INDEX : row_of[stall->instruction];
     json_object_set_new(row, "instruction",
@@ -308,9 +315,9 @@ json_t *profile_listing_json(const profile_run_t *run, const bool *functions)
         set_text(row, "marks", profile_marks(own).text);
         json_t *stalls = add_array(row, "stalls");
         for (uint32_t stall = 0; stall < own->stall_count; stall++) {
-            add_stall(stalls, &own->stalls[stall], row_of);
+            add_stall(stalls, run, &own->stalls[stall], row_of);
         }
-        json_object_set_new(row, "notes", profile_notes(run->profile, i));
+        json_object_set_new(row, "notes", profile_notes(run, i));
     }
     free(row_of);
     return rows;

@@ -260,8 +260,18 @@ profile_text_t profile_source_text(const rcpsim_symbols_t *symbols, const rcpsim
     return result;
 }
 
-profile_text_t profile_wait_text(rcpsim_cause_t cause, uint32_t wait_register,
-                                 const rcpsim_place_t *waited_for, uint32_t its_word)
+/* With the name that the line at `place` gives it, if any. */
+static profile_text_t register_text(const rcpsim_symbols_t *symbols, const rcpsim_place_t *place,
+                                    uint32_t index)
+{
+    const char *alias = rcpsim_symbols_register_alias(symbols, place, index);
+    const char *name = rcpsim_rsp_register_name(index);
+    return alias ? profile_format("%s (%s)", alias, name) : profile_format("%s", name);
+}
+
+profile_text_t profile_wait_text(const rcpsim_symbols_t *symbols, rcpsim_cause_t cause,
+                                 uint32_t wait_register, const rcpsim_place_t *waited_for,
+                                 uint32_t its_word)
 {
     bool is_store = cause == RCPSIM_CAUSE_STORE_AFTER_LOAD;
     if (!waited_for) {
@@ -274,25 +284,24 @@ profile_text_t profile_wait_text(rcpsim_cause_t cause, uint32_t wait_register,
         return profile_format("cannot issue two cycles after the %s at %s", other.mnemonic,
                               profile_place_text(waited_for).text);
     }
-    return profile_format("waits for %s from the %s at %s", rcpsim_rsp_register_name(wait_register),
-                          other.mnemonic, profile_place_text(waited_for).text);
+    return profile_format("waits for %s from the %s at %s",
+                          register_text(symbols, waited_for, wait_register).text, other.mnemonic,
+                          profile_place_text(waited_for).text);
 }
 
-profile_text_t profile_stall_text(const rcpsim_profile_t *profile, const rcpsim_stall_t *stall)
+profile_text_t profile_stall_text(const profile_run_t *run, const rcpsim_stall_t *stall)
 {
     if (stall->instruction == RCPSIM_NO_INDEX) {
-        return profile_wait_text(stall->cause, stall->wait_register, NULL, 0);
+        return profile_wait_text(run->symbols, stall->cause, stall->wait_register, NULL, 0);
     }
-    const rcpsim_profile_instruction_t *other = &profile->instructions[stall->instruction];
-    return profile_wait_text(stall->cause, stall->wait_register, &other->place, other->word);
+    const rcpsim_profile_instruction_t *other = &run->profile->instructions[stall->instruction];
+    return profile_wait_text(run->symbols, stall->cause, stall->wait_register, &other->place,
+                             other->word);
 }
 
-static const char *vector_name(uint32_t mask)
-{
-    return mask ? rcpsim_rsp_register_name(32 + __builtin_ctz(mask)) : "a register";
-}
-
-profile_text_t profile_pairing_text(rcpsim_pairing_t pairing, uint32_t first, uint32_t second)
+profile_text_t profile_pairing_text(const rcpsim_symbols_t *symbols, rcpsim_pairing_t pairing,
+                                    const rcpsim_place_t *first_place, uint32_t first,
+                                    uint32_t second)
 {
     rcpsim_instruction_t above;
     rcpsim_instruction_t own;
@@ -308,8 +317,10 @@ profile_text_t profile_pairing_text(rcpsim_pairing_t pairing, uint32_t first, ui
                               "aligned",
                               above.mnemonic);
     case RCPSIM_UNPAIRED_VECTOR_REGISTER:
-        return profile_format("not paired: the %s before it writes %s, which it uses",
-                              above.mnemonic, vector_name(shared));
+        return profile_format(
+            "not paired: the %s before it writes %s, which it uses", above.mnemonic,
+            shared ? register_text(symbols, first_place, 32 + __builtin_ctz(shared)).text
+                   : "a register");
     case RCPSIM_UNPAIRED_FLAG_REGISTER:
         return profile_format("not paired: the %s before it uses the same flag register",
                               above.mnemonic);
@@ -333,7 +344,7 @@ uint64_t profile_missed_pairs(const rcpsim_profile_t *profile, uint32_t instruct
 {
     const rcpsim_profile_instruction_t *own = &profile->instructions[instruction];
     if (instruction == 0 || own[-1].place.pc + 4 != own->place.pc ||
-        !profile_pairing_text(pairing, own[-1].word, own->word).text[0]) {
+        !profile_pairing_text(NULL, pairing, &own[-1].place, own[-1].word, own->word).text[0]) {
         return 0;
     }
     uint64_t runs = own->pairing[pairing];

@@ -69,11 +69,14 @@ profile_text_t profile_disassembly(uint32_t word, uint32_t pc);
 profile_text_t profile_source_text(const rcpsim_symbols_t *symbols, const rcpsim_place_t *place);
 
 /* Such as "waits for v3 from vmudh at mine.s:12". `waited_for` may be NULL. */
-profile_text_t profile_wait_text(rcpsim_cause_t cause, uint32_t wait_register,
-                                 const rcpsim_place_t *waited_for, uint32_t its_word);
-profile_text_t profile_stall_text(const rcpsim_profile_t *profile, const rcpsim_stall_t *stall);
+profile_text_t profile_wait_text(const rcpsim_symbols_t *symbols, rcpsim_cause_t cause,
+                                 uint32_t wait_register, const rcpsim_place_t *waited_for,
+                                 uint32_t its_word);
+profile_text_t profile_stall_text(const profile_run_t *run, const rcpsim_stall_t *stall);
 /* Why `second` did not pair with `first`. Empty if they never could. */
-profile_text_t profile_pairing_text(rcpsim_pairing_t pairing, uint32_t first, uint32_t second);
+profile_text_t profile_pairing_text(const rcpsim_symbols_t *symbols, rcpsim_pairing_t pairing,
+                                    const rcpsim_place_t *first_place, uint32_t first,
+                                    uint32_t second);
 /* The runs of an instruction in which that reason cost a pair. */
 uint64_t profile_missed_pairs(const rcpsim_profile_t *profile, uint32_t instruction,
                               rcpsim_pairing_t pairing);

@@ -173,7 +173,7 @@ static void print_stall(const profile_run_t *run, const profile_rank_t *rank)
     printf("%11s %6.1f  %s: %s %s\n", cli_count(stall->cycles).text,
            cli_percent(stall->cycles, run->profile->total.cycles),
            cli_safe(where(run, rank->index).text).text, decoded.mnemonic,
-           cli_safe(profile_stall_text(run->profile, stall).text).text);
+           cli_safe(profile_stall_text(run, stall).text).text);
 }
 
 static size_t weigh_rdp_commands(const rcpsim_profile_t *profile, profile_rank_t *ranks)

@@ -33,6 +33,6 @@ void profile_print_caveats(const profile_run_t *run);
 /* The listing of the functions whose flags are set, or for NULL of all that ran. */
 void profile_print_listing(const profile_run_t *run, const bool *functions);
 /* What the listing says under an instruction: an array of sentences. */
-json_t *profile_notes(const rcpsim_profile_t *profile, uint32_t instruction);
+json_t *profile_notes(const profile_run_t *run, uint32_t instruction);
 /* What it shows beside it, such as "**^". */
 cli_number_t profile_marks(const rcpsim_profile_instruction_t *instruction);

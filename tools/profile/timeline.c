@@ -104,7 +104,7 @@ static void add_stall(builder_t *builder, uint32_t index, rcpsim_cause_t cause, 
         rcpsim_rsp_decode(step[1].issue.word, &waiter);
     }
     const rcpsim_profile_instruction_t *other = hidden ? NULL : waited_for(builder, index);
-    profile_text_t why = profile_wait_text(cause, step->issue.wait_register,
+    profile_text_t why = profile_wait_text(builder->run->symbols, cause, step->issue.wait_register,
                                            other ? &other->place : NULL, other ? other->word : 0);
     add_row(builder, rcpsim_cause_name(cause), cycles,
             profile_format("%s %s", waiter.mnemonic, why.text).text);
@@ -145,7 +145,9 @@ static void add_instruction(builder_t *builder, uint32_t index)
     }
     if (index > 0 && !first && !issue->branch_bubble && !step[-1].polled &&
         step[-1].issue.pairing != RCPSIM_PAIRED) {
-        profile_text_t why = profile_pairing_text(issue->pairing, step[-1].issue.word, issue->word);
+        rcpsim_place_t above = place_of(builder, step[-1].issue.pc, step[-1].origin);
+        profile_text_t why = profile_pairing_text(builder->run->symbols, issue->pairing, &above,
+                                                  step[-1].issue.word, issue->word);
         if (why.text[0]) {
             json_object_set_new(row, "note", cli_json_text(why.text));
         }

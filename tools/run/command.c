@@ -3,13 +3,16 @@
 #include "cli/input.h"
 #include "cli/report.h"
 #include "run/runner.h"
+#include "unit/expect.h"
 
 #include <rcpsim/compare.h>
 #include <rcpsim/disasm.h>
 #include <rcpsim/events.h>
 #include <rcpsim/file.h>
+#include <rcpsim/util/array.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 typedef struct {
     cli_input_t input;
@@ -17,14 +20,17 @@ typedef struct {
     bool json, hashes;
     uint64_t hash;
     const char *rdp_trace;
+    cli_strings_t expect;
 } run_options_t;
 
-enum { OPTION_JSON = 0x100, OPTION_RDP_TRACE, OPTION_HASH };
+enum { OPTION_JSON = 0x100, OPTION_RDP_TRACE, OPTION_HASH, OPTION_EXPECT };
 
 static const struct argp_option option_list[] = {
     {"json", OPTION_JSON, NULL, 0, "Print the report as one JSON object", 0},
     {"hash", OPTION_HASH, NULL, 0, "Give a hash of the output, as `compare` sees it", 0},
     {"rdp-trace", OPTION_RDP_TRACE, "OUTPUT", 0, "List each RDP command with its cycles", 0},
+    {"expect", OPTION_EXPECT, "WHAT=VALUE,...", 0,
+     "Fail unless the run ends with this, written as for --set", 0},
     {0},
 };
 
@@ -39,6 +45,12 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case OPTION_JSON: options->json = true; break;
     case OPTION_HASH: options->hashes = true; break;
     case OPTION_RDP_TRACE: options->rdp_trace = argument; break;
+    case OPTION_EXPECT:
+        if (!array_grow(&options->expect.items, options->expect.count, sizeof argument)) {
+            return ENOMEM;
+        }
+        options->expect.items[options->expect.count++] = argument;
+        break;
     default: return ARGP_ERR_UNKNOWN;
     }
     return 0;
@@ -94,7 +106,7 @@ static rcpsim_result_t simulate(run_options_t *options, const rcpsim_job_t *job,
 }
 
 static int report(const run_options_t *options, const rcpsim_job_t *job,
-                  const rcpsim_console_t *console, const cli_frames_t *frames)
+                  const rcpsim_console_t *console, const cli_frames_t *frames, json_t *expectations)
 {
     if (options->json) {
         json_t *object = cli_report_json(job, console);
@@ -103,6 +115,9 @@ static int report(const run_options_t *options, const rcpsim_job_t *job,
         if (options->hashes) {
             json_object_set_new(object, "output_hash",
                                 json_string(cli_hash_text(options->hash).text));
+        }
+        if (options->expect.count) {
+            json_object_set(object, "expectations", expectations);
         }
         cli_print_json(object);
         return cli_run_exit_status(console);
@@ -119,6 +134,11 @@ static int report(const run_options_t *options, const rcpsim_job_t *job,
     cli_input_print(&options->input, job, console);
     if (options->hashes) {
         printf("Output hash %s\n", cli_hash_text(options->hash).text);
+    }
+    if (options->expect.count) {
+        printf("\n%zu of %zu expectations met\n",
+               options->expect.count - expect_count_unmet(expectations), options->expect.count);
+        expect_print_unmet(expectations, "  ");
     }
     int status = cli_print_stop(job, console);
     rcpsim_report_t outcome;
@@ -144,13 +164,20 @@ static int run_main(int argc, char **argv)
     rcpsim_console_t *console = NULL;
     rcpsim_frame_log_t *log = NULL;
     cli_frames_t frames;
+    rcpsim_strings_t expect = {options.expect.items, options.expect.count};
     bool ran = cli_input_open(&options.input, &job, &error) == RCPSIM_OK &&
+               expect_check_texts(job, expect, &error) == RCPSIM_OK &&
                rcpsim_job_prepare(job, NULL, &console, &error) == RCPSIM_OK &&
                (rcpsim_job_kind(job) != RCPSIM_JOB_ROM ||
                 rcpsim_frame_log_open(console, &log, &error) == RCPSIM_OK) &&
                simulate(&options, job, console, &error) == RCPSIM_OK &&
                cli_frames_take(log, &frames, &error) == RCPSIM_OK;
-    int status = ran ? report(&options, job, console, &frames) : cli_unusable("%s", error.message);
+    json_t *expectations = ran ? expect_results(job, console, expect) : NULL;
+    int status = ran ? report(&options, job, console, &frames, expectations)
+                     : cli_unusable("%s", error.message);
+    status = expect_count_unmet(expectations) ? CLI_EXIT_FAILED : status;
+    json_decref(expectations);
+    free(options.expect.items);
     rcpsim_frame_log_close(log);
     rcpsim_console_close(console);
     rcpsim_job_close(job);

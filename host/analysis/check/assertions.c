@@ -72,8 +72,10 @@ static rcpsim_result_t parse(const rcpsim_symbols_t *symbols, const char *text,
         return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
                            "'%s' is not a label or an instruction's address", assertion->label);
     }
-    return condition_parse(colon + 1 + strspn(colon + 1, " \t"), symbols, &assertion->condition,
-                           error);
+    rcpsim_place_t place;
+    bool placed = rcpsim_symbols_find_code(symbols, assertion->label, &place);
+    return condition_parse(colon + 1 + strspn(colon + 1, " \t"), symbols, placed ? &place : NULL,
+                           &assertion->condition, error);
 }
 
 rcpsim_result_t check_add_assertion(check_context_t *context, const char *text,

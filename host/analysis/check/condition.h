@@ -50,9 +50,11 @@ enum {
     STEP_EITHER,
 };
 
-/* `symbols` may be NULL. The error says what is wrong, without repeating the text. */
+/* `symbols` may be NULL, and so may `place`, at which aliases are read. The error says what is
+ * wrong, without repeating the text. */
 rcpsim_result_t condition_parse(const char *text, const rcpsim_symbols_t *symbols,
-                                condition_t *condition, rcpsim_error_t *error);
+                                const rcpsim_place_t *place, condition_t *condition,
+                                rcpsim_error_t *error);
 /* With `readings`, also lists there the values that it read, as "t0 = 0x10, u8[flag] = 0". */
 bool condition_holds(const condition_t *condition, const rcpsim_console_t *console, char *readings,
                      size_t size);

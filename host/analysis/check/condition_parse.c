@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     condition_t *condition;
     const rcpsim_symbols_t *symbols;
+    const rcpsim_place_t *place;
     rcpsim_error_t *error;
     const char *next;
     bool wants_operand;
@@ -77,20 +78,14 @@ static void emit_pending(condition_parser_t *parser, uint8_t least_precedence)
     }
 }
 
-/* Of a vector register, only one lane is a value. */
-static bool find_register(const char *name, condition_step_t *step)
+static void read_register(const rcpsim_named_register_t *named, condition_step_t *step)
 {
     static const uint8_t operations[] = {[RCPSIM_BANK_SCALAR] = STEP_SCALAR,
                                          [RCPSIM_BANK_ROW] = STEP_LANE,
                                          [RCPSIM_BANK_FLAGS] = STEP_FLAGS,
                                          [RCPSIM_BANK_COP0] = STEP_COP0};
-    rcpsim_named_register_t named;
-    if (!rcpsim_rsp_register_find(name, &named) || named.lane_count > 1) {
-        return false;
-    }
-    step->operation = operations[named.bank];
-    step->value = named.lane_count ? 8 * named.index + named.first_lane : named.index;
-    return true;
+    step->operation = operations[named->bank];
+    step->value = named->lane_count ? 8 * named->index + named->first_lane : named->index;
 }
 
 static bool find_constant(const condition_parser_t *parser, const char *name,
@@ -159,8 +154,16 @@ static rcpsim_result_t parse_word(condition_parser_t *parser)
         snprintf(name + length, sizeof name - length, ".e%c", after[1]);
         after += 3;
     }
-    if (!find_register(name, &step) && !find_constant(parser, name, &step)) {
-        if (rcpsim_rsp_register_find(name, &(rcpsim_named_register_t){0})) {
+    rcpsim_named_register_t named;
+    rcpsim_lookup_t lookup = rcpsim_symbols_find_register(
+        parser->symbols, parser->place, RCPSIM_REACH_INSTRUCTION, name, &named, parser->error);
+    if (lookup == RCPSIM_LOOKUP_UNCLEAR) {
+        return RCPSIM_ERROR_ARGUMENT;
+    }
+    if (lookup == RCPSIM_LOOKUP_FOUND && named.lane_count <= 1) {
+        read_register(&named, &step);
+    } else if (!find_constant(parser, name, &step)) {
+        if (lookup == RCPSIM_LOOKUP_FOUND) {
             return rcpsim_fail(parser->error, RCPSIM_ERROR_ARGUMENT,
                                "'%s' has eight lanes: name one, as in %s.e0", name, name);
         }
@@ -217,7 +220,8 @@ static rcpsim_result_t parse_operator(condition_parser_t *parser)
 }
 
 rcpsim_result_t condition_parse(const char *text, const rcpsim_symbols_t *symbols,
-                                condition_t *condition, rcpsim_error_t *error)
+                                const rcpsim_place_t *place, condition_t *condition,
+                                rcpsim_error_t *error)
 {
     if (strlen(text) > CONDITION_TEXT_MAX) {
         return rcpsim_fail(error, RCPSIM_ERROR_LIMIT, "it is longer than %d characters",
@@ -227,6 +231,7 @@ rcpsim_result_t condition_parse(const char *text, const rcpsim_symbols_t *symbol
     snprintf(condition->text, sizeof condition->text, "%s", text);
     condition_parser_t parser = {.condition = condition,
                                  .symbols = symbols,
+                                 .place = place,
                                  .error = error,
                                  .next = condition->text,
                                  .wants_operand = true};

@@ -67,7 +67,9 @@ typedef struct {
     /* A folder in which to keep the consoles that reach a late frame, so that later jobs start from
      * them. Its files are trusted as the program itself is. */
     const char *cache;
-    uint64_t reserved[17];
+
+    const char *after; /* with `call`: the rest of the input first runs up to this label */
+    uint64_t reserved[16];
 } rcpsim_input_t;
 
 /* How one console differs from the job. All zero means not at all. */
@@ -163,6 +165,13 @@ typedef struct {
 RCPSIM_API rcpsim_result_t rcpsim_job_inspect(const rcpsim_job_t *job,
                                               const rcpsim_console_t *console, const char *text,
                                               rcpsim_values_t *values, rcpsim_error_t *error);
+
+/* Reads "WHAT=VALUE,..." as the input's `set` does, and what `console` holds there. The two have
+ * the same width and count. With no `console`, only checks the text. */
+RCPSIM_API rcpsim_result_t rcpsim_job_expect(const rcpsim_job_t *job,
+                                             const rcpsim_console_t *console, const char *text,
+                                             rcpsim_values_t *expected, rcpsim_values_t *actual,
+                                             rcpsim_error_t *error);
 
 /* For RCPSIM_JOB_QUEUE: the name of the command whose first byte is `opcode`, or NULL. Commands are
  * dispatched at the label RSPQ_Loop. */

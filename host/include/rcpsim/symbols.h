@@ -5,6 +5,7 @@
  * text, as valid UTF-8 with no control characters but tabs: escape them for HTML. */
 #pragma once
 
+#include <rcpsim/isa.h>
 #include <rcpsim/ucode.h>
 
 #define RCPSIM_NO_OVERLAY UINT32_MAX
@@ -92,6 +93,35 @@ RCPSIM_API bool rcpsim_symbols_at_dmem(const rcpsim_symbols_t *symbols, uint32_t
                                        rcpsim_symbol_t *symbol);
 RCPSIM_API bool rcpsim_symbols_at_rdram(const rcpsim_symbols_t *symbols, uint32_t address,
                                         rcpsim_symbol_t *symbol);
+
+/* --- The source's own names for registers: docs/debugging.md says which are read --- */
+
+typedef enum {
+    RCPSIM_REACH_INSTRUCTION, /* what the name means at the place */
+    RCPSIM_REACH_ROUTINE,     /* from there to its function's end; if nothing, then anywhere */
+} rcpsim_reach_t;
+
+typedef enum {
+    RCPSIM_LOOKUP_FOUND,
+    RCPSIM_LOOKUP_UNKNOWN,
+    RCPSIM_LOOKUP_UNCLEAR, /* an alias, but of no one register there: `error` says why */
+} rcpsim_lookup_t;
+
+/* As rcpsim_rsp_register_find, and also takes an alias, with or without a lane. With a `place` of
+ * NULL, it must mean the same everywhere. */
+RCPSIM_API rcpsim_lookup_t rcpsim_symbols_find_register(const rcpsim_symbols_t *symbols,
+                                                        const rcpsim_place_t *place,
+                                                        rcpsim_reach_t reach, const char *text,
+                                                        rcpsim_named_register_t *found,
+                                                        rcpsim_error_t *error);
+/* The alias by which a place's own line names register 0 to 31 (scalar) or 32 to 63 (vector), or
+ * NULL. */
+RCPSIM_API const char *rcpsim_symbols_register_alias(const rcpsim_symbols_t *symbols,
+                                                     const rcpsim_place_t *place, uint32_t index);
+/* The name in definition number `number`, or NULL past the last. Names recur. `example` tells only
+ * whether it is for a scalar, a vector or a lane. */
+RCPSIM_API const char *rcpsim_symbols_alias(const rcpsim_symbols_t *symbols, size_t number,
+                                            rcpsim_named_register_t *example);
 
 /* The ELF file that `ucode` came from, for a debugger; NULL if it came from none. */
 RCPSIM_API const uint8_t *rcpsim_ucode_elf(const rcpsim_ucode_t *ucode, size_t *size);

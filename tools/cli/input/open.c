@@ -129,6 +129,25 @@ rcpsim_result_t cli_input_open(const cli_input_t *input, rcpsim_job_t **job, rcp
     return cli_input_open_nth(input, 0, job, error);
 }
 
+rcpsim_result_t cli_input_open_call(const cli_input_t *input, const char *call, const char *after,
+                                    cli_strings_t set, rcpsim_job_t **job, rcpsim_error_t *error)
+{
+    cli_input_t varied = *input;
+    varied.input.call = call ? call : input->input.call;
+    varied.input.after = after ? after : input->input.after;
+    varied.set.count += set.count;
+    varied.set.items = calloc(varied.set.count + 1, sizeof *set.items);
+    if (!varied.set.items) {
+        return NO_MEMORY(error);
+    }
+    for (size_t i = 0, own = input->set.count; i < varied.set.count; i++) {
+        varied.set.items[i] = i < own ? input->set.items[i] : set.items[i - own];
+    }
+    rcpsim_result_t result = cli_input_open(&varied, job, error);
+    free(varied.set.items);
+    return result;
+}
+
 bool cli_input_is_empty(const cli_input_t *input)
 {
     const rcpsim_input_t *named = &input->input;

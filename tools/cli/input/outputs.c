@@ -48,10 +48,29 @@ static rcpsim_result_t parse_save(const rcpsim_job_t *job, const rcpsim_console_
     return RCPSIM_OK;
 }
 
+static rcpsim_result_t protect_sources(const rcpsim_symbols_t *symbols, rcpsim_error_t *error)
+{
+    const rcpsim_overlay_t *overlay;
+    for (uint32_t i = 0; (overlay = rcpsim_symbols_overlay(symbols, i)); i++) {
+        const char *file = NULL;
+        for (uint32_t offset = 0; rcpsim_ucode_path(overlay->ucode) && offset < overlay->size;
+             offset += 4) {
+            rcpsim_place_t place;
+            rcpsim_symbols_locate_in(symbols, i, offset, &place);
+            const char *path =
+                place.file == file ? NULL : rcpsim_symbols_source_path(symbols, place.file);
+            TRY(path ? cli_protect_input(path, error) : RCPSIM_OK);
+            file = place.file;
+        }
+    }
+    return RCPSIM_OK;
+}
+
 rcpsim_result_t cli_input_check_outputs(const cli_input_t *input, const rcpsim_job_t *job,
                                         rcpsim_error_t *error)
 {
-    rcpsim_result_t result = RCPSIM_OK;
+    rcpsim_result_t result =
+        cli_has_outputs() ? protect_sources(rcpsim_job_symbols(job), error) : RCPSIM_OK;
     for (size_t i = 0; result == RCPSIM_OK && rcpsim_job_file(job, i); i++) {
         result = cli_protect_input(rcpsim_job_file(job, i), error);
     }

@@ -36,6 +36,16 @@ static const char *register_origin_name(uint16_t origin)
     return origin < 64 ? rcpsim_rsp_register_name(origin) : rows[origin - 64];
 }
 
+/* The source's name for the register, if the site's own line has one. */
+static const char *alias_at(const rsp_checks_t *checks, const rcpsim_site_t *site, uint16_t origin)
+{
+    const rcpsim_symbols_t *symbols = check_symbols(checks->context);
+    rcpsim_place_t place;
+    return site->has_pc && rcpsim_symbols_locate(symbols, site->pc, site->code_origin, &place)
+               ? rcpsim_symbols_register_alias(symbols, &place, origin)
+               : NULL;
+}
+
 typedef enum { TRAIT_NONE, TRAIT_BOOT_REGISTERS, TRAIT_CARRY } stock_trait_t;
 
 /* Whether stock code is known to rely on this register, which no list can mend. */
@@ -76,8 +86,10 @@ void shadow_report(rsp_checks_t *checks, uint16_t origin, const rcpsim_site_t *s
         return;
     }
     if (origin < ORIGIN_DMEM) {
-        check_report(checks->context, &occurrence, "%s depends on %s, which nothing has set", what,
-                     register_origin_name(origin));
+        const char *alias = alias_at(checks, site, origin);
+        check_report(checks->context, &occurrence, "%s depends on %s%s%s%s, which nothing has set",
+                     what, alias ? alias : "", alias ? " (" : "", register_origin_name(origin),
+                     alias ? ")" : "");
         return;
     }
     const unset_reader_t *reader = &checks->shadow.readers[origin - ORIGIN_DMEM];

@@ -1,0 +1,2 @@
+cli_sources += files('cases.c', 'command.c', 'expect.c')
+cli_commands += ['test']
