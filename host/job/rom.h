@@ -91,3 +91,10 @@ bool tabled_ucode_next(const uint8_t *rdram, tabled_ucode_t *tabled);
 /* rom_capture.c: runs on `console`, which was prepared from the job. */
 rcpsim_result_t rom_capture(const rcpsim_job_t *job, rcpsim_console_t *console, const char *path,
                             rcpsim_error_t *error);
+
+/* How well `ucode` would stand in for a task's microcode at `text`; 0 if not at all. */
+uint32_t swap_task_score(const rcpsim_ucode_t *ucode, const uint8_t *rdram, uint32_t text,
+                         rcpsim_family_t family);
+/* Gives a task another microcode. One that has yielded still takes its data from where it left it.
+ */
+void swap_task_ucode(rcpsim_task_t *task, const rcpsim_placement_t *placement);

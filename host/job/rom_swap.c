@@ -67,15 +67,20 @@ static bool is_new(rom_trial_t *trial, uint32_t text)
     return true;
 }
 
+uint32_t swap_task_score(const rcpsim_ucode_t *ucode, const uint8_t *rdram, uint32_t text,
+                         rcpsim_family_t family)
+{
+    uint32_t score = likeness(ucode, rdram, text);
+    if (ucode->info.family && family) {
+        score = ucode->info.family == family ? SAME_FAMILY + score : 0;
+    }
+    return score >= TASK_LIKENESS ? score : 0;
+}
+
 static void consider_task_ucode(rom_trial_t *trial, const uint8_t *rdram, uint32_t text,
                                 rcpsim_family_t family)
 {
-    rcpsim_family_t wanted = trial->ucode->info.family;
-    uint32_t score = likeness(trial->ucode, rdram, text);
-    if (wanted && family) {
-        score = wanted == family ? SAME_FAMILY + score : 0;
-    }
-    consider(trial, rcpsim_family_name(family), score >= TASK_LIKENESS ? score : 0,
+    consider(trial, rcpsim_family_name(family), swap_task_score(trial->ucode, rdram, text, family),
              (rom_swap_t){.old_text = text});
 }
 
@@ -240,6 +245,16 @@ static void redirect_table(const rom_swap_t *swap, rcpsim_console_t *console)
     cartridge_patch(console, swap->table, pointers, sizeof pointers);
 }
 
+void swap_task_ucode(rcpsim_task_t *task, const rcpsim_placement_t *placement)
+{
+    rcpsim_task_t before = *task;
+    ucode_fill_task(NULL, placement, task);
+    if (task->flags & RCPSIM_TASK_YIELDED) {
+        task->ucode_data = before.ucode_data;
+        task->ucode_data_size = before.ucode_data_size;
+    }
+}
+
 static void redirect_task(const rom_swap_t *swap, rcpsim_console_t *console, rcpsim_task_t *task)
 {
     place(swap, console);
@@ -254,12 +269,7 @@ static void redirect_task(const rom_swap_t *swap, rcpsim_console_t *console, rcp
         }
     }
     if (physical_address(task->ucode) == swap->old_text) {
-        rcpsim_task_t before = *task;
-        ucode_fill_task(NULL, &swap->placement, task);
-        if (task->flags & RCPSIM_TASK_YIELDED) {
-            task->ucode_data = before.ucode_data;
-            task->ucode_data_size = before.ucode_data_size;
-        }
+        swap_task_ucode(task, &swap->placement);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "host/formats/task_search.h"
 #include "host/formats/text.h"
 #include "host/job/job.h"
+#include "host/job/rom.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -315,15 +316,56 @@ rcpsim_result_t job_open_task(opener_t *opener)
     return RCPSIM_OK;
 }
 
+/* The address of the microcode, among those of a script's tasks, that `ucode` is most like. */
+static bool choose_replaced(const rcpsim_job_t *job, const rcpsim_ucode_t *ucode, uint32_t *text)
+{
+    uint32_t best = 0;
+    for (const cpu_step_t *step = job->script.steps; step < job->script.steps + job->script.count;
+         step++) {
+        if (step->kind != STEP_TASK) {
+            continue;
+        }
+        rcpsim_task_t task = task_decode(job->script.bytes + step->offset);
+        uint32_t own = physical_address(task.ucode) % RCPSIM_RDRAM_SIZE;
+        rcpsim_family_t family =
+            ucode_info_at(job->memory->rdram, task.ucode_data, task.ucode_data_size).family;
+        uint32_t score = swap_task_score(ucode, job->memory->rdram, own, family);
+        *text = score > best ? own : *text;
+        best = score > best ? score : best;
+    }
+    return best > 0;
+}
+
+static rcpsim_result_t replace_in_script(opener_t *opener)
+{
+    rcpsim_job_t *job = opener->job;
+    uint32_t text = 0;
+    TRY(job_open_ucode(opener, &opener->ucode_files, NULL, UCODE_TASK_PC, &opener->ucode));
+    if (!choose_replaced(job, opener->ucode, &text)) {
+        return BAD_ARGUMENT(
+            opener->error,
+            "--ucode %s: it has not the family or most of the code of any task's microcode in %s",
+            opener->ucode_files.code, opener->image_path);
+    }
+    rcpsim_placement_t placement;
+    TRY(job_take_touched(job, opener->error));
+    TRY(job_place_ucode(job, opener->ucode, &placement, opener->error));
+    ucode_load_redirect(job->memory, text, &placement);
+    for (const cpu_step_t *step = job->script.steps; step < job->script.steps + job->script.count;
+         step++) {
+        rcpsim_task_t task = step_has_task(step) ? task_decode(job->script.bytes + step->offset)
+                                                 : (rcpsim_task_t){0};
+        if (step_has_task(step) && physical_address(task.ucode) == text) {
+            swap_task_ucode(&task, &placement);
+            task_encode(&task, job->script.bytes + step->offset);
+        }
+    }
+    return rcpsim_symbols_add(job->symbols, opener->ucode, placement.text, opener->error);
+}
+
 rcpsim_result_t job_open_script(opener_t *opener)
 {
     rcpsim_job_t *job = opener->job;
-    if (opener->ucode_files.code) {
-        return BAD_ARGUMENT(
-            opener->error,
-            "%s: it holds a whole frame, and --ucode replaces only the microcode of a single task",
-            opener->image_path);
-    }
     snprintf(job->name, sizeof job->name, "capture %s", text_file_name(opener->image_path));
     TRY(job_apply_loads(opener, LOAD_ALL));
     TRY(job_attach_symbols(opener));
@@ -343,6 +385,8 @@ rcpsim_result_t job_open_script(opener_t *opener)
     for (size_t i = 0; i < job->script.count; i++) {
         const cpu_step_t *step = &job->script.steps[i];
         region_add(&job->memory->loaded, step->target, step->kind == STEP_MEMORY ? step->value : 0);
+        job_take(job, step->target, step->kind == STEP_MEMORY ? step->value : 0);
     }
+    TRY(opener->ucode_files.code ? replace_in_script(opener) : RCPSIM_OK);
     return job_apply_sets(opener);
 }

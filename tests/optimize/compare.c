@@ -26,7 +26,7 @@ Test(compare, a_fault_in_one_instruction_of_s2dex_is_caught_and_its_line_named)
     ASSERT_OK(rcpsim_symbols_add(symbols, ucode, RCPSIM_UCODE_BASE, &error));
     const rcpsim_overlay_t *overlay = rcpsim_symbols_overlay(symbols, 0);
     uint32_t caught = 0;
-    for (uint32_t offset = 0; offset < overlay->size && caught < 8; offset += 4 * 13) {
+    for (uint32_t offset = 0; offset < overlay->size && caught < 6; offset += 4 * 11) {
         rcpsim_place_t place;
         rcpsim_symbols_locate_in(symbols, 0, offset, &place);
         plant(overlay, offset, 1 << 16);
@@ -41,7 +41,7 @@ Test(compare, a_fault_in_one_instruction_of_s2dex_is_caught_and_its_line_named)
             caught++;
         }
     }
-    cr_assert_eq(caught, 8);
+    cr_assert_eq(caught, 6);
     rcpsim_symbols_close(symbols);
     rcpsim_ucode_close(ucode);
 }

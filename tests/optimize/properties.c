@@ -179,7 +179,6 @@ static void optimize_programs(uint64_t first_seed, uint64_t count)
         rcpsim_optimization_close(result);
         rcpsim_job_close(job);
     }
-    cr_log_info("changed %u, renamed in %u, unproved %u", changed, renamed, unproved);
     cr_assert_gt(changed, count * 3 / 4);
     cr_assert_gt(renamed, count / 40);
     /* The search keeps to rules that the prover can follow. */
@@ -239,7 +238,6 @@ Test(random, the_prover_rejects_every_planted_change_that_alters_a_result)
         proved += accepted;
         wrong += !alike;
     }
-    cr_log_info("proved %u, wrong %u", proved, wrong);
     cr_assert_gt(proved, 2000);
     cr_assert_gt(wrong, 250);
 }
