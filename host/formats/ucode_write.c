@@ -27,7 +27,8 @@ static rcpsim_result_t write_elf(const rcpsim_ucode_t *ucode, const uint8_t *tex
         memcpy(bytes + header.sh_offset + within, text + section->offset, section->size);
     }
     /* The line table would now name the wrong lines. */
-    for (size_t i = 1; i < elf->section_count && memcmp(text, ucode->text, ucode->text_size); i++) {
+    for (size_t i = 1; i < elf->section_count && memcmp(text, ucode->text, ucode->text_size) != 0;
+         i++) {
         size_t type = elf->header.e_shoff + i * sizeof(Elf32_Shdr) + offsetof(Elf32_Shdr, sh_type);
         if (strstr(elf_file_section(elf, i).name, "debug_") && type + 4 <= elf->file.size) {
             store_be32(bytes + type, SHT_NOBITS);

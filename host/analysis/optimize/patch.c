@@ -25,9 +25,10 @@ typedef struct {
 
 static void add_line(patch_script_t *script, char mark, const char *text)
 {
-    script->failed |= !array_grow(&script->lines, script->count, sizeof *script->lines);
-    if (!script->failed) {
+    if (array_grow(&script->lines, script->count, sizeof *script->lines) && script->lines) {
         script->lines[script->count++] = (patch_line_t){mark, text};
+    } else {
+        script->failed = true;
     }
 }
 
@@ -63,7 +64,7 @@ static void add_change(patch_script_t *script, const source_t *source,
 {
     char *text = NULL, **lines = NULL;
     size_t size, count = 0;
-    FILE *out = array_grow(&script->texts, script->text_count, sizeof text)
+    FILE *out = array_grow(&script->texts, script->text_count, sizeof text) && script->texts
                     ? open_memstream(&text, &size)
                     : NULL;
     if (!out) {
@@ -74,7 +75,7 @@ static void add_change(patch_script_t *script, const source_t *source,
     script->failed |= fclose(out) != 0;
     script->texts[script->text_count++] = text;
     for (char *rest = text; !script->failed && *rest;) {
-        script->failed = !array_grow(&lines, count, sizeof *lines);
+        script->failed = !array_grow(&lines, count, sizeof *lines) || !lines;
         if (!script->failed) {
             lines[count++] = strsep(&rest, "\n");
         }

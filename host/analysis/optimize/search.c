@@ -283,7 +283,7 @@ region_plan_t search_region(const search_task_t *task)
     uint64_t old_cost = cost_of(&search, &best, task->step_count), least = old_cost;
     /* Less effort shortens the rounds, and more adds to them. */
     uint64_t tries = MIN(task->tries, (uint64_t)TRIES_A_WORD * task->region->count);
-    uint64_t rounds = task->tries / tries * MAX(task->effort_percent, 100) / 100;
+    uint64_t rounds = task->tries / MAX(tries, 1) * MAX(task->effort_percent, 100) / 100;
     uint64_t patience = BARREN_ROUNDS_MAX * MAX(task->effort_percent, 100) / 100;
     tries = 1 + tries * MIN(task->effort_percent, 100) / 100;
     for (uint32_t round = 0, barren = 0; round < rounds && barren < patience; round++) {

@@ -269,7 +269,7 @@ static bool find_name(source_t *source, uint32_t first, uint32_t end, uint32_t w
         uses += register_in(&op, fields[i]) == number;
         rank += i < field && register_in(&op, fields[i]) == number;
     }
-    source_span_t names[RSP_FIELDS_MAX + 1], rest = operands_of(source, word);
+    source_span_t names[RSP_FIELDS_MAX + 1] = {{0}}, rest = operands_of(source, word);
     for (uint32_t at = rest.start; at < rest.end; at++) {
         commas += line[at] == ',';
     }
