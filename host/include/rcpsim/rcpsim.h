@@ -7,6 +7,7 @@
 #include <rcpsim/check.h>
 #include <rcpsim/compare.h>
 #include <rcpsim/console.h>
+#include <rcpsim/cpu.h>
 #include <rcpsim/debug.h>
 #include <rcpsim/disasm.h>
 #include <rcpsim/dlist.h>
