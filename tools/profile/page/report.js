@@ -74,7 +74,7 @@ function overview() {
         report.rsp.instructions > 0 && figure("RSP", report.rsp.cycles),
         report.rdp.commands > 0 && figure("RDP", report.rdp.cycles),
         report.rdp.commands > 0 && figure("RDP starved", report.rdp.starved_cycles)]),
-      fifo.size > 0 && element("div", element("span.dim", "FIFO at its fullest"),
+      fifo.size > 0 && element("div", element("span.dim", "FIFO peak"),
         element("b", count(fifo.high_water)), element("span.dim", `of ${count(fifo.size)} bytes`))),
     element("p.verdict", data.verdict, " ", rdpLeads && data.outlier),
     profile.functions.length < data.function_count && element("p.dim",
