@@ -57,8 +57,8 @@ struct rdp {
     rdp_counters_t counters;
     uint64_t work, work_limit;
 
-    rcpsim_rdp_rewriter_t *rewriter;
-    void *rewriter_user;
+    rcpsim_rdp_rewriting_t rewriting;
+    uint64_t words_left_out;
     rdp_observer_t *observer;
     void *observer_user;
     rcpsim_event_mask_t observed_kinds;

@@ -44,14 +44,14 @@ rdp_t *rdp_copy(const rdp_t *rdp, const rdp_port_t *port)
         return NULL;
     }
     rdp_observe(copy, 0, NULL, NULL);
-    rdp_rewrite(copy, NULL, NULL);
+    rdp_rewrite(copy, NULL);
     return copy;
 }
 
 void rdp_visit(rdp_t *rdp, void (*visit)(void *user, void *bytes, size_t size), void *user)
 {
     visit(user, (uint8_t *)rdp + offsetof(rdp_t, cost),
-          offsetof(rdp_t, rewriter) - offsetof(rdp_t, cost));
+          offsetof(rdp_t, rewriting) - offsetof(rdp_t, cost));
     render_visit(rdp->render, visit, user);
 }
 
@@ -107,10 +107,10 @@ static void send_span(void *user, const render_span_t *span, const uint8_t *writ
     }
 }
 
-void rdp_rewrite(rdp_t *rdp, rcpsim_rdp_rewriter_t *rewriter, void *user)
+void rdp_rewrite(rdp_t *rdp, const rcpsim_rdp_rewriting_t *rewriting)
 {
-    rdp->rewriter = rewriter;
-    rdp->rewriter_user = user;
+    rdp->rewriting = rewriting ? *rewriting : (rcpsim_rdp_rewriting_t){0};
+    rdp->words_left_out = 0;
 }
 
 void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer, void *user)

@@ -130,7 +130,7 @@ bool rdp_reads_dmem(const rdp_t *rdp);
 const rdp_counters_t *rdp_counters(const rdp_t *rdp);
 void rdp_reset_counters(rdp_t *rdp);
 
-void rdp_rewrite(rdp_t *rdp, rcpsim_rdp_rewriter_t *rewriter, void *user);
+void rdp_rewrite(rdp_t *rdp, const rcpsim_rdp_rewriting_t *rewriting);
 /* Sets the one observer. `kinds` is a mask of RCPSIM_EVENT_BIT; 0 detaches. */
 void rdp_observe(rdp_t *rdp, rcpsim_event_mask_t kinds, rdp_observer_t *observer, void *user);
 

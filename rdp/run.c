@@ -52,6 +52,14 @@ static uint64_t read_command_word(const rdp_t *rdp, uint32_t address)
     return be64toh(word);
 }
 
+static bool next_word_is_left_out(const rdp_t *rdp)
+{
+    const rcpsim_rdp_rewriting_t *rewriting = &rdp->rewriting;
+    uint64_t index =
+        rdp->next_offset / 8 - rewriting->offset / 8 + rdp->buffer.count + rdp->words_left_out;
+    return index < rewriting->word_count && rewriting->left_out[index];
+}
+
 /* Memory is read now, at the end of the fetch, which is also when CURRENT moves. */
 static void finish_fetch(rdp_t *rdp)
 {
@@ -62,6 +70,11 @@ static void finish_fetch(rdp_t *rdp)
     uint32_t words = MIN(buffer->arriving, rdp_bytes_to_fetch(transfer) / 8);
 
     for (uint32_t i = 0; i < words; i++) {
+        if (rdp->rewriting.word_count && next_word_is_left_out(rdp)) {
+            rdp->words_left_out++;
+            words = MIN(words + 1, rdp_bytes_to_fetch(transfer) / 8);
+            continue;
+        }
         uint32_t address = (first + 8 * i) & mask;
         buffer->slots[(buffer->head + buffer->count++) % RDP_BUFFER_SLOTS] =
             (rdp_slot_t){read_command_word(rdp, address), address, rdp->xbus};
@@ -163,7 +176,7 @@ static void time_command(rdp_t *rdp, const render_work_t *work)
 static bool tail_is_exposed(const rdp_t *rdp, uint32_t length)
 {
     const rdp_buffer_t *buffer = &rdp->buffer;
-    return !rdp->cost.ideal && (buffer->count == length || rdp->rewriter ||
+    return !rdp->cost.ideal && (buffer->count == length || rdp->rewriting.rewriter ||
                                 !rdp_shields(rdp_opcode(buffered(buffer, length)->word)));
 }
 
@@ -187,8 +200,9 @@ static void start_command(rdp_t *rdp)
     for (uint32_t i = 1; i < length; i++) {
         words[i] = buffered(buffer, i)->word;
     }
-    rcpsim_rdp_rewrite_t rewrite =
-        rdp->rewriter ? rdp->rewriter(rdp->rewriter_user, words) : RCPSIM_RDP_RUN;
+    rcpsim_rdp_rewrite_t rewrite = rdp->rewriting.rewriter
+                                       ? rdp->rewriting.rewriter(rdp->rewriting.user, words)
+                                       : RCPSIM_RDP_RUN;
     if (rewrite == RCPSIM_RDP_SKIP) {
         drop_command(rdp, length);
         return;

@@ -79,8 +79,7 @@ rcpsim_result_t rcpsim_console_restore_rdp(rcpsim_console_t *console, const uint
     return RCPSIM_OK;
 }
 
-void rcpsim_console_rewrite_rdp(rcpsim_console_t *console, rcpsim_rdp_rewriter_t *rewriter,
-                                void *user)
+void rcpsim_console_rewrite_rdp(rcpsim_console_t *console, const rcpsim_rdp_rewriting_t *rewriting)
 {
-    rdp_rewrite(console->rdp, rewriter, user);
+    rdp_rewrite(console->rdp, rewriting);
 }

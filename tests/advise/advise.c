@@ -95,9 +95,10 @@ static void get_the_rdp_going(drawing_t *d)
 
 static void repeated_load(drawing_t *d)
 {
+    get_the_rdp_going(d);
     for (int i = 0; i < SPRITES; i++) {
         if (i == 0 || !d->mended) {
-            load(d, 0);
+            load(d, 1);
         }
         sprite(d, i);
     }
@@ -105,10 +106,11 @@ static void repeated_load(drawing_t *d)
 
 static void load_order(drawing_t *d)
 {
+    get_the_rdp_going(d);
     for (int i = 0; i < SPRITES; i++) {
         int which = d->mended ? i % 35 * 2 + i / 35 : i;
         if (!d->mended || i % 35 == 0) {
-            load(d, which % 2);
+            load(d, 1 + which % 2);
         }
         sprite(d, which);
     }
@@ -336,11 +338,7 @@ static void expect_promise_kept(void (*draw)(drawing_t *), const char *kind, con
     cr_assert_not(advice_of(mended, kind));
     int64_t promised = test_json_integer(advice, "saves_cycles");
     int64_t saved = test_json_integer(slow, "cycles") - test_json_integer(mended, "cycles");
-    /* A command that the advice only skips still takes its turns on the bus. */
-    int64_t waits = test_json_integer(slow, "bus.users.rdp.wait_cycles") -
-                    test_json_integer(mended, "bus.users.rdp.wait_cycles");
-    cr_assert_leq(llabs(promised - saved), saved / 50 + llabs(waits), "promised %ld, saved %ld",
-                  promised, saved);
+    cr_assert_leq(llabs(promised - saved), saved / 50, "promised %ld, saved %ld", promised, saved);
     cr_assert_eq(test_json_integer(advice, "pixels_changed"), 0);
     cr_assert_eq(test_shell("cmp slow.rcpcap.png mended.rcpcap.png").status, 0);
     cr_assert_geq(test_json_integer(slow, "advised.together.saves_cycles"), promised);

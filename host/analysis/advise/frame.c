@@ -85,6 +85,7 @@ static void begin_command(frame_recorder_t *recorder, rcpsim_console_t *console,
     }
     if (!frame->command_count) {
         frame->initial = *state;
+        frame->first_offset = event->command.offset;
     }
     rdp_opcode_t opcode = rdp_opcode(event->command.words[0]);
     if ((rdp_draws(opcode) || rdp_loads(opcode)) && !recorder->state_is_kept) {
@@ -159,6 +160,18 @@ static bool prepares_load(const advised_frame_t *frame, uint32_t command, uint64
     }
 }
 
+/* As in the macros that load a texture. */
+static bool follows_load(const frame_command_t *command)
+{
+    switch (command->opcode) {
+    case RDP_OP_SYNC_PIPE:
+    case RDP_OP_SYNC_TILE: return rdp_loads(command[-1].opcode);
+    case RDP_OP_SET_TILE:
+    case RDP_OP_SET_TILE_SIZE: return command->source.is_itself;
+    default: return false;
+    }
+}
+
 static void end_load(frame_recorder_t *recorder, const rcpsim_console_t *console, uint32_t index)
 {
     advised_frame_t *frame = recorder->frame;
@@ -197,9 +210,8 @@ static void end_command(frame_recorder_t *recorder, const rcpsim_console_t *cons
     frame_command_t *command = &frame->commands[index];
     if (rdp_loads(command->opcode)) {
         end_load(recorder, console, index);
-    } else if (index && rdp_loads(command[-1].opcode) &&
-               (command->opcode == RDP_OP_SYNC_PIPE || command->opcode == RDP_OP_SYNC_TILE)) {
-        command->serves = index - 1;
+    } else if (index && command[-1].serves != NO_COMMAND && follows_load(command)) {
+        command->serves = command[-1].serves;
     }
     recorder->drew_since_load |= rdp_draws(command->opcode);
     command->batch = recorder->batch;

@@ -63,6 +63,7 @@ typedef struct {
     uint64_t first_cycle;
     uint32_t number;
 
+    uint64_t first_offset; /* as events give it */
     rcpsim_rdp_state_t initial;
     frame_command_t *commands;
     uint64_t *words;

@@ -29,12 +29,16 @@ static rcpsim_rdp_rewrite_t rewrite(void *user, uint64_t words[RCPSIM_RDP_COMMAN
         experiment->to_pass--;
         return RCPSIM_RDP_RUN;
     }
-    if (experiment->command == experiment->frame->command_count) {
+    const advised_frame_t *frame = experiment->frame;
+    while (experiment->command < frame->command_count &&
+           experiment->rewritten.left_out[frame->commands[experiment->command].first_word]) {
+        experiment->command++;
+    }
+    if (experiment->command == frame->command_count) {
         return RCPSIM_RDP_RUN;
     }
     /* Only the opcode, since microcode leaves junk that depends on timing in unused bits. */
-    experiment->diverged |=
-        rdp_opcode(words[0]) != experiment->frame->commands[experiment->command].opcode;
+    experiment->diverged |= rdp_opcode(words[0]) != frame->commands[experiment->command].opcode;
     uint32_t end = experiment->rewritten.ends[experiment->command];
     if (experiment->word == end) {
         experiment->command++;
@@ -100,7 +104,12 @@ static void run(experiment_t *experiment, const frame_change_t *change, rcpsim_c
         memcpy(hidden + move->to / 2, hidden + move->from / 2, move->size / 2);
     }
     if (experiment->rewritten.ends) {
-        rcpsim_console_rewrite_rdp(console, rewrite, experiment);
+        const rcpsim_rdp_rewriting_t rewriting = {.rewriter = rewrite,
+                                                  .user = experiment,
+                                                  .left_out = experiment->rewritten.left_out,
+                                                  .offset = experiment->frame->first_offset,
+                                                  .word_count = experiment->frame->word_count};
+        rcpsim_console_rewrite_rdp(console, &rewriting);
     }
     rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END), count_command,
                            experiment, NULL);
@@ -151,5 +160,6 @@ bool measure(advisor_t *advisor, const frame_change_t *change, rcpsim_saving_t *
     os_unmap(experiment.marks, RCPSIM_RDRAM_SIZE);
     free(experiment.rewritten.words);
     free(experiment.rewritten.ends);
+    free(experiment.rewritten.left_out);
     return experiment.finished && !experiment.diverged;
 }

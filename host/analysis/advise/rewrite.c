@@ -7,6 +7,8 @@
 
 #include <sys/param.h>
 
+#define BUFFERED_WORDS_MOST 64
+
 static uint8_t tiles_sampled(const rcpsim_rdp_state_t *state, uint64_t primitive)
 {
     int32_t tile = rdp_command_tile(primitive);
@@ -232,8 +234,9 @@ static void put_up_to(rewriter_t *rewriter, uint32_t next, uint32_t primitive)
 bool rewrite_frame(const advised_frame_t *frame, const frame_change_t *change,
                    rewritten_frame_t *rewritten)
 {
-    *rewritten = (rewritten_frame_t){.ends = calloc(frame->command_count + 1, sizeof(uint32_t))};
-    if (!rewritten->ends) {
+    *rewritten = (rewritten_frame_t){.ends = calloc(frame->command_count + 1, sizeof(uint32_t)),
+                                     .left_out = calloc(frame->word_count + 1, sizeof(bool))};
+    if (!rewritten->ends || !rewritten->left_out) {
         return false;
     }
     rewriter_t rewriter = {.frame = frame, .change = change, .out = rewritten};
@@ -248,6 +251,15 @@ bool rewrite_frame(const advised_frame_t *frame, const frame_change_t *change,
     for (; next < frame->command_count; next++) {
         put_command(&rewriter, next, NO_COMMAND, false);
         rewritten->ends[next] = rewriter.count;
+    }
+    /* In another order, a command that runs elsewhere still has to be fetched. */
+    for (uint32_t i = 0; !change->order && i < frame->command_count; i++) {
+        const frame_command_t *command = &frame->commands[i];
+        bool may_be_buffered = frame->start && command->first_word < BUFFERED_WORDS_MOST;
+        if (rewritten->ends[i] == (i ? rewritten->ends[i - 1] : 0) && !may_be_buffered) {
+            memset(rewritten->left_out + command->first_word, true,
+                   rdp_opcode_length(command->opcode));
+        }
     }
     return !rewriter.out_of_memory;
 }

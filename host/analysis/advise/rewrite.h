@@ -7,10 +7,11 @@
 typedef struct {
     uint64_t *words;
     uint32_t *ends;
+    bool *left_out; /* for each of the frame's words: it need not be fetched */
 } rewritten_frame_t;
 
 /* Whatever the change, each primitive and load gets the settings that it had, but for its edits,
- * and any sync that has become necessary. False when memory runs out. The caller frees both arrays.
+ * and any sync that has become necessary. False when memory runs out. The caller frees the arrays.
  */
 bool rewrite_frame(const advised_frame_t *frame, const frame_change_t *change,
                    rewritten_frame_t *rewritten);

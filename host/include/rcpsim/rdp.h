@@ -30,7 +30,7 @@ RCPSIM_API rcpsim_result_t rcpsim_console_restore_rdp(rcpsim_console_t *console,
                                                       const uint8_t *bytes, size_t size,
                                                       rcpsim_error_t *error);
 
-/* For experiments: lets the RDP run other commands than it is sent, while the RSP, the CPU and the
- * fetching go on as they would. NULL ends that. A clone does not take the rewriter along. */
+/* Lets the RDP run other commands than it is sent, while the RSP and the CPU go on as they would.
+ * NULL ends that. A clone does not take the experiment along. */
 RCPSIM_API void rcpsim_console_rewrite_rdp(rcpsim_console_t *console,
-                                           rcpsim_rdp_rewriter_t *rewriter, void *user);
+                                           const rcpsim_rdp_rewriting_t *rewriting);

@@ -122,3 +122,14 @@ typedef enum {
 /* Is offered each command that the RDP is about to run, and may change the words. */
 typedef rcpsim_rdp_rewrite_t rcpsim_rdp_rewriter_t(void *user,
                                                    uint64_t words[RCPSIM_RDP_COMMAND_WORDS_MAX]);
+
+/* An experiment on the RDP's commands. */
+typedef struct {
+    rcpsim_rdp_rewriter_t *rewriter;
+    void *user;
+    /* For each of `word_count` words from the command `offset` on, as events give that: whether it
+     * is left out. It is then not even fetched, and the rewriter is not offered it. */
+    const bool *left_out;
+    uint64_t offset, word_count;
+    uint64_t reserved[4];
+} rcpsim_rdp_rewriting_t;
