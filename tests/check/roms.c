@@ -77,6 +77,13 @@ Test(roms, checks_that_begin_in_mid_task_take_all_state_as_set)
     }
 }
 
+Test(roms, a_task_that_never_ends)
+{
+    const char *flags = "--json --seconds 0.6 --off fifo-frozen,list-never-ends";
+    expect_finding(check_case("frozen_task", true, flags), "deadlock", "error", "never ends");
+    expect_no_findings(check_case("frozen_task", false, flags));
+}
+
 Test(roms, the_text_gives_the_place_and_the_call)
 {
     const char *text = check_case("null_pointer", true, "").out;

@@ -23,6 +23,10 @@ static const rcpsim_check_t catalogue[] = {
                            "Look for a loop that never ends, or raise --max-cycles."},
 };
 
+typedef struct {
+    uint64_t halt_cycle, task_cycle; /* the latest of each */
+} outcome_t;
+
 static void report_assertion(check_context_t *context, const rcpsim_report_t *report)
 {
     const rcpsim_symbols_t *symbols = check_symbols(context);
@@ -32,9 +36,9 @@ static void report_assertion(check_context_t *context, const rcpsim_report_t *re
         rcpsim_assertion_read(context->console, context->task, symbols, &assertion);
     }
     uint64_t cycle = rcpsim_console_cycle(context->console);
-    const uint64_t *halt_cycle = context->state;
+    uint64_t halt_cycle = ((const outcome_t *)context->state)->halt_cycle;
     rcpsim_site_t site =
-        check_rsp_site(context, *halt_cycle ? *halt_cycle : cycle, assertion.place.pc);
+        check_rsp_site(context, halt_cycle ? halt_cycle : cycle, assertion.place.pc);
     if (assertion.has_command &&
         (!site.has_command || site.command_address != assertion.command.address)) {
         /* The microcode's own word on where it was counts for more than the tracker's. */
@@ -79,11 +83,14 @@ static void report_deadlock(check_context_t *context, const rcpsim_report_t *rep
 
 static void observe(check_context_t *context, const rcpsim_event_t *event)
 {
-    *(uint64_t *)context->state = event->cycle;
+    outcome_t *outcome = context->state;
+    *(event->kind == RCPSIM_EVENT_RSP_HALT ? &outcome->halt_cycle : &outcome->task_cycle) =
+        event->cycle;
 }
 
 static void finish(check_context_t *context, rcpsim_status_t status)
 {
+    const outcome_t *outcome = context->state;
     rcpsim_report_t report;
     rcpsim_console_report(context->console, &report);
     bool running = !(rcpsim_console_peek(context->console, RCPSIM_SP_STATUS) & RCPSIM_SP_HALTED);
@@ -93,6 +100,18 @@ static void finish(check_context_t *context, rcpsim_status_t status)
         report_assertion(context, &report);
     } else if (status == RCPSIM_DEADLOCK) {
         report_deadlock(context, &report, running ? &site : NULL);
+    } else if (check_is_rom(context) && running && outcome->task_cycle > outcome->halt_cycle &&
+               check_is_lasting(context, outcome->task_cycle)) {
+        /* The CPU goes on, so the run itself does not end. */
+        check_report(context, &(check_occurrence_t){.check = CHECK_DEADLOCK, .site = &site},
+                     "The task that began at cycle %" PRIu64 " never ends", outcome->task_cycle);
+    } else if (check_is_rom(context) && status == RCPSIM_CYCLE_LIMIT) {
+        check_occurrence_t occurrence = {
+            .check = CHECK_CYCLE_LIMIT,
+            .advice =
+                "For a program that keeps one image, use --seconds. Else raise --max-cycles."};
+        check_report(context, &occurrence,
+                     "The chosen frames have not ended after %" PRIu64 " cycles", report.cycles);
     } else if (status == RCPSIM_CYCLE_LIMIT) {
         check_report(
             context,
@@ -106,8 +125,8 @@ const check_group_t check_outcome_group = {
     .stage = CHECK_STAGE_OUTCOME,
     .checks = catalogue,
     .check_count = COUNT_OF(catalogue),
-    .state_size = sizeof(uint64_t), /* the cycle of the latest halt */
-    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT),
+    .state_size = sizeof(outcome_t),
+    .events = RCPSIM_EVENT_BIT(RCPSIM_EVENT_RSP_HALT) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_TASK_START),
     .observe = observe,
     .finish = finish,
 };

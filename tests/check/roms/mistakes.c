@@ -164,6 +164,18 @@ static void rewritten_texture(void)
     wait_for_drawing();
 }
 
+static void frozen_task(void)
+{
+    rom_write(ROM_DPC(STATUS), faulty ? RCPSIM_DPC_SET_FREEZE : 0);
+    build_task();
+    next -= 2;
+    add(0x06010000, rom_physical(faulty ? list : next + 2));
+    add(0xB8000000, 0);
+    rom_write_back_all();
+    start_task();
+    wait_for_drawing();
+}
+
 static void receive(uint32_t size)
 {
     rom_write(ROM_PI_DRAM_ADDR, rom_physical(received));
@@ -289,7 +301,7 @@ int main(void)
         CASE(rewritten_matrix), CASE(rewritten_texture), CASE(stale_cartridge),
         CASE(stale_pixels),     CASE(stale_bits),        CASE(shared_line),
         CASE(null_pointer),     CASE(unmapped),          CASE(division),
-        CASE(logged_assertion), CASE(trapped_assertion),
+        CASE(frozen_task),      CASE(logged_assertion),  CASE(trapped_assertion),
     };
     const char *chosen = choice + sizeof "choice:" - 1;
     __asm__ volatile("" : "+m"(choice));

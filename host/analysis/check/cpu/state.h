@@ -95,7 +95,8 @@ void reads_follow_hand_over(check_context_t *context, const rcpsim_event_t *even
 void reads_note_write(check_context_t *context, const rcpsim_event_t *event);
 void reads_by_dma(check_context_t *context, const rcpsim_event_t *burst);
 void reads_list_command(check_context_t *context, const rcpsim_list_command_t *command);
-void reads_by_rdp(check_context_t *context, const rcpsim_event_t *fetch_or_span);
+/* A fetch of commands, or a row of a load. */
+void reads_by_rdp(check_context_t *context, const rcpsim_event_t *event);
 void reads_by_device(check_context_t *context, const rcpsim_event_t *event, const char *device);
 
 /* stale.c: the CPU's cache holds what a chip has since replaced. */

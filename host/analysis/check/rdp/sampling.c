@@ -123,7 +123,7 @@ static void mark_texels(const rcpsim_rdp_tile_t *tile, bool lower_half, texel_ra
         for (uint32_t done = 0, count; done < words; done += count) {
             uint32_t word = (start + row * tile->line + done) % wrap;
             count = MIN(words - done, 64 - word % 64);
-            uint64_t bits = UINT64_MAX >> (64 - count) << word % 64;
+            uint64_t bits = UINT64_MAX >> (64 - count) % 64 << word % 64;
             texels->bits[word / 64] |= bits;
             texels->bits[(rdp_tile_is_split(tile) ? word + TMEM_HALF : word) / 64] |= bits;
         }
