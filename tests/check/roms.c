@@ -84,6 +84,13 @@ Test(roms, a_task_that_never_ends)
     expect_no_findings(check_case("frozen_task", false, flags));
 }
 
+Test(roms, stress_is_refused)
+{
+    test_run_t run = check_case("division", false, "--stress 1");
+    cr_assert_eq(run.status, 2);
+    ASSERT_CONTAINS(run.err, "--capture");
+}
+
 Test(roms, the_text_gives_the_place_and_the_call)
 {
     const char *text = check_case("null_pointer", true, "").out;

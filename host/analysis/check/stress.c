@@ -262,6 +262,12 @@ static void report(check_context_t *context, const stress_trial_t *trial,
 rcpsim_result_t check_stress(check_context_t *context, uint32_t runs, uint32_t seed,
                              rcpsim_error_t *error)
 {
+    if (check_is_rom(context)) {
+        return rcpsim_fail(error, RCPSIM_ERROR_ARGUMENT,
+                           "%s: a ROM's memory depends on its timing, so it cannot be stressed: "
+                           "stress a frame of it that --capture has written",
+                           rcpsim_job_name(context->job));
+    }
     rcpsim_report_t undisturbed;
     rcpsim_console_report(context->console, &undisturbed);
     if (!context->job || undisturbed.status != RCPSIM_DONE) {

@@ -118,7 +118,8 @@ RCPSIM_API bool rcpsim_checker_has_given_up(const rcpsim_checker_t *checker);
 RCPSIM_API void rcpsim_checker_finish(rcpsim_checker_t *checker, rcpsim_status_t status);
 
 /* Once the job has run to its end on the checker's console, runs it `runs` more times, disturbed
- * in ways that follow from `seed`. Any other output is a finding. Fails if there is no job. */
+ * in ways that follow from `seed`. Any other output is a finding. Fails if there is no job, or
+ * it is a ROM. */
 RCPSIM_API rcpsim_result_t rcpsim_checker_stress(rcpsim_checker_t *checker, uint32_t runs,
                                                  uint32_t seed, rcpsim_error_t *error);
 
