@@ -215,7 +215,8 @@ bool rcpsim_job_loaded_range(const rcpsim_job_t *job, size_t index, uint32_t *ad
 
 uint64_t rcpsim_job_set_registers(const rcpsim_job_t *job)
 {
-    return job->set_registers;
+    /* A captured frame has every register, whatever its value. */
+    return job->kind == RCPSIM_JOB_SCRIPT ? UINT64_MAX : job->set_registers;
 }
 
 const char *rcpsim_job_file(const rcpsim_job_t *job, size_t index)

@@ -1,7 +1,7 @@
 /* The checks on a ROM's CPU, each on a faulty program and its sound twin in roms/mistakes.c. */
 #include "tests/check/programs.h"
 
-#include <rcpsim/types.h>
+#include <rcpsim/job.h>
 #include <rcpsim/util/array.h>
 
 #define ROM TEST_BUILD_ROOT "/tests/check/mistakes"
@@ -82,6 +82,17 @@ Test(roms, a_task_that_never_ends)
     const char *flags = "--json --seconds 0.6 --off fifo-frozen,list-never-ends";
     expect_finding(check_case("frozen_task", true, flags), "deadlock", "error", "never ends");
     expect_no_findings(check_case("frozen_task", false, flags));
+}
+
+Test(roms, the_registers_of_a_captured_frame_count_as_set)
+{
+    check_case("rewritten_texture", false, "--capture frame.rcpcap");
+    rcpsim_job_t *job;
+    const char *path = test_path("frame.rcpcap");
+    ASSERT_OK(rcpsim_job_open(&(rcpsim_input_t){.files = {&path, 1}}, &job, &error));
+    cr_assert_eq(rcpsim_job_set_registers(job), UINT64_MAX);
+    rcpsim_job_close(job);
+    expect_no_findings(test_shell("rcpsim check --json frame.rcpcap --stress 2"));
 }
 
 Test(roms, stress_is_refused)

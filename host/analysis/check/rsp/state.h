@@ -84,10 +84,9 @@ static inline uint32_t rsp_checks_scalar(const rsp_checks_t *checks, uint32_t in
 static inline bool rsp_checks_well_known(const rsp_checks_t *checks)
 {
     const rcpsim_job_t *job = checks->context->job;
-    if (check_is_rom(checks->context)) {
-        return check_family(checks->context) != RCPSIM_FAMILY_UNKNOWN;
-    }
-    return job && rcpsim_job_ucode_info(job)->family != RCPSIM_FAMILY_UNKNOWN;
+    return job && (check_family(checks->context) != RCPSIM_FAMILY_UNKNOWN ||
+                   (!check_is_rom(checks->context) &&
+                    rcpsim_job_ucode_info(job)->family != RCPSIM_FAMILY_UNKNOWN));
 }
 
 /* The value of arithmetic's second operand. */
