@@ -2,8 +2,8 @@
 #include "cli/frames.h"
 #include "cli/input.h"
 #include "cli/report.h"
+#include "run/expect.h"
 #include "run/runner.h"
-#include "unit/expect.h"
 
 #include <rcpsim/compare.h>
 #include <rcpsim/disasm.h>

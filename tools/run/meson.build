@@ -1,1 +1,1 @@
-cli_sources += files('command.c', 'emux_log.c', 'runner.c', 'trace.c')
+cli_sources += files('command.c', 'emux_log.c', 'expect.c', 'runner.c', 'trace.c')

@@ -1,9 +1,9 @@
 /* rcpsim test: a file of cases, each on a console of its own. */
 #include "cli/cli.h"
 #include "cli/report.h"
+#include "run/expect.h"
 #include "run/runner.h"
 #include "unit/cases.h"
-#include "unit/expect.h"
 
 #include <rcpsim/util/try.h>
 

@@ -1,2 +1,2 @@
-cli_sources += files('cases.c', 'command.c', 'expect.c')
+cli_sources += files('cases.c', 'command.c')
 cli_commands += ['test']

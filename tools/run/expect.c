@@ -1,4 +1,4 @@
-#include "unit/expect.h"
+#include "run/expect.h"
 
 #include "cli/cli.h"
 
