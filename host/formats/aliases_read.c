@@ -168,14 +168,13 @@ static void read_statement(alias_reader_t *reader, const char *line)
         reader->macros++;
     } else if (is_word(word[0], ".endm") || is_word(word[0], ".endmacro")) {
         reader->macros -= reader->macros > 0;
-    } else if (is_word(word[0], "#define") || is_word(word[0], "#undef")) {
+    } else if (is_word(word[0], "#define") || is_word(word[0], "#undef") ||
+               (!reader->macros && is_word(word[0], "lane"))) {
         define(reader, word[1], target);
     } else if (reader->macros > 0) {
         return;
     } else if (is_word(word[1], "equ")) {
         define(reader, word[0], target);
-    } else if (is_word(word[0], "lane")) {
-        define(reader, word[1], target);
     } else if (is_word(word[0], "scalar") || is_word(word[0], "vector")) {
         uint32_t number;
         bool known = text_number(target, &number) && number < VECTORS;
