@@ -65,7 +65,11 @@ static int report(const advise_flags_t *flags, const rcpsim_job_t *job,
     } else if (status == CLI_EXIT_OK) {
         advise_print(job, list);
         cli_print_input_caveat(stdout, job);
-        cli_print_timing_caveat(console);
+        if (list->one_picture) {
+            puts("Cycles are RCP cycles (62.5 MHz), from time models that are partly assumed.");
+        } else {
+            cli_print_timing_caveat(console);
+        }
     } else {
         cli_print_stop(job, console);
         puts("Only a run that finishes can be made faster: `rcpsim check` looks for the mistake.");

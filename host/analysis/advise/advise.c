@@ -83,7 +83,7 @@ static bool keeps_picture(const advisor_t *advisor, const rcpsim_saving_t *savin
 
 static bool is_better(const rcpsim_saving_t *a, const rcpsim_saving_t *b)
 {
-    return a->cycles + a->rdp_cycles > b->cycles + b->rdp_cycles;
+    return a->cycles >= b->cycles && a->cycles + a->rdp_cycles > b->cycles + b->rdp_cycles;
 }
 
 /* Takes each change in turn, and keeps it if the picture stays the same and more is saved. */
@@ -122,6 +122,17 @@ static void end_consultation(consultation_t *consultation)
     frame_close(&consultation->frame);
 }
 
+/* The control experiment: all the machinery, and no change. */
+static bool repeats_unchanged(advisor_t *advisor)
+{
+    frame_change_t none = {.edits = per_command(advisor, sizeof(uint16_t))};
+    rcpsim_saving_t saving = {0};
+    bool repeats = measure(advisor, &none, &saving, NULL) && !saving.cycles && !saving.rdp_cycles &&
+                   !saving.pixels_changed && !saving.coverage_changed;
+    free(none.edits);
+    return repeats;
+}
+
 /* Either way the caller ends it. */
 static rcpsim_result_t consult(consultation_t *consultation, const rcpsim_job_t *job,
                                const frame_change_t *given, const rcpsim_advise_options_t *options,
@@ -133,6 +144,12 @@ static rcpsim_result_t consult(consultation_t *consultation, const rcpsim_job_t 
     TRY(frame_record(&consultation->frame, job, given, &options->tracking, error));
     if (consultation->frame.status != RCPSIM_DONE || !consultation->frame.command_count) {
         return RCPSIM_OK;
+    }
+    if (!repeats_unchanged(advisor) && !advisor->out_of_memory) {
+        return BAD_ARGUMENT(error,
+                            "%s: a second run of the frame differs from the first, so no "
+                            "saving can be measured; try other frames",
+                            rcpsim_job_name(job));
     }
     os_work_together(options->threads, run_finders, consultation);
     if (advisor->offered_count) {

@@ -9,18 +9,22 @@
 
 /* Time for the last picture begun to be finished, and for the next to show that it was. */
 #define RUN_ON_CYCLES (RCPSIM_CLOCK_HZ / 4)
-#define DPC_PIPE_BUSY 0x20u
 
 typedef struct {
     rdp_stretch_t *stretches, current;
     size_t count;
-    bool out_of_memory;
+    bool begun, out_of_memory;
 } stretch_list_t;
 
 static void follow_stretches(void *user, rcpsim_console_t *console, const rcpsim_event_t *event)
 {
     stretch_list_t *list = user;
     rdp_stretch_t *current = &list->current;
+    /* A command that was under way at the start is not counted. */
+    list->begun |= event->kind == RCPSIM_EVENT_RDP_COMMAND_START;
+    if (!list->begun || event->kind == RCPSIM_EVENT_RDP_COMMAND_START) {
+        return;
+    }
     if (current->end++ == current->first) {
         current->first_cycle = event->cycle - event->command.cycles;
         current->frame = rcpsim_console_frame(console);
@@ -71,8 +75,11 @@ static rcpsim_result_t survey(const rcpsim_job_t *job, rcpsim_console_t *console
                               rcpsim_error_t *error)
 {
     bool is_rom = rcpsim_job_kind(job) == RCPSIM_JOB_ROM;
-    bool first_is_cut = rcpsim_console_peek(console, RCPSIM_DPC_STATUS) & DPC_PIPE_BUSY && is_rom;
-    TRY(rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
+    bool first_is_cut =
+        rcpsim_console_peek(console, RCPSIM_DPC_STATUS) & RCPSIM_DPC_PIPE_BUSY && is_rom;
+    TRY(rcpsim_console_observe(console,
+                               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
+                                   RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
                                follow_stretches, list, error));
     TRY(rcpsim_job_start(job, NULL, console, error));
     *status = rcpsim_console_run(console, rcpsim_job_cycle_limit(job));

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t command, word;
     bool diverged;
 
-    uint64_t to_ignore, full_syncs, cycles, rdp_cycles;
+    uint64_t started, full_syncs, cycles, rdp_cycles;
     bool finished;
     rcpsim_saving_t *saving;
     uint8_t *marks;
@@ -68,9 +68,9 @@ static void count_command(void *user, rcpsim_console_t *console, const rcpsim_ev
 {
     experiment_t *experiment = user;
     const advised_frame_t *frame = experiment->frame;
-    if (experiment->to_ignore) {
-        experiment->to_ignore--;
-    } else if (!experiment->finished) {
+    if (event->kind == RCPSIM_EVENT_RDP_COMMAND_START) {
+        experiment->started++;
+    } else if (experiment->started > frame->commands_before && !experiment->finished) {
         experiment->rdp_cycles += event->command.cycles;
         experiment->full_syncs += rdp_opcode(event->command.words[0]) == RDP_OP_SYNC_FULL;
         if (frame->start && experiment->full_syncs == frame->full_syncs) {
@@ -111,8 +111,10 @@ static void run(experiment_t *experiment, const frame_change_t *change, rcpsim_c
                                                   .word_count = experiment->frame->word_count};
         rcpsim_console_rewrite_rdp(console, &rewriting);
     }
-    rcpsim_console_observe(console, RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END), count_command,
-                           experiment, NULL);
+    rcpsim_console_observe(console,
+                           RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_START) |
+                               RCPSIM_EVENT_BIT(RCPSIM_EVENT_RDP_COMMAND_END),
+                           count_command, experiment, NULL);
     const advised_frame_t *frame = experiment->frame;
     uint64_t limit = 2 * MAX(frame->cycles, frame->rdp_cycles) + RCPSIM_FRAME_CYCLES;
     if (rcpsim_console_run(console, limit) == RCPSIM_DONE && !frame->start) {
@@ -141,7 +143,6 @@ bool measure(advisor_t *advisor, const frame_change_t *change, rcpsim_saving_t *
     const advised_frame_t *frame = advisor->frame;
     experiment_t experiment = {.frame = frame,
                                .to_pass = frame->commands_before,
-                               .to_ignore = frame->commands_before,
                                .saving = saving,
                                .marks = spoilers ? os_map(RCPSIM_RDRAM_SIZE) : NULL};
     bool rewrites = change->edits || change->order || change->move_count;
