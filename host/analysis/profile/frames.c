@@ -82,16 +82,6 @@ static void take_differences(rcpsim_frame_t *row, const rcpsim_report_t *before,
     row->work[RCPSIM_PACE_RDP] = now->rdp.cycles - before->rdp.cycles;
 }
 
-/* libdragon's waits all keep an eye on the RSP, for its assertions. A loop cannot be waiting for a
- * chip that is at rest: only an interrupt will end it. */
-static void limit_wait_for_rsp(rcpsim_frame_t *row)
-{
-    uint64_t *wait = &row->cpu.wait_cycles[RCPSIM_CPU_WAITS_FOR_RSP];
-    uint64_t excess = *wait - MIN(*wait, row->rsp.cycles);
-    *wait -= excess;
-    row->cpu.wait_cycles[RCPSIM_CPU_WAITS_FOR_INTERRUPT] += excess;
-}
-
 /* The RDP has been idle up to `cycle`, if its last command ended before. */
 static void count_starving(rcpsim_frame_log_t *log, uint64_t cycle)
 {
@@ -114,7 +104,6 @@ static void end_frame(rcpsim_frame_log_t *log, uint64_t cycle, uint32_t number, 
     rcpsim_report_t now;
     rcpsim_console_report(log->console, &now);
     take_differences(&row, &log->before, &now);
-    limit_wait_for_rsp(&row);
     row.pace = pace_of(&row);
     log->start = cycle;
     log->before = now;
