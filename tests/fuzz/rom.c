@@ -40,7 +40,7 @@ static void access_device(rcpsim_console_t *console, const uint8_t *access)
     if (access[3] & 4) {
         io_read(console, address, now);
     } else {
-        io_write(console, address, load_be32(access + 4) * 0x100000001, size, now);
+        io_write(console, address, load_be32(access + 4) * 0x100000001ULL, size, now);
     }
     if (io_next_change(console, address, now) <= now) {
         abort();
