@@ -18,7 +18,7 @@ enum { MOST_BYTES = 16 << 20, MOST_SHARED = 1024 };
 
 static rcpsim_result_t append(cli_strings_t *list, const char *text, rcpsim_error_t *error)
 {
-    if (!array_grow(&list->items, list->count, sizeof *list->items)) {
+    if (!array_grow(&list->items, list->count, sizeof *list->items) || !list->items) {
         return NO_MEMORY(error);
     }
     list->items[list->count++] = text;
