@@ -80,6 +80,10 @@ static void add_change(patch_script_t *script, const source_t *source,
             lines[count++] = strsep(&rest, "\n");
         }
     }
+    if (!lines) {
+        script->failed = true;
+        return;
+    }
     const source_word_t *first = &source->words[change->first_word];
     add_difference(script, source->files[first->file].lines + first->line - 1,
                    first[change->word_count - 1].line - first->line + 1, lines, count);
