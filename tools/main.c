@@ -18,7 +18,7 @@ static void print_usage(FILE *stream)
           "Simulates the Nintendo 64's RSP and RDP, in RCP cycles (62.5 MHz).\n\n",
           stream);
     for (const cli_command_t *const *command = commands; *command; command++) {
-        fprintf(stream, "  %-9s%s\n", (*command)->name, (*command)->summary);
+        fprintf(stream, "  %-11s%s\n", (*command)->name, (*command)->summary);
     }
     fputs("\n`rcpsim COMMAND --help` lists a command's options. To begin:\n"
           "  rcpsim run --sample sprites --png sprites.png\n",

@@ -75,7 +75,7 @@ static void write_packets(char *text)
 static void try_debugger(void)
 {
     rcpsim_job_t *job = open_job(NULL);
-    session_t *session = calloc(1, sizeof *session);
+    gdb_session_t *session = calloc(1, sizeof *session);
     int in = open("input", O_RDONLY);
     int out = open("/dev/null", O_WRONLY);
     if (!session || session_open(session, job, &(rcpsim_disturbance_t){0}, NULL) != RCPSIM_OK) {

@@ -20,7 +20,11 @@ static cli_text_t symbol_at(const rcpsim_job_t *job, uint32_t address)
 static void print_saving(const rcpsim_advice_list_t *list, const rcpsim_saving_t *saving)
 {
     uint64_t cycles = MAX(saving->cycles, 0);
-    printf("%s cycles (%.1f%%)", cli_count(cycles).text, cli_percent(cycles, list->cycles));
+    if (cycles) {
+        printf("%s cycles (%.1f%%)", cli_count(cycles).text, cli_percent(cycles, list->cycles));
+    } else {
+        fputs("no time yet", stdout);
+    }
     if (saving->rdp_cycles > saving->cycles + saving->rdp_cycles / 10) {
         printf(", though the RDP works %s fewer", cli_count(saving->rdp_cycles).text);
     }

@@ -92,6 +92,11 @@ static void explain_largest_stop(const fifo_report_t *report)
             continue;
         }
         const rcpsim_job_t *job = report->jobs[trials[i].task];
+        /* A ROM's CPU runs on, so a second run would only reach the cycle limit. */
+        if (rcpsim_job_kind(job) == RCPSIM_JOB_ROM && trials[i].status == RCPSIM_DEADLOCK) {
+            printf("With 0x%x bytes the program finishes no more pictures.\n", trials[i].size);
+            return;
+        }
         rcpsim_console_t *console = NULL;
         char *description = NULL;
         if (rerun(job, trials[i].size, &console, NULL) == RCPSIM_OK &&

@@ -82,6 +82,12 @@ profile_text_t profile_verdict(const profile_run_t *run)
     double rsp = cli_percent(rsp_work(report), report->cycles);
     double rdp = cli_percent(report->rdp.cycles, report->cycles);
     bool is_rdp = strcmp(chip, "rdp") == 0;
+    if (rcpsim_job_kind(run->job) == RCPSIM_JOB_SCRIPT && rsp + rdp < 75) {
+        return profile_format(
+            "The RSP works for %.0f%% of the time and the RDP for %.0f%%. The rest "
+            "is waiting for the CPU, as captured.",
+            rsp, rdp);
+    }
     bool take_turns = report->rsp.fifo_wait_cycles > report->cycles / 10 &&
                       report->rdp.starved_cycles > report->cycles / 10;
     return profile_format(

@@ -27,7 +27,7 @@ static void print_texture(const char *name, const rcpsim_texture_t *texture)
 static void print_art(const art_t *art)
 {
     struct {
-        char name[16], member[16];
+        char name[24], member[24];
         const rcpsim_texture_t *texture;
     } all[3 + SPRITE_COUNT] = {{"font", "font", &art->font},
                                {"stars", "stars", &art->stars},

@@ -187,9 +187,12 @@ static uint32_t check_request(sweeper_t *sweeper)
     for (size_t task = 0; task < sweeper->job_count; task++) {
         const rcpsim_job_t *job = sweeper->jobs[task];
         rcpsim_job_kind_t kind = rcpsim_job_kind(job);
-        const char *refusal = sweeper->rom || kind == RCPSIM_JOB_TASK ? NULL
-                              : kind == RCPSIM_JOB_ROM                ? "a ROM is swept by itself"
-                                                       : "only a task has a FIFO to size";
+        const char *refusal =
+            sweeper->rom || kind == RCPSIM_JOB_TASK ? NULL
+            : kind == RCPSIM_JOB_ROM                ? "a ROM is swept by itself"
+            : kind == RCPSIM_JOB_SCRIPT
+                ? "only a task has a FIFO to size: for a whole frame, give the ROM"
+                : "only a task has a FIFO to size";
         uint32_t most =
             sweeper->rom ? fifo_rom_largest(sweeper->rom) : rcpsim_job_largest_fifo(job);
         if (refusal || most < FINE_STEP) {
