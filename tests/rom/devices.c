@@ -201,3 +201,9 @@ Test(devices, a_repeated_store_fills_memory_once)
     cr_expect_eq(io_plain_rdram(console), RCPSIM_RDRAM_SIZE);
     cr_expect_eq(load_be64(rcpsim_console_rdram(console) + 0x1010), 0x0102030400000000);
 }
+
+Test(devices, a_read_of_the_cartridge_moves_the_pi_s_address)
+{
+    get(0x10000000, 2);
+    cr_assert_eq(get(PI, 1), 0x1000000C);
+}

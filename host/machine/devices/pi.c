@@ -165,6 +165,8 @@ io_answer_t pi_load(rcpsim_console_t *console, uint32_t address, uint64_t cycle)
     }
     uint8_t bytes[4];
     cartridge_read(console, address, bytes, sizeof bytes);
+    /* A console shows this after boot. What a read does to a transfer under way is not known. */
+    pi->cartridge_address = pi->left ? pi->cartridge_address : (address & ~1U) + sizeof bytes;
     return (io_answer_t){load_be32(bytes), bus_cycles(pi, address, sizeof bytes, false)};
 }
 
