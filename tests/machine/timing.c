@@ -120,11 +120,12 @@ static rcpsim_report_t run_sample(const char *name, const rcpsim_timing_t *timin
     return report;
 }
 
-/* The range must hold both ends, and be no more than three times as wide as they are apart. */
-static void expect_close_round(rcpsim_range_t range, uint64_t fast, uint64_t slow, const char *name)
+/* The range must hold both ends, and be no more than so many times as wide as they are apart. */
+static void expect_close_round(rcpsim_range_t range, uint64_t fast, uint64_t slow, uint64_t times,
+                               const char *name)
 {
     cr_expect(range.least <= fast && slow <= range.most &&
-                  range.most - range.least <= 3 * (slow - fast),
+                  range.most - range.least <= times * (slow - fast),
               "%s: %ju to %ju for %ju to %ju", name, (uintmax_t)range.least, (uintmax_t)range.most,
               (uintmax_t)fast, (uintmax_t)slow);
 }
@@ -140,8 +141,9 @@ Test(timing, a_report_s_ranges_hold_the_runs_at_both_ends)
                                   rcpsim_timing_at_end(&usual, true)};
         rcpsim_report_t report = run_sample(name, &usual);
         rcpsim_report_t fast = run_sample(name, &ends[0]), slow = run_sample(name, &ends[1]);
-        expect_close_round(report.rdp.cycles_range, fast.rdp.cycles, slow.rdp.cycles, name);
-        expect_close_round(report.cycles_range, fast.cycles, slow.cycles, name);
+        expect_close_round(report.rdp.cycles_range, fast.rdp.cycles, slow.rdp.cycles, 3, name);
+        /* The total adds the doubts of both chips, though they may work side by side. */
+        expect_close_round(report.cycles_range, fast.cycles, slow.cycles, 4, name);
     }
 }
 

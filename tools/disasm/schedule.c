@@ -150,7 +150,7 @@ static uint32_t loop_head(const schedule_t *schedule, uint32_t index)
 
 static void time_loops(schedule_t *schedule)
 {
-    uint32_t heads[SCHEDULE_WORDS];
+    uint32_t heads[SCHEDULE_WORDS] = {0};
     for (uint32_t index = 0; index < schedule->count; index++) {
         heads[index] = loop_head(schedule, index);
     }
