@@ -28,6 +28,19 @@ static inline uint32_t rdp_least_clocks(rdp_opcode_t opcode)
     }
 }
 
+/* Whether a command sets anything that a primitive which samples `tiles` may still be reading. */
+static inline bool rdp_can_reach(uint64_t word, uint8_t tiles)
+{
+    switch (rdp_opcode(word)) {
+    case RDP_OP_SET_TILE: return tiles >> rdp_get(&word, RDP_TILE) & 1;
+    case RDP_OP_SET_FILL_COLOR: return true;
+    case RDP_OP_SET_TILE_SIZE:
+    case RDP_OP_SET_TEXTURE_IMAGE:
+    case RDP_OP_SET_PRIM_COLOR: return false; /* the usual ones, spared the table */
+    default: return rdp_setting_depth(rdp_opcode(word), UINT64_MAX, false);
+    }
+}
+
 /* Whether no setting after this command can reach a primitive before it. */
 static inline bool rdp_shields(rdp_opcode_t opcode)
 {

@@ -173,11 +173,20 @@ static void time_command(rdp_t *rdp, const render_work_t *work)
 }
 
 /* False if the words that are already here after a primitive keep every setting from it. */
-static bool tail_is_exposed(const rdp_t *rdp, uint32_t length)
+static bool tail_is_exposed(const rdp_t *rdp, uint64_t primitive, uint32_t length)
 {
-    const rdp_buffer_t *buffer = &rdp->buffer;
-    return !rdp->cost.ideal && (buffer->count == length || rdp->rewriting.rewriter ||
-                                !rdp_shields(rdp_opcode(buffered(buffer, length)->word)));
+    if (rdp->cost.ideal || rdp->rewriting.rewriter) {
+        return !rdp->cost.ideal;
+    }
+    uint8_t tiles =
+        rdp_tiles_sampled(&render_state(rdp->render)->modes, MAX(rdp_command_tile(primitive), 0));
+    for (uint32_t i = length; i < rdp->buffer.count; i++) {
+        uint64_t word = buffered(&rdp->buffer, i)->word;
+        if (rdp_shields(rdp_opcode(word)) || rdp_can_reach(word, tiles)) {
+            return !rdp_shields(rdp_opcode(word));
+        }
+    }
+    return true;
 }
 
 static void drop_command(rdp_t *rdp, uint32_t length)
@@ -216,7 +225,7 @@ static void start_command(rdp_t *rdp)
         render_idle(rdp->render, rdp->now - rdp->command_end);
     }
     if (rdp_draws(rdp_opcode(words[0]))) {
-        render_expose_tail(rdp->render, tail_is_exposed(rdp, length));
+        render_expose_tail(rdp->render, tail_is_exposed(rdp, words[0], length));
     }
     const render_work_t *work = render_execute(rdp->render, words);
     if (work->hang) {

@@ -46,6 +46,13 @@ static inline bool rdp_uses_depth(const rcpsim_rdp_modes_t *modes)
     return modes->cycle_type < RCPSIM_COPY && (modes->z_compare || modes->z_update);
 }
 
+/* A bit for each tile that a primitive with this one may sample. */
+static inline uint8_t rdp_tiles_sampled(const rcpsim_rdp_modes_t *modes, uint32_t tile)
+{
+    uint32_t tiles = modes->lod ? 0xff : (modes->cycle_type == RCPSIM_2CYCLE ? 3u : 1u) << tile;
+    return (uint8_t)(tiles | tiles >> RCPSIM_TILE_COUNT);
+}
+
 /* 32-bit and YUV textures put half of each texel in each half of TMEM. */
 static inline bool rdp_tile_is_split(const rcpsim_rdp_tile_t *tile)
 {

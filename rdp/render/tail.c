@@ -266,6 +266,11 @@ static bool reads_environment(rcpsim_rdp_equation_t equation)
 static uint32_t reach_pipeline(render_t *render, uint64_t word)
 {
     tail_t *tail = &render->tail;
+    /* An earlier change may have turned mipmaps on. */
+    if (!tail->change_count &&
+        !rdp_can_reach(word, rdp_tiles_sampled(&tail->state.modes, tail->gradients.tile))) {
+        return 0;
+    }
     rdp_opcode_t opcode = rdp_opcode(word);
     bool two_cycle = is_two_cycle(&tail->state);
     const rcpsim_rdp_combiner_t *combiner = &tail->state.combiner;

@@ -158,7 +158,7 @@ static uint64_t random_word(uint64_t *seed)
     return high << 32 | test_random(seed);
 }
 
-/* Random primitives in random modes, each followed by a change to a tile that they do not use. */
+/* Random primitives in random modes, each followed by a change to an unused bit of a tile. */
 static void draw_at_random(uint64_t seed, bool exposed)
 {
     render_expose_tail(render, exposed);
@@ -172,7 +172,7 @@ static void draw_at_random(uint64_t seed, bool exposed)
         }
         words[0] = (words[0] & 0x3f003f0007) | (round & 1) << 55 | 0xfull << 56;
         render_execute(render, words);
-        cr_assert_eq(spoiled_by(RDP_OP_SET_TILE, 7 << 24 | round), 0);
+        cr_assert_eq(spoiled_by(RDP_OP_SET_TILE, (round & 1) << 50), 0);
         command(RDP_OP_SYNC_PIPE, 0);
     }
 }

@@ -12,11 +12,7 @@
 static uint8_t tiles_sampled(const rcpsim_rdp_state_t *state, uint64_t primitive)
 {
     int32_t tile = rdp_command_tile(primitive);
-    uint32_t tiles = tile < 0                                   ? 0
-                     : state->modes.lod                         ? 0xff
-                     : state->modes.cycle_type == RCPSIM_2CYCLE ? 3u << tile
-                                                                : 1u << tile;
-    return (uint8_t)(tiles | tiles >> RCPSIM_TILE_COUNT);
+    return tile < 0 ? 0 : rdp_tiles_sampled(&state->modes, tile);
 }
 
 void watch_begin(pipeline_watch_t *watch, const rcpsim_rdp_state_t *state)
