@@ -29,6 +29,7 @@ endif
 if simd_family == 'x86_64'
   rsp_args += '-DRSP_X86_64'
   rsp_sources += files(
+    'jit/arena.c',
     'jit/block.c',
     'jit/jit.c',
     'jit/memory.c',

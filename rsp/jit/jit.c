@@ -1,37 +1,18 @@
-/* The translator's memory, and the code that all blocks share. No page is ever writable and
- * executable at once. */
+/* The translator's life, and the code that all blocks share. */
 #include "rsp/execute.h"
 #include "rsp/jit/translator.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { CODE_CAPACITY = 4 << 20, HOST_PAGE_SIZE = 4096, CODE_ALIGNMENT = 32 };
+enum { CODE_CAPACITY = 4 << 20 };
 
 /* Returns the node at which it stopped, or NULL after an indirect jump that found none. */
 typedef rsp_node_t *enter_t(rsp_t *rsp, rsp_jit_t *jit, const void *body);
 
-static void begin_code(rsp_jit_t *jit)
+static bool begin_code(rsp_jit_t *jit)
 {
-    x86_writer_t *writer = &jit->writer;
-    writer->bytes = jit->block_code;
-    writer->address = jit->code + jit->code_size;
-    writer->capacity = sizeof jit->block_code;
-    writer->size = 0;
-    writer->failed = false;
-}
-
-static bool install_code(rsp_jit_t *jit)
-{
-    uint32_t size = jit->writer.size, page_offset = jit->code_size % HOST_PAGE_SIZE;
-    uint8_t *code = jit->code + jit->code_size, *page = code - page_offset;
-    if (mprotect(page, page_offset + size, PROT_READ | PROT_WRITE) != 0) {
-        return false;
-    }
-    memcpy(code, jit->block_code, size);
-    jit->code_size += (size + CODE_ALIGNMENT - 1) & -CODE_ALIGNMENT;
-    return mprotect(page, page_offset + size, PROT_READ | PROT_EXEC) == 0;
+    return x86_arena_begin(&jit->arena, &jit->writer, jit->block_code, sizeof jit->block_code);
 }
 
 static void write_entry_and_exit(rsp_jit_t *jit)
@@ -145,8 +126,7 @@ static rsp_jit_t *create(rsp_t *rsp)
     }
     memset(jit, 0, offsetof(rsp_jit_t, detours));
     jit->rsp = rsp;
-    jit->code = mmap(NULL, CODE_CAPACITY, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (jit->code == MAP_FAILED) {
+    if (!x86_arena_open(&jit->arena, CODE_CAPACITY)) {
         free(jit);
         return NULL;
     }
@@ -165,11 +145,11 @@ static rsp_jit_t *create(rsp_t *rsp)
     write_rebinding(jit);
     jit->open_access = write_preserving_call(jit, JIT_CALL_OPEN_ACCESS);
     jit->close_store = write_preserving_call(jit, JIT_CALL_CLOSE_STORE);
-    if (jit->writer.failed || !install_code(jit)) {
+    if (jit->writer.failed || !x86_arena_install(&jit->arena, &jit->writer)) {
         rsp_jit_destroy(jit);
         return NULL;
     }
-    jit->shared_code_size = jit->code_size;
+    jit->shared_code_size = jit->arena.size;
     return jit;
 }
 
@@ -195,16 +175,15 @@ void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
     if (block->ending == RSP_JUMPS && block->exit_phases[1]) {
         return; /* a branch in a delay slot */
     }
-    if (jit->code_size > CODE_CAPACITY - JIT_BLOCK_CODE_MAX) {
+    if (!begin_code(jit)) {
         rsp->cache.full = true;
         return;
     }
-    begin_code(jit);
     const uint8_t *body = jit_write_block(jit, block);
     if (jit->writer.failed) {
         return;
     }
-    if (!install_code(jit)) {
+    if (!x86_arena_install(&jit->arena, &jit->writer)) {
         give_up(rsp);
         return;
     }
@@ -224,14 +203,14 @@ const void *rsp_jit_reset(rsp_jit_t *jit)
     if (!jit) {
         return NULL;
     }
-    jit->code_size = jit->shared_code_size;
+    jit->arena.size = jit->shared_code_size;
     return jit->rebind;
 }
 
 void rsp_jit_destroy(rsp_jit_t *jit)
 {
     if (jit) {
-        munmap(jit->code, CODE_CAPACITY);
+        x86_arena_close(&jit->arena);
         free(jit);
     }
 }

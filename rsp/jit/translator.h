@@ -8,8 +8,8 @@
 #pragma once
 
 #include "rsp/chip.h"
+#include "rsp/jit/arena.h"
 #include "rsp/jit/jit.h"
-#include "rsp/jit/x86.h"
 
 /* Host registers. RAX, RCX and RDX are scratch, and the rest hold copies of scalar registers. */
 #define HOST_CHIP RBX
@@ -89,8 +89,8 @@ struct rsp_jit {
     const rsp_phase_t *missed_phase; /* of an indirect jump that did not find its node */
 
     rsp_t *rsp;
-    uint8_t *code;
-    uint32_t code_size, shared_code_size;
+    x86_arena_t arena;
+    uint32_t shared_code_size;
     const uint8_t *enter, *leave, *rebind;
     /* These take the op's offset in the chip in EDX, and change no register. */
     const uint8_t *open_access, *close_store;
