@@ -1,6 +1,8 @@
 /* `run` and `profile` over a ROM's frames. */
 #include "tests/frames/roms.h"
 
+#include <rcpsim/frames.h>
+#include <rcpsim/job.h>
 #include <rcpsim/util/array.h>
 
 #include <sys/param.h>
@@ -200,4 +202,41 @@ Test(libdragon, a_damaged_symbol_table_does_no_harm)
         test_write("damaged.z64", rom, size);
         cr_assert_eq(run_rcpsim("profile damaged.z64 --frames 1").status, 0);
     }
+}
+
+Test(frames, a_log_with_a_limit_gives_the_same_rows)
+{
+    enum { LIMIT = 2, FRAMES = 9 };
+    const char *path = test_format("%s/tests/frames/paces.z64", TEST_BUILD_ROOT);
+    rcpsim_job_t *job;
+    rcpsim_console_t *console;
+    rcpsim_frame_log_t *plain, *limited;
+    ASSERT_OK(rcpsim_job_open(&(rcpsim_input_t){.files = {&path, 1}, .frames = "9"}, &job, &error));
+    ASSERT_OK(rcpsim_job_prepare(job, NULL, &console, &error));
+    ASSERT_OK(rcpsim_frame_log_open(console, &plain, &error));
+    ASSERT_OK(rcpsim_frame_log_open(console, &limited, &error));
+    rcpsim_frame_log_limit(limited, LIMIT);
+    ASSERT_OK(rcpsim_job_start(job, NULL, console, &error));
+    rcpsim_console_run(console, rcpsim_job_cycle_limit(job));
+    ASSERT_OK(rcpsim_frame_log_finish(plain, &error));
+    ASSERT_OK(rcpsim_frame_log_finish(limited, &error));
+
+    size_t count, held;
+    const rcpsim_frame_t *rows = rcpsim_frame_log_rows(plain, &count);
+    const rcpsim_frame_t *latest = rcpsim_frame_log_rows(limited, &held);
+    cr_assert_eq(count, FRAMES);
+    cr_assert_eq(rcpsim_frame_log_count(limited), FRAMES);
+    cr_assert_leq(held, LIMIT);
+    cr_assert_eq(latest[held - 1].number, FRAMES);
+    rcpsim_frame_t row;
+    for (size_t i = 0; i < count; i++) {
+        cr_assert(rcpsim_frame_log_read(limited, i, &row));
+        cr_assert(row.number == rows[i].number && row.whole == rows[i].whole &&
+                  row.start == rows[i].start && row.rdp.pixels == rows[i].rdp.pixels);
+    }
+    cr_assert_not(rcpsim_frame_log_read(limited, count, &row));
+    rcpsim_frame_log_close(plain);
+    rcpsim_frame_log_close(limited);
+    rcpsim_console_close(console);
+    rcpsim_job_close(job);
 }

@@ -167,7 +167,7 @@ void cli_json_set_integer(json_t *object, const char *key, uint64_t value)
 
 void cli_print_json(json_t *object)
 {
-    json_dumpf(object, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));
+    json_dumpf(object, stdout, CLI_JSON_STYLE);
     putchar('\n');
     json_decref(object);
 }

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #define CLI_JSON_VERSION 1
+#define CLI_JSON_STYLE (JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8))
 
 enum {
     CLI_EXIT_OK = 0,

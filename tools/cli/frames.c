@@ -3,6 +3,7 @@
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -20,6 +21,27 @@ static int compare_cycles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+rcpsim_result_t cli_frames_open_log(const rcpsim_job_t *job, rcpsim_console_t *console,
+                                    rcpsim_frame_log_t **log, rcpsim_error_t *error)
+{
+    enum { ROWS_IN_MEMORY = 256 };
+    *log = NULL;
+    if (rcpsim_job_kind(job) == RCPSIM_JOB_ROM) {
+        TRY(rcpsim_frame_log_open(console, log, error));
+        rcpsim_frame_log_limit(*log, ROWS_IN_MEMORY);
+    }
+    return RCPSIM_OK;
+}
+
+rcpsim_frame_t cli_frames_row(const cli_frames_t *frames, size_t index)
+{
+    rcpsim_frame_t row;
+    if (!rcpsim_frame_log_read(frames->log, index, &row)) {
+        exit(cli_unusable("cannot read the frames' temporary file: %s", strerror(errno)));
+    }
+    return row;
+}
+
 bool cli_frame_is_measured(const cli_frames_t *frames, const rcpsim_frame_t *frame)
 {
     return frame->whole || !frames->any_whole;
@@ -29,9 +51,10 @@ bool cli_frame_is_measured(const cli_frames_t *frames, const rcpsim_frame_t *fra
 static cli_spread_t spread_of(const cli_frames_t *frames, size_t chip, uint64_t *values)
 {
     size_t count = 0;
-    for (const rcpsim_frame_t *row = frames->rows; row < frames->rows + frames->count; row++) {
-        if (cli_frame_is_measured(frames, row)) {
-            values[count++] = chip < RCPSIM_CHIP_COUNT ? row->work[chip] : row->cycles;
+    for (size_t i = 0; i < frames->count; i++) {
+        rcpsim_frame_t row = cli_frames_row(frames, i);
+        if (cli_frame_is_measured(frames, &row)) {
+            values[count++] = chip < RCPSIM_CHIP_COUNT ? row.work[chip] : row.cycles;
         }
     }
     qsort(values, count, sizeof *values, compare_cycles);
@@ -57,24 +80,30 @@ rcpsim_result_t cli_frames_take(rcpsim_frame_log_t *log, cli_frames_t *frames,
         return RCPSIM_OK;
     }
     TRY(rcpsim_frame_log_finish(log, error));
-    frames->worst = frames->rows = rcpsim_frame_log_rows(log, &frames->count);
-    const rcpsim_frame_t *end = frames->rows + frames->count;
-    for (const rcpsim_frame_t *row = frames->rows; row < end; row++) {
-        if (rcpsim_frame_badness(row) > rcpsim_frame_badness(frames->worst)) {
+    frames->log = log;
+    frames->count = rcpsim_frame_log_count(log);
+    for (size_t i = 0; i < frames->count; i++) {
+        rcpsim_frame_t row = frames->last = cli_frames_row(frames, i);
+        if (i == 0) {
+            frames->first = frames->worst = row;
+        } else if (rcpsim_frame_badness(&row) > rcpsim_frame_badness(&frames->worst)) {
             frames->worst = row;
         }
-        frames->any_whole |= row->whole;
-        add_to_total(&frames->total, row);
+        frames->any_whole |= row.whole;
+        add_to_total(&frames->total, &row);
     }
     rcpsim_frame_t sum = {0};
-    for (const rcpsim_frame_t *row = frames->rows; row < end; row++) {
-        if (cli_frame_is_measured(frames, row)) {
-            frames->measured++;
-            frames->most_rsp_cycles = MAX(frames->most_rsp_cycles, row->rsp.cycles);
-            frames->paced[row->pace]++;
-            frames->cycles += row->cycles;
+    for (size_t i = 0; i < frames->count; i++) {
+        rcpsim_frame_t row = cli_frames_row(frames, i);
+        if (cli_frame_is_measured(frames, &row)) {
+            if (frames->measured++ == 0) {
+                frames->first_measured = row.number;
+            }
+            frames->most_rsp_cycles = MAX(frames->most_rsp_cycles, row.rsp.cycles);
+            frames->paced[row.pace]++;
+            frames->cycles += row.cycles;
             for (size_t chip = 0; chip < RCPSIM_CHIP_COUNT; chip++) {
-                frames->work_cycles[chip] = sum.work[chip] += row->work[chip];
+                frames->work_cycles[chip] = sum.work[chip] += row.work[chip];
             }
         }
     }
@@ -133,24 +162,67 @@ void cli_frames_add_json(const cli_frames_t *frames, json_t *report)
     if (frames->count == 0) {
         return;
     }
-    json_t *rows = json_array();
-    for (size_t i = 0; i < frames->count; i++) {
-        json_array_append_new(rows, row_json(&frames->rows[i]));
-    }
     json_t *paces = json_object();
     for (rcpsim_pace_t pace = 0; pace < RCPSIM_PACE_COUNT; pace++) {
         cli_json_set_integer(paces, rcpsim_pace_name(pace), frames->paced[pace]);
     }
     json_t *summary =
         json_pack("{sI sI ss so so}", "count", (json_int_t)frames->measured, "worst",
-                  (json_int_t)frames->worst->number, "busiest", rcpsim_pace_name(frames->busiest),
+                  (json_int_t)frames->worst.number, "busiest", rcpsim_pace_name(frames->busiest),
                   "paces", paces, "cycles", spread_json(&frames->length));
     for (rcpsim_pace_t chip = 0; chip < RCPSIM_CHIP_COUNT; chip++) {
         json_object_set_new(summary, rcpsim_pace_name(chip), spread_json(&frames->work[chip]));
     }
     json_object_set_new(report, "cpu", cpu_json(&frames->total));
-    json_object_set_new(report, "frames", rows);
+    json_object_set_new(report, "frames", json_array());
     json_object_set_new(report, "frame_summary", summary);
+}
+
+void cli_frames_fill_json(const cli_frames_t *frames, json_t *report)
+{
+    if (frames->count == 0) {
+        return;
+    }
+    json_t *rows = json_array();
+    for (size_t i = 0; i < frames->count; i++) {
+        rcpsim_frame_t row = cli_frames_row(frames, i);
+        json_array_append_new(rows, row_json(&row));
+    }
+    json_object_set_new(report, "frames", rows);
+}
+
+static char *json_as_text(json_t *object)
+{
+    char *text = json_dumps(object, CLI_JSON_STYLE);
+    json_decref(object);
+    if (!text) {
+        exit(cli_unusable("out of memory"));
+    }
+    return text;
+}
+
+void cli_frames_print_json(const cli_frames_t *frames, json_t *report)
+{
+    if (frames->count == 0) {
+        cli_print_json(report);
+        return;
+    }
+    /* No string holds a line break, so only the report's own member starts like this. */
+    static const char opening[] = "\n  \"frames\": [";
+    char *text = json_as_text(report);
+    const char *rest = strstr(text, opening) + strlen(opening);
+    fwrite(text, 1, (size_t)(rest - text), stdout);
+    for (size_t i = 0; i < frames->count; i++) {
+        rcpsim_frame_t row = cli_frames_row(frames, i);
+        char *lines = json_as_text(row_json(&row));
+        fputs(i > 0 ? "," : "", stdout);
+        for (char *next = lines; next;) {
+            printf("\n    %s", strsep(&next, "\n"));
+        }
+        free(lines);
+    }
+    printf("\n  %s\n", rest);
+    free(text);
 }
 
 cli_text_t cli_frames_verdict(const cli_frames_t *frames)
@@ -225,7 +297,8 @@ void cli_print_frame_rows(const cli_frames_t *frames)
         if (i % ROWS_UNDER_A_HEADING == 0) {
             print_heading();
         }
-        print_row(&frames->rows[i]);
+        rcpsim_frame_t row = cli_frames_row(frames, i);
+        print_row(&row);
     }
     if (frames->measured < frames->count) {
         puts("* Start-up, or part of a frame: left out of the spread.");
@@ -254,10 +327,10 @@ void cli_print_frame_summary(const cli_frames_t *frames, const rcpsim_job_t *job
 {
     rcpsim_report_t report;
     rcpsim_console_report(console, &report);
-    const rcpsim_frame_t *last = &frames->rows[frames->count - 1];
+    const rcpsim_frame_t *last = &frames->last;
     printf("%s: %s, frames %u to %u, from %.2f s to %.2f s\n", cli_safe(rcpsim_job_name(job)).text,
-           rcpsim_status_name(report.status), frames->rows->number, last->number,
-           milliseconds(frames->rows->start) / 1000,
+           rcpsim_status_name(report.status), frames->first.number, last->number,
+           milliseconds(frames->first.start) / 1000,
            milliseconds(last->start + last->cycles) / 1000);
     puts(cli_frames_verdict(frames).text);
     if (frames->measured > 1) {
@@ -266,8 +339,8 @@ void cli_print_frame_summary(const cli_frames_t *frames, const rcpsim_job_t *job
         print_spread("least", frames, 0);
         print_spread("median", frames, 1);
         print_spread("most", frames, 2);
-        print_row(frames->worst);
-        printf("Frame %u is the worst: --frames %u:%u shows it alone.\n", frames->worst->number,
-               frames->worst->number, frames->worst->number);
+        print_row(&frames->worst);
+        printf("Frame %u is the worst: --frames %u:%u shows it alone.\n", frames->worst.number,
+               frames->worst.number, frames->worst.number);
     }
 }

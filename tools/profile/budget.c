@@ -172,7 +172,7 @@ static uint64_t limit_of(const profile_run_t *run, const profile_budget_t *budge
         strcasecmp(budget->name, "total") != 0) {
         return budget->cycles;
     }
-    return (2 * fields + 1) * run->frames.worst->field_cycles / 2;
+    return (2 * fields + 1) * run->frames.worst.field_cycles / 2;
 }
 
 rcpsim_result_t profile_judge_budget(const profile_run_t *run, const profile_budget_t *budget,

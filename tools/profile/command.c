@@ -98,9 +98,7 @@ static rcpsim_result_t simulate(profile_session_t *session)
         options.listener = take_slice;
     }
     TRY(rcpsim_profiler_open(session->console, job, &options, &session->profiler, error));
-    if (rcpsim_job_kind(job) == RCPSIM_JOB_ROM) {
-        TRY(rcpsim_frame_log_open(session->console, &session->frame_log, error));
-    }
+    TRY(cli_frames_open_log(job, session->console, &session->frame_log, error));
     if (session->page.activity) {
         TRY(profile_picture_open(session->console, session->profiler, &session->page.picture,
                                  error));
@@ -264,7 +262,7 @@ static void print_text(const profile_session_t *session)
 static int present(const profile_session_t *session)
 {
     if (session->options.json) {
-        cli_print_json(json_incref(session->report));
+        cli_frames_print_json(&session->run.frames, json_incref(session->report));
     } else {
         print_text(session);
     }

@@ -123,13 +123,14 @@ rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const
                                    const profile_page_t *gathered, rcpsim_error_t *error)
 {
     json_t *whole = json_copy((json_t *)report);
+    cli_frames_fill_json(&run->frames, whole);
     json_object_set_new(whole, "profile", bounded_profile(run));
     json_t *page = json_pack(
         "{so so ss ss ss sI sI so so}", "report", whole, "title",
         cli_json_text(rcpsim_job_name(run->job)), "version", rcpsim_version(), "verdict",
         profile_verdict(run).text, "caveat", profile_command_caveat(run).text, "clock",
         (json_int_t)RCPSIM_CLOCK_HZ, "frame_cycles",
-        (json_int_t)(run->frames.count ? run->frames.worst->field_cycles : RCPSIM_FRAME_CYCLES),
+        (json_int_t)(run->frames.count ? run->frames.worst.field_cycles : RCPSIM_FRAME_CYCLES),
         "words", words_json(), "activity",
         profile_activity_json(gathered->activity, run->report.cycles));
     cli_json_set_integer(page, "function_count", run->profile->function_count);

@@ -43,7 +43,7 @@ static rcpsim_result_t measure_frame(const profile_run_t *run, rcpsim_console_t 
     const rcpsim_profiler_options_t options = {.tracker.dispatch = "none"};
     rcpsim_profiler_t *profiler = NULL;
     TRY(rcpsim_profiler_open(console, NULL, &options, &profiler, error));
-    bool is_last = frame + 1 == run->frames.rows + run->frames.count;
+    bool is_last = frame->number == run->frames.last.number;
     rcpsim_console_stop_at(console, frame->number,
                            is_last ? frame->start + frame->cycles : UINT64_MAX);
     rcpsim_console_run(console, rcpsim_job_cycle_limit(run->job));
@@ -76,8 +76,9 @@ rcpsim_result_t profile_worst_frame_of(const profile_run_t *run, const char *fun
     *cycles = 0;
     for (size_t i = 0; result == RCPSIM_OK && i < run->frames.count; i++) {
         uint64_t in_frame = 0;
-        result = measure_frame(run, console, &run->frames.rows[i], &wanted, &in_frame, error);
-        if (cli_frame_is_measured(&run->frames, &run->frames.rows[i])) {
+        rcpsim_frame_t row = cli_frames_row(&run->frames, i);
+        result = measure_frame(run, console, &row, &wanted, &in_frame, error);
+        if (cli_frame_is_measured(&run->frames, &row)) {
             *cycles = MAX(*cycles, in_frame);
         }
     }

@@ -118,13 +118,9 @@ static void print_chips(const profile_run_t *run, size_t most)
 static void print_extent(const cli_frames_t *frames)
 {
     printf("\nFrom here on, cycles are sums over all %zu frames", frames->count);
-    const rcpsim_frame_t *first = frames->rows;
-    while (!cli_frame_is_measured(frames, first)) {
-        first++;
-    }
-    if (frames->rows->number == 1 && first > frames->rows) {
-        printf("; --frames %u:%u leaves out the start-up", first->number,
-               frames->rows[frames->count - 1].number);
+    if (frames->first.number == 1 && frames->first_measured > 1) {
+        printf("; --frames %u:%u leaves out the start-up", frames->first_measured,
+               frames->last.number);
     }
     puts(".");
 }

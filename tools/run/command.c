@@ -119,7 +119,7 @@ static int report(const run_options_t *options, const rcpsim_job_t *job,
         if (options->expect.count) {
             json_object_set(object, "expectations", expectations);
         }
-        cli_print_json(object);
+        cli_frames_print_json(frames, object);
         return cli_run_exit_status(console);
     }
     if (frames->count > 0) {
@@ -168,8 +168,7 @@ static int run_main(int argc, char **argv)
     bool ran = cli_input_open(&options.input, &job, &error) == RCPSIM_OK &&
                expect_check_texts(job, expect, &error) == RCPSIM_OK &&
                rcpsim_job_prepare(job, NULL, &console, &error) == RCPSIM_OK &&
-               (rcpsim_job_kind(job) != RCPSIM_JOB_ROM ||
-                rcpsim_frame_log_open(console, &log, &error) == RCPSIM_OK) &&
+               cli_frames_open_log(job, console, &log, &error) == RCPSIM_OK &&
                simulate(&options, job, console, &error) == RCPSIM_OK &&
                cli_frames_take(log, &frames, &error) == RCPSIM_OK;
     json_t *expectations = ran ? expect_results(job, console, expect) : NULL;

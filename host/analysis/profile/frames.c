@@ -5,16 +5,20 @@
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
+#include <stdio.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 /* A chip that works for this share of a frame sets its pace, whatever its length. */
 enum { FULL_PERCENT = 90 };
 
 struct rcpsim_frame_log {
     rcpsim_console_t *console;
-    rcpsim_frame_t *rows;
-    size_t count;
-    bool out_of_memory;
+    rcpsim_frame_t *rows; /* the latest */
+    size_t held, most_held;
+    FILE *shelf; /* the rows before those */
+    size_t shelved;
+    bool out_of_memory, shelf_failed;
 
     /* Of the frame under way: */
     uint64_t start;
@@ -91,6 +95,23 @@ static void count_starving(rcpsim_frame_log_t *log, uint64_t cycle)
     }
 }
 
+static off_t offset_of(size_t index)
+{
+    return (off_t)(index * sizeof(rcpsim_frame_t));
+}
+
+/* Rows that no file will take stay in memory. */
+static void shelve(rcpsim_frame_log_t *log)
+{
+    size_t size = log->held * sizeof *log->rows;
+    log->shelf = log->shelf ? log->shelf : tmpfile();
+    if (log->shelf &&
+        pwrite(fileno(log->shelf), log->rows, size, offset_of(log->shelved)) == (ssize_t)size) {
+        log->shelved += log->held;
+        log->held = 0;
+    }
+}
+
 static void end_frame(rcpsim_frame_log_t *log, uint64_t cycle, uint32_t number, bool whole)
 {
     count_starving(log, cycle);
@@ -108,8 +129,11 @@ static void end_frame(rcpsim_frame_log_t *log, uint64_t cycle, uint32_t number, 
     log->start = cycle;
     log->before = now;
     log->other_wait_cycles = log->starved_cycles = 0;
-    if (array_grow(&log->rows, log->count, sizeof row)) {
-        log->rows[log->count++] = row;
+    if (log->most_held > 0 && log->held >= log->most_held) {
+        shelve(log);
+    }
+    if (array_grow(&log->rows, log->held, sizeof row)) {
+        log->rows[log->held++] = row;
     } else {
         log->out_of_memory = true;
     }
@@ -156,26 +180,71 @@ void rcpsim_frame_log_close(rcpsim_frame_log_t *log)
 {
     if (log) {
         rcpsim_console_observe(log->console, 0, observe, log, NULL);
+        if (log->shelf) {
+            fclose(log->shelf);
+        }
         free(log->rows);
         free(log);
     }
 }
 
+void rcpsim_frame_log_limit(rcpsim_frame_log_t *log, size_t rows)
+{
+    log->most_held = rows;
+}
+
 const rcpsim_frame_t *rcpsim_frame_log_rows(const rcpsim_frame_log_t *log, size_t *count)
 {
-    *count = log->count;
+    *count = log->held;
     return log->rows;
+}
+
+size_t rcpsim_frame_log_count(const rcpsim_frame_log_t *log)
+{
+    return log->shelved + log->held;
+}
+
+bool rcpsim_frame_log_read(const rcpsim_frame_log_t *log, size_t index, rcpsim_frame_t *row)
+{
+    if (index < log->shelved) {
+        return pread(fileno(log->shelf), row, sizeof *row, offset_of(index)) == sizeof *row;
+    }
+    if (index >= rcpsim_frame_log_count(log)) {
+        return false;
+    }
+    *row = log->rows[index - log->shelved];
+    return true;
+}
+
+static rcpsim_frame_t row_at(rcpsim_frame_log_t *log, size_t index)
+{
+    rcpsim_frame_t row = {0};
+    log->shelf_failed |= !rcpsim_frame_log_read(log, index, &row);
+    return row;
+}
+
+static void set_whole(rcpsim_frame_log_t *log, size_t index, bool whole)
+{
+    if (index < log->shelved) {
+        off_t offset = offset_of(index) + (off_t)offsetof(rcpsim_frame_t, whole);
+        log->shelf_failed |= pwrite(fileno(log->shelf), &whole, 1, offset) != 1;
+    } else {
+        log->rows[index - log->shelved].whole = whole;
+    }
 }
 
 /* A program that uses the RDP is still loading until it first does. */
 static void mark_loading(rcpsim_frame_log_t *log)
 {
+    size_t count = rcpsim_frame_log_count(log);
     size_t drawing = 0;
-    while (drawing < log->count && log->rows[drawing].rdp.pixels == 0) {
+    while (drawing < count && row_at(log, drawing).rdp.pixels == 0) {
         drawing++;
     }
-    for (size_t i = 0; drawing < log->count && log->rows[0].number == 1 && i < drawing; i++) {
-        log->rows[i].whole = false;
+    if (drawing < count && row_at(log, 0).number == 1) {
+        for (size_t i = 0; i < drawing; i++) {
+            set_whole(log, i, false);
+        }
     }
 }
 
@@ -183,10 +252,13 @@ static void mark_loading(rcpsim_frame_log_t *log)
 static void keep_long_last(rcpsim_frame_log_t *log)
 {
     uint64_t longest = 0;
-    for (size_t i = 0; i < log->count; i++) {
-        rcpsim_frame_t *row = &log->rows[i];
-        row->whole |= longest > 0 && row->cycles > longest + row->field_cycles / 2;
-        longest = row->whole ? MAX(longest, row->cycles) : longest;
+    for (size_t i = 0; i < rcpsim_frame_log_count(log); i++) {
+        rcpsim_frame_t row = row_at(log, i);
+        if (!row.whole && longest > 0 && row.cycles > longest + row.field_cycles / 2) {
+            row.whole = true;
+            set_whole(log, i, true);
+        }
+        longest = row.whole ? MAX(longest, row.cycles) : longest;
     }
 }
 
@@ -196,11 +268,14 @@ rcpsim_result_t rcpsim_frame_log_finish(rcpsim_frame_log_t *log, rcpsim_error_t 
     enum { OVERRUN_CYCLES = 1000 };
     uint64_t cycle = rcpsim_console_cycle(log->console);
     uint32_t number = rcpsim_console_frame(log->console);
-    if (number > 0 && (log->count == 0 || cycle > log->start + OVERRUN_CYCLES)) {
+    if (number > 0 && (log->held == 0 || cycle > log->start + OVERRUN_CYCLES)) {
         end_frame(log, cycle, number, false);
     }
     mark_loading(log);
     keep_long_last(log);
+    if (log->shelf_failed) {
+        return rcpsim_fail(error, RCPSIM_ERROR_FILE, "cannot use the frames' temporary file: %m");
+    }
     return log->out_of_memory ? NO_MEMORY(error) : RCPSIM_OK;
 }
 

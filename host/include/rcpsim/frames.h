@@ -49,9 +49,17 @@ RCPSIM_API rcpsim_result_t rcpsim_frame_log_open(rcpsim_console_t *console,
                                                  rcpsim_frame_log_t **log, rcpsim_error_t *error);
 RCPSIM_API void rcpsim_frame_log_close(rcpsim_frame_log_t *log);
 
-/* The rows, which hold until the console runs on. */
+/* For long runs: from now on at most this many of the latest rows stay in memory, and the others
+ * go to a temporary file. 0, as at first, is no limit. */
+RCPSIM_API void rcpsim_frame_log_limit(rcpsim_frame_log_t *log, size_t rows);
+
+/* The rows in memory, which without a limit are all. They hold until the console runs on. */
 RCPSIM_API const rcpsim_frame_t *rcpsim_frame_log_rows(const rcpsim_frame_log_t *log,
                                                        size_t *count);
+/* Every row, wherever it is kept. Reading fails past the last, or if the file does. */
+RCPSIM_API size_t rcpsim_frame_log_count(const rcpsim_frame_log_t *log);
+RCPSIM_API bool rcpsim_frame_log_read(const rcpsim_frame_log_t *log, size_t index,
+                                      rcpsim_frame_t *row);
 /* Call it after the last run: it adds a row for the frame that was under way, if the run stopped
  * in one. Fails if memory ran out at any time. */
 RCPSIM_API rcpsim_result_t rcpsim_frame_log_finish(rcpsim_frame_log_t *log, rcpsim_error_t *error);
