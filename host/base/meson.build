@@ -1,1 +1,1 @@
-library_sources += files('error.c', 'file.c', 'os.c', 'png.c')
+library_sources += files('error.c', 'file.c', 'os.c', 'png.c', 'tasks.c')

@@ -114,12 +114,15 @@ size_t os_build_id(const uint8_t **id)
     return found.size;
 }
 
-void os_work_together(uint32_t threads, void *(*work)(void *user), void *user)
+uint32_t os_core_count(void)
 {
     cpu_set_t cores;
-    if (threads == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0) {
-        threads = (uint32_t)CPU_COUNT(&cores);
-    }
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+void os_work_together(uint32_t threads, void *(*work)(void *user), void *user)
+{
+    threads = threads ? threads : os_core_count();
     pthread_t others[MOST_THREADS];
     uint32_t started = 0;
     while (started + 1 < threads && started < MOST_THREADS &&

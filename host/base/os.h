@@ -28,6 +28,8 @@ void os_image_close(os_image_t image);
 /* The linker's hash of the program or library that this code is in. Returns its size, or 0. */
 size_t os_build_id(const uint8_t **id);
 
+/* Those that this process may use. */
+uint32_t os_core_count(void);
 /* Calls `work` on `threads` threads at once, or with 0 on one for each core, and waits for them.
  * The caller's thread is one, and may be the only one, so they must take tasks from a common list.
  */

@@ -1,1 +1,1 @@
-suites += {'machine': {'sources': files('bus.c', 'console.c', 'file.c', 'snapshots.c', 'timing.c', 'whole_frame.c')}}
+suites += {'machine': {'sources': files('bus.c', 'console.c', 'file.c', 'snapshots.c', 'tasks.c', 'timing.c', 'whole_frame.c')}}

@@ -1,13 +1,12 @@
 /* Least squares by Levenberg and Marquardt's method, with the simulator itself as the function. */
 #include "host/analysis/calibrate/figures.h"
-#include "host/base/os.h"
+#include "host/base/tasks.h"
 
 #include <rcpsim/file.h>
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
 #include <math.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,8 +40,6 @@ typedef struct {
     free_constant_t constants[RCPSIM_TIMING_CONSTANTS_MAX];
     size_t count;
     fit_point_t best, points[RCPSIM_TIMING_CONSTANTS_MAX];
-    size_t point_count;
-    atomic_size_t next;
     /* The normal equations, in units of each constant's span; the last column is the right side. */
     double normal[RCPSIM_TIMING_CONSTANTS_MAX][RCPSIM_TIMING_CONSTANTS_MAX + 1];
     double solved[RCPSIM_TIMING_CONSTANTS_MAX][RCPSIM_TIMING_CONSTANTS_MAX + 1];
@@ -71,20 +68,17 @@ static rcpsim_result_t evaluate(const fit_t *fit, fit_point_t *point, rcpsim_err
     return RCPSIM_OK;
 }
 
-static void *evaluate_points(void *user)
+/* A point that cannot be run is only a poor one. */
+static rcpsim_result_t evaluate_point(void *user, size_t index, rcpsim_error_t *error)
 {
     fit_t *fit = user;
-    for (size_t i; (i = fit->next++) < fit->point_count;) {
-        evaluate(fit, &fit->points[i], NULL);
-    }
-    return NULL;
+    evaluate(fit, &fit->points[index], error);
+    return RCPSIM_OK;
 }
 
 static void evaluate_all(fit_t *fit, size_t count)
 {
-    fit->point_count = count;
-    fit->next = 0;
-    os_work_together(0, evaluate_points, fit);
+    tasks_run(count, evaluate_point, fit, NULL);
 }
 
 static void move(const free_constant_t *constant, fit_point_t *point, double spans)

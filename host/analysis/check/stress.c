@@ -2,14 +2,17 @@
  * that differs is cut down to the disturbances that matter. */
 #include "host/analysis/check/groups.h"
 #include "host/analysis/check/junk.h"
+#include "host/base/tasks.h"
 
 #include <rcpsim/disturb.h>
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/bytes.h>
+#include <rcpsim/util/try.h>
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { CHECK_STRESS };
 
@@ -27,7 +30,7 @@ enum { JUNK_RDRAM = 1, YIELDS = 2, RDP_TIME = 4, DMA_TIME = 8, JUNK = 16, ALL_FA
 #define PATIENCE 32
 
 typedef struct {
-    /* A bit for each 8 bytes of RDRAM that the RDP took as commands in the latest rerun. */
+    /* A bit for each 8 bytes of RDRAM that the RDP took as commands in a rerun. */
     uint8_t commands[RCPSIM_RDRAM_SIZE / 64];
 } stress_t;
 
@@ -75,9 +78,8 @@ static void note_commands(void *user, rcpsim_console_t *console, const rcpsim_ev
 }
 
 /* Memory that the task works in, which is no part of its output. */
-static bool is_scratch(const check_context_t *context, uint32_t address)
+static bool is_scratch(const check_context_t *context, const stress_t *stress, uint32_t address)
 {
-    const stress_t *stress = context->state;
     const rcpsim_task_t *task = context->task;
     if (stress->commands[address / 64] >> address / 8 % 8 & 1) {
         return true;
@@ -94,9 +96,9 @@ typedef struct {
 } stress_changes_t;
 
 /* Junk that is still where it was put is no change. */
-static void compare_bytes(const check_context_t *context, const uint8_t *expected,
-                          const uint8_t *found, uint32_t base, uint32_t size, uint32_t seed,
-                          stress_changes_t *changes)
+static void compare_bytes(const check_context_t *context, const stress_t *stress,
+                          const uint8_t *expected, const uint8_t *found, uint32_t base,
+                          uint32_t size, uint32_t seed, stress_changes_t *changes)
 {
     for (uint32_t offset = 0; offset < size; offset += 8) {
         uint32_t address = base + offset;
@@ -108,26 +110,28 @@ static void compare_bytes(const check_context_t *context, const uint8_t *expecte
             uint8_t byte = found[offset + i];
             bool junk = seed && !expected[offset + i] && byte == junk_byte(seed, address + i);
             if (byte != expected[offset + i] && !junk &&
-                (base == RCPSIM_DMEM || !is_scratch(context, address + i))) {
+                (base == RCPSIM_DMEM || !is_scratch(context, stress, address + i))) {
                 changes->first = changes->count++ ? changes->first : address + i;
             }
         }
     }
 }
 
-static stress_difference_t compare(const check_context_t *context, rcpsim_console_t *console,
+static stress_difference_t compare(const check_context_t *context, const stress_t *stress,
+                                   rcpsim_console_t *console,
                                    const rcpsim_disturbance_t *disturbance)
 {
     stress_changes_t changes = {0};
-    compare_bytes(context, rcpsim_console_rdram(context->console), rcpsim_console_rdram(console), 0,
-                  RCPSIM_RDRAM_SIZE, disturbance->junk_rdram, &changes);
+    compare_bytes(context, stress, rcpsim_console_rdram(context->console),
+                  rcpsim_console_rdram(console), 0, RCPSIM_RDRAM_SIZE, disturbance->junk_rdram,
+                  &changes);
     rcpsim_job_kind_t kind = rcpsim_job_kind(context->job);
     if (kind == RCPSIM_JOB_PROGRAM || kind == RCPSIM_JOB_CALL) {
         uint8_t expected[RCPSIM_SP_MEMORY_SIZE], found[RCPSIM_SP_MEMORY_SIZE];
         rcpsim_console_read(context->console, RCPSIM_DMEM, expected, sizeof expected, NULL);
         rcpsim_console_read(console, RCPSIM_DMEM, found, sizeof found, NULL);
-        compare_bytes(context, expected, found, RCPSIM_DMEM, sizeof found, disturbance->junk,
-                      &changes);
+        compare_bytes(context, stress, expected, found, RCPSIM_DMEM, sizeof found,
+                      disturbance->junk, &changes);
     }
 
     stress_difference_t difference = {""};
@@ -152,10 +156,9 @@ static stress_difference_t compare(const check_context_t *context, rcpsim_consol
     return difference;
 }
 
-static rcpsim_result_t run_trial(check_context_t *context, const stress_trial_t *trial,
+static rcpsim_result_t run_trial(const check_context_t *context, const stress_trial_t *trial,
                                  stress_difference_t *difference, rcpsim_error_t *error)
 {
-    stress_t *stress = context->state;
     rcpsim_settings_t settings = *rcpsim_job_settings(context->job);
     rcpsim_disturbance_t disturbance = trial->disturbance;
     if (trial->factors & DMA_TIME) {
@@ -168,7 +171,10 @@ static rcpsim_result_t run_trial(check_context_t *context, const stress_trial_t 
     disturbance.junk_rdram *= !!(trial->factors & JUNK_RDRAM);
     disturbance.yield_count *= !!(trial->factors & YIELDS);
 
-    memset(stress->commands, 0, sizeof stress->commands);
+    stress_t *stress = calloc(1, sizeof *stress);
+    if (!stress) {
+        return NO_MEMORY(error);
+    }
     rcpsim_console_t *console = NULL;
     rcpsim_disturbed_t run;
     rcpsim_result_t result = rcpsim_job_prepare(
@@ -182,18 +188,19 @@ static rcpsim_result_t run_trial(check_context_t *context, const stress_trial_t 
         uint64_t limit = PATIENCE * rcpsim_console_cycle(context->console) + RCPSIM_FRAME_CYCLES;
         rcpsim_status_t status = rcpsim_disturbed_run(&run, console, limit);
         if (status == RCPSIM_DONE) {
-            *difference = compare(context, console, &disturbance);
+            *difference = compare(context, stress, console, &disturbance);
         } else {
             snprintf(difference->text, sizeof difference->text, "the run ends as %s",
                      rcpsim_status_name(status));
         }
     }
     rcpsim_console_close(console);
+    free(stress);
     return result;
 }
 
 /* Drops each factor without which the run still differs. */
-static rcpsim_result_t cut_down(check_context_t *context, stress_trial_t *trial,
+static rcpsim_result_t cut_down(const check_context_t *context, stress_trial_t *trial,
                                 stress_difference_t *difference, rcpsim_error_t *error)
 {
     for (uint32_t factor = 1; factor < ALL_FACTORS; factor <<= 1) {
@@ -213,6 +220,23 @@ static rcpsim_result_t cut_down(check_context_t *context, stress_trial_t *trial,
         }
     }
     return RCPSIM_OK;
+}
+
+enum { BATCH_TRIALS = 8 };
+
+typedef struct {
+    const check_context_t *context;
+    stress_trial_t trials[BATCH_TRIALS];
+    stress_difference_t differences[BATCH_TRIALS];
+} stress_batch_t;
+
+static rcpsim_result_t run_and_cut_down(void *user, size_t index, rcpsim_error_t *error)
+{
+    stress_batch_t *batch = user;
+    stress_trial_t *trial = &batch->trials[index];
+    stress_difference_t *difference = &batch->differences[index];
+    TRY(run_trial(batch->context, trial, difference, error));
+    return *difference->text ? cut_down(batch->context, trial, difference, error) : RCPSIM_OK;
 }
 
 typedef struct {
@@ -278,20 +302,20 @@ rcpsim_result_t check_stress(check_context_t *context, uint32_t runs, uint32_t s
         !context->task->yield_data_ptr || !context->task->yield_data_size) {
         factors &= ~YIELDS;
     }
-    for (uint32_t run = 0; run < runs && check_enabled(context, CHECK_STRESS); run++) {
-        stress_trial_t trial = plan_trial(seed, run, factors, undisturbed.rsp.cycles);
-        stress_difference_t difference = {""};
-        rcpsim_result_t result = run_trial(context, &trial, &difference, error);
-        if (result == RCPSIM_OK && *difference.text) {
-            result = cut_down(context, &trial, &difference, error);
+    for (uint32_t run = 0; run < runs && check_enabled(context, CHECK_STRESS);) {
+        stress_batch_t batch = {.context = context};
+        uint32_t count = MIN(runs - run, BATCH_TRIALS);
+        for (uint32_t i = 0; i < count; i++) {
+            batch.trials[i] = plan_trial(seed, run + i, factors, undisturbed.rsp.cycles);
         }
-        if (result != RCPSIM_OK) {
-            return result;
-        }
-        if (*difference.text) {
-            report(context, &trial, &difference);
-            /* Once shown, it would only hide whatever else is wrong. */
-            factors &= ~(trial.factors == JUNK_RDRAM ? JUNK_RDRAM : 0);
+        TRY(tasks_run(count, run_and_cut_down, &batch, error));
+        /* Those that were planned with a factor that has since gone are run again. */
+        for (uint32_t i = 0, planned = factors; i < count && factors == planned; i++, run++) {
+            if (*batch.differences[i].text) {
+                report(context, &batch.trials[i], &batch.differences[i]);
+                /* Once shown, it would only hide whatever else is wrong. */
+                factors &= ~(batch.trials[i].factors == JUNK_RDRAM ? JUNK_RDRAM : 0);
+            }
         }
     }
     return RCPSIM_OK;
@@ -300,5 +324,4 @@ rcpsim_result_t check_stress(check_context_t *context, uint32_t runs, uint32_t s
 const check_group_t check_stress_group = {
     .checks = catalogue,
     .check_count = COUNT_OF(catalogue),
-    .state_size = sizeof(stress_t),
 };

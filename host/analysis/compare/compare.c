@@ -1,6 +1,7 @@
 /* Runs two builds, and finds the first thing that they put out differently. */
 #include "host/analysis/compare/outputs.h"
 #include "host/analysis/compare/trace.h"
+#include "host/base/tasks.h"
 
 #include <rcpsim/rom.h>
 #include <rcpsim/util/array.h>
@@ -22,8 +23,9 @@ typedef struct {
 
 #define SET_TEXT(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
 
-static rcpsim_result_t run(comparer_t *comparer, int side, rcpsim_error_t *error)
+static rcpsim_result_t run(void *user, size_t side, rcpsim_error_t *error)
 {
+    comparer_t *comparer = user;
     const rcpsim_job_t *job = comparer->jobs[side];
     rcpsim_compared_build_t *build = &comparer->result.builds[side];
     TRY(rcpsim_job_prepare(job, NULL, &comparer->consoles[side], error));
@@ -258,9 +260,7 @@ static rcpsim_result_t compare(comparer_t *comparer, const rcpsim_compare_option
                                rcpsim_error_t *error)
 {
     comparer->detail = (trace_detail_t){0, UINT32_MAX, comparer->register_name};
-    TRY(run(comparer, 0, error));
-    TRY(run(comparer, 1, error));
-
+    TRY(tasks_run(2, run, comparer, error));
     TRY(find_difference(comparer, options, error));
     return comparer->result.difference == RCPSIM_SAME
                ? RCPSIM_OK

@@ -2,6 +2,7 @@
 
 #include "host/analysis/compare/outputs.h"
 #include "host/base/os.h"
+#include "host/base/tasks.h"
 #include "rsp/isa/access.h"
 
 #include <rcpsim/util/array.h>
@@ -389,6 +390,18 @@ static void conclude(tracer_t *const tracers[2])
     }
 }
 
+static rcpsim_result_t trace_side(void *tracers, size_t side, rcpsim_error_t *error)
+{
+    tracer_t *tracer = ((tracer_t **)tracers)[side];
+    rcpsim_console_t *console = NULL;
+    rcpsim_result_t result = rcpsim_job_prepare(tracer->job, NULL, &console, error);
+    result = result == RCPSIM_OK ? run(tracer, console, error) : result;
+    rcpsim_tracker_close(tracer->tracker);
+    rcpsim_console_close(console);
+    free(tracer->changed.slots);
+    return result;
+}
+
 rcpsim_result_t trace_difference(const rcpsim_job_t *const jobs[2], const trace_detail_t *detail,
                                  rcpsim_comparison_t *comparison, rcpsim_error_t *error)
 {
@@ -401,13 +414,8 @@ rcpsim_result_t trace_difference(const rcpsim_job_t *const jobs[2], const trace_
         tracer->comparison = comparison;
         tracer->detail = detail;
         tracer->build = &comparison->builds[side];
-        rcpsim_console_t *console = NULL;
-        result = rcpsim_job_prepare(jobs[side], NULL, &console, error);
-        result = result == RCPSIM_OK ? run(tracer, console, error) : result;
-        rcpsim_tracker_close(tracer->tracker);
-        rcpsim_console_close(console);
-        free(tracer->changed.slots);
     }
+    result = result == RCPSIM_OK ? tasks_run(2, trace_side, tracers, error) : result;
     if (result == RCPSIM_OK) {
         conclude(tracers);
     }
