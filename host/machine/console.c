@@ -96,7 +96,7 @@ void rcpsim_console_close(rcpsim_console_t *console)
     }
     storage_close(console->storage);
     bus_close(&console->bus);
-    free(console->decoded);
+    cpu_drop_memos(console);
     free(console);
 }
 

@@ -54,5 +54,7 @@ bool snapshot_write(const rcpsim_console_t *console, FILE *stream)
 
 bool snapshot_read(rcpsim_console_t *console, FILE *stream)
 {
-    return visit_console(console, read_part, stream);
+    bool is_whole = visit_console(console, read_part, stream);
+    cpu_drop_memos(console);
+    return is_whole;
 }

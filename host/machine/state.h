@@ -52,7 +52,9 @@ struct rcpsim_console {
     bool run_ends;       /* for that or another reason, after the CPU's instruction */
     uint64_t work_limit; /* of the run under way, for DMA and the RDP alike */
     cpu_t cpu;
-    cpu_memo_t *decoded; /* NULL until the CPU needs it; never cloned */
+    cpu_memos_t *memos;  /* NULL until the CPU needs them */
+    bool cpu_interprets; /* the system has refused executable memory */
+    bool cpu_is_eager;   /* it translates a line when it first runs: for tests */
 };
 
 /* run.c: for the CPU. Brings the chips up to `cycle`, and fires the events that are due by then.

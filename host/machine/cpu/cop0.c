@@ -31,7 +31,7 @@ static const uint64_t writable[32] = {
 static void set_status(cpu_t *cpu, uint64_t status)
 {
     cpu->cop0[COP0_STATUS] = status;
-    cpu->float_mask = status & STATUS_CU0 << 1 ? (status & STATUS_FR ? 31 : 30) : 0;
+    cpu->float_mask = status & STATUS_CU0 << 1 ? cpu_float_mask(status) : 0;
     uint32_t mode = status & (STATUS_ERL | STATUS_KX);
     if (!(status & (STATUS_EXL | STATUS_ERL))) {
         if (status & STATUS_USER) {

@@ -109,11 +109,28 @@ static inline uint32_t cpu_code_index(uint64_t address)
     return address / CPU_CODE_LINE % CPU_CACHE_LINES;
 }
 
+static inline uint32_t cpu_op_index(uint64_t pc)
+{
+    return pc / 4 % (CPU_CACHE_LINES * CPU_LINE_OPS);
+}
+
+/* Of J and JAL, whose delay slot is at `slot`. */
+static inline uint64_t cpu_jump_target(const cpu_op_t *op, uint64_t slot)
+{
+    return (slot & ~0xFFFFFFFull) | (cpu_op_word(op) << 2 & 0xFFFFFFF);
+}
+
+/* While the FPU is usable. */
+static inline uint32_t cpu_float_mask(uint64_t status)
+{
+    return status & STATUS_FR ? 31 : 30;
+}
+
 /* The instruction at `pc`, if its line's key allows. */
 static inline const cpu_op_t *cpu_keyed_op(const cpu_t *cpu, uint64_t pc)
 {
     bool hits = cpu->keys.fetch[cpu_code_index(pc)] == (pc & ~(uint64_t)(CPU_CODE_LINE - 4));
-    return hits ? &cpu->code[pc / 4 % (CPU_CACHE_LINES * CPU_CODE_LINE / 4)] : NULL;
+    return hits ? &cpu->code[cpu_op_index(pc)] : NULL;
 }
 
 static inline bool cpu_is_observed(const rcpsim_console_t *console, rcpsim_event_kind_t kind)
@@ -138,6 +155,11 @@ static inline bool cpu_execute(cpu_t *cpu, const cpu_op_t *op)
 {
     return cpu_execute_until(cpu, op, cpu->at.cycle + 1);
 }
+
+/* What each kind does, apart from moving on; false if it declines. NULL for branches, and for those
+ * that always need care. */
+typedef bool cpu_performer_t(cpu_t *cpu, const cpu_op_t *op);
+extern cpu_performer_t *const cpu_performers[CPU_KIND_COUNT];
 
 /* --- step.c: any instruction --- */
 

@@ -12,6 +12,7 @@ enum {
     CPU_CACHE_LINES = 512, /* in each cache */
     CPU_DATA_LINE = RCPSIM_CPU_LINE_SIZE,
     CPU_CODE_LINE = 32,
+    CPU_LINE_OPS = CPU_CODE_LINE / 4,
     CPU_TLB_ENTRIES = 32,
     CPU_WRITE_BUFFER = 4,
     CPU_TURN_STORES = 96,
@@ -105,20 +106,18 @@ typedef struct {
 
     cpu_keys_t keys;
     uint8_t data[CPU_CACHE_LINES * CPU_DATA_LINE];
-    cpu_op_t code[CPU_CACHE_LINES * CPU_CODE_LINE / 4];
+    cpu_op_t code[CPU_CACHE_LINES * CPU_LINE_OPS];
     cpu_line_t data_lines[CPU_CACHE_LINES], code_lines[CPU_CACHE_LINES];
     cpu_tlb_entry_t tlb[CPU_TLB_ENTRIES];
 } cpu_t;
 
-/* Lines that have been decoded, to be found again by their bytes. It changes only the speed. */
-typedef struct {
-    uint8_t bytes[CPU_CODE_LINE];
-    cpu_op_t ops[CPU_CODE_LINE / 4];
-} cpu_memo_t;
+typedef struct cpu_memos cpu_memos_t;
 
 /* Starts it at `pc` as the firmware leaves it. From then on it leads every run. */
 void cpu_power_on(rcpsim_console_t *console, const uint64_t gpr[32], uint32_t pc);
 /* Runs the whole machine until the clock reaches `until`. */
 rcpsim_status_t cpu_run(rcpsim_console_t *console, uint64_t until);
+/* For when the CPU's state has been replaced, and at the console's end. */
+void cpu_drop_memos(rcpsim_console_t *console);
 void cpu_report(const cpu_t *cpu, rcpsim_report_t *report);
 void cpu_reset_report(cpu_t *cpu);

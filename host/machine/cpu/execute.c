@@ -131,7 +131,7 @@ CPU_INLINE cpu_flow_t move_to_fpu(cpu_t *cpu, const cpu_op_t *op, bool wide)
 #define MASK ((uint16_t)op->immediate)
 #define SHIFT cpu_op_shift(op)
 #define IF_FPU(flow) (cpu->float_mask ? (flow) : FLOW_DECLINED)
-#define NEARBY cpu_merge(next, cpu_op_word(op) << 2, 0xFFFFFFF)
+#define NEARBY cpu_jump_target(op, next)
 #define CONDITION ((cpu->fcsr & FCSR_CONDITION) != 0)
 
 /* clang-format off */
@@ -265,6 +265,17 @@ CPU_INLINE cpu_flow_t move_to_fpu(cpu_t *cpu, const cpu_op_t *op, bool wide)
     X(MUL_S, IF_FPU(goes_on_if(fpu_compute_single(cpu, op, FPU_MUL)))) \
     X(DIV_S, IF_FPU(goes_on_if(fpu_compute_single(cpu, op, FPU_DIV)))) \
     X(FPU_OTHER, IF_FPU(goes_on_if(fpu_compute(cpu, op))))
+
+#define DEFINE_PERFORMER(name, action) \
+    static bool perform_##name(__attribute__((unused)) cpu_t *cpu, \
+                               __attribute__((unused)) const cpu_op_t *op) \
+    { \
+        return (action) == FLOW_ON; \
+    }
+#define PERFORMER_OF(name, action) [CPU_##name] = perform_##name,
+
+OTHERS(DEFINE_PERFORMER)
+cpu_performer_t *const cpu_performers[CPU_KIND_COUNT] = {OTHERS(PERFORMER_OF)};
 
 /* Each kind has its own jump to the next, which the host predicts better than a shared one. */
 #define ADDRESS_OF(name, action) [CPU_##name] = &&run_##name,

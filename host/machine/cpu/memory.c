@@ -1,10 +1,8 @@
 /* Fetches, loads and stores through the two caches. Both are direct-mapped, indexed by the virtual
  * address and tagged by the physical one. The instruction cache holds its lines decoded. */
+#include "host/machine/cpu/memo.h"
 #include "host/machine/cpu/transfer.h"
 
-#include <stdlib.h>
-
-enum { MEMO_LINES = 8192 };
 enum { WATCH_STORES = 1, WATCH_LOADS = 2 };
 enum { TAG_VALID = 0x80, TAG_DATA = 0x40, TAG_PAGE = 0xFFF };
 
@@ -41,31 +39,30 @@ static uint32_t reversal(const cpu_t *cpu, uint32_t size)
     return cpu->address_mode & STATUS_RE ? 8 - size : 0;
 }
 
-static void decode_line(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,
-                        cpu_op_t *ops)
+static void get_code(const cpu_t *cpu, uint32_t index, uint8_t bytes[CPU_CODE_LINE])
 {
-    if (!console->decoded && !(console->decoded = calloc(MEMO_LINES, sizeof(cpu_memo_t)))) {
-        cpu_decode(ops, bytes, CPU_CODE_LINE / 4);
-        return;
+    for (uint32_t i = 0; i < CPU_LINE_OPS; i++) {
+        cpu_set_unit(bytes + 4 * i, 4, cpu_op_word(&cpu->code[index * CPU_LINE_OPS + i]));
     }
-    cpu_memo_t *memo = &console->decoded[address / CPU_CODE_LINE % MEMO_LINES];
-    if (!memo->ops[0].cycles || memcmp(memo->bytes, bytes, sizeof memo->bytes) != 0) {
-        memcpy(memo->bytes, bytes, sizeof memo->bytes);
-        cpu_decode(memo->ops, bytes, CPU_CODE_LINE / 4);
-    }
-    memcpy(ops, memo->ops, sizeof memo->ops);
 }
 
-static bool fill_code(rcpsim_console_t *console, uint32_t index, uint32_t address)
+static void set_code(rcpsim_console_t *console, uint64_t virtual, const uint8_t *bytes)
+{
+    uint64_t pc = virtual & -(uint64_t)CPU_CODE_LINE;
+    cpu_recall_line(console, pc, bytes, &console->cpu.code[cpu_op_index(pc)]);
+}
+
+static bool fill_code(rcpsim_console_t *console, uint64_t virtual, uint32_t address)
 {
     cpu_t *cpu = &console->cpu;
+    uint32_t index = cpu_code_index(virtual);
     address &= -CPU_CODE_LINE;
     if (!cpu_reach_outside(console, address)) {
         return false;
     }
     uint8_t bytes[CPU_CODE_LINE];
     cpu_read_outside(console, address, bytes, sizeof bytes);
-    decode_line(console, address, bytes, &cpu->code[index * CPU_CODE_LINE / 4]);
+    set_code(console, virtual, bytes);
     cpu->code_lines[index] = (cpu_line_t){.address = address, .valid = true};
     cpu->keys.fetch[index] = CPU_NO_KEY;
     return true;
@@ -95,10 +92,16 @@ const cpu_op_t *cpu_fetch(rcpsim_console_t *console)
         return NULL;
     }
     bool hits = holds(&cpu->code_lines[index], address, CPU_CODE_LINE);
-    if (!hits && !fill_code(console, index, address)) {
+    if (!hits && !fill_code(console, pc, address)) {
         return NULL;
     }
     if (!cpu_is_narrow(cpu) && !reversal(cpu, 4)) {
+        if (hits) {
+            /* The line may have come by another address, or from a clone's original. */
+            uint8_t bytes[CPU_CODE_LINE];
+            get_code(cpu, index, bytes);
+            set_code(console, pc, bytes);
+        }
         cpu->keys.fetch[index] = pc & -(uint64_t)CPU_CODE_LINE;
     }
     return hits ? &cpu->code[(index * CPU_CODE_LINE + address % CPU_CODE_LINE) / 4] : NULL;
@@ -271,10 +274,11 @@ static uint32_t tagged_address(const cpu_t *cpu, uint32_t address)
     return (uint32_t)cpu->cop0[COP0_TAG_LO] >> 8 << 12 | (address & TAG_PAGE);
 }
 
-static bool operate_on_code(rcpsim_console_t *console, uint32_t operation, uint32_t index,
+static bool operate_on_code(rcpsim_console_t *console, uint32_t operation, uint64_t virtual,
                             uint32_t address)
 {
     cpu_t *cpu = &console->cpu;
+    uint32_t index = cpu_code_index(virtual);
     cpu_line_t *line = &cpu->code_lines[index];
     bool hits = holds(line, address, CPU_CODE_LINE);
     cpu->keys.fetch[index] = CPU_NO_KEY;
@@ -286,17 +290,14 @@ static bool operate_on_code(rcpsim_console_t *console, uint32_t operation, uint3
         line->address = tagged_address(cpu, address) & -CPU_CODE_LINE;
         line->valid = cpu->cop0[COP0_TAG_LO] & TAG_VALID;
         break;
-    case CODE_FILL: return fill_code(console, index, address);
+    case CODE_FILL: return fill_code(console, virtual, address);
     case CODE_HIT_WRITE_BACK:
         if (hits) {
             if (!cpu_reach_outside(console, address)) {
                 return false;
             }
             uint8_t bytes[CPU_CODE_LINE];
-            for (uint32_t at = 0; at < CPU_CODE_LINE; at += 4) {
-                cpu_set_unit(bytes + at, 4,
-                             cpu_op_word(&cpu->code[(index * CPU_CODE_LINE + at) / 4]));
-            }
+            get_code(cpu, index, bytes);
             cpu_write_line(console, line, bytes, sizeof bytes);
         }
         break;
@@ -346,6 +347,6 @@ cpu_outcome_t cpu_operate_cache(rcpsim_console_t *console, const cpu_op_t *op)
     }
     bool is_done = op->t & 1
                        ? operate_on_data(console, op->t, cpu_data_index(virtual), place.address)
-                       : operate_on_code(console, op->t, cpu_code_index(virtual), place.address);
+                       : operate_on_code(console, op->t, virtual, place.address);
     return is_done ? CPU_RETIRES : CPU_RETRIES;
 }

@@ -5,6 +5,7 @@ library_sources += files(
   'execute.c',
   'fpu.c',
   'inspect.c',
+  'memo.c',
   'memory.c',
   'outside.c',
   'run.c',
@@ -12,3 +13,9 @@ library_sources += files(
   'tlb.c',
   'wait.c',
 )
+
+if simd_family == 'x86_64'
+  library_sources += files('jit/jit.c', 'jit/line.c', 'jit/ops.c')
+else
+  library_sources += files('jit/none.c')
+endif

@@ -1,6 +1,7 @@
 /* The CPU's run loop. Whatever can interrupt the program is a deadline, and instructions start only
  * before it, so no result depends on where a run is cut or who observes it. */
 #include "host/machine/cpu/core.h"
+#include "host/machine/cpu/memo.h"
 #include "host/machine/devices/io.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ void cpu_power_on(rcpsim_console_t *console, const uint64_t gpr[32], uint32_t pc
     cpu_forget_keys(cpu);
     cpu_reset_report(cpu);
     for (uint32_t i = 0; i < CPU_CACHE_LINES; i++) {
-        cpu_decode(&cpu->code[i * CPU_CODE_LINE / 4], cpu->data, CPU_CODE_LINE / 4);
+        cpu_decode(&cpu->code[i * CPU_LINE_OPS], cpu->data, CPU_LINE_OPS);
     }
 }
 
@@ -90,9 +91,8 @@ static void work_until(rcpsim_console_t *console, uint64_t deadline)
         cpu_sample_work(console);
         deadline = MIN(deadline, cpu->next_sample);
     }
-    const cpu_op_t *op = cpu_keyed_op(cpu, cpu->at.pc);
-    if (!op || !cpu_execute_until(cpu, op, MIN(deadline, cpu->wait.next_try))) {
-        op = cpu_fetch(console);
+    if (!cpu_work_until(console, MIN(deadline, cpu->wait.next_try))) {
+        const cpu_op_t *op = cpu_fetch(console);
         if (op) {
             cpu_step(console, op);
         }
