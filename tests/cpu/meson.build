@@ -8,6 +8,7 @@ suites += {
       'repeat.c',
       'rig.c',
       'timing.c',
+      'translator.c',
       'waits.c',
       'wild.c',
     ),

@@ -69,6 +69,7 @@ static rcpsim_console_t *clone_of(const rcpsim_console_t *console)
     if (rcpsim_console_clone(console, &clone, NULL) != RCPSIM_OK) {
         abort();
     }
+    clone->cpu_is_eager = true;
     return clone;
 }
 
@@ -89,6 +90,8 @@ static const char *difference(rcpsim_console_t *const consoles[2])
         return "the end of the run";
     }
     if (!SAME(cpu.pc) || !SAME(cpu.integers) || !SAME(cpu.floats) || !SAME(cpu.cop0) ||
+        !SAME(cpu.hi) || !SAME(cpu.lo) || !SAME(cpu.fcsr) ||
+        memcmp(consoles[0]->cpu.data, consoles[1]->cpu.data, sizeof consoles[0]->cpu.data) != 0 ||
         !SAME(report.cpu)) {
         return "the CPU";
     }
@@ -107,6 +110,7 @@ const char *wild_compare(const rcpsim_console_t *console, uint64_t cycles, uint3
     rcpsim_console_t *consoles[2] = {clone_of(console), NULL};
     rcpsim_console_stop_at(consoles[0], UINT32_MAX, rcpsim_console_cycle(console) + cycles);
     consoles[1] = clone_of(consoles[0]);
+    consoles[0]->cpu_interprets = true;
     rcpsim_console_run(consoles[0], 2 * cycles);
 
     rcpsim_event_mask_t kinds = RCPSIM_EVENT_BIT(RCPSIM_EVENT_KIND_COUNT) - 1;

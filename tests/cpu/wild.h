@@ -11,6 +11,6 @@
 rcpsim_console_t *wild_open(void);
 /* Puts the code there and in IMEM, fills the registers, and has each exception skip its cause. */
 void wild_load(rcpsim_console_t *console, const uint8_t *code, size_t size);
-/* Runs two copies for `cycles`: one whole, and one observed, paused, cloned and cut into slices.
- * Returns what differs at the end, or NULL. */
+/* Runs two copies for `cycles`: one interpreted and whole, and one translated, observed, paused,
+ * cloned and cut into slices. Returns what differs at the end, or NULL. */
 const char *wild_compare(const rcpsim_console_t *console, uint64_t cycles, uint32_t seed);

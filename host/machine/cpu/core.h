@@ -151,15 +151,34 @@ typedef enum {
  * needs care. */
 bool cpu_execute_until(cpu_t *cpu, const cpu_op_t *op, uint64_t deadline);
 
-static inline bool cpu_execute(cpu_t *cpu, const cpu_op_t *op)
-{
-    return cpu_execute_until(cpu, op, cpu->at.cycle + 1);
-}
-
 /* What each kind does, apart from moving on; false if it declines. NULL for branches, and for those
  * that always need care. */
 typedef bool cpu_performer_t(cpu_t *cpu, const cpu_op_t *op);
 extern cpu_performer_t *const cpu_performers[CPU_KIND_COUNT];
+
+/* Past an instruction that does not branch. */
+static inline void cpu_move_on(cpu_t *cpu, uint32_t cycles)
+{
+    cpu->at.pc = cpu_next_pc(cpu);
+    cpu->at.in_slot = false;
+    cpu->at.cycle += cycles;
+    cpu->at.instructions++;
+}
+
+/* As cpu_execute_until, for one instruction. */
+CPU_INLINE bool cpu_execute(cpu_t *cpu, const cpu_op_t *op)
+{
+    cpu_performer_t *perform = cpu_performers[op->kind];
+    if (!perform) {
+        return cpu_traits[op->kind].flags & CPU_BRANCHES &&
+               cpu_execute_until(cpu, op, cpu->at.cycle + 1);
+    }
+    bool is_done = perform(cpu, op);
+    if (is_done) {
+        cpu_move_on(cpu, op->cycles);
+    }
+    return is_done;
+}
 
 /* --- step.c: any instruction --- */
 
@@ -172,22 +191,6 @@ const cpu_op_t *cpu_fetch(rcpsim_console_t *console);
 cpu_outcome_t cpu_load_or_store(rcpsim_console_t *console, const cpu_op_t *op);
 cpu_outcome_t cpu_operate_cache(rcpsim_console_t *console, const cpu_op_t *op);
 void cpu_forget_keys(cpu_t *cpu);
-
-/* --- outside.c: the write buffer, the bus and the devices. Addresses are physical. --- */
-
-/* Call first. False if the instruction must be tried again. */
-bool cpu_reach_outside(rcpsim_console_t *console, uint32_t address);
-/* An aligned unit, or a line. */
-void cpu_read_outside(rcpsim_console_t *console, uint32_t address, uint8_t *bytes, uint32_t size);
-void cpu_write_line(rcpsim_console_t *console, const cpu_line_t *line, const uint8_t *bytes,
-                    uint32_t size);
-/* Of the aligned `unit`, the bytes from `first` up to `end`. A device sees all of `whole`. */
-typedef struct {
-    uint32_t address, size, first, end;
-    const uint8_t *unit;
-    uint64_t whole;
-} cpu_store_t;
-void cpu_write_uncached(rcpsim_console_t *console, const cpu_store_t *store);
 
 /* --- tlb.c --- */
 
@@ -245,7 +248,7 @@ void cpu_end_wait(cpu_t *cpu);
 void cpu_interrupt_wait(cpu_t *cpu);
 void cpu_expect_wait(cpu_t *cpu);
 void cpu_begin_try(cpu_t *cpu);
-void cpu_try_step(rcpsim_console_t *console);
+void cpu_try_until(rcpsim_console_t *console, uint64_t deadline);
 void cpu_nap_until(rcpsim_console_t *console, uint64_t deadline);
 /* Ends a nap, or the one to come, if what the loop polls has changed. */
 void cpu_check_nap(rcpsim_console_t *console, bool event_fired);

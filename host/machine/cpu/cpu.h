@@ -73,6 +73,8 @@ typedef struct {
     uint64_t timed_registers;
     uint32_t stored_count;
     cpu_stored_word_t stored[CPU_TURN_STORES];
+    uint8_t
+        stored_places[256]; /* by an address's low bits, the latest such word, if there is one */
 } cpu_wait_t;
 
 typedef struct {
@@ -93,6 +95,7 @@ typedef struct {
     bool holds_fetched; /* an uncached instruction has arrived, and is yet to run */
     cpu_op_t fetched;
 
+    uint32_t plain_rdram;                  /* as io_plain_rdram */
     bool chips_busy, rsp_running;          /* at the latest look */
     uint64_t next_event;                   /* likewise, in the clock's cycles */
     rcpsim_status_t verdict;               /* of the run under way */

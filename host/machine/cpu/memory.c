@@ -1,6 +1,7 @@
 /* Fetches, loads and stores through the two caches. Both are direct-mapped, indexed by the virtual
  * address and tagged by the physical one. The instruction cache holds its lines decoded. */
 #include "host/machine/cpu/memo.h"
+#include "host/machine/cpu/outside.h"
 #include "host/machine/cpu/transfer.h"
 
 enum { WATCH_STORES = 1, WATCH_LOADS = 2 };
@@ -167,10 +168,12 @@ static bool is_watched(const cpu_t *cpu, uint32_t address, uint32_t size, uint32
 typedef struct {
     uint64_t virtual;
     uint32_t address, size, offset;
+    cpu_kind_t kind;
     bool stores;
 } cpu_access_t;
 
-static bool access_cached(rcpsim_console_t *console, const cpu_op_t *op, const cpu_access_t *access)
+CPU_INLINE bool access_cached(rcpsim_console_t *console, const cpu_op_t *op,
+                              const cpu_access_t *access)
 {
     cpu_t *cpu = &console->cpu;
     uint32_t index = cpu_data_index(access->virtual);
@@ -184,7 +187,7 @@ static bool access_cached(rcpsim_console_t *console, const cpu_op_t *op, const c
     uint8_t *unit = &cpu->data[index * CPU_DATA_LINE + access->address % CPU_DATA_LINE];
     if (access->stores) {
         make_dirty(cpu, line);
-        cpu_store(cpu, op->kind, op, unit, access->size, access->offset);
+        cpu_store(cpu, access->kind, op, unit, access->size, access->offset);
     } else {
         if (line->watched) {
             cpu_publish(console, &(rcpsim_event_t){.kind = RCPSIM_EVENT_CPU_LINE_READ,
@@ -192,7 +195,7 @@ static bool access_cached(rcpsim_console_t *console, const cpu_op_t *op, const c
                                                            .size = access->size,
                                                            .bytes = unit}});
         }
-        cpu_load(cpu, op->kind, op, unit, access->size, access->offset);
+        cpu_load(cpu, access->kind, op, unit, access->size, access->offset);
     }
     if (!reversal(cpu, 1) &&
         !is_watched(cpu, line->address, CPU_DATA_LINE, WATCH_LOADS | WATCH_STORES)) {
@@ -203,8 +206,8 @@ static bool access_cached(rcpsim_console_t *console, const cpu_op_t *op, const c
     return true;
 }
 
-static bool access_uncached(rcpsim_console_t *console, const cpu_op_t *op,
-                            const cpu_access_t *access)
+CPU_INLINE bool access_uncached(rcpsim_console_t *console, const cpu_op_t *op,
+                                const cpu_access_t *access)
 {
     cpu_t *cpu = &console->cpu;
     uint32_t size = access->size, offset = access->offset;
@@ -215,31 +218,30 @@ static bool access_uncached(rcpsim_console_t *console, const cpu_op_t *op,
     if (!access->stores) {
         cpu_note_poll(console, RCPSIM_CPU_WAITS_FOR_MEMORY, access->address);
         cpu_read_outside(console, access->address, unit, size);
-        cpu_load(cpu, op->kind, op, unit, size, offset);
+        cpu_load(cpu, access->kind, op, unit, size, offset);
         return true;
     }
-    cpu_store(cpu, op->kind, op, unit, size, offset);
-    bool left = op->kind == CPU_SWL || op->kind == CPU_SDL;
-    bool right = op->kind == CPU_SWR || op->kind == CPU_SDR;
-    cpu_write_uncached(console, &(cpu_store_t){.address = access->address,
-                                               .size = size,
-                                               .first = left ? offset : 0,
-                                               .end = right ? offset + 1 : size,
-                                               .unit = unit,
-                                               .whole = left || right
-                                                            ? cpu_get_unit(unit, size)
-                                                            : cpu_stored_value(cpu, op->kind, op)});
+    cpu_store(cpu, access->kind, op, unit, size, offset);
+    bool left = access->kind == CPU_SWL || access->kind == CPU_SDL;
+    bool right = access->kind == CPU_SWR || access->kind == CPU_SDR;
+    cpu_write_uncached(
+        console, &(cpu_store_t){.address = access->address,
+                                .size = size,
+                                .first = left ? offset : 0,
+                                .end = right ? offset + 1 : size,
+                                .unit = unit,
+                                .whole = left || right ? cpu_get_unit(unit, size)
+                                                       : cpu_stored_value(cpu, access->kind, op)});
     return true;
 }
 
-cpu_outcome_t cpu_load_or_store(rcpsim_console_t *console, const cpu_op_t *op)
+CPU_INLINE cpu_outcome_t transfer(rcpsim_console_t *console, const cpu_op_t *op, cpu_kind_t kind,
+                                  uint32_t size, bool stores, bool unaligned)
 {
     cpu_t *cpu = &console->cpu;
-    cpu_traits_t traits = cpu_traits[op->kind];
     uint64_t virtual = cpu_address_of(cpu, op);
-    bool stores = traits.flags & CPU_STORES, unaligned = traits.flags & CPU_UNALIGNED;
     cpu_place_t place = cpu_translate(cpu, virtual, stores);
-    place.fault = virtual & (traits.size - 1) && !unaligned ? CPU_BAD_ADDRESS : place.fault;
+    place.fault = virtual & (size - 1) && !unaligned ? CPU_BAD_ADDRESS : place.fault;
     if (place.fault) {
         return cpu_raise_fault(console, place.fault, virtual, stores);
     }
@@ -247,21 +249,36 @@ cpu_outcome_t cpu_load_or_store(rcpsim_console_t *console, const cpu_op_t *op)
         !(cpu->cop0[COP0_STATUS] & STATUS_EXL)) {
         return cpu_raise(console, RCPSIM_CPU_WATCH, 0);
     }
-    uint32_t address = place.address ^ reversal(cpu, unaligned ? 1 : traits.size);
-    uint32_t offset = address & (traits.size - 1);
-    cpu_access_t access = {virtual, address - offset, traits.size, offset, stores};
-    bool conditional = op->kind == CPU_SC || op->kind == CPU_SCD;
+    uint32_t address = place.address ^ reversal(cpu, unaligned ? 1 : size);
+    uint32_t offset = address & (size - 1);
+    cpu_access_t access = {virtual, address - offset, size, offset, kind, stores};
+    bool conditional = kind == CPU_SC || kind == CPU_SCD;
     if ((cpu->linked || !conditional) && !(place.cached ? access_cached(console, op, &access)
                                                         : access_uncached(console, op, &access))) {
         return CPU_RETRIES;
     }
     if (conditional) {
         cpu->registers[op->result] = cpu->linked;
-    } else if (op->kind == CPU_LL || op->kind == CPU_LLD) {
+    } else if (kind == CPU_LL || kind == CPU_LLD) {
         cpu->linked = true;
         cpu->cop0[COP0_LINKED_ADDRESS] = place.address >> 4;
     }
     return CPU_RETIRES;
+}
+
+cpu_outcome_t cpu_load_or_store(rcpsim_console_t *console, const cpu_op_t *op)
+{
+    /* The commonest are compiled apart. */
+    switch (op->kind) {
+    case CPU_LW: return transfer(console, op, CPU_LW, 4, false, false);
+    case CPU_SH: return transfer(console, op, CPU_SH, 2, true, false);
+    case CPU_SW: return transfer(console, op, CPU_SW, 4, true, false);
+    case CPU_SD: return transfer(console, op, CPU_SD, 8, true, false);
+    default: break;
+    }
+    cpu_traits_t traits = cpu_traits[op->kind];
+    return transfer(console, op, op->kind, traits.size, traits.flags & CPU_STORES,
+                    traits.flags & CPU_UNALIGNED);
 }
 
 static uint32_t tag_of(const cpu_line_t *line, uint32_t valid_state)

@@ -121,7 +121,7 @@ static void go_on(rcpsim_console_t *console, uint64_t end)
     if (cpu->wait.phase == CPU_NAPPING) {
         nap_until(console, deadline);
     } else if (cpu->wait.phase == CPU_TRYING) {
-        cpu_try_step(console);
+        cpu_try_until(console, deadline);
     } else if (cpu->at.cycle >= cpu->wait.next_try) {
         cpu_begin_try(cpu);
     } else {
@@ -132,7 +132,8 @@ static void go_on(rcpsim_console_t *console, uint64_t end)
 rcpsim_status_t cpu_run(rcpsim_console_t *console, uint64_t until)
 {
     cpu_t *cpu = &console->cpu;
-    /* The host may have started a chip or set an alarm. */
+    /* The host may have written to a device, started a chip or set an alarm. */
+    cpu->plain_rdram = io_plain_rdram(console);
     if (!cpu->chips_busy && are_chips_busy(console)) {
         cpu->chips_busy = true;
         cpu->next_look = 0;

@@ -132,10 +132,7 @@ cpu_outcome_t cpu_step(rcpsim_console_t *console, const cpu_op_t *op)
         if (outcome != CPU_RETIRES) {
             return outcome;
         }
-        cpu->at.pc = cpu_next_pc(cpu);
-        cpu->at.in_slot = false;
-        cpu->at.cycle += cycles;
-        cpu->at.instructions++;
+        cpu_move_on(cpu, cycles);
     }
     cpu->holds_fetched = false;
     return CPU_RETIRES;

@@ -162,11 +162,11 @@ static void widen_window(cpu_t *cpu)
     begin_turn(cpu);
 }
 
-static bool is_back_at_start(const rcpsim_console_t *console)
+static bool is_as_at_start(const rcpsim_console_t *console)
 {
     const cpu_t *cpu = &console->cpu;
     const cpu_wait_t *wait = &cpu->wait;
-    bool same = cpu->at.pc == wait->start.pc && wait->start.status == cpu->cop0[COP0_STATUS];
+    bool same = wait->start.status == cpu->cop0[COP0_STATUS];
     uint64_t ignored = wait->timed_registers | 1ull << CPU_SINK;
     for (uint32_t i = 0; same && i < CPU_REGISTERS; i++) {
         same = wait->start.registers[i] == cpu->registers[i] || ignored >> i & 1;
@@ -206,11 +206,21 @@ static void begin_nap(rcpsim_console_t *console)
     cpu_count_wait(console, now - wait->start.cycle);
 }
 
+static uint8_t *place_of(cpu_wait_t *wait, uint64_t address)
+{
+    return &wait->stored_places[address / 4 % sizeof wait->stored_places];
+}
+
 static cpu_stored_word_t *find_stored(cpu_wait_t *wait, uint64_t address)
 {
-    for (cpu_stored_word_t *word = wait->stored; word < wait->stored + wait->stored_count; word++) {
-        if (word->address == address) {
-            return word;
+    uint32_t place = *place_of(wait, address);
+    if (place >= wait->stored_count ||
+        place_of(wait, wait->stored[place].address) != place_of(wait, address)) {
+        return NULL;
+    }
+    for (uint32_t i = place + 1; i-- > 0;) {
+        if (wait->stored[i].address == address) {
+            return &wait->stored[i];
         }
     }
     return NULL;
@@ -234,6 +244,7 @@ static bool follow_memory(rcpsim_console_t *console, const cpu_op_t *op, bool *t
             if (wait->stored_count == CPU_TURN_STORES) {
                 return false;
             }
+            *place_of(wait, first + offset) = wait->stored_count;
             word = &wait->stored[wait->stored_count++];
             word->address = first + offset;
             word->before = cpu_peek(console, word->address);
@@ -249,14 +260,11 @@ static bool is_work(const cpu_op_t *op, uint32_t flags)
            (op->kind == CPU_MTC0 && cpu_op_d(op) != COP0_STATUS);
 }
 
-void cpu_try_step(rcpsim_console_t *console)
+/* False if it took care, and so anything may have changed. */
+static bool try_step(rcpsim_console_t *console, const cpu_op_t *op, bool is_keyed)
 {
     cpu_t *cpu = &console->cpu;
     cpu_wait_t *wait = &cpu->wait;
-    const cpu_op_t *op = cpu_fetch(console);
-    if (!op) {
-        return;
-    }
     uint32_t flags = cpu_traits[op->kind].flags;
     uint64_t reads = (flags & CPU_READS_S ? 1ull << op->s : 0) |
                      (flags & CPU_READS_T ? 1ull << op->t : 0) |
@@ -266,22 +274,35 @@ void cpu_try_step(rcpsim_console_t *console)
     if (is_work(op, flags) ||
         (flags & (CPU_LOADS | CPU_STORES) && !follow_memory(console, op, &timed))) {
         cpu_end_wait(cpu);
-        return;
+        return false;
     }
     wait->step_is_timed = false;
     wait->turn_uses_cop0 |= op->opcode == CPU_COP0;
-    if (cpu_step(console, op) != CPU_RETIRES || wait->phase != CPU_TRYING) {
-        return;
+    bool was_simple = is_keyed && cpu_execute(cpu, op);
+    if (!was_simple && (cpu_step(console, op) != CPU_RETIRES || wait->phase != CPU_TRYING)) {
+        return false;
     }
     timed = (timed || wait->step_is_timed) && !(flags & CPU_BRANCHES);
     wait->timed_registers = (wait->timed_registers & ~writes) | (timed ? writes : 0);
     if (cpu->at.pc == wait->better_start) {
         wait->better_start = 0;
         begin_turn(cpu);
-    } else if (is_back_at_start(console)) {
+    } else if (cpu->at.pc == wait->start.pc && is_as_at_start(console)) {
         begin_nap(console);
     } else if (cpu->at.instructions - wait->start.instructions >= wait->window) {
         widen_window(cpu);
+    }
+    return was_simple;
+}
+
+void cpu_try_until(rcpsim_console_t *console, uint64_t deadline)
+{
+    cpu_t *cpu = &console->cpu;
+    for (bool goes_on = true; goes_on;) {
+        const cpu_op_t *keyed = cpu_keyed_op(cpu, cpu->at.pc);
+        const cpu_op_t *op = keyed ? keyed : cpu_fetch(console);
+        goes_on = op && try_step(console, op, keyed) && cpu->wait.phase == CPU_TRYING &&
+                  cpu->at.cycle < deadline;
     }
 }
 
