@@ -184,6 +184,12 @@ CPU_INLINE bool cpu_execute(cpu_t *cpu, const cpu_op_t *op)
 
 cpu_outcome_t cpu_step(rcpsim_console_t *console, const cpu_op_t *op);
 
+/* --- work.c --- */
+
+/* Starts instructions until `deadline`, or stops sooner if the run loop may have something to do.
+ */
+void cpu_work_until(rcpsim_console_t *console, uint64_t deadline);
+
 /* --- memory.c --- */
 
 /* The next instruction, or NULL if getting it took time or failed: then ask again. */

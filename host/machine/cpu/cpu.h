@@ -96,6 +96,7 @@ typedef struct {
     cpu_op_t fetched;
 
     uint32_t plain_rdram;                  /* as io_plain_rdram */
+    bool has_looked;                       /* since this was last cleared */
     bool chips_busy, rsp_running;          /* at the latest look */
     uint64_t next_event;                   /* likewise, in the clock's cycles */
     rcpsim_status_t verdict;               /* of the run under way */

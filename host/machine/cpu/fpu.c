@@ -145,7 +145,7 @@ static fpu_result_t from_integer(int64_t value, bool single, uint32_t fcsr)
                                              : round_on_host(FPU_MOV, 0, 0, value, single, fcsr);
 }
 
-static fpu_result_t to_integer(fpu_operand_t a, bool word, uint32_t rounding)
+static inline fpu_result_t to_integer(fpu_operand_t a, bool word, uint32_t rounding)
 {
     if (a.causes || !(fabs(a.value) < 0x1p53)) {
         return unimplemented;
@@ -161,7 +161,7 @@ static fpu_result_t to_integer(fpu_operand_t a, bool word, uint32_t rounding)
 }
 
 /* The function's low bits pick unordered, equal and less, and whether any NaN is invalid. */
-static fpu_result_t compare(uint32_t function, fpu_operand_t a, fpu_operand_t b)
+static inline fpu_result_t compare(uint32_t function, fpu_operand_t a, fpu_operand_t b)
 {
     if (a.is_nan || b.is_nan) {
         return (fpu_result_t){function & 1,
@@ -171,8 +171,8 @@ static fpu_result_t compare(uint32_t function, fpu_operand_t a, fpu_operand_t b)
         (function & 2 && a.value == b.value) || (function & 4 && a.value < b.value), 0};
 }
 
-static fpu_result_t result_of(uint32_t format, uint32_t function, uint64_t first, uint64_t second,
-                              uint32_t fcsr)
+static __attribute__((noinline)) fpu_result_t
+result_of(uint32_t format, uint32_t function, uint64_t first, uint64_t second, uint32_t fcsr)
 {
     if ((format == FPU_WORD || format == FPU_LONG) &&
         (function == FPU_TO_SINGLE || function == FPU_TO_DOUBLE)) {
@@ -200,6 +200,22 @@ static fpu_result_t result_of(uint32_t format, uint32_t function, uint64_t first
     }
 }
 
+/* The commonest cases of result_of, in far fewer steps. */
+static fpu_result_t quick_result_of(uint32_t format, uint32_t function, uint64_t first,
+                                    uint64_t second, uint32_t fcsr)
+{
+    fpu_operand_t a = {.value = fpu_single(first)}, b = {.value = fpu_single(second)};
+    if (format == FPU_SINGLE && fpu_is_plain(first)) {
+        if (function >= FPU_COMPARE && fpu_is_plain(second)) {
+            return compare(function, a, b);
+        }
+        if (function == FPU_ROUND_WORD + TO_ZERO) {
+            return to_integer(a, true, TO_ZERO);
+        }
+    }
+    return result_of(format, function, first, second, fcsr);
+}
+
 bool fpu_compute(cpu_t *cpu, const cpu_op_t *op)
 {
     uint32_t format = op->s, function = cpu_op_function(op);
@@ -208,7 +224,7 @@ bool fpu_compute(cpu_t *cpu, const cpu_op_t *op)
         cpu->floats[cpu_op_shift(op)] = first;
         return true;
     }
-    fpu_result_t result = result_of(format, function, first, cpu->floats[op->t], cpu->fcsr);
+    fpu_result_t result = quick_result_of(format, function, first, cpu->floats[op->t], cpu->fcsr);
     cpu->fcsr = (cpu->fcsr & ~FCSR_CAUSES) | result.causes << FCSR_CAUSE_SHIFT;
     if (fpu_traps(cpu->fcsr)) {
         return false;

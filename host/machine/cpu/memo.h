@@ -34,5 +34,3 @@ static inline uint32_t cpu_memo_slot(uint64_t pc)
 
 /* Decodes the line at `pc`, a multiple of its size, into `ops`. */
 void cpu_recall_line(rcpsim_console_t *console, uint64_t pc, const uint8_t *bytes, cpu_op_t *ops);
-/* As cpu_execute_until from the next instruction, by translated code wherever there is any. */
-bool cpu_work_until(rcpsim_console_t *console, uint64_t deadline);

@@ -12,6 +12,7 @@ library_sources += files(
   'step.c',
   'tlb.c',
   'wait.c',
+  'work.c',
 )
 
 if simd_family == 'x86_64'

@@ -1,7 +1,6 @@
 /* The CPU's run loop. Whatever can interrupt the program is a deadline, and instructions start only
  * before it, so no result depends on where a run is cut or who observes it. */
 #include "host/machine/cpu/core.h"
-#include "host/machine/cpu/memo.h"
 #include "host/machine/devices/io.h"
 
 #include <string.h>
@@ -45,6 +44,7 @@ void cpu_look(rcpsim_console_t *console)
     uint64_t *cause = &cpu->cop0[COP0_CAUSE];
     *cause = (*cause & ~(uint64_t)CAUSE_MI) | (io_interrupt(console) ? CAUSE_MI : 0);
     cpu_check_nap(console, cpu->next_event <= cpu_to_clock(cpu->at.cycle));
+    cpu->has_looked = true;
     bool was_running = cpu->rsp_running;
     cpu->rsp_running = !rsp_halted(console->rsp);
     cpu->chips_busy = are_chips_busy(console);
@@ -91,12 +91,7 @@ static void work_until(rcpsim_console_t *console, uint64_t deadline)
         cpu_sample_work(console);
         deadline = MIN(deadline, cpu->next_sample);
     }
-    if (!cpu_work_until(console, MIN(deadline, cpu->wait.next_try))) {
-        const cpu_op_t *op = cpu_fetch(console);
-        if (op) {
-            cpu_step(console, op);
-        }
-    }
+    cpu_work_until(console, MIN(deadline, cpu->wait.next_try));
 }
 
 static void go_on(rcpsim_console_t *console, uint64_t end)
