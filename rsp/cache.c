@@ -11,7 +11,7 @@ enum {
     VARIANTS_MAX = 32,
 };
 
-static void *allocate(rsp_cache_t *cache, size_t size)
+void *rsp_cache_allocate(rsp_cache_t *cache, size_t size)
 {
     void *memory = cache->arena + cache->used;
     cache->used += (size + 7) & ~(size_t)7;
@@ -34,7 +34,7 @@ static const rsp_phase_t *intern_phase(rsp_cache_t *cache, const rsp_pipeline_t 
             return phase;
         }
     }
-    rsp_phase_t *phase = allocate(cache, sizeof *phase);
+    rsp_phase_t *phase = rsp_cache_allocate(cache, sizeof *phase);
     *phase = (rsp_phase_t){*pipeline, cache->phase_count++, *bucket};
     *bucket = phase;
     return phase;
@@ -52,7 +52,7 @@ rsp_node_t *rsp_cache_node(rsp_cache_t *cache, const rsp_phase_t *phase, uint32_
     if (node) {
         *link = node->next_in_bucket;
     } else {
-        node = allocate(cache, sizeof *node);
+        node = rsp_cache_allocate(cache, sizeof *node);
         *node = (rsp_node_t){.code = cache->unbound_code, .key = key, .pc = pc, .phase = phase};
     }
     /* To the front, since translated jumps look no further. */
@@ -66,6 +66,8 @@ void rsp_cache_reset(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline)
     rsp_cache_t *cache = &rsp->cache;
     rsp_flush_blocks(rsp);
     memset(cache, 0, offsetof(rsp_cache_t, arena));
+    rsp->code_version++;
+    rsp->rest.turn = NULL;
     cache->unbound_code = rsp_jit_reset(rsp->jit);
     rsp->node = rsp_cache_node(cache, intern_phase(cache, &pipeline), pc);
 }
@@ -148,7 +150,7 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
     } while (count < most && ending == RSP_FALLS_THROUGH &&
              can_follow(rsp, &ops[count - 1], &ops[count]));
 
-    rsp_block_t *block = allocate(cache, sizeof *block + (count + 1) * sizeof *ops);
+    rsp_block_t *block = rsp_cache_allocate(cache, sizeof *block + (count + 1) * sizeof *ops);
     *block = (rsp_block_t){
         .id = cache->block_count++,
         .count = count,
@@ -159,13 +161,15 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
         .ending = ending,
         .exit_phases = {intern_phase(cache, &pipeline)},
         .first_usage = rsp_op_usage(ops),
-        .issues = memcpy(allocate(cache, count * sizeof *issues), issues, count * sizeof *issues),
-        .bytes = memcpy(allocate(cache, 4 * words), rsp->imem + node->pc, 4 * words),
+        .issues = memcpy(rsp_cache_allocate(cache, count * sizeof *issues), issues,
+                         count * sizeof *issues),
+        .bytes = memcpy(rsp_cache_allocate(cache, 4 * words), rsp->imem + node->pc, 4 * words),
     };
     memcpy(block->ops, ops, (count + 1) * sizeof *ops);
     rsp_thread_ops(rsp, block->ops, count);
     if (rsp->filter) {
-        rsp_filter_prepare(rsp->filter, block, allocate(cache, count * sizeof(rsp_tags_t)));
+        rsp_filter_prepare(rsp->filter, block,
+                           rsp_cache_allocate(cache, count * sizeof(rsp_tags_t)));
     }
     if (ending == RSP_JUMPS_IF_TAKEN || is_branch(&ops[count - 1])) {
         rsp_pipeline_take_branch(&pipeline);
@@ -236,8 +240,9 @@ static bool depends_on(const rsp_node_t *node, uint32_t offset, uint32_t size)
     return rsp_ranges_overlap(node->pc, longest->words * 4, offset, size);
 }
 
-void rsp_cache_invalidate(rsp_cache_t *cache, uint32_t offset, uint32_t size)
+void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size)
 {
+    rsp_cache_t *cache = &rsp->cache;
     uint32_t first = (offset + RSP_MEMORY_SIZE - RSP_BLOCK_REACH) / REGION_SIZE;
     uint32_t last = (offset + RSP_MEMORY_SIZE + size - 1) / REGION_SIZE;
     for (uint32_t region = first; region <= last; region++) {
@@ -245,6 +250,7 @@ void rsp_cache_invalidate(rsp_cache_t *cache, uint32_t offset, uint32_t size)
         while (*link) {
             rsp_node_t *node = *link;
             if (depends_on(node, offset, size)) {
+                rsp->code_version += node->bound[RSP_SINGLE] != NULL;
                 node->bound[RSP_WHOLE] = node->bound[RSP_SINGLE] = NULL;
                 node->code = cache->unbound_code;
                 *link = node->next_in_region;

@@ -74,6 +74,7 @@ struct rsp_node {
     rsp_block_t *bound[2]; /* by rsp_extent_t; NULL until checked against IMEM */
     rsp_block_t *variants[2];
     const rsp_phase_t *phase;
+    struct rsp_turns *turns; /* of a loop from here; NULL until one is tried */
     rsp_node_t *next_in_bucket;
     rsp_node_t *next_in_region;
 };
@@ -109,12 +110,13 @@ static inline bool rsp_ranges_overlap(uint32_t a, uint32_t a_size, uint32_t b, u
 void rsp_cache_reset(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline);
 /* Moves the chip likewise, but keeps what is cached. */
 void rsp_cache_move_to(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline);
+void *rsp_cache_allocate(rsp_cache_t *cache, size_t size);
 rsp_node_t *rsp_cache_node(rsp_cache_t *cache, const rsp_phase_t *phase, uint32_t pc);
 /* The block that starts at `node`, for IMEM as it is. It stays bound unless DMA is due to change
  * it. There is always a single instruction, but no whole block near such a transfer. */
 rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent);
 /* Unbinds the blocks that depend on these bytes of IMEM. */
-void rsp_cache_invalidate(rsp_cache_t *cache, uint32_t offset, uint32_t size);
+void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size);
 void rsp_cache_set_unbound_code(rsp_cache_t *cache, const void *code);
 
 static inline rsp_block_t *rsp_cache_block(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)

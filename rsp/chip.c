@@ -139,7 +139,7 @@ void rsp_write_memory(rsp_t *rsp, uint32_t offset, const void *bytes, size_t siz
     uint32_t code_start = MAX(offset, RSP_IMEM);
     if (end > code_start) {
         rsp_mirror_imem(rsp, code_start);
-        rsp_cache_invalidate(&rsp->cache, code_start - RSP_IMEM, end - code_start);
+        rsp_cache_invalidate(rsp, code_start - RSP_IMEM, end - code_start);
     }
 }
 
@@ -261,7 +261,7 @@ void rsp_watch(rsp_t *rsp, uint32_t pc, bool watched)
     if (watched && *count < UINT16_MAX) {
         rsp->watch_count++;
         if (++*count == 1) {
-            rsp_cache_invalidate(&rsp->cache, pc & RSP_PC_MASK, 4);
+            rsp_cache_invalidate(rsp, pc & RSP_PC_MASK, 4);
         }
     } else if (!watched && *count > 0) {
         rsp->watch_count--;

@@ -14,6 +14,8 @@
 /* The most bytes that translated code reads or writes at one address. */
 #define RSP_ACCESS_SIZE_MAX 16u
 #define RSP_BLOCK_LOG_SIZE 16384u
+/* The most by which a run passes its limit, to finish a pair that stalls. */
+#define RSP_OVERRUN_CYCLES 5u
 
 /* Which events the next instruction has already sent, so that a paused run sends none twice. */
 typedef enum { RSP_UNANNOUNCED, RSP_WATCH_SENT, RSP_INSTRUCTION_SENT } rsp_announced_t;
@@ -64,6 +66,8 @@ struct rsp {
     rcpsim_filter_t *filter;
     const rsp_block_t *filtered_block; /* the one that is running */
     struct rsp_jit *jit;
+    rsp_rest_t rest;
+    uint64_t code_version; /* changes whenever a single instruction is unbound */
     uint32_t watch_count;
     uint16_t watches[RSP_MEMORY_SIZE / 4];
     uint32_t logged_blocks;

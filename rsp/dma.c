@@ -280,7 +280,7 @@ static void copy(rsp_t *rsp, uint32_t offset, uint32_t address, uint32_t size, b
 void rsp_load_code(rsp_t *rsp, uint32_t rdram_address, uint32_t size)
 {
     copy(rsp, RSP_IMEM, rdram_address, size, false);
-    rsp_cache_invalidate(&rsp->cache, 0, size);
+    rsp_cache_invalidate(rsp, 0, size);
 }
 
 static void land_burst(rsp_t *rsp)
@@ -403,8 +403,7 @@ void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64
     }
     guard_queue(rsp);
     if (changes_code(transfer)) {
-        rsp_cache_invalidate(&rsp->cache, transfer->memory_address - RSP_IMEM,
-                             memory_extent(transfer));
+        rsp_cache_invalidate(rsp, transfer->memory_address - RSP_IMEM, memory_extent(transfer));
     }
     if (dma->queued == 1) {
         if (rsp->rdp_busy) {

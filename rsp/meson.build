@@ -14,6 +14,7 @@ rsp_sources = files(
   'pipeline.c',
   'poll.c',
   'run.c',
+  'turn.c',
   'vector/divide.c',
   'vector/portable.c',
   'vector/transfer.c',

@@ -9,7 +9,7 @@
  * Only the program decides what counts as waiting, and for what. Skipping changes no figure. */
 #pragma once
 
-#include "rsp/rsp.h"
+#include "rsp/turn.h"
 
 #define RSP_POLL_SITES 64
 
@@ -32,17 +32,25 @@ typedef struct {
     uint32_t deadlock_registers;
     uint64_t dma_wait_cycles, dpc_wait_cycles;
     uint32_t newest_site;
-    bool has_skip_cycles; /* in any site */
+    uint64_t skipping_sites; /* a bit for each that may have a `next_skip_cycle` */
     uint8_t site_of_word[RSP_MEMORY_SIZE / 4];
     rsp_poll_site_t sites[RSP_POLL_SITES];
 } rsp_poll_t;
 
+/* Between runs that may lag, a loop that waits stays at the start of a turn. */
+typedef struct {
+    const rsp_turn_t *turn; /* NULL if the chip is not at rest */
+    rsp_poll_site_t *site;
+    uint64_t horizon; /* the first cycle in which a turn might go another way */
+} rsp_rest_t;
+
+typedef enum { RSP_POLL_GOES_ON, RSP_POLL_RESTS, RSP_POLL_DEADLOCKS } rsp_poll_verdict_t;
+
 /* Call before the MFC0 at `pc` issues. If true, call rsp_poll_examine before going on. */
 bool rsp_poll_arrive(rsp_t *rsp, uint32_t pc);
-/* Judges the loop through the chip's node, and skips turns that end before `until`. False on a
- * deadlock. */
-bool rsp_poll_examine(rsp_t *rsp, uint64_t until);
+/* Judges the loop through the chip's node, and skips turns that end before `until`. */
+rsp_poll_verdict_t rsp_poll_examine(rsp_t *rsp, uint64_t until);
 /* Likewise skips the turns of a loop that reads no register and changes nothing. */
 void rsp_poll_skip_idling(rsp_t *rsp, uint64_t until);
-/* The host may have changed what a loop is waiting for. */
-void rsp_poll_resume(rsp_t *rsp);
+/* If the chip is at rest until then, does all of a run that shows outside, and is true. */
+bool rsp_poll_rest(rsp_t *rsp, uint64_t until);

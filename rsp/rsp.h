@@ -103,9 +103,10 @@ rsp_stop_t rsp_run(rsp_t *rsp, uint64_t until);
 /* The same, but a loop that only the host could end is no deadlock: it turns until then. */
 rsp_stop_t rsp_wait(rsp_t *rsp, uint64_t until);
 /* The same, but it may return RSP_LIMIT sooner, when nothing outside the chip and its memories
- * could tell: no DMA, halt or use of COP0 would come in between. That is much quicker when runs are
- * short. */
+ * could tell. That is much quicker when runs are short. It takes the host to have changed nothing
+ * that the chip could read since the last such run, unless rsp_notice_host says otherwise. */
 rsp_stop_t rsp_wait_outwardly(rsp_t *rsp, uint64_t until);
+void rsp_notice_host(rsp_t *rsp);
 /* Moves the clock of a halted chip, and its DMA, forward to `cycle`. Earlier cycles are ignored. */
 void rsp_sleep_until(rsp_t *rsp, uint64_t cycle);
 /* When DMA next moves data, or RSP_NEVER if it is idle. */

@@ -8,8 +8,6 @@ enum {
     /* A cycle can end two blocks, so a slice can fill half of the log. */
     SLICE_CYCLES = RSP_BLOCK_LOG_SIZE / 4,
     IDLE_CHECK_CYCLES = 1 << 17,
-    /* The most by which a run passes its limit, to finish a pair that stalls. */
-    OVERRUN_CYCLES = 5,
 };
 
 void rsp_pause(rsp_t *rsp)
@@ -99,8 +97,9 @@ static void run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
     rsp_jit_run(rsp, block);
 }
 
-/* Runs at least one instruction, unless an observer pauses first. False on a deadlock. */
-static bool step(rsp_t *rsp, uint64_t until)
+/* Runs at least one instruction, unless an observer pauses first. Or it leaves a loop that waits.
+ */
+static rsp_poll_verdict_t step(rsp_t *rsp, uint64_t until)
 {
     rsp_node_t *node = rsp->node;
     if (rsp->dma.code_transfers) {
@@ -110,20 +109,23 @@ static bool step(rsp_t *rsp, uint64_t until)
         rsp_announce_watch(rsp, node);
     }
     if (rsp->paused) {
-        return true;
+        return RSP_POLL_GOES_ON;
     }
     rsp_block_t *whole = rsp_is_stepping(rsp) ? NULL : rsp_cache_block(rsp, node, RSP_WHOLE);
     rsp_block_t *first = whole ? whole : rsp_cache_block(rsp, node, RSP_SINGLE);
     if (first->ops[0].opcode == OP_MFC0 && rsp->announced != RSP_INSTRUCTION_SENT &&
-        rsp_poll_arrive(rsp, node->pc) && !rsp_poll_examine(rsp, until)) {
-        return false;
+        rsp_poll_arrive(rsp, node->pc)) {
+        rsp_poll_verdict_t verdict = rsp_poll_examine(rsp, until);
+        if (verdict != RSP_POLL_GOES_ON) {
+            return verdict;
+        }
     }
     if (whole && rsp->clock + whole->cycles < until) {
         run_whole(rsp, whole, until);
     } else {
         run_single(rsp, whole ? rsp_cache_block(rsp, node, RSP_SINGLE) : first, until);
     }
-    return true;
+    return RSP_POLL_GOES_ON;
 }
 
 /* Whether running on until `until` would show only in the chip and its memories. */
@@ -132,7 +134,7 @@ static bool can_lag(const rsp_t *rsp, uint64_t until)
     const rsp_block_t *block = rsp->node->bound[RSP_WHOLE];
     return rsp->may_lag && block && rsp->clock < until &&
            rsp->clock + block->quiet_cycles >= until &&
-           rsp->dma.next_cycle > until + OVERRUN_CYCLES && !rsp->lockstep;
+           rsp->dma.next_cycle > until + RSP_OVERRUN_CYCLES && !rsp->lockstep;
 }
 
 static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
@@ -158,8 +160,9 @@ static rsp_stop_t run_until_stopped(rsp_t *rsp, uint64_t until)
             rsp_poll_skip_idling(rsp, until);
             idle_check = rsp->clock;
         }
-        if (!step(rsp, until)) {
-            return RSP_DEADLOCK;
+        rsp_poll_verdict_t verdict = step(rsp, until);
+        if (verdict != RSP_POLL_GOES_ON) {
+            return verdict == RSP_POLL_RESTS ? RSP_LIMIT : RSP_DEADLOCK;
         }
     }
     return RSP_HALTED;
@@ -171,7 +174,7 @@ rsp_stop_t rsp_run(rsp_t *rsp, uint64_t until)
         return RSP_HALTED;
     }
     rsp->paused = false;
-    rsp_poll_resume(rsp);
+    rsp_notice_host(rsp);
     rsp_stop_t stop = run_until_stopped(rsp, until);
     rsp_catch_up(rsp, rsp->clock);
     rsp_flush_blocks(rsp);
@@ -191,6 +194,10 @@ rsp_stop_t rsp_wait(rsp_t *rsp, uint64_t until)
 
 rsp_stop_t rsp_wait_outwardly(rsp_t *rsp, uint64_t until)
 {
+    rsp->paused = false;
+    if (rsp_poll_rest(rsp, until)) {
+        return rsp->paused ? RSP_PAUSED : RSP_LIMIT;
+    }
     rsp->may_lag = true;
     rsp_stop_t stop = rsp_wait(rsp, until);
     rsp->may_lag = false;

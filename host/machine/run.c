@@ -210,6 +210,7 @@ static rcpsim_status_t run(rcpsim_console_t *console, uint64_t max_cycles, exten
     rdp_limit_work(console->rdp, console->work_limit);
     console->pause_wanted = false;
     if (console->cpu.on) {
+        rsp_notice_host(console->rsp);
         state->status = RCPSIM_CYCLE_LIMIT;
         return state->status = cpu_run(console, until);
     }
