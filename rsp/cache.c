@@ -75,6 +75,7 @@ void rsp_cache_reset(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline)
 void rsp_cache_set_unbound_code(rsp_cache_t *cache, const void *code)
 {
     cache->unbound_code = code;
+    rsp_cache_forget_overlays(cache);
     for (uint32_t i = 0; i < RSP_CACHE_BUCKETS; i++) {
         for (rsp_node_t *node = cache->nodes[i]; node; node = node->next_in_bucket) {
             node->code = code;
@@ -216,6 +217,16 @@ static rsp_block_t *find_variant(rsp_t *rsp, rsp_node_t *node, rsp_extent_t exte
     return block;
 }
 
+static void bind(rsp_cache_t *cache, rsp_node_t *node, rsp_extent_t extent, rsp_block_t *block)
+{
+    if (!node->bound[RSP_WHOLE] && !node->bound[RSP_SINGLE]) {
+        rsp_node_t **region = &cache->bound_nodes[node->pc / REGION_SIZE];
+        node->next_in_region = *region;
+        *region = node;
+    }
+    node->bound[extent] = block;
+}
+
 rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
 {
     if (extent == RSP_WHOLE && rsp_dma_will_change_code(&rsp->dma, node->pc, RSP_BLOCK_REACH)) {
@@ -224,12 +235,7 @@ rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
     rsp_block_t *block = find_variant(rsp, node, extent);
     node->variants[extent] = block;
     if (!rsp_dma_will_change_code(&rsp->dma, node->pc, block->words * 4)) {
-        if (!node->bound[RSP_WHOLE] && !node->bound[RSP_SINGLE]) {
-            rsp_node_t **region = &rsp->cache.bound_nodes[node->pc / REGION_SIZE];
-            node->next_in_region = *region;
-            *region = node;
-        }
-        node->bound[extent] = block;
+        bind(&rsp->cache, node, extent, block);
     }
     return block;
 }
@@ -240,7 +246,17 @@ static bool depends_on(const rsp_node_t *node, uint32_t offset, uint32_t size)
     return rsp_ranges_overlap(node->pc, longest->words * 4, offset, size);
 }
 
-void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size)
+static void keep_binding(rsp_overlay_t *overlay, rsp_node_t *node)
+{
+    rsp_block_t *block = node->bound[RSP_WHOLE];
+    if (block && overlay->count < RSP_OVERLAY_BINDINGS_MAX && node->pc >= overlay->offset &&
+        node->pc + 4u * block->words <= overlay->offset + overlay->size) {
+        overlay->bindings[overlay->count++] = (rsp_binding_t){node, block, node->code};
+    }
+}
+
+/* `overlay` may be NULL. */
+static void unbind(rsp_t *rsp, uint32_t offset, uint32_t size, rsp_overlay_t *overlay)
 {
     rsp_cache_t *cache = &rsp->cache;
     uint32_t first = (offset + RSP_MEMORY_SIZE - RSP_BLOCK_REACH) / REGION_SIZE;
@@ -250,6 +266,9 @@ void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size)
         while (*link) {
             rsp_node_t *node = *link;
             if (depends_on(node, offset, size)) {
+                if (overlay) {
+                    keep_binding(overlay, node);
+                }
                 rsp->code_version += node->bound[RSP_SINGLE] != NULL;
                 node->bound[RSP_WHOLE] = node->bound[RSP_SINGLE] = NULL;
                 node->code = cache->unbound_code;
@@ -257,6 +276,54 @@ void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size)
             } else {
                 link = &node->next_in_region;
             }
+        }
+    }
+}
+
+void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size)
+{
+    unbind(rsp, offset, size, NULL);
+}
+
+static rsp_overlay_t **overlay_at(rsp_t *rsp, uint32_t offset)
+{
+    return &rsp->cache.overlays[rsp->origins[offset / 4] % RSP_OVERLAYS_KEPT];
+}
+
+void rsp_cache_swap_out(rsp_t *rsp, uint32_t offset, uint32_t size)
+{
+    rsp_overlay_t **slot = overlay_at(rsp, offset);
+    if (!*slot && !rsp->cache.full) {
+        *slot = rsp_cache_allocate(&rsp->cache, sizeof **slot);
+    }
+    rsp_overlay_t *overlay = *slot;
+    if (overlay) {
+        overlay->offset = offset;
+        overlay->size = MIN(size, RSP_MEMORY_SIZE - offset);
+        overlay->count = 0;
+        memcpy(overlay->bytes, rsp->imem + offset, overlay->size);
+    }
+    unbind(rsp, offset, size, overlay);
+}
+
+void rsp_cache_swap_in(rsp_t *rsp, uint32_t offset)
+{
+    const rsp_overlay_t *overlay = *overlay_at(rsp, offset);
+    if (!overlay || memcmp(overlay->bytes, rsp->imem + overlay->offset, overlay->size) != 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < overlay->count; i++) {
+        const rsp_binding_t *binding = &overlay->bindings[i];
+        bind(&rsp->cache, binding->node, RSP_WHOLE, binding->block);
+        binding->node->code = binding->code;
+    }
+}
+
+void rsp_cache_forget_overlays(rsp_cache_t *cache)
+{
+    for (uint32_t i = 0; i < RSP_OVERLAYS_KEPT; i++) {
+        if (cache->overlays[i]) {
+            cache->overlays[i]->count = 0;
         }
     }
 }

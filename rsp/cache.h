@@ -13,6 +13,8 @@
 #define RSP_BLOCK_REACH (4 * (RSP_BLOCK_OPS_MAX + 1))
 #define RSP_CACHE_BUCKETS 2048
 #define RSP_CACHE_REGIONS 64
+#define RSP_OVERLAYS_KEPT 31
+#define RSP_OVERLAY_BINDINGS_MAX 64
 #define RSP_ARENA_SIZE (4u << 20)
 /* More than one step of the run loop can allocate, the dry run of a polling loop included. */
 #define RSP_ARENA_RESERVE (256u << 10)
@@ -80,12 +82,26 @@ struct rsp_node {
 };
 
 typedef struct {
+    rsp_node_t *node;
+    rsp_block_t *block;
+    const void *code;
+} rsp_binding_t;
+
+/* Code that DMA has replaced, with how its nodes were bound, for when it comes back. */
+typedef struct {
+    uint32_t offset, size, count;
+    rsp_binding_t bindings[RSP_OVERLAY_BINDINGS_MAX];
+    uint8_t bytes[RSP_MEMORY_SIZE];
+} rsp_overlay_t;
+
+typedef struct {
     uint32_t used, block_count, phase_count;
     bool full;                /* to be emptied before the next block runs */
     const void *unbound_code; /* binds the node, or leaves translated code */
     rsp_node_t *nodes[RSP_CACHE_BUCKETS];
     rsp_phase_t *phases[RSP_CACHE_BUCKETS / 4];
     rsp_node_t *bound_nodes[RSP_CACHE_REGIONS]; /* by the part of IMEM that they are in */
+    rsp_overlay_t *overlays[RSP_OVERLAYS_KEPT]; /* by where they came from */
     _Alignas(16) uint8_t arena[RSP_ARENA_SIZE];
 } rsp_cache_t;
 
@@ -117,6 +133,11 @@ rsp_node_t *rsp_cache_node(rsp_cache_t *cache, const rsp_phase_t *phase, uint32_
 rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent);
 /* Unbinds the blocks that depend on these bytes of IMEM. */
 void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size);
+/* The same, for a transfer that is about to replace them. */
+void rsp_cache_swap_out(rsp_t *rsp, uint32_t offset, uint32_t size);
+/* After the last such transfer: binds what was bound when the code at `offset` was last here. */
+void rsp_cache_swap_in(rsp_t *rsp, uint32_t offset);
+void rsp_cache_forget_overlays(rsp_cache_t *cache);
 void rsp_cache_set_unbound_code(rsp_cache_t *cache, const void *code);
 
 static inline rsp_block_t *rsp_cache_block(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)

@@ -262,6 +262,7 @@ void rsp_watch(rsp_t *rsp, uint32_t pc, bool watched)
         rsp->watch_count++;
         if (++*count == 1) {
             rsp_cache_invalidate(rsp, pc & RSP_PC_MASK, 4);
+            rsp_cache_forget_overlays(&rsp->cache);
         }
     } else if (!watched && *count > 0) {
         rsp->watch_count--;

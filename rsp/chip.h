@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #define RSP_PC_MASK 0xFFCu
 /* The most bytes that translated code reads or writes at one address. */
 #define RSP_ACCESS_SIZE_MAX 16u

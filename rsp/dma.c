@@ -218,7 +218,9 @@ static void set_guards(rsp_t *rsp, const rcpsim_dma_t *transfer, bool guarded)
     if (size > before_end) {
         memset(rsp->guards, guarded ? UINT8_MAX : 0, size - before_end);
     }
-    guard_end_of_dmem(rsp);
+    if (first + size > RSP_MEMORY_SIZE - RSP_ACCESS_SIZE_MAX) {
+        guard_end_of_dmem(rsp);
+    }
 }
 
 static void guard_queue(rsp_t *rsp)
@@ -252,7 +254,7 @@ static void notify(rsp_t *rsp, rcpsim_event_kind_t kind, uint64_t cycle,
 }
 
 /* Neither range wraps. Past the end of RDRAM, reads give zeros and writes are lost. */
-static void copy(rsp_t *rsp, uint32_t offset, uint32_t address, uint32_t size, bool to_rdram)
+ALWAYS_INLINE void copy(rsp_t *rsp, uint32_t offset, uint32_t address, uint32_t size, bool to_rdram)
 {
     uint8_t *memory = rsp_memory_at(rsp, offset);
     bool present = address < RCPSIM_RDRAM_SIZE;
@@ -295,6 +297,10 @@ static void land_burst(rsp_t *rsp)
     notify(rsp, RCPSIM_EVENT_DMA_BURST, dma->next_cycle,
            &(rcpsim_dma_t){offset, address, size, 1, 0, dma->queue[0].pc, to_rdram});
     uint32_t before_end = MIN(size, RSP_MEMORY_SIZE - offset % RSP_MEMORY_SIZE);
+    if (before_end == BURST_SIZE_MAX) { /* the usual size, for which the copy is unrolled */
+        copy(rsp, offset, address, BURST_SIZE_MAX, to_rdram);
+        return;
+    }
     copy(rsp, offset, address, before_end, to_rdram);
     if (size > before_end) {
         copy(rsp, offset & RSP_IMEM, address + before_end, size - before_end, to_rdram);
@@ -329,6 +335,9 @@ static void end_transfer(rsp_t *rsp, uint64_t cycle)
     dma->final_length = ended.skip << 20 | 0xFF8;
     set_guards(rsp, &ended, false);
     guard_queue(rsp);
+    if (changes_code(&ended) && !dma->code_transfers) {
+        rsp_cache_swap_in(rsp, ended.memory_address - RSP_IMEM);
+    }
     notify(rsp, RCPSIM_EVENT_DMA_END, cycle, &ended);
     if (dma->queued) {
         start_transfer(rsp, cycle);
@@ -403,7 +412,7 @@ void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64
     }
     guard_queue(rsp);
     if (changes_code(transfer)) {
-        rsp_cache_invalidate(rsp, transfer->memory_address - RSP_IMEM, memory_extent(transfer));
+        rsp_cache_swap_out(rsp, transfer->memory_address - RSP_IMEM, memory_extent(transfer));
     }
     if (dma->queued == 1) {
         if (rsp->rdp_busy) {

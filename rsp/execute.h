@@ -4,8 +4,6 @@
 #include "rsp/chip.h"
 #include "rsp/filter.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* For a file that makes a handler for each of many opcodes from its own inline `handle`. */
 #define RSP_DEFINE_HANDLER(name)                              \
     static void handle_##name(rsp_t *rsp, const rsp_op_t *op) \
