@@ -129,7 +129,7 @@ static uint16_t quiet_cycles(const rsp_op_t *ops, uint32_t count, bool ends_in_p
     return loud ? ops[loud - 1].cycle : 0;
 }
 
-static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t extent)
+static rsp_block_t *build_block(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
 {
     rsp_cache_t *cache = &rsp->cache;
     rsp_op_t ops[RSP_BLOCK_OPS_MAX + 1];
@@ -160,6 +160,7 @@ static rsp_block_t *build_block(rsp_t *rsp, const rsp_node_t *node, rsp_extent_t
         .quiet_cycles = quiet_cycles(ops, count, pipeline.pairing == RCPSIM_PAIRED),
         .end_pc = ops[count].pc,
         .ending = ending,
+        .node = node,
         .exit_phases = {intern_phase(cache, &pipeline)},
         .first_usage = rsp_op_usage(ops),
         .issues = memcpy(rsp_cache_allocate(cache, count * sizeof *issues), issues,

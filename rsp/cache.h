@@ -12,7 +12,7 @@
 /* The most bytes of IMEM that a block depends on. */
 #define RSP_BLOCK_REACH (4 * (RSP_BLOCK_OPS_MAX + 1))
 #define RSP_CACHE_BUCKETS 2048
-#define RSP_CACHE_REGIONS 64
+#define RSP_CACHE_REGIONS 16
 #define RSP_OVERLAYS_KEPT 31
 #define RSP_OVERLAY_BINDINGS_MAX 64
 #define RSP_ARENA_SIZE (4u << 20)
@@ -50,6 +50,7 @@ typedef struct rsp_block {
     uint16_t end_pc;
     rsp_ending_t ending;
     bool untranslatable;
+    rsp_node_t *node;        /* that it starts from */
     uint32_t runs;           /* by the interpreter */
     const void *code, *body; /* its translation if any, and that less the checks on entry */
     const rsp_phase_t *exit_phases[2]; /* if its branch is not taken, and if it is */
@@ -61,6 +62,8 @@ typedef struct rsp_block {
     /* Only under a filter: */
     const rsp_tags_t *tags;
     rsp_tags_t all_tags;
+    uint64_t
+        code_marks[2]; /* its words, in the entry of `marked_code` that it starts in and the next */
     const rsp_op_t *branch; /* NULL if it has none */
     bool branches_in_slot;
     rsp_op_t ops[]; /* and the word after them */

@@ -19,7 +19,8 @@ rsp_sources = files(
   'vector/portable.c',
   'vector/transfer.c',
 )
-rsp_args = []
+# Left to itself, GCC fills and copies short ranges with REP, which is slow to start.
+rsp_args = cc.get_supported_arguments('-mstringop-strategy=libcall')
 rsp_deps = []
 
 if simd_family != ''
@@ -35,6 +36,7 @@ if simd_family == 'x86_64'
     'jit/jit.c',
     'jit/memory.c',
     'jit/scalar.c',
+    'jit/screen.c',
     'jit/steps.c',
     'jit/vector.c',
     'jit/x86.c',

@@ -57,7 +57,7 @@ static void run_single(rsp_t *rsp, rsp_block_t *block, uint64_t until)
 static bool is_due_for_translation(const rsp_t *rsp, const rsp_block_t *block)
 {
     return rsp->warm_up_left <= 0 && rsp->translates && block->runs >= rsp->hot_runs &&
-           !block->untranslatable && !rsp->filter;
+           !block->untranslatable;
 }
 
 /* Goes from block to block for as long as the run loop has nothing to do in between. */
@@ -74,7 +74,7 @@ static void interpret(rsp_t *rsp, rsp_block_t *block)
     rsp->warm_up_left -= rsp->instructions - before;
 }
 
-static void run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
+static rsp_poll_verdict_t run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
 {
     rsp_node_t *node = rsp->node;
     uint64_t slice = rsp_observes(rsp, RCPSIM_EVENT_BLOCKS) ? SLICE_CYCLES : IDLE_CHECK_CYCLES;
@@ -89,12 +89,12 @@ static void run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t until)
     }
     if (!block->code) {
         interpret(rsp, block);
-        return;
+        return RSP_POLL_GOES_ON;
     }
     if (!rsp->watches[node->pc / 4] && node->bound[RSP_WHOLE] == block) {
         node->code = block->code;
     }
-    rsp_jit_run(rsp, block);
+    return rsp_jit_run(rsp, block, until);
 }
 
 /* Runs at least one instruction, unless an observer pauses first. Or it leaves a loop that waits.
@@ -121,10 +121,9 @@ static rsp_poll_verdict_t step(rsp_t *rsp, uint64_t until)
         }
     }
     if (whole && rsp->clock + whole->cycles < until) {
-        run_whole(rsp, whole, until);
-    } else {
-        run_single(rsp, whole ? rsp_cache_block(rsp, node, RSP_SINGLE) : first, until);
+        return run_whole(rsp, whole, until);
     }
+    run_single(rsp, whole ? rsp_cache_block(rsp, node, RSP_SINGLE) : first, until);
     return RSP_POLL_GOES_ON;
 }
 

@@ -6,16 +6,27 @@
 
 _Static_assert(offsetof(rsp_node_t, code) == 0, "a jump to a node goes through its first field");
 
-static void write_clock_and_chip(rsp_jit_t *jit)
+void jit_write_call_set_up(rsp_jit_t *jit)
 {
     EMIT(&jit->writer, MOV, CHIP_FIELD(clock), r64(HOST_CLOCK));
     EMIT(&jit->writer, MOV, CHIP_FIELD(instructions), r64(HOST_INSTRUCTIONS));
     EMIT(&jit->writer, MOV, r64(RDI), r64(HOST_CHIP));
 }
 
+void jit_write_clock_reload(rsp_jit_t *jit)
+{
+    EMIT(&jit->writer, MOV, r64(HOST_CLOCK), CHIP_FIELD(clock));
+    EMIT(&jit->writer, MOV, r64(HOST_INSTRUCTIONS), CHIP_FIELD(instructions));
+}
+
+bool jit_is_conditional(const rsp_op_t *branch)
+{
+    return (rsp_op_definition(branch)->traits & (READS_RS | IS_INDIRECT)) == READS_RS;
+}
+
 static void write_interpreted(rsp_jit_t *jit, const rsp_op_t *op)
 {
-    write_clock_and_chip(jit);
+    jit_write_call_set_up(jit);
     EMIT(&jit->writer, LEA, r64(RSI), jit_address_of(jit, op));
     jit_write_call(jit, op->opcode == OP_MFC0   ? JIT_CALL_COP0_READ
                         : op->opcode == OP_MTC0 ? JIT_CALL_COP0_WRITE
@@ -38,11 +49,12 @@ static void write_entry_checks(rsp_jit_t *jit, const rsp_block_t *block)
     EMIT(writer, CMP, r64(RCX), CHIP_FIELD(deadline));
     x86_jump(writer, ZYDIS_MNEMONIC_JNB, jit->leave);
     if (block->ops[0].opcode == OP_MFC0) {
-        write_clock_and_chip(jit);
-        EMIT(writer, MOV, r32(RSI), imm(block->ops[0].pc));
-        jit_write_call(jit, JIT_CALL_POLL_ARRIVE);
+        jit_write_call_set_up(jit);
+        EMIT(writer, LEA, r64(RSI), jit_address_of(jit, block));
+        jit_write_call(jit, JIT_CALL_POLL);
+        jit_write_clock_reload(jit);
         EMIT(writer, TEST, x86_sized(1, RAX), x86_sized(1, RAX));
-        EMIT(writer, LEA, r64(RAX), jit_address_of(jit, jit->rsp->node));
+        EMIT(writer, LEA, r64(RAX), jit_address_of(jit, block->node));
         x86_jump(writer, ZYDIS_MNEMONIC_JNZ, jit->leave);
     }
 }
@@ -117,7 +129,7 @@ static void write_exits(rsp_jit_t *jit, const rsp_block_t *block)
         return;
     }
     const rsp_op_t *branch = &block->ops[block->count - 1 - (block->ending == RSP_JUMPS_IF_TAKEN)];
-    if ((rsp_op_definition(branch)->traits & (READS_RS | IS_INDIRECT)) != READS_RS) {
+    if (!jit_is_conditional(branch)) {
         write_taken_exit(jit, block, branch);
         return;
     }
@@ -130,15 +142,25 @@ static void write_exits(rsp_jit_t *jit, const rsp_block_t *block)
 
 const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block)
 {
+    bool filtered = jit->rsp->filter;
+    uint64_t tested = 0;
+    jit->block = block;
     jit_begin_steps(jit);
     write_entry_checks(jit, block);
     const uint8_t *body = x86_here(&jit->writer);
     for (uint32_t i = 0; i < block->count; i++) {
+        if (filtered) {
+            jit_record_screen(jit, &block->ops[i], &tested);
+        }
         record(jit, &block->ops[i]);
     }
     jit_write_steps(jit);
+    if (filtered) {
+        jit_write_branch_note(jit);
+    }
     write_counts(jit, block);
     write_exits(jit, block);
     jit_write_detours(jit);
+    jit_write_bail_outs(jit);
     return body;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CODE_CAPACITY = 4 << 20 };
+enum { CODE_CAPACITY = 4 << 20, BATCH_BLOCKS_MAX = 64, WARM_FRACTION = 16 };
 
 /* Returns the node at which it stopped, or NULL after an indirect jump that found none. */
 typedef rsp_node_t *enter_t(rsp_t *rsp, rsp_jit_t *jit, const void *body);
@@ -27,8 +27,7 @@ static void write_entry_and_exit(rsp_jit_t *jit)
     }
     EMIT(writer, MOV, r64(HOST_CHIP), r64(RDI));
     EMIT(writer, MOV, r64(HOST_JIT), r64(RSI));
-    EMIT(writer, MOV, r64(HOST_CLOCK), CHIP_FIELD(clock));
-    EMIT(writer, MOV, r64(HOST_INSTRUCTIONS), CHIP_FIELD(instructions));
+    jit_write_clock_reload(jit);
     EMIT(writer, JMP, r64(RDX));
 
     jit->leave = x86_here(writer);
@@ -38,6 +37,19 @@ static void write_entry_and_exit(rsp_jit_t *jit)
         EMIT(writer, POP, r64(saved[i]));
     }
     EMIT(writer, RET, {0});
+}
+
+/* Before a block that starts with an MFC0. */
+static bool stops_at_poll(rsp_t *rsp, const rsp_block_t *block)
+{
+    if (!rsp_poll_arrive(rsp, block->ops->pc)) {
+        return false;
+    }
+    rsp_jit_t *jit = rsp->jit;
+    rsp->node = block->node;
+    jit->verdict = rsp_poll_examine(rsp, jit->until);
+    return jit->verdict != RSP_POLL_GOES_ON || rsp->cache.full ||
+           rsp->clock + block->cycles >= rsp->deadline;
 }
 
 /* A profiler watches every command's dispatch, so a watch need not end translated code. */
@@ -78,9 +90,7 @@ static void write_rebinding(rsp_jit_t *jit)
 {
     x86_writer_t *writer = &jit->writer;
     jit->rebind = x86_here(writer);
-    EMIT(writer, MOV, CHIP_FIELD(clock), r64(HOST_CLOCK));
-    EMIT(writer, MOV, CHIP_FIELD(instructions), r64(HOST_INSTRUCTIONS));
-    EMIT(writer, MOV, r64(RDI), r64(HOST_CHIP));
+    jit_write_call_set_up(jit);
     EMIT(writer, MOV, r64(RSI), r64(RAX));
     EMIT(writer, MOV, r64(HOST_BRANCH), r64(RAX));
     jit_write_call(jit, JIT_CALL_REBIND);
@@ -133,7 +143,8 @@ static rsp_jit_t *create(rsp_t *rsp)
     jit->calls[JIT_CALL_EXECUTE] = (void (*)(void))rsp_execute;
     jit->calls[JIT_CALL_COP0_READ] = (void (*)(void))rsp_cop0_read;
     jit->calls[JIT_CALL_COP0_WRITE] = (void (*)(void))rsp_cop0_write;
-    jit->calls[JIT_CALL_POLL_ARRIVE] = (void (*)(void))rsp_poll_arrive;
+    jit->calls[JIT_CALL_POLL] = (void (*)(void))stops_at_poll;
+    jit->calls[JIT_CALL_BAIL_OUT] = (void (*)(void))jit_bail_out;
     jit->calls[JIT_CALL_DIVIDE] = (void (*)(void))rsp_vector_divide;
     jit->calls[JIT_CALL_OPEN_ACCESS] = (void (*)(void))jit_open_access;
     jit->calls[JIT_CALL_CLOSE_STORE] = (void (*)(void))jit_close_store;
@@ -160,6 +171,57 @@ static void give_up(rsp_t *rsp)
     rsp->cache.full = true;
 }
 
+static bool is_translatable(const rsp_block_t *block)
+{
+    bool branches_in_slot = block->ending == RSP_JUMPS && block->exit_phases[1];
+    return !branches_in_slot && !block->branches_in_slot && !block->untranslatable;
+}
+
+/* Installing code costs more than writing it, so the blocks that follow a hot one go with it. */
+typedef struct {
+    uint32_t count;
+    rsp_block_t *blocks[BATCH_BLOCKS_MAX];
+} batch_t;
+
+static void add_if_warm(const rsp_t *rsp, batch_t *batch, const rsp_node_t *node)
+{
+    rsp_block_t *block = node ? node->bound[RSP_WHOLE] : NULL;
+    bool wanted = block && !block->code && block->runs >= rsp->hot_runs / WARM_FRACTION &&
+                  is_translatable(block) && batch->count < BATCH_BLOCKS_MAX;
+    for (uint32_t i = 0; wanted && i < batch->count; i++) {
+        wanted = batch->blocks[i] != block;
+    }
+    if (wanted) {
+        batch->blocks[batch->count++] = block;
+    }
+}
+
+static void translate_batch(rsp_t *rsp, rsp_block_t *first)
+{
+    rsp_jit_t *jit = rsp->jit;
+    batch_t batch = {1, {first}};
+    const uint8_t *entries[BATCH_BLOCKS_MAX], *bodies[BATCH_BLOCKS_MAX];
+    uint32_t written = 0;
+    for (; written < batch.count && jit->writer.size <= JIT_BATCH_CODE_MAX; written++) {
+        const rsp_block_t *block = batch.blocks[written];
+        entries[written] = x86_here(&jit->writer);
+        bodies[written] = jit_write_block(jit, block);
+        add_if_warm(rsp, &batch, block->successors[0]);
+        add_if_warm(rsp, &batch, block->successors[1]);
+    }
+    if (jit->writer.failed) {
+        return;
+    }
+    if (!x86_arena_install(&jit->arena, &jit->writer)) {
+        give_up(rsp);
+        return;
+    }
+    for (uint32_t i = 0; i < written; i++) {
+        batch.blocks[i]->code = entries[i];
+        batch.blocks[i]->body = bodies[i];
+    }
+}
+
 void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
 {
     if (!rsp->jit) {
@@ -171,31 +233,21 @@ void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
         rsp_dma_reset_guards(rsp);
         rsp_cache_set_unbound_code(&rsp->cache, rsp->jit->rebind);
     }
-    rsp_jit_t *jit = rsp->jit;
-    if (block->ending == RSP_JUMPS && block->exit_phases[1]) {
-        return; /* a branch in a delay slot */
-    }
-    if (!begin_code(jit)) {
+    if (!begin_code(rsp->jit)) {
         rsp->cache.full = true;
-        return;
+    } else if (is_translatable(block)) {
+        translate_batch(rsp, block);
     }
-    const uint8_t *body = jit_write_block(jit, block);
-    if (jit->writer.failed) {
-        return;
-    }
-    if (!x86_arena_install(&jit->arena, &jit->writer)) {
-        give_up(rsp);
-        return;
-    }
-    block->code = jit->writer.address;
-    block->body = body;
 }
 
-void rsp_jit_run(rsp_t *rsp, const rsp_block_t *block)
+rsp_poll_verdict_t rsp_jit_run(rsp_t *rsp, const rsp_block_t *block, uint64_t until)
 {
     rsp_jit_t *jit = rsp->jit;
+    jit->until = until;
+    jit->verdict = RSP_POLL_GOES_ON;
     rsp_node_t *node = ((enter_t *)jit->enter)(rsp, jit, block->body);
     rsp->node = node ? node : rsp_cache_node(&rsp->cache, jit->missed_phase, rsp->target);
+    return jit->verdict;
 }
 
 const void *rsp_jit_reset(rsp_jit_t *jit)

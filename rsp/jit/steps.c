@@ -22,7 +22,7 @@ static void forget_rows(rsp_jit_t *jit)
 void jit_begin_steps(rsp_jit_t *jit)
 {
     jit->step_count = 1;
-    jit->detour_count = 0;
+    jit->detour_count = jit->bail_out_count = 0;
     memset(jit->copied_scalars, 0, sizeof jit->copied_scalars);
     forget_rows(jit);
 }
@@ -43,6 +43,12 @@ void jit_add_call(rsp_jit_t *jit, jit_action_t *action, const rsp_op_t *op)
 {
     jit_add_action(jit, action, op);
     forget_rows(jit);
+}
+
+void jit_add_exit(rsp_jit_t *jit, jit_action_t *action, const rsp_op_t *op)
+{
+    jit_add_action(jit, action, op);
+    memset(jit->row_stores, 0, sizeof jit->row_stores);
 }
 
 static x86_operand_t row_operand(uint32_t row)

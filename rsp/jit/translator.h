@@ -24,6 +24,7 @@ enum {
     JIT_STEPS_MAX = RSP_BLOCK_OPS_MAX * 64,
     JIT_SCALAR_COPIES = 7,
     JIT_BLOCK_CODE_MAX = 64 << 10,
+    JIT_BATCH_CODE_MAX = 16 << 10, /* before its last block */
 };
 
 /* The C functions that translated code calls. */
@@ -31,11 +32,12 @@ typedef enum {
     JIT_CALL_EXECUTE,
     JIT_CALL_COP0_READ,
     JIT_CALL_COP0_WRITE,
-    JIT_CALL_POLL_ARRIVE,
+    JIT_CALL_POLL,
     JIT_CALL_DIVIDE,
     JIT_CALL_OPEN_ACCESS,
     JIT_CALL_CLOSE_STORE,
     JIT_CALL_REBIND,
+    JIT_CALL_BAIL_OUT,
     JIT_CALL_COUNT,
 } jit_call_t;
 
@@ -72,6 +74,12 @@ typedef struct {
     x86_operand_t operands[X86_OPERANDS_MAX];
 } jit_detour_t;
 
+/* A jump that leaves the block to the interpreter from `op` on. */
+typedef struct {
+    const rsp_op_t *op;
+    uint32_t jump;
+} jit_bail_out_t;
+
 /* VPSHUFB masks for a load or store, by the low four bits of its address. */
 typedef struct {
     _Alignas(16) uint8_t rows[16][16];
@@ -87,6 +95,8 @@ struct rsp_jit {
     _Alignas(16) jit_constants_t constants;
     void (*calls[JIT_CALL_COUNT])(void);
     const rsp_phase_t *missed_phase; /* of an indirect jump that did not find its node */
+    uint64_t until;                  /* of the present run */
+    rsp_poll_verdict_t verdict;
 
     rsp_t *rsp;
     x86_arena_t arena;
@@ -98,7 +108,9 @@ struct rsp_jit {
     x86_writer_t writer;
 
     /* The block under way. */
-    uint32_t step_count, detour_count;
+    const rsp_block_t *block;
+    uint32_t step_count, detour_count, bail_out_count;
+    uint64_t tests_written; /* for the filter: a bit for each instruction */
     jit_value_t row_values[ROW_COUNT];
     uint16_t row_stores[ROW_COUNT];            /* the latest step to store each, until a call */
     uint8_t copied_scalars[JIT_SCALAR_COPIES]; /* each plus 1, so that 0 is none */
@@ -106,10 +118,11 @@ struct rsp_jit {
 
     /* Nothing from here on is initialised, so that only what is used takes memory. */
     jit_detour_t detours[2 * RSP_BLOCK_OPS_MAX];
+    jit_bail_out_t bail_outs[RSP_BLOCK_OPS_MAX + 2];
     jit_step_t steps[JIT_STEPS_MAX];
     _Alignas(16) uint8_t spills[JIT_STEPS_MAX][16];
     jit_shuffles_t shuffles[OP_VECTOR - OP_LWC2][16]; /* by opcode and element */
-    uint8_t block_code[JIT_BLOCK_CODE_MAX];
+    uint8_t block_code[JIT_BATCH_CODE_MAX + JIT_BLOCK_CODE_MAX];
 };
 
 /* The address of something inside the chip, for LEA. */
@@ -125,8 +138,22 @@ static inline x86_operand_t jit_data(const rsp_jit_t *jit, const void *member)
 
 /* --- block.c --- */
 
-/* Writes the block at the chip's node, and returns the address of its body. */
+/* Returns the address of its body. */
 const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block);
+/* Before a call: puts the clock and the instruction count in the chip, and the chip in RDI. */
+void jit_write_call_set_up(rsp_jit_t *jit);
+/* After one that may have moved them. */
+void jit_write_clock_reload(rsp_jit_t *jit);
+bool jit_is_conditional(const rsp_op_t *branch);
+
+/* --- screen.c --- */
+
+/* Goes before each instruction. `tested` is its own, and 0 at first. */
+void jit_record_screen(rsp_jit_t *jit, const rsp_op_t *op, uint64_t *tested);
+void jit_write_branch_note(rsp_jit_t *jit);
+void jit_write_bail_outs(rsp_jit_t *jit);
+/* What they call, with HOST_BRANCH. Returns the node after the block. */
+rsp_node_t *jit_bail_out(rsp_t *rsp, rsp_block_t *block, const rsp_op_t *op, uint32_t branch_value);
 
 /* --- steps.c --- */
 
@@ -135,6 +162,8 @@ jit_value_t jit_add_step(rsp_jit_t *jit, jit_step_t step);
 void jit_add_action(rsp_jit_t *jit, jit_action_t *action, const rsp_op_t *op);
 /* An action that calls C: it finds the vector unit in memory, and may change it. */
 void jit_add_call(rsp_jit_t *jit, jit_action_t *action, const rsp_op_t *op);
+/* An action that may leave the block, and so needs the vector unit in memory. */
+void jit_add_exit(rsp_jit_t *jit, jit_action_t *action, const rsp_op_t *op);
 jit_value_t jit_get_row(rsp_jit_t *jit, uint32_t row);
 void jit_set_row(rsp_jit_t *jit, uint32_t row, jit_value_t value);
 void jit_write_steps(rsp_jit_t *jit);
