@@ -72,10 +72,11 @@ void rsp_cache_reset(rsp_t *rsp, uint32_t pc, rsp_pipeline_t pipeline)
     rsp->node = rsp_cache_node(cache, intern_phase(cache, &pipeline), pc);
 }
 
-void rsp_cache_set_unbound_code(rsp_cache_t *cache, const void *code)
+void rsp_cache_set_unbound_code(rsp_t *rsp, const void *code)
 {
+    rsp_cache_t *cache = &rsp->cache;
     cache->unbound_code = code;
-    rsp_cache_forget_overlays(cache);
+    rsp_cache_forget_overlays(rsp);
     for (uint32_t i = 0; i < RSP_CACHE_BUCKETS; i++) {
         for (rsp_node_t *node = cache->nodes[i]; node; node = node->next_in_bucket) {
             node->code = code;
@@ -218,16 +219,6 @@ static rsp_block_t *find_variant(rsp_t *rsp, rsp_node_t *node, rsp_extent_t exte
     return block;
 }
 
-static void bind(rsp_cache_t *cache, rsp_node_t *node, rsp_extent_t extent, rsp_block_t *block)
-{
-    if (!node->bound[RSP_WHOLE] && !node->bound[RSP_SINGLE]) {
-        rsp_node_t **region = &cache->bound_nodes[node->pc / REGION_SIZE];
-        node->next_in_region = *region;
-        *region = node;
-    }
-    node->bound[extent] = block;
-}
-
 rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
 {
     if (extent == RSP_WHOLE && rsp_dma_will_change_code(&rsp->dma, node->pc, RSP_BLOCK_REACH)) {
@@ -236,7 +227,12 @@ rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
     rsp_block_t *block = find_variant(rsp, node, extent);
     node->variants[extent] = block;
     if (!rsp_dma_will_change_code(&rsp->dma, node->pc, block->words * 4)) {
-        bind(&rsp->cache, node, extent, block);
+        if (!node->bound[RSP_WHOLE] && !node->bound[RSP_SINGLE]) {
+            rsp_node_t **region = &rsp->cache.bound_nodes[node->pc / REGION_SIZE];
+            node->next_in_region = *region;
+            *region = node;
+        }
+        node->bound[extent] = block;
     }
     return block;
 }
@@ -245,6 +241,23 @@ static bool depends_on(const rsp_node_t *node, uint32_t offset, uint32_t size)
 {
     const rsp_block_t *longest = node->bound[node->bound[RSP_WHOLE] ? RSP_WHOLE : RSP_SINGLE];
     return rsp_ranges_overlap(node->pc, longest->words * 4, offset, size);
+}
+
+static void unbind(rsp_t *rsp, rsp_node_t *node)
+{
+    rsp->code_version += node->bound[RSP_SINGLE] != NULL;
+    node->bound[RSP_WHOLE] = node->bound[RSP_SINGLE] = NULL;
+    node->code = rsp->cache.unbound_code;
+}
+
+static void unbind_resident(rsp_t *rsp)
+{
+    rsp_overlay_t *overlay = rsp->cache.resident;
+    for (uint32_t i = 0; overlay && i < overlay->count; i++) {
+        overlay->bindings[i].code = overlay->bindings[i].node->code;
+        unbind(rsp, overlay->bindings[i].node);
+    }
+    rsp->cache.resident = NULL;
 }
 
 static void keep_binding(rsp_overlay_t *overlay, rsp_node_t *node)
@@ -256,34 +269,36 @@ static void keep_binding(rsp_overlay_t *overlay, rsp_node_t *node)
     }
 }
 
-/* `overlay` may be NULL. */
-static void unbind(rsp_t *rsp, uint32_t offset, uint32_t size, rsp_overlay_t *overlay)
+/* `keeper` may be NULL. */
+static void unbind_range(rsp_t *rsp, uint32_t offset, uint32_t size, rsp_overlay_t *keeper)
 {
     rsp_cache_t *cache = &rsp->cache;
+    const rsp_overlay_t *resident = cache->resident;
+    if (resident && rsp_ranges_overlap(resident->offset, resident->size, offset, size)) {
+        unbind_resident(rsp);
+    }
     uint32_t first = (offset + RSP_MEMORY_SIZE - RSP_BLOCK_REACH) / REGION_SIZE;
     uint32_t last = (offset + RSP_MEMORY_SIZE + size - 1) / REGION_SIZE;
     for (uint32_t region = first; region <= last; region++) {
         rsp_node_t **link = &cache->bound_nodes[region % RSP_CACHE_REGIONS];
         while (*link) {
             rsp_node_t *node = *link;
-            if (depends_on(node, offset, size)) {
-                if (overlay) {
-                    keep_binding(overlay, node);
-                }
-                rsp->code_version += node->bound[RSP_SINGLE] != NULL;
-                node->bound[RSP_WHOLE] = node->bound[RSP_SINGLE] = NULL;
-                node->code = cache->unbound_code;
-                *link = node->next_in_region;
-            } else {
+            if (!depends_on(node, offset, size)) {
                 link = &node->next_in_region;
+                continue;
             }
+            if (keeper) {
+                keep_binding(keeper, node);
+            }
+            unbind(rsp, node);
+            *link = node->next_in_region;
         }
     }
 }
 
 void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size)
 {
-    unbind(rsp, offset, size, NULL);
+    unbind_range(rsp, offset, size, NULL);
 }
 
 static rsp_overlay_t **overlay_at(rsp_t *rsp, uint32_t offset)
@@ -298,33 +313,38 @@ void rsp_cache_swap_out(rsp_t *rsp, uint32_t offset, uint32_t size)
         *slot = rsp_cache_allocate(&rsp->cache, sizeof **slot);
     }
     rsp_overlay_t *overlay = *slot;
-    if (overlay) {
+    if (overlay && (overlay != rsp->cache.resident || overlay->offset != offset)) {
+        unbind_resident(rsp);
         overlay->offset = offset;
         overlay->size = MIN(size, RSP_MEMORY_SIZE - offset);
         overlay->count = 0;
         memcpy(overlay->bytes, rsp->imem + offset, overlay->size);
     }
-    unbind(rsp, offset, size, overlay);
+    unbind_range(rsp, offset, size, overlay);
 }
 
-void rsp_cache_swap_in(rsp_t *rsp, uint32_t offset)
+void rsp_cache_swap_in(rsp_t *rsp, uint32_t offset, uint32_t size)
 {
-    const rsp_overlay_t *overlay = *overlay_at(rsp, offset);
-    if (!overlay || memcmp(overlay->bytes, rsp->imem + overlay->offset, overlay->size) != 0) {
+    rsp_overlay_t *overlay = *overlay_at(rsp, offset);
+    if (!overlay || overlay->offset != offset || overlay->size > size ||
+        memcmp(overlay->bytes, rsp->imem + offset, overlay->size) != 0) {
         return;
     }
+    unbind_resident(rsp);
+    rsp->cache.resident = overlay;
     for (uint32_t i = 0; i < overlay->count; i++) {
-        const rsp_binding_t *binding = &overlay->bindings[i];
-        bind(&rsp->cache, binding->node, RSP_WHOLE, binding->block);
-        binding->node->code = binding->code;
+        rsp_binding_t binding = overlay->bindings[i];
+        binding.node->bound[RSP_WHOLE] = binding.block;
+        binding.node->code = binding.code;
     }
 }
 
-void rsp_cache_forget_overlays(rsp_cache_t *cache)
+void rsp_cache_forget_overlays(rsp_t *rsp)
 {
+    unbind_resident(rsp);
     for (uint32_t i = 0; i < RSP_OVERLAYS_KEPT; i++) {
-        if (cache->overlays[i]) {
-            cache->overlays[i]->count = 0;
+        if (rsp->cache.overlays[i]) {
+            rsp->cache.overlays[i]->count = 0;
         }
     }
 }

@@ -105,6 +105,7 @@ typedef struct {
     rsp_phase_t *phases[RSP_CACHE_BUCKETS / 4];
     rsp_node_t *bound_nodes[RSP_CACHE_REGIONS]; /* by the part of IMEM that they are in */
     rsp_overlay_t *overlays[RSP_OVERLAYS_KEPT]; /* by where they came from */
+    rsp_overlay_t *resident; /* one whose bindings hold now; `bound_nodes` does not list them */
     _Alignas(16) uint8_t arena[RSP_ARENA_SIZE];
 } rsp_cache_t;
 
@@ -138,10 +139,10 @@ rsp_block_t *rsp_cache_bind(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent);
 void rsp_cache_invalidate(rsp_t *rsp, uint32_t offset, uint32_t size);
 /* The same, for a transfer that is about to replace them. */
 void rsp_cache_swap_out(rsp_t *rsp, uint32_t offset, uint32_t size);
-/* After the last such transfer: binds what was bound when the code at `offset` was last here. */
-void rsp_cache_swap_in(rsp_t *rsp, uint32_t offset);
-void rsp_cache_forget_overlays(rsp_cache_t *cache);
-void rsp_cache_set_unbound_code(rsp_cache_t *cache, const void *code);
+/* After the last such transfer: binds what was bound when this code was last here. */
+void rsp_cache_swap_in(rsp_t *rsp, uint32_t offset, uint32_t size);
+void rsp_cache_forget_overlays(rsp_t *rsp);
+void rsp_cache_set_unbound_code(rsp_t *rsp, const void *code);
 
 static inline rsp_block_t *rsp_cache_block(rsp_t *rsp, rsp_node_t *node, rsp_extent_t extent)
 {

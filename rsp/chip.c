@@ -97,7 +97,7 @@ void rsp_destroy(rsp_t *rsp)
 
 uint64_t rsp_cycle(const rsp_t *rsp)
 {
-    return rsp->clock + rsp->into_block;
+    return rsp_now(rsp);
 }
 
 bool rsp_halted(const rsp_t *rsp)
@@ -262,7 +262,7 @@ void rsp_watch(rsp_t *rsp, uint32_t pc, bool watched)
         rsp->watch_count++;
         if (++*count == 1) {
             rsp_cache_invalidate(rsp, pc & RSP_PC_MASK, 4);
-            rsp_cache_forget_overlays(&rsp->cache);
+            rsp_cache_forget_overlays(rsp);
         }
     } else if (!watched && *count > 0) {
         rsp->watch_count--;

@@ -11,6 +11,7 @@
 #include <sys/param.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
 
 #define RSP_PC_MASK 0xFFCu
 /* The most bytes that translated code reads or writes at one address. */
@@ -94,6 +95,11 @@ static inline uint32_t rsp_imem_word(const rsp_t *rsp, uint32_t pc)
 {
     const uint8_t *bytes = rsp->imem + (pc & RSP_PC_MASK);
     return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+static inline uint64_t rsp_now(const rsp_t *rsp)
+{
+    return rsp->clock + rsp->into_block;
 }
 
 static inline void rsp_catch_up(rsp_t *rsp, uint64_t cycle)

@@ -5,7 +5,7 @@
 enum { WRITE_HALT = 0, WRITE_INTERRUPT = 3, WRITE_SINGLE_STEP = 5, WRITE_LAST_SIGNAL = 23 };
 enum { PAIR_CLEARS = 1, PAIR_SETS = 2 };
 
-static uint32_t own_register(const rsp_t *rsp, uint32_t reg, uint64_t cycle)
+ALWAYS_INLINE uint32_t own_register(const rsp_t *rsp, uint32_t reg, uint64_t cycle)
 {
     const rsp_dma_t *dma = &rsp->dma;
     switch (reg) {
@@ -44,7 +44,7 @@ static void write_status(rsp_t *rsp, uint32_t value)
     }
     uint32_t interrupt = value >> WRITE_INTERRUPT & 3;
     if (interrupt == PAIR_CLEARS || interrupt == PAIR_SETS) {
-        rsp->port.set_interrupt(rsp->port.context, interrupt == PAIR_SETS, rsp_cycle(rsp));
+        rsp->port.set_interrupt(rsp->port.context, interrupt == PAIR_SETS, rsp_now(rsp));
     }
     uint32_t mask = RCPSIM_SP_SINGLE_STEP;
     for (uint32_t bit = WRITE_SINGLE_STEP; bit <= WRITE_LAST_SIGNAL; bit += 2, mask <<= 1) {
@@ -57,14 +57,14 @@ static void notify_access(rsp_t *rsp, rcpsim_event_kind_t kind, uint32_t reg, ui
 {
     if (rsp_observes(rsp, kind)) {
         rsp_notify(rsp, &(rcpsim_event_t){.kind = kind,
-                                          .cycle = rsp_cycle(rsp),
+                                          .cycle = rsp_now(rsp),
                                           .access = {reg, value, pc, by_host}});
     }
 }
 
 static void write_register(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, bool by_host)
 {
-    uint64_t cycle = rsp_cycle(rsp);
+    uint64_t cycle = rsp_now(rsp);
     rsp_catch_up(rsp, cycle);
     notify_access(rsp, RCPSIM_EVENT_REGISTER_WRITE, reg, value, pc, by_host);
     rsp->poll.epoch += by_host || reg > RCPSIM_SP_DRAM_ADDR;
@@ -86,27 +86,55 @@ static void note_halt(rsp_t *rsp, const rsp_op_t *op)
     rsp_end_slice(rsp);
 }
 
-void rsp_cop0_read(rsp_t *rsp, const rsp_op_t *op)
+static void deliver(rsp_t *rsp, const rsp_op_t *op, uint32_t reg, uint32_t value)
+{
+    rsp->semaphore |= reg == RCPSIM_SP_SEMAPHORE;
+    rsp->poll.last_values[reg] = value;
+    rsp->scalar[op->rt] = op->rt ? value : 0;
+}
+
+NEVER_INLINE void read_with_others(rsp_t *rsp, const rsp_op_t *op)
 {
     uint32_t reg = op->rd & 15;
     uint64_t cycle = rsp->clock + op->cycle;
     rsp->into_block = op->cycle;
     rsp_catch_up(rsp, cycle);
     uint32_t value = rsp_cop0_value(rsp, reg, cycle);
-    rsp->semaphore |= reg == RCPSIM_SP_SEMAPHORE;
-    rsp->poll.last_values[reg] = value;
-    rsp->scalar[op->rt] = op->rt ? value : 0;
+    deliver(rsp, op, reg, value);
     notify_access(rsp, RCPSIM_EVENT_REGISTER_READ, reg, value, op->pc, false);
     rsp->into_block = 0;
 }
 
-void rsp_cop0_write(rsp_t *rsp, const rsp_op_t *op)
+void rsp_cop0_read(rsp_t *rsp, const rsp_op_t *op)
+{
+    uint32_t reg = op->rd & 15;
+    uint64_t cycle = rsp->clock + op->cycle;
+    if (reg >= RCPSIM_DPC_START || cycle >= rsp->dma.next_cycle ||
+        rsp_observes(rsp, RCPSIM_EVENT_REGISTER_READ)) {
+        read_with_others(rsp, op);
+    } else {
+        deliver(rsp, op, reg, own_register(rsp, reg, cycle));
+    }
+}
+
+NEVER_INLINE void write_with_others(rsp_t *rsp, const rsp_op_t *op)
 {
     rsp->into_block = op->cycle;
     write_register(rsp, op->rd & 15, rsp->scalar[op->rt], op->pc, false);
     rsp->into_block = 0;
     if (rsp->status & RCPSIM_SP_HALTED) {
         note_halt(rsp, op);
+    }
+}
+
+void rsp_cop0_write(rsp_t *rsp, const rsp_op_t *op)
+{
+    uint32_t reg = op->rd & 15;
+    if (reg > RCPSIM_SP_DRAM_ADDR || rsp->dma.queued ||
+        rsp_observes(rsp, RCPSIM_EVENT_REGISTER_WRITE)) {
+        write_with_others(rsp, op);
+    } else {
+        rsp_dma_latch(&rsp->dma, reg, rsp->scalar[op->rt]);
     }
 }
 
@@ -146,7 +174,7 @@ void rsp_start(rsp_t *rsp, uint32_t pc)
 
 uint32_t rsp_peek(const rsp_t *rsp, uint32_t reg)
 {
-    return own_register(rsp, reg & 7, rsp_cycle(rsp));
+    return own_register(rsp, reg & 7, rsp_now(rsp));
 }
 
 void rsp_poke(rsp_t *rsp, uint32_t reg, uint32_t value)

@@ -5,11 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum {
-    BURST_SIZE_MAX = 128,
-    RDRAM_ADDRESS_MASK = 0xFFFFF8,
-    MEMORY_ADDRESS_MASK = 0x1FF8,
-};
+enum { BURST_SIZE_MAX = 128 };
 
 /* --- Time --- */
 
@@ -113,7 +109,7 @@ static void pass_burst(rsp_dma_cursor_t *cursor, const rsp_dma_costs_t *costs,
         cursor->row_left = transfer->row_bytes;
         cursor->rdram_address += transfer->skip;
     }
-    cursor->rdram_address &= RDRAM_ADDRESS_MASK;
+    cursor->rdram_address &= RSP_DMA_RDRAM_MASK;
     if (cursor->row_left) {
         plan_burst(cursor, costs, transfer->to_rdram);
     }
@@ -157,12 +153,6 @@ void rsp_limit_dma_work(rsp_t *rsp, uint64_t limit)
 uint64_t rsp_next_burst(const rsp_t *rsp)
 {
     return rsp->dma.next_cycle;
-}
-
-bool rsp_dma_is_full(const rsp_dma_t *dma, uint64_t cycle)
-{
-    return dma->queued == RSP_DMA_QUEUE_SIZE ||
-           (dma->queued == 2 && cycle + dma->full_lead < dma->end_bound);
 }
 
 uint64_t rsp_dma_next_flag_change(const rsp_dma_t *dma, uint64_t cycle)
@@ -245,11 +235,17 @@ void rsp_dma_reset_guards(rsp_t *rsp)
 
 /* --- Moving data --- */
 
-static void notify(rsp_t *rsp, rcpsim_event_kind_t kind, uint64_t cycle,
-                   const rcpsim_dma_t *transfer)
+NEVER_INLINE void send(rsp_t *rsp, rcpsim_event_kind_t kind, uint64_t cycle,
+                       const rcpsim_dma_t *transfer)
+{
+    rsp_notify(rsp, &(rcpsim_event_t){.kind = kind, .cycle = cycle, .dma = *transfer});
+}
+
+ALWAYS_INLINE void notify(rsp_t *rsp, rcpsim_event_kind_t kind, uint64_t cycle,
+                          const rcpsim_dma_t *transfer)
 {
     if (rsp_observes(rsp, kind)) {
-        rsp_notify(rsp, &(rcpsim_event_t){.kind = kind, .cycle = cycle, .dma = *transfer});
+        send(rsp, kind, cycle, transfer);
     }
 }
 
@@ -336,7 +332,7 @@ static void end_transfer(rsp_t *rsp, uint64_t cycle)
     set_guards(rsp, &ended, false);
     guard_queue(rsp);
     if (changes_code(&ended) && !dma->code_transfers) {
-        rsp_cache_swap_in(rsp, ended.memory_address - RSP_IMEM);
+        rsp_cache_swap_in(rsp, ended.memory_address - RSP_IMEM, memory_extent(&ended));
     }
     notify(rsp, RCPSIM_EVENT_DMA_END, cycle, &ended);
     if (dma->queued) {
@@ -379,8 +375,8 @@ uint32_t rsp_dma_read(const rsp_dma_t *dma, uint32_t reg)
 bool rsp_dma_is_latched(const rsp_dma_t *dma, uint32_t reg, uint32_t value)
 {
     return reg == RCPSIM_SP_MEM_ADDR
-               ? (value & MEMORY_ADDRESS_MASK) == dma->memory_latch
-               : reg == RCPSIM_SP_DRAM_ADDR && (value & RDRAM_ADDRESS_MASK) == dma->rdram_latch;
+               ? (value & RSP_DMA_MEMORY_MASK) == dma->memory_latch
+               : reg == RCPSIM_SP_DRAM_ADDR && (value & RSP_DMA_RDRAM_MASK) == dma->rdram_latch;
 }
 
 /* The registers hold the transfer that waits, so writing them while DMA_FULL is set spoils it. */
@@ -388,11 +384,7 @@ void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64
 {
     rsp_dma_t *dma = &rsp->dma;
     bool full = rsp_dma_is_full(dma, cycle), starts = reg >= RCPSIM_SP_RD_LEN;
-    if (reg == RCPSIM_SP_MEM_ADDR) {
-        dma->memory_latch = value & MEMORY_ADDRESS_MASK;
-    } else if (reg == RCPSIM_SP_DRAM_ADDR) {
-        dma->rdram_latch = value & RDRAM_ADDRESS_MASK;
-    }
+    rsp_dma_latch(dma, reg, value);
     if (!full && !starts) {
         return;
     }

@@ -5,6 +5,8 @@
 
 /* One runs and one waits. A third fits once DMA_FULL has cleared ahead of the second's turn. */
 #define RSP_DMA_QUEUE_SIZE 3
+#define RSP_DMA_RDRAM_MASK 0xFFFFF8u
+#define RSP_DMA_MEMORY_MASK 0x1FF8u
 
 /* In ticks. The pair is for reading from RDRAM and for writing to it. */
 typedef struct {
@@ -45,9 +47,24 @@ uint32_t rsp_dma_read(const rsp_dma_t *dma, uint32_t reg);
 void rsp_dma_write(rsp_t *rsp, uint32_t reg, uint32_t value, uint32_t pc, uint64_t cycle);
 /* Whether `reg`, which can be any, is an address register that has been given `value` already. */
 bool rsp_dma_is_latched(const rsp_dma_t *dma, uint32_t reg, uint32_t value);
-bool rsp_dma_is_full(const rsp_dma_t *dma, uint64_t cycle);
 /* The first later cycle in which DMA_BUSY or DMA_FULL may change, or RSP_NEVER. */
 uint64_t rsp_dma_next_flag_change(const rsp_dma_t *dma, uint64_t cycle);
+
+static inline bool rsp_dma_is_full(const rsp_dma_t *dma, uint64_t cycle)
+{
+    return dma->queued == RSP_DMA_QUEUE_SIZE ||
+           (dma->queued == 2 && cycle + dma->full_lead < dma->end_bound);
+}
+
+/* All that a write to an address register does, unless DMA_FULL is set. */
+static inline void rsp_dma_latch(rsp_dma_t *dma, uint32_t reg, uint32_t value)
+{
+    if (reg == RCPSIM_SP_MEM_ADDR) {
+        dma->memory_latch = value & RSP_DMA_MEMORY_MASK;
+    } else if (reg == RCPSIM_SP_DRAM_ADDR) {
+        dma->rdram_latch = value & RSP_DMA_RDRAM_MASK;
+    }
+}
 
 /* Whether a transfer that has not ended writes to any of these bytes of IMEM. */
 bool rsp_dma_will_change_code(const rsp_dma_t *dma, uint32_t offset, uint32_t size);

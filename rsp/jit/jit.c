@@ -231,7 +231,7 @@ void rsp_jit_translate(rsp_t *rsp, rsp_block_t *block)
             return;
         }
         rsp_dma_reset_guards(rsp);
-        rsp_cache_set_unbound_code(&rsp->cache, rsp->jit->rebind);
+        rsp_cache_set_unbound_code(rsp, rsp->jit->rebind);
     }
     if (!begin_code(rsp->jit)) {
         rsp->cache.full = true;

@@ -125,3 +125,73 @@ Test(filter, picks_by_tag_word_data_target_and_slot_and_nothing_else)
     cr_expect_eq(filter.branch_pc, 44);
     rig_close(rig);
 }
+
+typedef struct {
+    rcpsim_filter_t filter;
+    rig_t *rig;
+    uint64_t random, digest, picks;
+} picker_t;
+
+static void tag_at_random(uint32_t word, uint64_t tags[2])
+{
+    uint64_t seed = word;
+    tags[word % 2] = (uint64_t)1 << test_random(&seed) % 64;
+    tags[1 - word % 2] = 0;
+}
+
+static void change_picks(picker_t *picker)
+{
+    rcpsim_filter_t *filter = &picker->filter;
+    uint32_t roll = test_random(&picker->random);
+    memset(filter, 0, offsetof(rcpsim_filter_t, branch_cycle));
+    filter->tag = tag_at_random;
+    filter->wanted[roll % 2] = (uint64_t)1 << roll / 2 % 64;
+    filter->marked_code[roll / 128 % 2] = (uint64_t)1 << roll / 256 % 64;
+    filter->marked_targets[roll % 2] = 0x1111111111111111u << roll / 8 % 4;
+    for (uint32_t i = 0; i < 3; i++) {
+        filter->marked_data[(test_random(&picker->random) % 32 - 8) % sizeof filter->marked_data] =
+            1;
+    }
+}
+
+static void digest_event(void *user, const rcpsim_event_t *event)
+{
+    picker_t *picker = user;
+    picker->digest = picker->digest * 1000003 + event->cycle * 64 + event->kind;
+    if (event->kind == RCPSIM_EVENT_INSTRUCTION) {
+        rcpsim_rsp_registers_t registers = rig_registers(picker->rig);
+        picker->digest += picker->filter.branch_cycle << 16 | picker->filter.branch_pc;
+        for (size_t i = 0; i < sizeof registers; i++) {
+            picker->digest = picker->digest * 1000003 + ((const uint8_t *)&registers)[i];
+        }
+        picker->picks++;
+        change_picks(picker);
+    }
+}
+
+static picker_t pick_at_random(path_t path, uint64_t seed)
+{
+    picker_t picker = {.rig = rig_open(path, NULL), .random = seed};
+    rsp_t *rsp = picker.rig->rsp;
+    change_picks(&picker);
+    program_load_random(picker.rig, seed % 3, seed);
+    rsp_observe(
+        rsp, RCPSIM_EVENT_BIT(RCPSIM_EVENT_INSTRUCTION) | RCPSIM_EVENT_BIT(RCPSIM_EVENT_DMA_BURST),
+        digest_event, &picker);
+    rsp_set_filter(rsp, &picker.filter);
+    rsp_start(rsp, 0);
+    rsp_run(rsp, CYCLES);
+    rig_close(picker.rig);
+    return picker;
+}
+
+Test(filter, shows_the_same_events_and_registers_in_translated_code)
+{
+    uint64_t picks = 0;
+    for (uint64_t seed = 1; seed <= 3 * (uint64_t)SEEDS; seed++) {
+        picker_t interpreted = pick_at_random(PORTABLE, seed);
+        cr_expect_eq(pick_at_random(EAGER, seed).digest, interpreted.digest, "seed %d", (int)seed);
+        picks += interpreted.picks;
+    }
+    cr_expect_gt(picks, 30 * (uint64_t)SEEDS);
+}

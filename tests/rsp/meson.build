@@ -6,6 +6,7 @@ suites += {
       'dma.c',
       'filter.c',
       'isa.c',
+      'lag.c',
       'poll.c',
       'programs.c',
       'properties.c',
