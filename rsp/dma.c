@@ -203,10 +203,8 @@ static void set_guards(rsp_t *rsp, const rcpsim_dma_t *transfer, bool guarded)
     }
     uint32_t first = (transfer->memory_address - RSP_ACCESS_SIZE_MAX) % RSP_MEMORY_SIZE;
     uint32_t size = MIN(memory_extent(transfer) + RSP_ACCESS_SIZE_MAX, RSP_MEMORY_SIZE);
-    uint32_t before_end = MIN(size, RSP_MEMORY_SIZE - first);
-    memset(rsp->guards + first, guarded ? UINT8_MAX : 0, before_end);
-    if (size > before_end) {
-        memset(rsp->guards, guarded ? UINT8_MAX : 0, size - before_end);
+    for (uint32_t i = 0; i < size; i += 8) {
+        memset(rsp->guards + (first + i) % RSP_MEMORY_SIZE, guarded ? UINT8_MAX : 0, 8);
     }
     if (first + size > RSP_MEMORY_SIZE - RSP_ACCESS_SIZE_MAX) {
         guard_end_of_dmem(rsp);

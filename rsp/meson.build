@@ -19,8 +19,7 @@ rsp_sources = files(
   'vector/portable.c',
   'vector/transfer.c',
 )
-# Left to itself, GCC fills and copies short ranges with REP, which is slow to start.
-rsp_args = cc.get_supported_arguments('-mstringop-strategy=libcall')
+rsp_args = []
 rsp_deps = []
 
 if simd_family != ''

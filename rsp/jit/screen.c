@@ -4,7 +4,12 @@
 #include "rsp/execute.h"
 #include "rsp/jit/translator.h"
 
-/* While the filter's address is in RDX. */
+static void write_filter_address(rsp_jit_t *jit)
+{
+    EMIT(&jit->writer, MOV, r64(RDX), mem(8, HOST_CHIP, offsetof(rsp_t, filter)));
+}
+
+/* After that. */
 #define FILTER_FIELD(field) \
     mem(sizeof((rcpsim_filter_t *)0)->field, RDX, offsetof(rcpsim_filter_t, field))
 
@@ -105,7 +110,7 @@ static uint64_t testable_from(const rsp_block_t *block, const rsp_op_t *first)
 static void write_tests(rsp_jit_t *jit, const rsp_op_t *first)
 {
     const rsp_block_t *block = jit->block;
-    EMIT(&jit->writer, MOV, r64(RDX), CHIP_FIELD(filter));
+    write_filter_address(jit);
     if (first == block->ops) {
         jit->tests_written = 0;
         write_block_tests(jit, first);
@@ -133,7 +138,7 @@ void jit_write_branch_note(rsp_jit_t *jit)
     x86_writer_t *writer = &jit->writer;
     const rsp_op_t *branch = jit->block->branch;
     if (branch) {
-        EMIT(writer, MOV, r64(RDX), CHIP_FIELD(filter));
+        write_filter_address(jit);
         EMIT(writer, LEA, r64(RAX), mem(8, HOST_CLOCK, branch->cycle));
         EMIT(writer, MOV, FILTER_FIELD(branch_cycle), r64(RAX));
         EMIT(writer, MOV, FILTER_FIELD(branch_pc), imm(branch->pc));
