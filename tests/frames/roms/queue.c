@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+#ifndef LAYOUT
+#define LAYOUT 2
+#endif
+
 enum { WIDTH = 320, HEIGHT = 240, FILLS = 1200, BUFFER_BYTES = 0x800, FIRST_OPCODE = 0x20 };
 /* In overlay.s's data. */
 enum {
