@@ -163,11 +163,10 @@ static void follow_jump(blocks_t *blocks, counter_t *arrival)
     if (!jumper || !(jumper->ending & (ENDS_IN_CALL | ENDS_IN_COMPUTED_JUMP))) {
         return;
     }
-    const counter_step_t *first = arrival->steps;
     if (jumper->ending & ENDS_IN_CALL) {
-        calls_enter(&blocks->calls, blocks->sites, jumper->jump_site, first->site,
-                    &arrival->call_hint, &blocks->total);
-    } else if (calls_return(&blocks->calls, first->issue.pc, &blocks->total)) {
+        calls_enter(&blocks->calls, blocks->sites, jumper->jump_site, arrival->first_site,
+                    jumper->return_pc, &arrival->call_hint, &blocks->total);
+    } else if (calls_return(&blocks->calls, arrival->first_pc, &blocks->total)) {
         return;
     }
     arrival->arrivals++;

@@ -4,6 +4,8 @@
 
 #include "host/analysis/profile/sites.h"
 
+#include <string.h>
+
 enum { CALL_DEPTH_MAX = 16 };
 
 typedef struct {
@@ -21,10 +23,50 @@ typedef struct {
 } calls_t;
 
 void calls_free(calls_t *calls);
-/* `*hint` belongs to the caller, and remembers where this call was last found. */
-void calls_enter(calls_t *calls, sites_t *sites, uint32_t from, uint32_t to, uint32_t *hint,
-                 const rcpsim_cost_t *total);
-/* A computed jump has arrived at `pc`. True if it was a return. */
-bool calls_return(calls_t *calls, uint32_t pc, const rcpsim_cost_t *total);
+/* Finds or adds the item for a call between two sites. False if there is no room. */
+bool calls_find(calls_t *calls, sites_t *sites, uint32_t from, uint32_t to, uint16_t *index);
+
+static inline bool calls_is(const calls_t *calls, uint32_t index, uint32_t from, uint32_t to)
+{
+    return index < calls->count && calls->items[index].from == from && calls->items[index].to == to;
+}
+
 /* Ends the open calls, all but the outermost `depth`. */
-void calls_unwind(calls_t *calls, uint32_t depth, const rcpsim_cost_t *total);
+static inline void calls_unwind(calls_t *calls, uint32_t depth, const rcpsim_cost_t *total)
+{
+    while (calls->depth > depth) {
+        const call_frame_t *frame = &calls->frames[--calls->depth];
+        cost_add_between(&calls->items[frame->call].cost, &frame->before, total);
+    }
+}
+
+/* A computed jump has arrived at `pc`. True if it was a return. */
+static inline bool calls_return(calls_t *calls, uint32_t pc, const rcpsim_cost_t *total)
+{
+    for (uint32_t depth = calls->depth; depth-- > 0;) {
+        if (calls->frames[depth].return_pc == pc) {
+            calls_unwind(calls, depth, total);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `*hint` belongs to the caller, and remembers where this call was last found. */
+static inline void calls_enter(calls_t *calls, sites_t *sites, uint32_t from, uint32_t to,
+                               uint32_t return_pc, uint16_t *hint, const rcpsim_cost_t *total)
+{
+    /* An earlier call from the same place never returned. */
+    calls_return(calls, return_pc, total);
+    if (!calls_is(calls, *hint, from, to) && !calls_find(calls, sites, from, to, hint)) {
+        return;
+    }
+    if (calls->depth == CALL_DEPTH_MAX) {
+        calls_unwind(calls, 0, total);
+    }
+    calls->items[*hint].count++;
+    call_frame_t *frame = &calls->frames[calls->depth++];
+    frame->call = *hint;
+    frame->return_pc = return_pc;
+    memcpy(&frame->before, total, offsetof(rcpsim_cost_t, by_cause[RCPSIM_CAUSE_COUNT]));
+}

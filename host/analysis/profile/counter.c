@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static uint32_t cycles_of(const rcpsim_issue_t *issue)
 {
@@ -109,6 +110,7 @@ static void add_step(counter_t *counter, sites_t *sites, const rcpsim_issue_t *i
     if (decoded.links || decoded.indirect) {
         counter->ending = ENDS_SPLIT | (decoded.links ? ENDS_IN_CALL : ENDS_IN_COMPUTED_JUMP);
         counter->jump_site = site;
+        counter->return_pc = (sites->items[site].pc + 8) % RCPSIM_SP_MEMORY_SIZE;
     } else if (index == 0 && issue->pairing == RCPSIM_UNPAIRED_DELAY_SLOT) {
         counter->ending = ENDS_SPLIT;
     } else {
@@ -118,14 +120,18 @@ static void add_step(counter_t *counter, sites_t *sites, const rcpsim_issue_t *i
 
 counter_t *counter_create(sites_t *sites, const rcpsim_issue_t *issues, uint32_t count)
 {
-    counter_t *counter = calloc(1, sizeof *counter + count * sizeof(counter_step_t));
+    size_t size = roundup(sizeof(counter_t) + count * sizeof(counter_step_t), COUNTER_ALIGNMENT);
+    counter_t *counter = aligned_alloc(COUNTER_ALIGNMENT, size);
     if (!counter) {
         sites->out_of_memory = true;
         return NULL;
     }
+    memset(counter, 0, size);
     for (uint32_t i = 0; i < count; i++) {
         add_step(counter, sites, &issues[i], i);
     }
     counter->after_taken_branch = issues[0].branch_bubble;
+    counter->first_pc = issues[0].pc;
+    counter->first_site = counter->steps[0].site;
     return counter;
 }

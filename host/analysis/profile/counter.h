@@ -28,14 +28,19 @@ typedef struct {
     uint32_t waited_for;
 } counter_step_t;
 
+enum { COUNTER_ALIGNMENT = 64 };
+
+/* All that counting a run touches is in the first cache line. */
 typedef struct counter {
     block_tally_t tally; /* of one run */
     uint64_t runs;
     uint64_t arrivals; /* as a site's */
     uint8_t ending;
     bool after_taken_branch;
+    uint16_t first_pc, return_pc, call_hint;
+    uint32_t first_site, jump_site;
+
     bool is_recent;
-    uint32_t jump_site, call_hint;
     uint32_t first_origin, last_origin;
     struct counter *next_of_block, *next;
     uint64_t waiting_runs[WAIT_CAUSES]; /* among `runs` */
