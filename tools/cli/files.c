@@ -138,6 +138,7 @@ static bool ends_with(const char *text, const char *end)
 static void find_files(command_line_t *line, int argc, char **argv)
 {
     opterr = 0;
+    optind = 0; /* a process may parse more than one command line */
     for (int key; (key = getopt_long(argc, argv, "-", line->flags, NULL)) != -1;) {
         if (key == POSITIONAL) {
             add_input(line, optarg);
