@@ -175,8 +175,9 @@ static void time_command(rdp_t *rdp, const render_work_t *work)
 /* False if the words that are already here after a primitive keep every setting from it. */
 static bool tail_is_exposed(const rdp_t *rdp, uint64_t primitive, uint32_t length)
 {
-    if (rdp->cost.ideal || rdp->rewriting.rewriter) {
-        return !rdp->cost.ideal;
+    bool is_safe = rdp->cost.ideal || rdp->rewriting.assumes_syncs;
+    if (is_safe || rdp->rewriting.rewriter) {
+        return !is_safe;
     }
     uint8_t tiles =
         rdp_tiles_sampled(&render_state(rdp->render)->modes, MAX(rdp_command_tile(primitive), 0));

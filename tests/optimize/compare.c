@@ -3,6 +3,7 @@
 
 #include <rcpsim/isa.h>
 #include <rcpsim/profile.h>
+#include <rcpsim/util/array.h>
 #include <rcpsim/util/bytes.h>
 
 #define S2DEX TEST_BUILD_ROOT "/ucode/s2dex.elf"
@@ -114,4 +115,30 @@ Test(compare, a_run_that_does_not_finish_fails)
     cr_assert_eq(run.status, 1);
     ASSERT_CONTAINS(run.out, "A does not finish");
     cr_assert_eq(test_shell("rcpsim compare a.elf").status, 2);
+}
+
+/* Each rectangle's colour is changed with no sync, and how soon depends on the microcode's pace. */
+Test(compare, a_missing_sync_is_blamed_on_neither_a_build_nor_a_fifo)
+{
+    uint32_t list[812] = {0xFF10013F, 0x200000, 0xED000000, 0x5003C0,
+                          0xEF0000F0, 0,        0xFCFFFFFF, 0xFFFEFB7D};
+    uint32_t *next = list + 8;
+    for (uint32_t i = 0; i < 200; i++) {
+        uint32_t corner = i % 20 * 16 << 14 | i / 20 * 8 << 2;
+        *next++ = 0xFB000000;
+        *next++ = 0x10203000 * i | 0xFF;
+        *next++ = 0xF6000000 + corner + (12 << 14 | 3 << 2);
+        *next++ = corner;
+    }
+    next[0] = 0xE9000000;
+    next[2] = 0xB8000000;
+    test_write_words("list.bin", list, COUNT_OF(list));
+    const char *input = "--ucode s2dex --dl 0x100000 --load 0x100000=list.bin --json";
+
+    test_run_t run = test_shell("rcpsim compare %s --with s2dex-debug", input);
+    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+    run = test_shell("rcpsim compare %s --with s2dex-debug --ignore-commands", input);
+    cr_assert_eq(run.status, 1, "%s%s", run.out, run.err);
+    run = test_shell("rcpsim fifo %s --sizes 0x100,0x200,0x4000", input);
+    cr_assert_eq(test_json_integer(run.json, "fifo.least_size"), 0x100);
 }

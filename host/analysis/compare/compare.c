@@ -3,6 +3,7 @@
 #include "host/analysis/compare/trace.h"
 #include "host/base/tasks.h"
 
+#include <rcpsim/rdp.h>
 #include <rcpsim/rom.h>
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
@@ -17,6 +18,7 @@ typedef struct {
     rcpsim_console_t *consoles[2];
     rcpsim_profiler_t *profilers[2];
     rcpsim_outputs_t *outputs[2];
+    rcpsim_rdp_rewriting_t experiment;
     trace_detail_t detail;
     char register_name[16];
 } comparer_t;
@@ -30,6 +32,7 @@ static rcpsim_result_t run(void *user, size_t side, rcpsim_error_t *error)
     rcpsim_compared_build_t *build = &comparer->result.builds[side];
     TRY(rcpsim_job_prepare(job, NULL, &comparer->consoles[side], error));
     rcpsim_console_t *console = comparer->consoles[side];
+    rcpsim_console_rewrite_rdp(console, &comparer->experiment);
     TRY(rcpsim_profiler_open(console, job, NULL, &comparer->profilers[side], error));
     TRY(rcpsim_outputs_open(console, job, &comparer->outputs[side], error));
     comparer->outputs[side]->keeps = true;
@@ -260,6 +263,8 @@ static rcpsim_result_t compare(comparer_t *comparer, const rcpsim_compare_option
                                rcpsim_error_t *error)
 {
     comparer->detail = (trace_detail_t){0, UINT32_MAX, comparer->register_name};
+    /* Builds that send the same commands lack the same syncs, and differ only in their luck. */
+    comparer->experiment.assumes_syncs = !options->ignore_commands;
     TRY(tasks_run(2, run, comparer, error));
     TRY(find_difference(comparer, options, error));
     return comparer->result.difference == RCPSIM_SAME

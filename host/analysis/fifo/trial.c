@@ -1,6 +1,7 @@
 #include "host/analysis/fifo/trial.h"
 
 #include <rcpsim/events.h>
+#include <rcpsim/rdp.h>
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
@@ -138,6 +139,8 @@ static rcpsim_result_t observe_run(const rcpsim_job_t *job, uint32_t size, size_
     rcpsim_console_t *console = NULL;
     rcpsim_result_t result = rcpsim_job_prepare(job, &variation, &console, error);
     if (result == RCPSIM_OK) {
+        /* What a missing sync spoils changes with the size, but is not the FIFO's fault. */
+        rcpsim_console_rewrite_rdp(console, &(rcpsim_rdp_rewriting_t){.assumes_syncs = true});
         result = rcpsim_console_observe(console, kinds, see_event, run, error);
     }
     if (result == RCPSIM_OK) {

@@ -10,7 +10,7 @@ typedef struct rcpsim_outputs rcpsim_outputs_t;
 /* Attaches a recorder of output to a prepared console. Close it before the console. */
 RCPSIM_API rcpsim_result_t rcpsim_outputs_open(rcpsim_console_t *console, const rcpsim_job_t *job,
                                                rcpsim_outputs_t **outputs, rcpsim_error_t *error);
-/* Call it once, after the run. The hash does not depend on the time that anything took. */
+/* Call it once, after the run. The hash depends on the timing only if a sync is missing. */
 RCPSIM_API rcpsim_result_t rcpsim_outputs_finish(rcpsim_outputs_t *outputs, uint64_t *hash,
                                                  rcpsim_error_t *error);
 RCPSIM_API void rcpsim_outputs_close(rcpsim_outputs_t *outputs);

@@ -131,5 +131,7 @@ typedef struct {
      * is left out. It is then not even fetched, and the rewriter is not offered it. */
     const bool *left_out;
     uint64_t offset, word_count;
-    uint64_t reserved[4];
+    /* No setting reaches back into the primitive before it, so no pixel depends on the timing. */
+    bool assumes_syncs;
+    uint64_t reserved[3];
 } rcpsim_rdp_rewriting_t;
