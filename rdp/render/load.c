@@ -38,7 +38,7 @@ static void store_step(uint8_t *tmem, const load_plan_t *load, int32_t s, int32_
     uint32_t first = (4 * (uint32_t)(load->tile->tmem + load->tile->line * t) + along) & 0x7fd;
     uint32_t swap = t & 1 ? 2 : 0;
     if (load->split == SPLIT_NONE && first % 4 == 0) {
-        move_tmem_word(tmem + 2 * first, data, swap);
+        move_tmem_words(tmem + 2 * first, data, 1, swap);
         return;
     }
     /* The four banks each take one of four consecutive halfwords. */
@@ -83,15 +83,13 @@ static bool load_plain_row(render_t *render, const load_plan_t *load, uint32_t a
     int32_t row = texel_of(load, t, &tile->t);
     uint32_t word = (uint32_t)(tile->tmem + tile->line * row) & 0x1ff;
     if (load->t_step == 0 && word + steps <= 0x200) {
-        for (size_t i = 0; i < steps; i++) {
-            move_tmem_word(tmem + 8 * (word + i), from + 8 * i, row & 1);
-        }
+        move_tmem_words(tmem + 8 * word, from, steps, row & 1);
         return true;
     }
     for (uint32_t i = 0; i < steps; i++, t += load->t_step) {
         row = texel_of(load, t, &tile->t);
         word = ((uint32_t)(tile->tmem + tile->line * row) + i) & 0x1ff;
-        move_tmem_word(tmem + 8 * word, from + 8 * i, row & 1);
+        move_tmem_words(tmem + 8 * word, from + 8 * i, 1, row & 1);
     }
     return true;
 }
@@ -166,7 +164,7 @@ void render_load(render_t *render, uint64_t word)
     }
     rdp_state_apply(state, word);
     render->work.action = RENDER_DID_LOAD;
-    render->palette = PALETTE_UNKNOWN;
+    render->palettes_known = 0;
 
     const rcpsim_rdp_tile_t *tile = &state->tiles[rdp_get(&word, RDP_TILE)];
     load_plan_t load = describe(opcode, tile, state->texture_image.size);
@@ -193,16 +191,20 @@ void render_load(render_t *render, uint64_t word)
     }
 }
 
-bool render_palette_is_even(render_t *render)
+bool render_palette_is_even(render_t *render, const rcpsim_rdp_tile_t *tile)
 {
-    if (render->palette == PALETTE_UNKNOWN) {
+    uint32_t wanted = tile->size == RCPSIM_4BIT ? 1u << tile->palette : UINT16_MAX;
+    for (uint32_t unknown = wanted & ~render->palettes_known; unknown; unknown &= unknown - 1) {
+        uint32_t palette = (uint32_t)__builtin_ctz(unknown);
         uint64_t differences = 0;
-        for (uint32_t at = TMEM_HALF; at < RCPSIM_TMEM_SIZE; at += 8) {
+        for (uint32_t index = 16 * palette; index < 16 * (palette + 1); index++) {
             uint64_t entry;
-            memcpy(&entry, render->registers.tmem + at, 8);
+            memcpy(&entry, render->registers.tmem + TMEM_HALF + 8 * index, 8);
             differences |= (entry ^ entry >> 16) << 16;
         }
-        render->palette = differences ? PALETTE_UNEVEN : PALETTE_EVEN;
+        render->palettes_even &= ~(1u << palette);
+        render->palettes_even |= (differences == 0) << palette;
     }
-    return render->palette == PALETTE_EVEN;
+    render->palettes_known |= wanted;
+    return (render->palettes_even & wanted) == wanted;
 }

@@ -7,6 +7,7 @@ pipeline_sources = files(
   'pipeline/coordinates.c',
   'pipeline/copy.c',
   'pipeline/depth.c',
+  'pipeline/edges.c',
   'pipeline/image.c',
   'pipeline/interpolate.c',
   'pipeline/path.c',
@@ -40,7 +41,7 @@ endforeach
 
 library_parts += static_library(
   'render',
-  files('edges.c', 'fill.c', 'fill_leftwards.c', 'load.c', 'pipeline/paths.c', 'plan.c', 'render.c', 'tail.c'),
+  files('fill.c', 'fill_leftwards.c', 'load.c', 'pipeline/paths.c', 'plan.c', 'render.c', 'tail.c'),
   c_args: render_args,
   include_directories: [root_include, public_include],
   gnu_symbol_visibility: 'hidden',

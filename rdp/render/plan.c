@@ -40,11 +40,11 @@ static input_t texel(const wiring_t *wiring, uint32_t cycle, uint32_t source, ui
     plan_t *plan = wiring->plan;
     uint32_t place = (source == RCPSIM_CC_TEXEL1) + (plan->two_cycle ? cycle : 0);
     if (plan->two_cycle && place == 1) {
-        plan->texel1 = true;
-        plan->texel0 |= wiring->state->modes.convert_one;
+        plan->needs.texel1 = true;
+        plan->needs.texel0 |= wiring->state->modes.convert_one;
         return plane(wiring, PLANE_TEXEL1 + channel);
     }
-    plan->texel0 = true;
+    plan->needs.texel0 = true;
     plan->next_texel |= place != 0;
     input_t input = plane(wiring, PLANE_TEXEL0 + channel);
     return place ? of_next_pixel(wiring, input) : input;
@@ -62,9 +62,12 @@ static input_t combiner_input(const wiring_t *wiring, uint32_t cycle, uint32_t s
                                              : of_previous_pixel(wiring, LATCH_COMBINED + channel);
     case RCPSIM_CC_TEXEL0:
     case RCPSIM_CC_TEXEL1: return texel(wiring, cycle, source, channel);
-    case RCPSIM_CC_SHADE: plan->shade[channel] = true; return plane(wiring, PLANE_SHADE + channel);
-    case RCPSIM_CC_NOISE: plan->noise = true; return plane(wiring, PLANE_NOISE);
-    case RCPSIM_CC_LOD_FRACTION: plan->lod = true; return plane(wiring, PLANE_LOD_FRACTION);
+    case RCPSIM_CC_SHADE:
+        plan->needs.shade |= channel != ALPHA;
+        plan->needs.shade_alpha |= channel == ALPHA;
+        return plane(wiring, PLANE_SHADE + channel);
+    case RCPSIM_CC_NOISE: plan->needs.noise = true; return plane(wiring, PLANE_NOISE);
+    case RCPSIM_CC_LOD_FRACTION: plan->needs.lod = true; return plane(wiring, PLANE_LOD_FRACTION);
     case RCPSIM_CC_PRIMITIVE: return constant(wiring, CONSTANT_PRIMITIVE + channel);
     case RCPSIM_CC_ENVIRONMENT: return constant(wiring, CONSTANT_ENVIRONMENT + channel);
     case RCPSIM_CC_KEY_CENTER: return constant(wiring, CONSTANT_KEY_CENTER + channel);
@@ -110,8 +113,9 @@ static input_t blender_color(const wiring_t *wiring, uint32_t cycle, uint32_t co
 {
     switch (code) {
     case RCPSIM_BLEND_PIXEL:
-        return plane(wiring,
-                     (wiring->plan->two_cycle && cycle ? PLANE_BLENDED : PLANE_PIXEL) + channel);
+        return wiring->plan->two_cycle && cycle ? plane(wiring, PLANE_BLENDED + channel)
+               : wiring->plan->needs.clamp      ? plane(wiring, PLANE_PIXEL + channel)
+                                                : wiring->plan->unclamped[channel];
     case RCPSIM_BLEND_MEMORY: return memory(wiring, cycle, channel);
     case RCPSIM_BLEND_COLOR: return constant(wiring, CONSTANT_BLEND + channel);
     default: return constant(wiring, CONSTANT_FOG + channel);
@@ -122,7 +126,7 @@ static input_t first_weight(const wiring_t *wiring, uint32_t cycle, uint32_t cod
 {
     plan_t *plan = wiring->plan;
     if (code == RCPSIM_BLEND_A_SHADE) {
-        plan->shade[ALPHA] = true;
+        plan->needs.shade_alpha = true;
         input_t shade = plane(wiring, PLANE_SHADE + ALPHA);
         plan->blenders[cycle].a_is_shade = true;
         return plan->two_cycle && cycle ? of_next_pixel(wiring, shade) : shade;
@@ -173,6 +177,31 @@ static void wire_memory(const wiring_t *wiring)
         modes->z_compare ? plane(wiring, PLANE_MEMORY_DZ) : constant(wiring, CONSTANT_WIDEST_DZ);
 }
 
+/* Shade alone is sure to be in range. */
+static void wire_pixel(const wiring_t *wiring)
+{
+    plan_t *plan = wiring->plan;
+    for (uint32_t channel = RED; channel <= BLUE; channel++) {
+        const equation_t *equation = &plan->equations[1][channel];
+        plan->unclamped[channel] = wiring->state->modes.key ? equation->a : equation->result;
+        plan->needs.clamp |= plan->unclamped[channel].at != plane(wiring, PLANE_SHADE + channel).at;
+    }
+}
+
+static void wire_dither(const wiring_t *wiring)
+{
+    plan_t *plan = wiring->plan;
+    const rcpsim_rdp_modes_t *modes = &wiring->state->modes;
+    plan->alpha_dither = (alpha_dither_t){
+        modes->alpha_dither == DITHER_OFF     ? constant(wiring, CONSTANT_ZERO)
+        : modes->alpha_dither == DITHER_NOISE ? plane(wiring, PLANE_ALPHA_NOISE)
+                                              : plane(wiring, PLANE_DITHER),
+        modes->alpha_dither == DITHER_BAYER ? 7 : 0};
+    plan->needs.pattern = modes->rgb_dither < DITHER_NOISE || modes->alpha_dither < DITHER_NOISE;
+    plan->needs.noise |= modes->rgb_dither == DITHER_NOISE || modes->alpha_dither == DITHER_NOISE ||
+                         (modes->alpha_compare && modes->dither_alpha_compare);
+}
+
 static bool compares_texture(const rcpsim_rdp_state_t *state)
 {
     const uint32_t of_texture =
@@ -186,7 +215,7 @@ void plan_pipeline(plan_t *plan, batch_t *batch, const rcpsim_rdp_state_t *state
 {
     const rcpsim_rdp_modes_t *modes = &state->modes;
     *plan = (plan_t){.two_cycle = modes->cycle_type == RCPSIM_2CYCLE,
-                     .depth = rdp_uses_depth(modes),
+                     .needs.depth = rdp_uses_depth(modes),
                      .direction = direction};
     const wiring_t wiring = {plan, batch, state};
     wire_memory(&wiring);
@@ -194,57 +223,19 @@ void plan_pipeline(plan_t *plan, batch_t *batch, const rcpsim_rdp_state_t *state
         for (uint32_t channel = 0; channel < CHANNELS; channel++) {
             wire_equation(&wiring, cycle, channel);
         }
+    }
+    wire_pixel(&wiring);
+    for (uint32_t cycle = !plan->two_cycle; cycle < 2; cycle++) {
         wire_blender(&wiring, cycle);
     }
+    wire_dither(&wiring);
     /* With two cycles, the alpha that is compared is the next pixel's first. */
     if (plan->two_cycle && modes->alpha_compare) {
         plan->compared_alpha = of_next_pixel(&wiring, plan->equations[0][ALPHA].result);
         plan->compared_coverage = of_next_pixel(&wiring, plane(&wiring, PLANE_COVERAGE));
     }
     plan->sees_next_span = plan->two_cycle && (plan->next_texel || compares_texture(state));
-    plan->texel0 |= plan->sees_next_span;
-    plan->lod |= modes->lod && (plan->texel0 || plan->texel1);
-    plan->noise |= modes->rgb_dither == DITHER_NOISE || modes->alpha_dither == DITHER_NOISE ||
-                   (modes->alpha_compare && modes->dither_alpha_compare);
-}
-
-static void set_constant(batch_t *batch, uint32_t index, int32_t value)
-{
-    int32_t *lanes = constant_of(batch, index);
-    for (uint32_t i = 0; i < WIDEST_VECTOR; i++) {
-        lanes[i] = value;
-    }
-}
-
-static void set_color(batch_t *batch, uint32_t index, uint32_t color)
-{
-    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        set_constant(batch, index + channel, (int32_t)(color >> (24 - 8 * channel) & 0xff));
-    }
-}
-
-void plan_constants(batch_t *batch, const rcpsim_rdp_state_t *state)
-{
-    set_constant(batch, CONSTANT_ONE, 0x100);
-    set_constant(batch, CONSTANT_OPAQUE, 0xff);
-    set_constant(batch, CONSTANT_FULL_COVERAGE, 0xe0);
-    set_constant(batch, CONSTANT_WIDEST_DZ, 15);
-    set_constant(batch, CONSTANT_PRIMITIVE_LOD, state->primitive_lod_fraction);
-    set_constant(batch, CONSTANT_K4, NINE_BITS(state->convert[4]));
-    set_constant(batch, CONSTANT_K5, state->convert[5]);
-    set_color(batch, CONSTANT_PRIMITIVE, state->primitive_color);
-    set_color(batch, CONSTANT_ENVIRONMENT, state->environment_color);
-    set_color(batch, CONSTANT_FOG, state->fog_color);
-    set_color(batch, CONSTANT_BLEND, state->blend_color);
-    for (uint32_t channel = RED; channel <= BLUE; channel++) {
-        set_constant(batch, CONSTANT_KEY_CENTER + channel, state->key_center[channel]);
-        set_constant(batch, CONSTANT_KEY_SCALE + channel, state->key_scale[channel]);
-    }
-}
-
-void plan_latches(batch_t *batch, const int32_t latches[LATCH_COUNT])
-{
-    for (uint32_t i = 0; i < LATCH_COUNT; i++) {
-        set_constant(batch, CONSTANT_LATCHES + i, latches[i]);
-    }
+    plan->needs.texel0 |= plan->sees_next_span;
+    plan->needs.lod |= modes->lod && (plan->needs.texel0 || plan->needs.texel1);
+    plan->needs.coordinates = plan->needs.texel0 || plan->needs.texel1 || plan->needs.lod;
 }

@@ -19,7 +19,6 @@ typedef enum {
     ATTRIBUTE_COUNT,
 } attribute_t;
 
-/* One value for each of a pixel's four sub-rows, or for four attributes. */
 typedef int32_t four_t __attribute__((vector_size(16)));
 
 /* s15.16 numbers. */
@@ -30,11 +29,12 @@ typedef union {
 
 /* What the pixels of one span need, beyond its render_span_t. */
 typedef struct {
-    attributes_t start;  /* at the major edge, wherever the scissor is */
-    four_t left, width;  /* of each sub-row's covered samples, in quarters of a pixel */
-    int32_t skipped;     /* pixels from the major edge to the first one drawn */
-    int16_t solid_first; /* the pixels from here */
-    int16_t solid_end;   /* and before here are fully covered */
+    attributes_t start;        /* at the major edge, wherever the scissor is */
+    int16_t left[4], width[4]; /* of each sub-row's covered samples, in quarters of a pixel */
+    int16_t skipped;           /* pixels from the major edge to the first one drawn */
+    int16_t solid_first;       /* the pixels from here */
+    int16_t solid_end;         /* and before here are fully covered */
+    int16_t trimmed;           /* 1 if the span has pixels before its last, and none of that is covered */
 } row_t;
 
 /* What all rows share. */

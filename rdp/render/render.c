@@ -101,6 +101,21 @@ static void set(render_t *render, uint64_t word)
     rdp_state_apply(state, word);
 }
 
+/* A right edge on a pixel's border sends that pixel down the pipeline with no coverage. Once it has
+ * been drawn, this takes it off the span, since it touches no memory and no user would count it. */
+static void trim_spans(render_t *render)
+{
+    uint32_t shift = rdp_pixel_shift(&render->registers.state.color_image);
+    uint32_t pixels = render->work.pixels;
+    for (uint32_t i = 0, count = render->work.span_count; i < count; i++) {
+        uint32_t trimmed = (uint32_t)render->primitive.rows[i].trimmed;
+        render->spans[i].pixels -= trimmed;
+        render->spans[i].bytes -= trimmed << shift;
+        pixels -= trimmed;
+    }
+    render->work.pixels = pixels;
+}
+
 static void draw(render_t *render, const uint64_t *words)
 {
     render_registers_t *registers = &render->registers;
@@ -110,7 +125,7 @@ static void draw(render_t *render, const uint64_t *words)
         return;
     }
     render->work.action = RENDER_DID_DRAW;
-    render_walk_edges(render, words);
+    render->path->walk(render, words);
     if (!render->work.span_count) {
         return;
     }
@@ -131,9 +146,9 @@ static void draw(render_t *render, const uint64_t *words)
             render_draw_with_tail(render);
         } else {
             render->path->draw(render, (render_place_t){0},
-                               (render_place_t){render->work.span_count, 0});
+                               (render_place_t){render->work.span_count, 0}, NULL);
         }
-        render_trim_spans(render);
+        trim_spans(render);
         break;
     }
 }
@@ -193,7 +208,7 @@ void render_restore(render_t *render, const render_registers_t *registers)
         *latch = i < LATCH_MEMORY ? NINE_BITS(*latch) : *latch & (i == LATCH_DZ ? 15 : 0xff);
     }
     render->plan_holds = render->constants_hold = false;
-    render->palette = PALETTE_UNKNOWN;
+    render->palettes_known = 0;
     end_tail(&render->tail);
 }
 

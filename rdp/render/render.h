@@ -72,7 +72,10 @@ typedef struct {
 
 /* The pipeline, as compiled for one SIMD level. */
 typedef struct {
-    void (*draw)(render_t *render, render_place_t from, render_place_t end);
+    void (*walk)(render_t *render, const uint64_t *words);
+    /* `tail` is NULL, or the pixel before which the tail keeps the latches and the images. */
+    void (*draw)(render_t *render, render_place_t from, render_place_t end,
+                 const render_place_t *tail);
     void (*copy)(render_t *render);
     uint32_t (*texel)(const render_t *render, uint32_t tile, uint32_t s, uint32_t t);
 } render_path_t;

@@ -10,13 +10,11 @@
 #define ADDRESS_MASK 0xffffffu
 #define TMEM_HALF (RCPSIM_TMEM_SIZE / 2)
 
-typedef enum { PALETTE_UNKNOWN, PALETTE_EVEN, PALETTE_UNEVEN } palette_state_t;
-
 struct render {
     batch_t batch;
     plan_t plan;
     bool plan_holds, constants_hold;
-    palette_state_t palette; /* whether the four banks hold the same entries */
+    uint16_t palettes_known, palettes_even; /* a bit for each 16 entries */
     render_registers_t registers;
     rcpsim_image_t last_image;
     const render_path_t *path;
@@ -31,16 +29,12 @@ struct render {
     uint64_t written[MOST_ROWS][MOST_ROW_PIXELS / 64];
 };
 
-/* Fills in the primitive, the spans and the work's counts. */
-void render_walk_edges(render_t *render, const uint64_t *words);
-/* A right edge on a pixel's border sends that pixel down the pipeline with no coverage. Once it has
- * been drawn, this takes it off the span, since it touches no memory and no user would count it. */
-void render_trim_spans(render_t *render);
 void render_fill(render_t *render);
 void render_fill_leftwards(render_t *render);
 void render_fill_bytes(render_t *render, uint32_t address, uint32_t bytes, uint32_t color);
 void render_load(render_t *render, uint64_t word);
-bool render_palette_is_even(render_t *render);
+/* Whether the four banks hold the same entries, of those that a tile can index. */
+bool render_palette_is_even(render_t *render, const rcpsim_rdp_tile_t *tile);
 
 /* Whether `bytes` from `address` on all lie in RDRAM. Elsewhere reads give 0 and writes are lost.
  */
@@ -68,12 +62,20 @@ static inline void write_byte(render_t *render, uint32_t address, uint8_t value)
 }
 
 /* Odd rows of TMEM have the two halves of each 64-bit word exchanged. */
-static inline void move_tmem_word(uint8_t *to, const uint8_t *from, bool odd_row)
+static inline void move_tmem_words(uint8_t *restrict to, const uint8_t *restrict from, size_t count,
+                                   bool odd_row)
 {
-    uint64_t word;
-    memcpy(&word, from, 8);
-    word = odd_row ? word << 32 | word >> 32 : word;
-    memcpy(to, &word, 8);
+    size_t at = 0;
+    for (; at + sizeof(four_t) <= 8 * count; at += sizeof(four_t)) {
+        four_t halves;
+        memcpy(&halves, from + at, sizeof halves);
+        halves = odd_row ? (four_t){halves[1], halves[0], halves[3], halves[2]} : halves;
+        memcpy(to + at, &halves, sizeof halves);
+    }
+    if (count % 2) {
+        memcpy(to + at + (odd_row ? 4 : 0), from + at, 4);
+        memcpy(to + at + (odd_row ? 0 : 4), from + at + 4, 4);
+    }
 }
 
 /* Notes that `count` pixels were written, from the span's pixel `first` on. */

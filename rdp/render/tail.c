@@ -158,10 +158,12 @@ void render_draw_with_tail(render_t *render)
     memcpy(tail->rows, render->primitive.rows + first, tail->row_count * sizeof *tail->rows);
 
     render_place_t start = {first, tail->first_pixel};
-    render->path->draw(render, (render_place_t){0}, start);
-    memcpy(tail->latches, render->registers.latches, sizeof tail->latches);
-    move_memory(render, tail->covered, false);
-    render->path->draw(render, start, (render_place_t){count, 0});
+    render->path->draw(render, (render_place_t){0}, (render_place_t){count, 0}, &start);
+}
+
+void render_keep_covered(render_t *render)
+{
+    move_memory(render, render->tail.covered, false);
 }
 
 /* The bits of each change that a pixel sees, `distance` clocks before the primitive's end. */
@@ -188,7 +190,7 @@ static void draw_as_seen(render_t *render, const uint64_t *seen, render_place_t 
         }
     }
     render->plan_holds = render->constants_hold = false;
-    render->path->draw(render, from, to);
+    render->path->draw(render, from, to, NULL);
 }
 
 /* Draws each stretch of pixels that see the same settings. */

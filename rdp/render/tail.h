@@ -43,6 +43,8 @@ typedef struct {
 
 /* Draws a 1- or 2-cycle primitive whose edges have been walked, keeping its tail. */
 void render_draw_with_tail(render_t *render);
+/* For the pipeline to call before it writes any of the tail. */
+void render_keep_covered(render_t *render);
 /* Keeps the tail of a fill that has been drawn. */
 void render_keep_fill_tail(render_t *render);
 /* Lets a command that has yet to take effect reach the tail. Returns the pixels that it changed. */

@@ -1,34 +1,41 @@
 /* The colour combiner, chroma key, and the mixing of alpha with coverage. */
 #include "rdp/render/pipeline/stages.h"
 
-/* With eight fraction bits, and half a unit added for rounding. */
-ALWAYS_INLINE lanes_t evaluate(const equation_t *equation, uint32_t lane)
-{
-    lanes_t difference = take(equation->a, lane) - take(equation->b, lane);
-    return product(difference, sign_extend(take(equation->c, lane), 9)) +
-           take(equation->d, lane) * 0x100 + 0x80;
-}
-
 void combine(render_t *render, uint32_t cycle)
 {
     batch_t *batch = &render->batch;
+    const size_t lanes = batch->lanes;
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
         const equation_t equation = render->plan.equations[cycle][channel];
         uint32_t plane = (cycle ? PLANE_COMBINED1 : PLANE_COMBINED0) + channel;
-        for (uint32_t i = 0, lanes = batch->lanes; equation.computed && i < lanes; i += LANES) {
-            put(batch, plane, i, NINE_BITS(evaluate(&equation, i) >> 8));
+        for (size_t i = 0; equation.computed && i < lanes; i += LANES) {
+            /* The factor has nine bits with a sign, and eight of them are its fraction. */
+            lanes_t product = rounded_product(take(equation.a, i) - take(equation.b, i),
+                                              take(equation.c, i) << 7);
+            put(batch, plane, i, NINE_BITS(product + take(equation.d, i)));
         }
     }
 }
 
-/* How far the colour is inside the key's width, in the channel where that is least. */
-static lanes_t key_alpha(const render_t *render, uint32_t lane)
+/* How far the colour is inside the key's width, in the channel where that is least. The result's
+ * eight fraction bits count here. */
+static lanes_t key_alpha(const render_t *render, size_t lane)
 {
     lanes_t alpha = splat(0xff);
     for (uint32_t channel = RED; channel <= BLUE; channel++) {
-        lanes_t offset = sign_extend(evaluate(&render->plan.equations[1][channel], lane), 17);
-        lanes_t inside = pick(offset > 0, (0x10 & ((offset & 15) == 8)) - offset, offset);
-        alpha = lesser(alpha, inside + 16 * render->registers.state.key_width[channel]);
+        const equation_t *equation = &render->plan.equations[1][channel];
+        lanes_t difference = take(equation->a, lane) - take(equation->b, lane);
+        lanes_t factor = sign_extend(take(equation->c, lane), 9);
+        wide_t inside;
+        for (uint32_t half = 0; half < 2; half++) {
+            words_t sum = half_of(difference, half) * half_of(factor, half) +
+                          half_of(take(equation->d, lane), half) * 0x100 + 0x80;
+            words_t offset = sum << 15 >> 15;
+            words_t turned = (0x10 & ((offset & 15) == 8)) - 2 * offset;
+            inside.halves[half] =
+                offset + (turned & (offset > 0)) + 16 * render->registers.state.key_width[channel];
+        }
+        alpha = lesser(alpha, saturated(inside));
     }
     return greater(alpha, splat(0));
 }
@@ -36,27 +43,26 @@ static lanes_t key_alpha(const render_t *render, uint32_t lane)
 void finish_pixels(render_t *render)
 {
     const rcpsim_rdp_modes_t modes = render->registers.state.modes;
-    const equation_t *equations = render->plan.equations[1];
+    const plan_t *plan = &render->plan;
+    const input_t colors[] = {plan->unclamped[RED], plan->unclamped[GREEN], plan->unclamped[BLUE]};
+    const input_t combined_alpha = plan->equations[1][ALPHA].result;
+    const alpha_dither_t alpha_dither = plan->alpha_dither;
+    const bool clamps = plan->needs.clamp;
     batch_t *batch = &render->batch;
-    uint32_t lanes = batch->lanes;
-    for (uint32_t channel = RED; channel <= BLUE; channel++) {
-        input_t color = modes.key ? equations[channel].a : equations[channel].result;
-        for (uint32_t i = 0; i < lanes; i += LANES) {
-            put(batch, PLANE_PIXEL + channel, i, clamp(take(color, i), 0, 0xff));
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+        for (uint32_t channel = RED; clamps && channel <= BLUE; channel++) {
+            put(batch, PLANE_PIXEL + channel, i, clamp(take(colors[channel], i), 0, 0xff));
         }
-    }
-    input_t combined_alpha = equations[ALPHA].result;
-    for (uint32_t i = 0; i < lanes; i += LANES) {
-        lanes_t coverage = get(batch, PLANE_COVERAGE, i);
         lanes_t alpha = clamp(take(combined_alpha, i), 0, 0xff);
-        lanes_t scaled = scaled_coverage(&modes, alpha, coverage);
+        lanes_t scaled =
+            scaled_coverage(modes.coverage_times_alpha, alpha, get(batch, PLANE_COVERAGE, i));
         put(batch, PLANE_KEPT_COVERAGE, i, scaled >> 5);
         if (modes.alpha_from_coverage) {
             alpha = lesser(scaled, splat(0xff));
         } else if (modes.key) {
             alpha = key_alpha(render, i);
         } else {
-            alpha = dithered(alpha, get(batch, PLANE_ALPHA_DITHER, i));
+            alpha = dithered(alpha, take_dither(alpha_dither, i));
         }
         put(batch, PLANE_PIXEL + ALPHA, i, alpha);
     }

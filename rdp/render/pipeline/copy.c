@@ -49,9 +49,11 @@ static uint32_t texel_as_byte(const rcpsim_rdp_tile_t *tile, uint32_t halfword, 
     return nibble | (tile->format == RCPSIM_CI ? tile->palette : nibble) << 4;
 }
 
-static lanes_t whole_texel(const rcpsim_rdp_axis_t *axis, int32_t coordinate)
+/* The texel at a coordinate, and in further lanes those after it. */
+ALWAYS_INLINE lanes_t texels_from(const rcpsim_rdp_axis_t *axis, int32_t coordinate)
 {
-    return (shifted(axis, splat(coordinate)) - 8 * axis->low) >> 5;
+    int32_t first = (shifted(axis, splat(coordinate))[0] - 8 * axis->low) >> 5;
+    return wrapped(wrap_of(axis), splat(first) + lane_numbers());
 }
 
 static uint64_t read_step(const render_t *render, const rcpsim_rdp_tile_t *tile, int32_t s,
@@ -61,8 +63,8 @@ static uint64_t read_step(const render_t *render, const rcpsim_rdp_tile_t *tile,
     bool tlut = render->registers.state.modes.tlut;
     bool yuv = tile->format == RCPSIM_YUV;
     uint32_t nibbles = yuv ? 2 : tile->size < RCPSIM_16BIT ? 1 + tile->size : 4;
-    lanes_t columns = wrapped(&tile->s, whole_texel(&tile->s, s) + lane_numbers());
-    uint32_t row = (uint32_t)wrapped(&tile->t, whole_texel(&tile->t, t))[0];
+    lanes_t columns = texels_from(&tile->s, s);
+    uint32_t row = (uint32_t)texels_from(&tile->t, t)[0];
 
     step_addresses_t high;
     step_addresses_t low;
@@ -109,7 +111,7 @@ static bool is_opaque(const render_t *render, uint64_t data, uint32_t index, uin
     }
     uint32_t threshold = state->blend_color;
     if (state->modes.dither_alpha_compare) {
-        threshold = (uint32_t)scramble(splat((int32_t)(address / 2 ^ render->registers.noise)))[0];
+        threshold = (uint32_t)scramble((words_t){(int32_t)(address / 2 ^ render->registers.noise)})[0];
     }
     return state->color_image.size == RCPSIM_8BIT &&
            (data >> (24 - 8 * (index / 2)) & 0xff) >= (threshold & 0xff);
@@ -128,9 +130,9 @@ static void project_steps(render_t *render, const row_t *row, uint32_t first, ui
             int32_t step =
                 primitive->gradients.direction * primitive->gradients.per_x.of[ATTRIBUTE_S + axis];
             for (uint32_t i = 0; i < count; i += LANES) {
+                int32_t steps = (int32_t)(first + i + ahead);
                 put(batch, planes[ahead] + axis, i,
-                    row->start.of[ATTRIBUTE_S + axis] +
-                        (lane_numbers() + (int32_t)(first + i + ahead)) * step);
+                    climb(row->start.of[ATTRIBUTE_S + axis] + steps * step, ramp_of(step)));
             }
         }
     }
@@ -172,12 +174,11 @@ static void copy_by_steps(render_t *render, uint32_t row)
 }
 
 /* Whether each pixel of a 16-bit image takes the texel after its neighbour's, as it is meant to. */
-static bool copies_one_to_one(render_t *render, const rcpsim_rdp_tile_t *tile)
+static bool copies_one_to_one(const render_t *render, const rcpsim_rdp_tile_t *tile)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
     const primitive_t *primitive = &render->primitive;
-    bool whole_texels =
-        state->modes.tlut ? render_palette_is_even(render) : tile->size == RCPSIM_16BIT;
+    bool whole_texels = state->modes.tlut || tile->size == RCPSIM_16BIT;
     return whole_texels && tile->format != RCPSIM_YUV && tile->s.shift == 0 &&
            state->color_image.size == RCPSIM_16BIT && state->color_image.address % 2 == 0 &&
            !state->modes.perspective && !state->modes.lod && primitive->gradients.direction > 0 &&
@@ -199,62 +200,75 @@ typedef struct {
     uint32_t first;
 } line_t;
 
-static void read_line(line_t *line, const uint8_t *tmem, uint32_t mask, uint32_t address,
-                      bool odd_row, uint32_t bytes)
+ALWAYS_INLINE void read_line(line_t *line, const texture_t *texture, uint32_t address, bool odd_row,
+                             uint32_t bytes)
 {
     line->first = address % 8;
-    uint32_t at = 0;
-    for (; at < line->first + bytes; at += 8) {
-        move_tmem_word(line->bytes + at, tmem + ((address + at) & mask & ~7u), odd_row);
+    uint32_t words = (line->first + bytes + 7) / 8;
+    for (uint32_t done = 0; done < words;) {
+        uint32_t from = (address + 8 * done) & (uint32_t)texture->mask & ~7u;
+        uint32_t count = MIN(words - done, ((uint32_t)texture->mask + 1 - from) / 8);
+        move_tmem_words(line->bytes + 8 * done, texture->tmem + from, count, odd_row);
+        done += count;
     }
-    memset(line->bytes + at, 0, sizeof(lanes_t));
+    store(line->bytes + 8 * words, splat(0));
 }
 
-ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile, uint32_t row,
-                                int32_t first, tmem_row_t source)
+/* The texels for a vector of pixels, from the span's pixel `along` on. `line` may be NULL. */
+ALWAYS_INLINE lanes_t read_texels(const texture_t *texture, const line_t *line, size_t along,
+                                  tmem_row_t source, lanes_t columns)
 {
-    const rcpsim_rdp_modes_t modes = render->registers.state.modes;
-    const uint8_t *tmem = render->registers.tmem;
+    lanes_t bits;
+    if (line) {
+        bits = texture->indexed ? widen(line->bytes + line->first + along)
+                                : big_endian(load(line->bytes + line->first + 2 * along));
+    } else {
+        lanes_t addresses = texel_address(texture, source, columns);
+        bits = gather(texture->tmem, &addresses);
+        bits = texture->indexed ? index_in(texture, bits, columns) : bits;
+    }
+    return texture->indexed ? look_up(texture, bits, lane_numbers() & (STEP_TEXELS - 1)) : bits;
+}
+
+ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile,
+                                const texture_t *texture, uint32_t row, int32_t first, lanes_t t)
+{
+    const bool compares = render->registers.state.modes.alpha_compare;
+    const bool observed = render->observer;
+    const tmem_row_t source = tmem_row(texture, t);
+    const wrap_t wrap = wrap_of(&tile->s);
     render_span_t *span = &render->spans[row];
     uint8_t *pixels = render->rdram + span->address;
     uint8_t *hidden = render->hidden + span->address / 2;
 
-    lanes_t columns = wrapped(&tile->s, first + lane_numbers());
+    lanes_t columns = splat(first) + lane_numbers();
+    lanes_t start = wrapped(wrap, columns);
     bool in_order =
-        columns[1] > columns[0] && tile->size == (modes.tlut ? RCPSIM_8BIT : RCPSIM_16BIT);
+        start[1] > start[0] && tile->size == (texture->indexed ? RCPSIM_8BIT : RCPSIM_16BIT);
     line_t line;
     if (in_order) {
-        read_line(&line, tmem, modes.tlut ? LOW_HALF_MASK : WHOLE_MASK,
-                  (uint32_t)(source.start[0] + tile->size * columns[0]), source.swap[0],
-                  tile->size * span->pixels);
+        read_line(&line, texture, (uint32_t)(source.start[0] + tile->size * start[0]),
+                  source.swap[0], tile->size * span->pixels);
     }
 
     uint64_t color_mask = 0;
-    for (uint32_t i = 0, count = span->pixels; i < count; i += LANES) {
-        lanes_t bytes;
-        if (in_order) {
-            bytes = modes.tlut ? widen(line.bytes + line.first + i, 1)
-                               : widen(line.bytes + line.first + 2 * i, 2);
+    for (size_t i = 0, count = span->pixels; i < count; i += LANES, columns += LANES) {
+        lanes_t texels = in_order ? read_texels(texture, &line, i, source, columns)
+                                  : read_texels(texture, NULL, i, source, wrapped(wrap, columns));
+        lanes_t opaque = sign_extend(texels, 1);
+        bytes_t ninth_bits = to_bytes(opaque) & 3;
+        uint32_t written = UINT32_MAX >> (32 - LANES);
+        if (compares || count - i < LANES) {
+            lanes_t mask = (opaque | mask_of(!compares)) & first_lanes(count - i);
+            merge(pixels + 2 * i, hidden + i, mask, big_endian(texels), ninth_bits);
+            written = mask_bits(mask);
         } else {
-            lanes_t s = wrapped(&tile->s, first + (int32_t)i + lane_numbers());
-            bytes = modes.tlut ? fetch_index(tmem, tile, source, s)
-                               : row_bytes(tmem, source, 2 * s, WHOLE_MASK);
+            store(pixels + 2 * i, big_endian(texels));
+            memcpy(hidden + i, &ninth_bits, sizeof ninth_bits);
         }
-        bytes = (modes.tlut ? gather(tmem + TMEM_HALF, 8 * bytes) : bytes) & 0xffff;
-        lanes_t opaque = sign_extend(bytes >> 8, 1);
-        lanes_t written = splat(-1);
-        if (modes.alpha_compare || count - i < LANES) {
-            written =
-                (opaque | mask_of(!modes.alpha_compare)) & (lane_numbers() < (int32_t)(count - i));
-            merge(pixels + 2 * i, written, bytes, 2);
-            merge(hidden + i, written, opaque & 3, 1);
-        } else {
-            narrow(pixels + 2 * i, bytes, 2);
-            narrow(hidden + i, opaque & 3, 1);
-        }
-        color_mask |= (uint64_t)(mask_bits(written) != 0) << i / RENDER_MASK_PIXELS;
-        if (render->observer) {
-            render->written[row][i / 64] |= (uint64_t)mask_bits(written) << i % 64;
+        color_mask |= span_mask_of(written, 0) << i / RENDER_MASK_PIXELS;
+        if (observed) {
+            note_written(render, row, written, i);
         }
     }
     span->color_mask = color_mask;
@@ -263,6 +277,7 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile,
 void copy_spans(render_t *render)
 {
     const rcpsim_rdp_tile_t tile = render->registers.state.tiles[render->primitive.gradients.tile];
+    const texture_t texture = texture_of(render, &tile);
     bool one_to_one = copies_one_to_one(render, &tile);
     for (uint32_t row = 0; row < render->work.span_count; row++) {
         const render_span_t *span = &render->spans[row];
@@ -272,8 +287,8 @@ void copy_spans(render_t *render)
         if (one_to_one && s + 32 * span->pixels <= INT16_MAX &&
             banks_are_free(&tile.s, first, span->pixels) &&
             in_rdram(span->address, span->bytes + sizeof(lanes_t))) {
-            lanes_t t = wrapped(&tile.t, whole_texel(&tile.t, start->of[ATTRIBUTE_T] >> 16));
-            copy_vectors(render, &tile, row, first, tmem_row(&tile, t));
+            lanes_t t = splat(texels_from(&tile.t, start->of[ATTRIBUTE_T] >> 16)[0]);
+            copy_vectors(render, &tile, &texture, row, first, t);
         } else {
             copy_by_steps(render, row);
         }

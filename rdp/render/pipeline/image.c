@@ -2,6 +2,9 @@
  */
 #include "rdp/render/pipeline/stages.h"
 
+/* Whole vectors may reach this far past a run. */
+#define OVERRUN_BYTES (4 * LANES)
+
 enum { COVERAGE_CLAMP, COVERAGE_WRAP, COVERAGE_FULL, COVERAGE_SAVE };
 
 /* One of the two images, and the batch's copy of it. */
@@ -10,204 +13,245 @@ typedef struct {
     uint8_t *bytes, *hidden;
 } image_t;
 
-static image_t color_image(render_t *render)
+ALWAYS_INLINE image_t color_image(render_t *render, uint32_t shift)
 {
-    const rcpsim_rdp_image_t *image = &render->registers.state.color_image;
-    uint32_t shift = rdp_pixel_shift(image);
-    return (image_t){image->address >> shift << shift, shift, render->batch.color,
-                     render->batch.color_hidden};
+    return (image_t){render->registers.state.color_image.address >> shift << shift, shift,
+                     render->batch.color, render->batch.color_hidden};
 }
 
-static image_t depth_image(render_t *render)
+ALWAYS_INLINE image_t depth_image(render_t *render)
 {
     return (image_t){render->registers.state.depth_address & ~1u, 1, render->batch.depth,
                      render->batch.depth_hidden};
 }
 
-static uint32_t run_address(const render_t *render, const image_t *image, const run_t *run)
+ALWAYS_INLINE uint32_t run_address(image_t image, const run_t *run)
 {
-    uint32_t pixel = render->spans[run->row].y * render->registers.state.color_image.width + run->x;
-    return (image->address + (pixel << image->shift)) & ADDRESS_MASK;
+    return (image.address + (run->place << image.shift)) & ADDRESS_MASK;
 }
 
-static void fetch_runs(render_t *render, image_t image)
+/* Whether vectors of halfwords can move a run. */
+ALWAYS_INLINE bool is_plain(image_t image, const run_t *run)
 {
+    uint32_t end = run_address(image, run) + (run->pixels << image.shift);
+    return image.shift && end <= RCPSIM_RDRAM_SIZE - OVERRUN_BYTES;
+}
+
+/* --- Reading --- */
+
+static void fetch_bytes(const render_t *render, image_t image, const run_t *run)
+{
+    uint32_t at = run->lane << image.shift;
+    for (uint32_t i = 0; i < run->pixels << image.shift; i++) {
+        uint32_t from = (run_address(image, run) + i) & ADDRESS_MASK;
+        image.bytes[at + i] = read_byte(render, from);
+        image.hidden[(at + i) / 2] = from < RCPSIM_RDRAM_SIZE ? render->hidden[from / 2] : 0;
+    }
+}
+
+ALWAYS_INLINE void fetch_runs(const render_t *render, image_t image)
+{
+    const uint8_t *rdram = render->rdram;
+    const uint8_t *hidden = render->hidden;
     const batch_t *batch = &render->batch;
-    for (const run_t *run = batch->runs; run < batch->runs + batch->run_count; run++) {
-        uint32_t address = run_address(render, &image, run);
-        uint32_t count = run->pixels << image.shift;
-        uint32_t at = run->lane << image.shift;
-        if (in_rdram(address, count + sizeof(lanes_t) * 2)) {
-            /* Whole vectors: what is copied past the run is replaced by the next one. */
-            for (uint32_t i = 0; i < count; i += sizeof(lanes_t)) {
-                store(image.bytes + at + i, load(render->rdram + address + i));
-            }
-            for (uint32_t i = 0; i < count / 2; i += sizeof(lanes_t)) {
-                store(image.hidden + at / 2 + i, load(render->hidden + address / 2 + i));
-            }
+    for (const run_t *run = batch->runs, *end = run + batch->run_count; run < end; run++) {
+        if (!is_plain(image, run)) {
+            fetch_bytes(render, image, run);
             continue;
         }
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t from = (address + i) & ADDRESS_MASK;
-            image.bytes[at + i] = read_byte(render, from);
-            image.hidden[(at + i) / 2] = from < RCPSIM_RDRAM_SIZE ? render->hidden[from / 2] : 0;
-        }
-    }
-}
-
-static void return_run(render_t *render, const image_t *image, const run_t *run,
-                       lane_bits_t written)
-{
-    uint32_t address = run_address(render, image, run);
-    uint32_t count = run->pixels << image->shift;
-    uint32_t at = run->lane << image->shift;
-    if (image->shift && in_rdram(address, count)) {
-        copy_exactly(render->rdram + address, image->bytes + at, count);
-        copy_exactly(render->hidden + address / 2, image->hidden + at / 2, count / 2);
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t to = (address + i) & ADDRESS_MASK;
-        if (written >> (i >> image->shift) & 1) {
-            write_byte(render, to, image->bytes[at + i]);
-            if (image->shift && to < RCPSIM_RDRAM_SIZE) {
-                render->hidden[to / 2] = image->hidden[(at + i) / 2];
-            }
-        }
+        /* In halfwords. What is copied past the run is replaced by the next one. */
+        size_t from = run_address(image, run) / 2;
+        size_t to = run->lane << image.shift >> 1;
+        size_t to_end = to + (run->pixels << image.shift >> 1);
+        do {
+            store(image.bytes + 2 * to, load(rdram + 2 * from));
+            memcpy(image.hidden + to, hidden + from, LANES);
+            from += LANES;
+            to += LANES;
+        } while (to < to_end);
     }
 }
 
 /* Coverage is kept as the top three bits of alpha. */
-ALWAYS_INLINE void decode(const batch_t *batch, const rcpsim_rdp_image_t *image, uint32_t lane,
-                          lanes_t color[CHANNELS])
+ALWAYS_INLINE void decode(batch_t *batch, rcpsim_rdp_image_t image, size_t lane)
 {
-    if (image->size == RCPSIM_32BIT) {
-        lanes_t bytes = widen(batch->color + 4 * lane, 4);
-        for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-            color[channel] = bytes >> 8 * channel & (channel == ALPHA ? 0xe0 : 0xff);
+    lanes_t color[CHANNELS];
+    if (image.size == RCPSIM_32BIT) {
+        for (uint32_t i = 0; i < LANES; i++) {
+            for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+                plane_of(batch, PLANE_MEMORY + channel)[lane + i] =
+                    batch->color[4 * (lane + i) + channel] & (channel == ALPHA ? 0xe0 : 0xff);
+            }
         }
-    } else if (image->size != RCPSIM_16BIT) {
+        return;
+    }
+    if (image.size != RCPSIM_16BIT) {
         color[RED] = color[GREEN] = color[BLUE] =
-            widen(batch->color + lane, 1) & mask_of(image->size == RCPSIM_8BIT);
+            widen(batch->color + lane) & mask_of(image.size == RCPSIM_8BIT);
         color[ALPHA] = splat(0xe0);
-    } else if (image->format == RCPSIM_RGBA) {
-        lanes_t pixel = swap_bytes(widen(batch->color + 2 * lane, 2));
+    } else if (image.format == RCPSIM_RGBA) {
+        lanes_t pixel = big_endian(load(batch->color + 2 * lane));
         color[RED] = pixel >> 8 & 0xf8;
         color[GREEN] = pixel >> 3 & 0xf8;
         color[BLUE] = pixel << 2 & 0xf8;
-        color[ALPHA] = (pixel << 7 | widen(batch->color_hidden + lane, 1) << 5) & 0xe0;
+        color[ALPHA] = (pixel << 7 | widen(batch->color_hidden + lane) << 5) & 0xe0;
     } else {
-        lanes_t bytes = widen(batch->color + 2 * lane, 2);
-        color[RED] = color[GREEN] = color[BLUE] = bytes & 0xff;
-        color[ALPHA] = bytes >> 8 & 0xe0;
+        lanes_t pixel = big_endian(load(batch->color + 2 * lane));
+        color[RED] = color[GREEN] = color[BLUE] = field(pixel, 8, 8);
+        color[ALPHA] = pixel & 0xe0;
+    }
+    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+        put(batch, PLANE_MEMORY + channel, lane, color[channel]);
     }
 }
 
 void read_images(render_t *render)
 {
-    const rcpsim_rdp_image_t image = render->registers.state.color_image;
+    const rcpsim_rdp_state_t *state = &render->registers.state;
+    const rcpsim_rdp_image_t image = state->color_image;
     batch_t *batch = &render->batch;
-    fetch_runs(render, color_image(render));
-    if (render->plan.depth) {
+    if (state->modes.z_compare) {
         fetch_runs(render, depth_image(render));
     }
-    if (!render->registers.state.modes.image_read) {
-        return;
-    }
-    for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        lanes_t color[CHANNELS];
-        decode(batch, &image, i, color);
-        for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-            put(batch, PLANE_MEMORY + channel, i, color[channel]);
+    if (state->modes.image_read) {
+        fetch_runs(render, color_image(render, rdp_pixel_shift(&image)));
+        for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+            decode(batch, image, i);
         }
     }
 }
 
+/* --- Writing --- */
+
 /* What is stored is one less than the number of samples covered. */
 ALWAYS_INLINE lanes_t coverage_to_store(batch_t *batch, uint32_t mode, input_t memory_alpha,
-                                        uint32_t lane)
+                                        size_t lane)
 {
     lanes_t old = take(memory_alpha, lane) >> 5;
     lanes_t coverage = get(batch, PLANE_KEPT_COVERAGE, lane);
-    switch (mode) {
-    case COVERAGE_CLAMP:
+    if (mode == COVERAGE_CLAMP) {
         coverage += old | ~get(batch, PLANE_BLENDS, lane);
         return (coverage | sign_extend(coverage >> 3, 1)) & 7;
-    case COVERAGE_WRAP: return (coverage + old) & 7;
-    case COVERAGE_FULL: return splat(7);
-    default: return old;
     }
+    return mode == COVERAGE_WRAP ? (coverage + old) & 7 : mode == COVERAGE_FULL ? splat(7) : old;
 }
 
+/* An 8-bit image takes red at even addresses and green at odd ones, so both are staged. */
 static void stage_colors(render_t *render)
 {
     const rcpsim_rdp_image_t image = render->registers.state.color_image;
     const uint32_t mode = render->registers.state.modes.coverage_mode;
     const input_t memory_alpha = render->plan.memory[ALPHA];
     batch_t *batch = &render->batch;
-    for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        lanes_t passed = get(batch, PLANE_PASSED, i);
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         lanes_t red = get(batch, PLANE_BLENDED + RED, i);
         lanes_t green = get(batch, PLANE_BLENDED + GREEN, i);
         lanes_t blue = get(batch, PLANE_BLENDED + BLUE, i);
         lanes_t coverage = coverage_to_store(batch, mode, memory_alpha, i);
         if (image.size == RCPSIM_32BIT) {
-            merge(batch->color + 4 * i, passed, red | green << 8 | blue << 16 | coverage << 29, 4);
-            merge(batch->color_hidden + 2 * i, passed, -(green & 1) & 3, 2);
-        } else if (image.size != RCPSIM_16BIT) {
-            lanes_t odd = (get(batch, PLANE_POSITION, i) & 1) != 0;
-            merge(batch->color + i, passed,
-                  pick(odd, green, red) & mask_of(image.size == RCPSIM_8BIT), 1);
+            lanes_t parts[] = {big_endian(red << 8 | green), big_endian(blue << 8 | coverage << 5)};
+            for (uint32_t k = 0; k < LANES; k++) {
+                const int16_t pixel[] = {parts[0][k], parts[1][k]};
+                memcpy(batch->color + 4 * (i + k), pixel, sizeof pixel);
+            }
+            store(batch->color_hidden + 2 * i, big_endian(-(green & 1) & 0x300));
+            continue;
+        }
+        lanes_t pixel = red << 8 | coverage << 5;
+        bytes_t ninth_bits = {0};
+        if (image.size != RCPSIM_16BIT) {
+            pixel = (red << 8 | green) & mask_of(image.size == RCPSIM_8BIT);
         } else if (image.format == RCPSIM_RGBA) {
-            lanes_t bytes = (red & 0xf8) | green >> 5 | (green & 0x18) << 11 | (blue & 0xf8) << 6 |
-                            (coverage & 4) << 6;
-            merge(batch->color + 2 * i, passed, bytes, 2);
-            merge(batch->color_hidden + i, passed, coverage & 3, 1);
-        } else {
-            merge(batch->color + 2 * i, passed, red | coverage << 13, 2);
-            merge(batch->color_hidden + i, passed, splat(0), 1);
+            pixel = (red & 0xf8) << 8 | (green & 0xf8) << 3 | (blue & 0xf8) >> 2 | coverage >> 2;
+            ninth_bits = to_bytes(coverage & 3);
+        }
+        store(batch->color + 2 * i, big_endian(pixel));
+        memcpy(batch->color_hidden + i, &ninth_bits, sizeof ninth_bits);
+    }
+}
+
+static void return_bytes(render_t *render, image_t image, const run_t *run)
+{
+    const int16_t *passed = plane_of(&render->batch, PLANE_PASSED) + run->lane;
+    uint32_t at = run->lane << image.shift;
+    for (uint32_t i = 0; i < run->pixels << image.shift; i++) {
+        uint32_t to = (run_address(image, run) + i) & ADDRESS_MASK;
+        if (!passed[i >> image.shift]) {
+            continue;
+        }
+        if (!image.shift) {
+            write_byte(render, to, image.bytes[2 * (at + i) + to % 2]);
+        } else if (to < RCPSIM_RDRAM_SIZE) {
+            render->rdram[to] = image.bytes[at + i];
+            render->hidden[to / 2] = image.hidden[(at + i) / 2];
         }
     }
 }
 
-static void mark_run(render_t *render, const run_t *run, lane_bits_t written)
+/* Writes the pixels that `passed` marks, from the run's pixel `first` on. */
+ALWAYS_INLINE void return_vector(const render_t *render, image_t image, const run_t *run,
+                                 size_t first, lanes_t passed)
 {
-    render_span_t *span = &render->spans[run->row];
-    uint32_t first = run->x - span->x;
-    if (written == lane_bits(run->pixels)) {
-        mark_written(render, run->row, first, run->pixels);
-        written = 0;
+    typedef int32_t doubled_t __attribute__((vector_size(4 * LANES)));
+    lanes_t masks[2] = {passed};
+    if (image.shift == 2) {
+        doubled_t doubled = __builtin_convertvector(passed, doubled_t);
+        memcpy(masks, &doubled, sizeof masks);
     }
-    /* Only an observer needs to know more than one pixel of each mask bit's. */
-    uint32_t group = render->observer ? 1 : RENDER_MASK_PIXELS;
-    while (written) {
-        uint32_t skipped = (uint64_t)written ? (uint32_t)__builtin_ctzll((uint64_t)written) : 64;
-        first += skipped;
-        written >>= skipped;
-        if (written & 1) {
-            mark_written(render, run->row, first, 1);
-            uint32_t rest = group - (first & (group - 1));
-            first += rest;
-            written >>= rest;
+    size_t from = (run->lane + first) * image.shift;
+    size_t to = run_address(image, run) / 2 + first * image.shift;
+    for (uint32_t i = 0; i < image.shift; i++, from += LANES, to += LANES) {
+        bytes_t ninth_bits;
+        memcpy(&ninth_bits, image.hidden + from, sizeof ninth_bits);
+        merge(render->rdram + 2 * to, render->hidden + to, masks[i], load(image.bytes + 2 * from),
+              ninth_bits);
+    }
+}
+
+ALWAYS_INLINE void return_runs(render_t *render, image_t color)
+{
+    const image_t depth = depth_image(render);
+    const bool with_depth = render->registers.state.modes.z_update;
+    const bool observed = render->observer;
+    batch_t *batch = &render->batch;
+    for (uint32_t index = 0, count = batch->run_count; index < count; index++) {
+        const run_t run = batch->runs[index];
+        render_span_t *span = &render->spans[run.row];
+        bool plain = is_plain(color, &run) && (!with_depth || is_plain(depth, &run));
+        uint32_t along = run.x - span->x;
+        uint64_t mask = span->color_mask;
+        uint32_t i = 0;
+        do {
+            lanes_t passed = get(batch, PLANE_PASSED, run.lane + i) & first_lanes(run.pixels - i);
+            if (plain) {
+                return_vector(render, color, &run, i, passed);
+                if (with_depth) {
+                    return_vector(render, depth, &run, i, passed);
+                }
+            }
+            mask |= span_mask_of(mask_bits(passed), along + i);
+            if (observed) {
+                note_written(render, run.row, mask_bits(passed), along + i);
+            }
+            i += LANES;
+        } while (i < run.pixels);
+        span->color_mask = mask;
+        span->depth_mask = with_depth ? mask : 0;
+        if (!plain) {
+            return_bytes(render, color, &batch->runs[index]);
+            if (with_depth) {
+                return_bytes(render, depth, &batch->runs[index]);
+            }
         }
     }
-    span->depth_mask = render->registers.state.modes.z_update ? span->color_mask : 0;
 }
 
 void write_images(render_t *render)
 {
-    const batch_t *batch = &render->batch;
-    const image_t color = color_image(render);
-    const image_t depth = depth_image(render);
     stage_colors(render);
-    for (const run_t *run = batch->runs; run < batch->runs + batch->run_count; run++) {
-        lane_bits_t written = batch->written >> run->lane & lane_bits(run->pixels);
-        if (written) {
-            return_run(render, &color, run, written);
-            if (render->registers.state.modes.z_update) {
-                return_run(render, &depth, run, written);
-            }
-            mark_run(render, run, written);
-        }
+    switch (rdp_pixel_shift(&render->registers.state.color_image)) {
+    case 0: return_runs(render, color_image(render, 0)); break;
+    case 1: return_runs(render, color_image(render, 1)); break;
+    default: return_runs(render, color_image(render, 2)); break;
     }
 }

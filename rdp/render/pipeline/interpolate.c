@@ -6,6 +6,8 @@
 
 /* A span takes at least this many clocks, so what follows a shorter one is not yet the next. */
 #define LEAST_SPAN_CLOCKS 9
+/* Shade's planes keep two bits of its fraction. */
+#define SHADE_SHIFT 2
 
 /* The lanes that one run fills. */
 typedef struct {
@@ -14,184 +16,207 @@ typedef struct {
     int32_t steps; /* from the major edge to the first lane; negative if that lies to its left */
 } stretch_t;
 
-ALWAYS_INLINE void lay_ramp(batch_t *batch, uint32_t plane, stretch_t stretch, int32_t first,
-                            int32_t step)
+ALWAYS_INLINE stretch_t stretch_of(const render_t *render, const run_t *run, bool rightwards)
 {
-    lanes_t value = first + lane_numbers() * step;
-    for (uint32_t i = 0; i < stretch.count; i += LANES, value += LANES * step) {
-        put(batch, plane, stretch.lane + i, value);
-    }
-}
-
-ALWAYS_INLINE void lay_attribute(render_t *render, const row_t *row, stretch_t stretch,
-                                 uint32_t plane, uint32_t attribute, int32_t offset)
-{
-    int32_t step = render->primitive.gradients.per_x.of[attribute];
-    lay_ramp(&render->batch, plane, stretch,
-             row->start.of[attribute] + stretch.steps * step + offset, step);
+    const render_span_t *span = &render->spans[run->row];
+    int32_t skipped = render->primitive.rows[run->row].skipped;
+    uint32_t before = rightwards ? 0 : run->extra;
+    int32_t major_x = rightwards ? span->x - skipped : span->x + span->pixels - 1 + skipped;
+    int32_t x = (int32_t)(run->x - before);
+    return (stretch_t){run->lane - before, run->pixels + run->extra, x, x - major_x};
 }
 
 /* Eight samples in a chequer: quarters 0 and 2 of the even sub-rows, 1 and 3 of the odd ones. */
-ALWAYS_INLINE void lay_coverage(batch_t *batch, const row_t *row, stretch_t stretch)
+ALWAYS_INLINE void lay_coverage(batch_t *batch, const row_t *row, size_t lane, int32_t x,
+                                int32_t end_x)
 {
-    for (uint32_t i = 0; i < stretch.count; i += LANES) {
-        int32_t x = stretch.x + (int32_t)i;
-        int32_t end = x + (int32_t)(stretch.count - i < LANES ? stretch.count - i : LANES);
-        lanes_t coverage = splat(8);
-        lanes_t corner = splat(0);
-        if (x < row->solid_first || end > row->solid_end) {
-            coverage = splat(0);
-            lanes_t quarters = 4 * (x + lane_numbers());
-#pragma GCC unroll 8
-            for (int32_t sample = 7; sample >= 0; sample--) {
-                int32_t sub_row = sample >> 1;
-                int32_t quarter = 2 * (sample & 1) + (sub_row & 1);
-                unsigned_lanes_t from_left =
-                    (unsigned_lanes_t)(quarters + (quarter - row->left[sub_row]));
-                lanes_t covered = from_left < (uint32_t)row->width[sub_row];
-                coverage -= covered;
-                corner = pick(covered, splat(sub_row << 16 | quarter), corner);
-            }
+    lanes_t coverage = splat(8);
+    lanes_t corner = splat(0);
+    if ((x < row->solid_first) | (MIN(x + LANES, end_x) > row->solid_end)) {
+        coverage = splat(0);
+        corner = splat(NO_CORNER);
+        lanes_t quarters = splat(4 * x) + 4 * lane_numbers();
+        UNROLLED
+        for (int32_t sample = 7; sample >= 0; sample--) {
+            int32_t sub_row = sample >> 1;
+            int32_t quarter = 2 * (sample & 1) + (sub_row & 1);
+            /* Offset by 2^15, so that one signed comparison checks both ends. */
+            lanes_t from_left = quarters - row->left[sub_row] + splat(quarter + INT16_MIN);
+            lanes_t covered = from_left < (splat(row->width[sub_row]) ^ INT16_MIN);
+            coverage -= covered;
+            corner = pick(covered, splat(sub_row << 8 | quarter), corner);
         }
-        put(batch, PLANE_COVERAGE, stretch.lane + i, coverage);
-        put(batch, PLANE_CORNER, stretch.lane + i, corner);
     }
+    put(batch, PLANE_COVERAGE, lane, coverage);
+    put(batch, PLANE_CORNER, lane, corner);
 }
 
-#define FIVE_TIMES(...)                                                 \
-    {                                                                   \
-        __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__ \
+#define THRICE(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#define NINE_TIMES(...)             \
+    {                               \
+        THRICE(THRICE(__VA_ARGS__)) \
     }
 
-ALWAYS_INLINE void lay_dither(render_t *render, uint32_t y, stretch_t stretch)
-{
-    /* Rows repeat, so that a vector can be read from any of their first four columns. */
-    static const int32_t patterns[2][4][4 + WIDEST_VECTOR] = {
-        [DITHER_MAGIC_SQUARE] = {FIVE_TIMES(0, 6, 1, 7), FIVE_TIMES(4, 2, 5, 3),
-                                 FIVE_TIMES(3, 5, 2, 4), FIVE_TIMES(7, 1, 6, 0)},
-        [DITHER_BAYER] = {FIVE_TIMES(0, 4, 1, 5), FIVE_TIMES(4, 0, 5, 1), FIVE_TIMES(3, 7, 2, 6),
-                          FIVE_TIMES(7, 3, 6, 2)},
-    };
-    const rcpsim_rdp_state_t *state = &render->registers.state;
-    uint32_t row = y >> state->scissor.interlaced & 3;
-    lanes_t pattern = load(&patterns[state->modes.rgb_dither & 1][row][stretch.x & 3]);
-    lanes_t for_alpha = state->modes.alpha_dither == DITHER_OFF ? splat(0)
-                        : state->modes.alpha_dither             ? pattern ^ 7
-                                                                : pattern;
-    for (uint32_t i = 0; i < stretch.count; i += LANES) {
-        put(&render->batch, PLANE_DITHER, stretch.lane + i, pattern);
-        put(&render->batch, PLANE_ALPHA_DITHER, stretch.lane + i, for_alpha);
-    }
-}
+/* Rows repeat, so that a vector can be read from any of their first four columns. */
+static const int16_t dither_patterns[2][4][4 + WIDEST_VECTOR] = {
+    [DITHER_MAGIC_SQUARE] = {NINE_TIMES(0, 6, 1, 7), NINE_TIMES(4, 2, 5, 3), NINE_TIMES(3, 5, 2, 4),
+                             NINE_TIMES(7, 1, 6, 0)},
+    [DITHER_BAYER] = {NINE_TIMES(0, 4, 1, 5), NINE_TIMES(4, 0, 5, 1), NINE_TIMES(3, 7, 2, 6),
+                      NINE_TIMES(7, 3, 6, 2)},
+};
 
-/* Gives one lane the S, T and W that lie `steps` along another row, in the order of drawing. */
+/* Gives one lane the S, T and W that lie `steps` along a row, in the order of drawing. */
 static void borrow_coordinates(render_t *render, uint32_t plane, uint32_t lane, const row_t *row,
-                               int32_t steps)
+                               int32_t steps, bool below)
 {
-    const primitive_t *primitive = &render->primitive;
+    const gradients_t *gradients = &render->primitive.gradients;
+    four_t point = row->start.fours[1] + steps * gradients->direction * gradients->per_x.fours[1] +
+                   (gradients->per_y.fours[1] & (below ? ~0x7fff : 0));
     for (uint32_t i = 0; i < 3; i++) {
-        plane_of(&render->batch, plane + i)[lane] =
-            row->start.of[ATTRIBUTE_S + i] +
-            steps * primitive->gradients.direction * primitive->gradients.per_x.of[ATTRIBUTE_S + i];
+        plane_of(&render->batch, plane + i)[lane] = (int16_t)(point[i] >> 16);
     }
 }
 
 /* What looks ahead of a span's last pixels sees the start of the next span. */
-static void turn_corner_1cycle(render_t *render, const run_t *run, stretch_t stretch)
+static void turn_corner_1cycle(render_t *render, const run_t *run)
 {
     const render_span_t *span = &render->spans[run->row];
     const row_t *row = &render->primitive.rows[run->row];
     int32_t direction = render->primitive.gradients.direction;
-    int32_t length = row->skipped + span->pixels;
-    int32_t clocks = MAX(length, LEAST_SPAN_CLOCKS);
-    int32_t major_x = stretch.x - stretch.steps;
+    stretch_t stretch = stretch_of(render, run, direction > 0);
+    int32_t clocks = MAX(row->skipped + span->pixels, LEAST_SPAN_CLOCKS);
     for (int32_t clocks_left = 1; clocks_left >= -1; clocks_left--) {
         int32_t steps = clocks - 1 - clocks_left;
-        uint32_t place = (uint32_t)(major_x + direction * steps - stretch.x);
+        uint32_t place = (uint32_t)(direction * steps - stretch.steps);
         uint32_t lane = stretch.lane + place;
         if (place >= stretch.count) {
             continue;
         }
         if (clocks_left == 1) {
-            borrow_coordinates(render, PLANE_PROBE1, lane, row, steps - 1);
+            borrow_coordinates(render, PLANE_PROBE1, lane, row, steps - 1, false);
         } else {
-            borrow_coordinates(render, PLANE_PROBE0, lane, row + 1, -clocks_left);
-            borrow_coordinates(render, PLANE_PROBE1, lane, row + 1, 1 - clocks_left);
+            borrow_coordinates(render, PLANE_PROBE0, lane, row + 1, -clocks_left, false);
+            borrow_coordinates(render, PLANE_PROBE1, lane, row + 1, 1 - clocks_left, false);
         }
         if (clocks_left == -1) {
-            borrow_coordinates(render, PLANE_STW, lane, row + 1, 0);
+            borrow_coordinates(render, PLANE_STW, lane, row + 1, 0, false);
         }
     }
 }
 
 static void turn_corner_2cycle(render_t *render, const run_t *run)
 {
-    const primitive_t *primitive = &render->primitive;
-    const row_t *row = &primitive->rows[run->row];
+    const row_t *next_row = &render->primitive.rows[run->row + 1];
     uint32_t lane = lane_after(render, run, 2);
-    borrow_coordinates(render, PLANE_STW, lane, row + 1, 0);
-    borrow_coordinates(render, PLANE_PROBE0, lane, row + 1, 1);
-    borrow_coordinates(render, PLANE_PROBE1, lane, row + 1, 0);
-    for (uint32_t i = 0; i < 3; i++) {
-        plane_of(&render->batch, PLANE_PROBE1 + i)[lane] +=
-            primitive->gradients.per_y.of[ATTRIBUTE_S + i] & ~0x7fff;
+    borrow_coordinates(render, PLANE_STW, lane, next_row, 0, false);
+    borrow_coordinates(render, PLANE_PROBE0, lane, next_row, 1, false);
+    borrow_coordinates(render, PLANE_PROBE1, lane, next_row, 0, true);
+}
+
+static void turn_corners(render_t *render)
+{
+    const batch_t *batch = &render->batch;
+    for (const run_t *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        if (run->extra == 2) {
+            turn_corner_2cycle(render, run);
+        } else if (!render->plan.two_cycle && next_span_adjoins(render, run->row)) {
+            turn_corner_1cycle(render, run);
+        }
     }
 }
 
-ALWAYS_INLINE void lay_coordinates(render_t *render, const row_t *row, stretch_t stretch)
+/* How the attributes change along a span. */
+typedef struct {
+    attributes_t per_x;
+    four_t to_probes[2];
+    wide_t ramps[ATTRIBUTE_COUNT];
+    lanes_t low_z_ramp;
+} slopes_t;
+
+ALWAYS_INLINE void find_slopes(slopes_t *slopes, const gradients_t *gradients, bool two_cycle)
 {
-    const primitive_t *primitive = &render->primitive;
-    uint32_t count = render->registers.state.modes.perspective ? 3 : 2;
+    slopes->per_x = gradients->per_x;
+    slopes->per_x.fours[0] <<= SHADE_SHIFT;
+    four_t ahead = gradients->direction * gradients->per_x.fours[1];
+    slopes->to_probes[0] = ahead;
+    slopes->to_probes[1] = two_cycle ? gradients->per_y.fours[1] & ~0x7fff : 2 * ahead;
+    for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++) {
+        slopes->ramps[i] = ramp_of(slopes->per_x.of[i]);
+    }
+    slopes->low_z_ramp = lane_numbers() * splat(gradients->per_x.of[ATTRIBUTE_Z]);
+}
+
+/* The first values are volatile because a vector is filled faster from memory than from another. */
+ALWAYS_INLINE void lay_ramps(batch_t *batch, uint32_t plane, size_t lane,
+                             const volatile int32_t *first, const wide_t *ramps, uint32_t count)
+{
+    UNROLLED
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t attribute = ATTRIBUTE_S + i;
-        lay_attribute(render, row, stretch, PLANE_STW + i, attribute, 0);
-        if (render->plan.lod) {
-            int32_t ahead =
-                primitive->gradients.direction * primitive->gradients.per_x.of[attribute];
-            int32_t below = primitive->gradients.per_y.of[attribute] & ~0x7fff;
-            lay_attribute(render, row, stretch, PLANE_PROBE0 + i, attribute, ahead);
-            lay_attribute(render, row, stretch, PLANE_PROBE1 + i, attribute,
-                          render->plan.two_cycle ? below : 2 * ahead);
-        }
+        put(batch, plane + i, lane, climb(first[i], ramps[i]));
     }
 }
 
-void interpolate_run(render_t *render, const run_t *run)
+ALWAYS_INLINE void lay_attributes(batch_t *batch, const needs_t *needs, const slopes_t *slopes,
+                                  size_t lane, attributes_t first)
 {
+    const wide_t *ramps = slopes->ramps;
+    if (needs->shade) {
+        lay_ramps(batch, PLANE_SHADE, lane, first.of, ramps, 3);
+    }
+    if (needs->shade_alpha) {
+        lay_ramps(batch, PLANE_SHADE + ALPHA, lane, first.of + ALPHA, ramps + ALPHA, 1);
+    }
+    if (needs->coordinates) {
+        lay_ramps(batch, PLANE_STW, lane, first.of + ATTRIBUTE_S, ramps + ATTRIBUTE_S, 3);
+    }
+    if (needs->lod) {
+        attributes_t probes = {.fours = {first.fours[1] + slopes->to_probes[0],
+                                         first.fours[1] + slopes->to_probes[1]}};
+        lay_ramps(batch, PLANE_PROBE0, lane, probes.of, ramps + ATTRIBUTE_S, 3);
+        lay_ramps(batch, PLANE_PROBE1, lane, probes.of + 4, ramps + ATTRIBUTE_S, 3);
+    }
+    if (needs->depth) {
+        lay_ramps(batch, PLANE_Z, lane, first.of + ATTRIBUTE_Z, ramps + ATTRIBUTE_Z, 1);
+        put(batch, PLANE_Z + 1, lane, splat(first.of[ATTRIBUTE_Z]) + slopes->low_z_ramp);
+    }
+}
+
+void interpolate(render_t *render)
+{
+    const rcpsim_rdp_state_t *state = &render->registers.state;
     const plan_t *plan = &render->plan;
-    const render_span_t *span = &render->spans[run->row];
-    const row_t *row = &render->primitive.rows[run->row];
-    bool rightwards = render->primitive.gradients.direction > 0;
-    uint32_t before = rightwards ? 0 : run->extra;
-    int32_t major_x =
-        rightwards ? span->x - row->skipped : span->x + span->pixels - 1 + row->skipped;
-    stretch_t stretch = {run->lane - before, run->pixels + run->extra, (int32_t)(run->x - before),
-                         0};
-    stretch.steps = stretch.x - major_x;
+    const needs_t needs = plan->needs;
+    const bool rightwards = render->primitive.gradients.direction > 0;
+    const uint32_t interlaced = state->scissor.interlaced;
+    const uint32_t pattern = state->modes.rgb_dither & 1;
+    batch_t *batch = &render->batch;
+    slopes_t slopes;
+    find_slopes(&slopes, &render->primitive.gradients, plan->two_cycle);
 
-    lay_coverage(&render->batch, row, stretch);
-    lay_dither(render, span->y, stretch);
-    if (plan->noise || render->registers.state.color_image.size < RCPSIM_16BIT) {
-        lay_ramp(&render->batch, PLANE_POSITION, stretch,
-                 (int32_t)span->address + stretch.x - span->x, 1);
+    for (const run_t *run = batch->runs, *end = run + batch->run_count; run < end; run++) {
+        const row_t *row = &render->primitive.rows[run->row];
+        const stretch_t stretch = stretch_of(render, run, rightwards);
+        uint32_t y = render->spans[run->row].y >> interlaced;
+        lanes_t dither = load(&dither_patterns[pattern][y & 3][stretch.x & 3]);
+        four_t shade = (row->start.fours[0] << SHADE_SHIFT) + stretch.steps * slopes.per_x.fours[0];
+        four_t others = row->start.fours[1] + stretch.steps * slopes.per_x.fours[1];
+        int32_t x = stretch.x;
+        int32_t end_x = x + (int32_t)stretch.count;
+        size_t lane = stretch.lane;
+        do {
+            lay_attributes(batch, &needs, &slopes, lane, (attributes_t){.fours = {shade, others}});
+            lay_coverage(batch, row, lane, x, end_x);
+            if (needs.pattern) {
+                put(batch, PLANE_DITHER, lane, dither);
+            }
+            shade += LANES * slopes.per_x.fours[0];
+            others += LANES * slopes.per_x.fours[1];
+            lane += LANES;
+            x += LANES;
+        } while (x < end_x);
     }
-    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        if (plan->shade[channel]) {
-            lay_attribute(render, row, stretch, PLANE_SHADE + channel, ATTRIBUTE_RED + channel, 0);
-        }
-    }
-    if (plan->depth) {
-        lay_attribute(render, row, stretch, PLANE_Z, ATTRIBUTE_Z, 0);
-    }
-    if (plan->texel0 || plan->texel1 || plan->lod) {
-        lay_coordinates(render, row, stretch);
-    }
-
-    if (run->extra == 2) {
-        turn_corner_2cycle(render, run);
-    } else if (!plan->two_cycle && (plan->lod || plan->next_texel) &&
-               next_span_adjoins(render, run->row)) {
-        turn_corner_1cycle(render, run, stretch);
+    if (plan->two_cycle ? plan->sees_next_span : needs.lod || plan->next_texel) {
+        turn_corners(render);
     }
 }
 
@@ -200,59 +225,90 @@ static int32_t slope_of(int32_t slope, uint32_t dropped_bits, uint32_t kept_bits
     return slope >> dropped_bits << (32 - kept_bits) >> (32 - kept_bits);
 }
 
-static void correct_shade(render_t *render, uint32_t channel)
+ALWAYS_INLINE void correct_shade(render_t *render, uint32_t first_channel, uint32_t end_channel)
 {
+    const gradients_t *gradients = &render->primitive.gradients;
     batch_t *batch = &render->batch;
-    lanes_t per_x = splat(slope_of(render->primitive.gradients.per_x.of[channel], 14, 13));
-    lanes_t per_y = splat(slope_of(render->primitive.gradients.per_y.of[channel], 14, 13));
-    for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+    lanes_t per_x[CHANNELS];
+    lanes_t per_y[CHANNELS];
+    for (uint32_t channel = first_channel; channel < end_channel; channel++) {
+        per_x[channel] = splat(gradients->per_x.of[channel] >> 14);
+        per_y[channel] = splat(gradients->per_y.of[channel] >> 14);
+    }
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         lanes_t corner = get(batch, PLANE_CORNER, i);
-        lanes_t shade = (get(batch, PLANE_SHADE + channel, i) >> 14 << 2) +
-                        product(per_x, corner & 3) + product(per_y, corner >> 16);
-        put(batch, PLANE_SHADE + channel, i, clamp(NINE_BITS(shade >> 4), 0, 0xff));
+        UNROLLED
+        for (uint32_t channel = first_channel; channel < end_channel; channel++) {
+            lanes_t shade = (get(batch, PLANE_SHADE + channel, i) << 2) +
+                            per_x[channel] * (corner & 3) + per_y[channel] * (corner >> 8);
+            put(batch, PLANE_SHADE + channel, i, clamp(NINE_BITS(shade >> 4), 0, 0xff));
+        }
     }
 }
 
-/* To 18 bits. As with colours, the lowest quarter of the range is taken for negative. */
+/* To 18 bits: 15 in the first plane and 3 in the second. The sum has 24, and is made a byte apart.
+ * As with colours, the lowest quarter of the range is taken for negative. */
 static void correct_depth(render_t *render)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
     batch_t *batch = &render->batch;
+    if (state->modes.z_from_primitive) {
+        for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+            put(batch, PLANE_Z, i, splat(state->primitive_z));
+            put(batch, PLANE_Z + 1, i, splat(0));
+        }
+        return;
+    }
     int32_t per_x = slope_of(render->primitive.gradients.per_x.of[ATTRIBUTE_Z], 10, 22);
     int32_t per_y = slope_of(render->primitive.gradients.per_y.of[ATTRIBUTE_Z], 10, 22);
-    for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        lanes_t z = splat(state->primitive_z << 3);
-        if (!state->modes.z_from_primitive) {
-            lanes_t corner = get(batch, PLANE_CORNER, i);
-            z = (get(batch, PLANE_Z, i) >> 10 << 2) + per_x * (corner & 3) + per_y * (corner >> 16);
-            z = clamp((((z >> 5) + 0x20000) & 0x7ffff) - 0x20000, 0, 0x3ffff);
-        }
-        put(batch, PLANE_Z, i, z);
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+        lanes_t across = get(batch, PLANE_CORNER, i) & 3;
+        lanes_t down = get(batch, PLANE_CORNER, i) >> 8;
+        lanes_t low = (field(get(batch, PLANE_Z + 1, i), 10, 6) << 2) +
+                      splat(per_x & 0xff) * across + splat(per_y & 0xff) * down;
+        lanes_t high = get(batch, PLANE_Z, i) + splat(per_x >> 8) * across +
+                       splat(per_y >> 8) * down + (low >> 8);
+        lanes_t in_range = high >= 0;
+        lanes_t too_far = high < -0x4000;
+        put(batch, PLANE_Z, i, ((high & in_range) | too_far) & INT16_MAX);
+        put(batch, PLANE_Z + 1, i, ((low >> 5 & in_range) | too_far) & 7);
     }
 }
 
 void correct_attributes(render_t *render)
 {
-    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        if (render->plan.shade[channel]) {
-            correct_shade(render, channel);
-        }
+    const needs_t *needs = &render->plan.needs;
+    if (needs->shade) {
+        correct_shade(render, RED, ALPHA);
     }
-    if (render->plan.depth) {
+    if (needs->shade_alpha) {
+        correct_shade(render, ALPHA, CHANNELS);
+    }
+    if (needs->depth) {
         correct_depth(render);
     }
 }
 
-/* Bits 0 to 8 dither the colours, 9 to 11 are the combiner's noise, and 16 to 23 a threshold. */
+/* A pixel's noise comes from its span's address, plus one for each pixel along it. Bits 0 to 8
+ * dither the colours, 9 to 11 are the combiner's noise, and 16 to 23 a threshold. */
 void make_noise(render_t *render)
 {
     batch_t *batch = &render->batch;
-    for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        lanes_t random = scramble(get(batch, PLANE_POSITION, i) ^ (int32_t)render->registers.noise);
-        put(batch, PLANE_RANDOM, i, random);
-        put(batch, PLANE_NOISE, i, NINE_BITS(field(random, 9, 3) << 6 | 0x20));
-        if (render->registers.state.modes.alpha_dither == DITHER_NOISE) {
-            put(batch, PLANE_ALPHA_DITHER, i, field(random, 9, 3));
+    for (const run_t *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        const render_span_t *span = &render->spans[run->row];
+        stretch_t stretch = stretch_of(render, run, render->primitive.gradients.direction > 0);
+        for (uint32_t i = 0; i < stretch.count; i += LANES) {
+            int32_t position = (int32_t)(span->address + i) + stretch.x - span->x;
+            wide_t random = ramp_of(1);
+            for (uint32_t half = 0; half < 2; half++) {
+                random.halves[half] =
+                    scramble((position + random.halves[half]) ^ (int32_t)render->registers.noise);
+            }
+            lanes_t noise = field(low_bits(random), 9, 3);
+            put(batch, PLANE_RANDOM, stretch.lane + i, low_bits(random));
+            put(batch, PLANE_THRESHOLD, stretch.lane + i, high_bits(random) & 0xff);
+            put(batch, PLANE_NOISE, stretch.lane + i, NINE_BITS(noise << 6 | 0x20));
+            put(batch, PLANE_ALPHA_NOISE, stretch.lane + i, noise);
         }
     }
 }

@@ -1,32 +1,33 @@
-/* Vectors of 32-bit lanes, and the few operations on them that C's operators cannot say. This is
- * the only part of the pipeline that knows which CPU it is compiled for. */
+/* Vectors with a 16-bit lane for each pixel, and the few operations on them that C's operators
+ * cannot say. This is the only part of the pipeline that knows which CPU it is compiled for. */
 #pragma once
 
 #include <endian.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #if defined PATH_AVX512
-#define LANES 16
+#define LANES 32
 #define PATH avx512
 #define X86(operation) _mm512_##operation
 #define NATIVE(vector) ((__m512i)(vector))
 #elif defined PATH_AVX2
-#define LANES 8
+#define LANES 16
 #define PATH avx2
 #define X86(operation) _mm256_##operation
 #define NATIVE(vector) ((__m256i)(vector))
 #elif defined PATH_BASELINE
-#define LANES 4
+#define LANES 8
 #define PATH baseline
 #define X86(operation) _mm_##operation
 #define NATIVE(vector) ((__m128i)(vector))
 #elif defined PATH_NEON
-#define LANES 4
+#define LANES 8
 #define PATH baseline
 #include <arm_neon.h>
 #else
-#define LANES 4
+#define LANES 8
 #define PATH portable
 #endif
 
@@ -35,15 +36,24 @@
 #endif
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
 
-typedef int32_t lanes_t __attribute__((vector_size(4 * LANES)));
-typedef uint32_t unsigned_lanes_t __attribute__((vector_size(4 * LANES)));
-typedef uint16_t halves_t __attribute__((vector_size(4 * LANES)));
-typedef float float_lanes_t __attribute__((vector_size(4 * LANES)));
+typedef int16_t lanes_t __attribute__((vector_size(2 * LANES)));
+typedef uint16_t unsigned_lanes_t __attribute__((vector_size(2 * LANES)));
+typedef int8_t bytes_t __attribute__((vector_size(LANES)));
 
+/* What needs 32 bits is done on half of the lanes at a time: every other one. */
+typedef int32_t words_t __attribute__((vector_size(2 * LANES)));
+typedef uint32_t unsigned_words_t __attribute__((vector_size(2 * LANES)));
+typedef float floats_t __attribute__((vector_size(2 * LANES)));
+typedef struct {
+    words_t halves[2];
+} wide_t;
+
+/* The low 16 bits of `value`. */
 ALWAYS_INLINE lanes_t splat(int32_t value)
 {
-    return (lanes_t){0} + value;
+    return (lanes_t){0} + (int16_t)value;
 }
 
 ALWAYS_INLINE lanes_t load(const void *from)
@@ -60,36 +70,69 @@ ALWAYS_INLINE void store(void *to, lanes_t lanes)
 
 ALWAYS_INLINE lanes_t lane_numbers(void)
 {
-    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    static const int16_t numbers[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                      11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                      22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
     return load(numbers);
 }
 
-/* Masks are what comparisons give: all ones or all zeros in each lane. */
+/* --- Masks, which are what comparisons give: all ones or all zeros in each lane --- */
+
+ALWAYS_INLINE lanes_t mask_of(bool condition)
+{
+    return splat(-(int32_t)condition);
+}
+
+ALWAYS_INLINE lanes_t first_lanes(uint32_t count)
+{
+    return lane_numbers() < splat((int32_t)count);
+}
+
 ALWAYS_INLINE lanes_t pick(lanes_t mask, lanes_t yes, lanes_t no)
 {
+#ifdef PATH_AVX2
+    /* GCC would compare the mask's bytes with zero first. */
+    lanes_t picked;
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(picked) : "x"(no), "xm"(yes), "x"(mask));
+    return picked;
+#else
     return (mask & yes) | (~mask & no);
+#endif
+}
+
+/* Of lanes from -128 to 127. */
+ALWAYS_INLINE bytes_t to_bytes(lanes_t lanes)
+{
+#ifdef PATH_AVX2
+    return (bytes_t)_mm_packs_epi16(_mm256_castsi256_si128(NATIVE(lanes)),
+                                    _mm256_extracti128_si256(NATIVE(lanes), 1));
+#else
+    return __builtin_convertvector(lanes, bytes_t);
+#endif
 }
 
 ALWAYS_INLINE uint32_t mask_bits(lanes_t mask)
 {
 #if defined PATH_AVX512
-    return _mm512_movepi32_mask(NATIVE(mask));
-#elif defined X86
-    return (uint32_t)X86(movemask_ps)((float_lanes_t)mask);
-#elif defined PATH_NEON
-    return (uint32_t)vaddvq_s32((int32x4_t)(mask & (lanes_t){1, 2, 4, 8}));
+    return _mm512_movepi16_mask(NATIVE(mask));
+#elif defined PATH_AVX2
+    return (uint32_t)_mm_movemask_epi8((__m128i)to_bytes(mask));
+#elif defined PATH_BASELINE
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(NATIVE(mask), _mm_setzero_si128()));
 #else
-    lanes_t bits = mask & (lanes_t){1, 2, 4, 8};
-    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+    bytes_t bytes = to_bytes(mask) & (bytes_t){1, 2, 4, 8, 16, 32, 64, INT8_MIN};
+    return (uint32_t)((uint64_t)bytes * 0x0101010101010101u >> 56);
 #endif
 }
 
+/* --- Arithmetic --- */
+
 ALWAYS_INLINE lanes_t lesser(lanes_t a, lanes_t b)
 {
-#if LANES > 4
-    return (lanes_t)X86(min_epi32)(NATIVE(a), NATIVE(b));
+#if defined X86
+    return (lanes_t)X86(min_epi16)(NATIVE(a), NATIVE(b));
 #elif defined PATH_NEON
-    return (lanes_t)vminq_s32((int32x4_t)a, (int32x4_t)b);
+    return (lanes_t)vminq_s16((int16x8_t)a, (int16x8_t)b);
 #else
     return pick(a < b, a, b);
 #endif
@@ -97,10 +140,10 @@ ALWAYS_INLINE lanes_t lesser(lanes_t a, lanes_t b)
 
 ALWAYS_INLINE lanes_t greater(lanes_t a, lanes_t b)
 {
-#if LANES > 4
-    return (lanes_t)X86(max_epi32)(NATIVE(a), NATIVE(b));
+#if defined X86
+    return (lanes_t)X86(max_epi16)(NATIVE(a), NATIVE(b));
 #elif defined PATH_NEON
-    return (lanes_t)vmaxq_s32((int32x4_t)a, (int32x4_t)b);
+    return (lanes_t)vmaxq_s16((int16x8_t)a, (int16x8_t)b);
 #else
     return pick(a > b, a, b);
 #endif
@@ -111,140 +154,217 @@ ALWAYS_INLINE lanes_t clamp(lanes_t value, int32_t least, int32_t most)
     return lesser(greater(value, splat(least)), splat(most));
 }
 
-/* Of numbers that fit 16 signed bits. */
-ALWAYS_INLINE lanes_t product(lanes_t a, lanes_t b)
+ALWAYS_INLINE lanes_t sign_extend(lanes_t value, uint32_t bits)
+{
+    return value << (16 - bits) >> (16 - bits);
+}
+
+ALWAYS_INLINE lanes_t field(lanes_t value, uint32_t low_bit, uint32_t width)
+{
+    lanes_t shifted = (lanes_t)((unsigned_lanes_t)value >> low_bit);
+    return low_bit + width < 16 ? shifted & splat((1 << width) - 1) : shifted;
+}
+
+/* --- 32 bits --- */
+
+ALWAYS_INLINE words_t half_of(lanes_t lanes, uint32_t half)
+{
+    return (half ? (words_t)lanes : (words_t)lanes << 16) >> 16;
+}
+
+ALWAYS_INLINE words_t unsigned_half_of(lanes_t lanes, uint32_t half)
+{
+    return half ? (words_t)((unsigned_words_t)lanes >> 16) : (words_t)lanes & 0xffff;
+}
+
+/* The low 16 bits of each word of `first`, and the high 16 of `second`. */
+ALWAYS_INLINE lanes_t interleave(words_t first, words_t second)
+{
+#ifdef PATH_AVX2
+    return (lanes_t)_mm256_blend_epi16(NATIVE(first), NATIVE(second), 0xaa);
+#else
+    return (lanes_t)((first & 0xffff) | (second & ~0xffff));
+#endif
+}
+
+ALWAYS_INLINE lanes_t high_bits(wide_t wide)
+{
+    return interleave(unsigned_half_of((lanes_t)wide.halves[0], 1), wide.halves[1]);
+}
+
+ALWAYS_INLINE lanes_t low_bits(wide_t wide)
+{
+    return interleave(wide.halves[0], wide.halves[1] << 16);
+}
+
+/* Each lane's number times `step`. */
+ALWAYS_INLINE wide_t ramp_of(int32_t step)
+{
+    return (wide_t){{half_of(lane_numbers(), 0) * step, half_of(lane_numbers(), 1) * step}};
+}
+
+/* The high 16 bits of `first` plus a ramp. */
+ALWAYS_INLINE lanes_t climb(int32_t first, wide_t ramp)
+{
+    return high_bits((wide_t){{first + ramp.halves[0], first + ramp.halves[1]}});
+}
+
+ALWAYS_INLINE words_t lesser_words(words_t a, words_t b)
+{
+#if defined PATH_AVX2 || defined PATH_AVX512
+    return (words_t)X86(min_epi32)(NATIVE(a), NATIVE(b));
+#else
+    return (words_t)pick((lanes_t)(a < b), (lanes_t)a, (lanes_t)b);
+#endif
+}
+
+ALWAYS_INLINE words_t greater_words(words_t a, words_t b)
+{
+#if defined PATH_AVX2 || defined PATH_AVX512
+    return (words_t)X86(max_epi32)(NATIVE(a), NATIVE(b));
+#else
+    return (words_t)pick((lanes_t)(a > b), (lanes_t)a, (lanes_t)b);
+#endif
+}
+
+ALWAYS_INLINE lanes_t saturated(wide_t wide)
+{
+    for (uint32_t half = 0; half < 2; half++) {
+        wide.halves[half] = lesser_words(greater_words(wide.halves[half], (words_t){0} + INT16_MIN),
+                                         (words_t){0} + INT16_MAX);
+    }
+    return low_bits(wide);
+}
+
+/* Of a number that fits 16 signed bits, and one from 0 to INT16_MAX. */
+ALWAYS_INLINE words_t word_product(words_t a, words_t b)
 {
 #ifdef X86
-    return (lanes_t)X86(madd_epi16)(NATIVE(a), NATIVE(b & 0xffff));
+    return (words_t)X86(madd_epi16)(NATIVE(a), NATIVE(b));
 #else
     return a * b;
 #endif
 }
 
-/* Multiplies both 16-bit halves of each lane by the same small factor. */
-ALWAYS_INLINE lanes_t scale_halves(lanes_t pairs, lanes_t factor)
+/* a * b / 2^16, without signs. */
+ALWAYS_INLINE lanes_t high_product(lanes_t a, lanes_t b)
 {
-    return (lanes_t)((halves_t)pairs * (halves_t)(factor | factor << 16));
+#ifdef X86
+    return (lanes_t)X86(mulhi_epu16)(NATIVE(a), NATIVE(b));
+#else
+    return high_bits((wide_t){{unsigned_half_of(a, 0) * unsigned_half_of(b, 0),
+                               unsigned_half_of(a, 1) * unsigned_half_of(b, 1)}});
+#endif
 }
 
-ALWAYS_INLINE lanes_t sign_extend(lanes_t value, uint32_t bits)
+/* a * b / 2^15, rounded, where `a` fits 15 signed bits. */
+ALWAYS_INLINE lanes_t rounded_product(lanes_t a, lanes_t b)
 {
-    return value << (32 - bits) >> (32 - bits);
+#if defined PATH_BASELINE
+    return (lanes_t)_mm_mulhi_epi16(NATIVE(a + a), NATIVE(b)) + field((a + a) * b, 15, 1);
+#elif defined X86
+    return (lanes_t)X86(mulhrs_epi16)(NATIVE(a), NATIVE(b));
+#elif defined PATH_NEON
+    return (lanes_t)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
+#else
+    return high_bits((wide_t){{half_of(a + a, 0) * half_of(b, 0) + 0x8000,
+                               half_of(a + a, 1) * half_of(b, 1) + 0x8000}});
+#endif
 }
 
-ALWAYS_INLINE lanes_t field(lanes_t value, uint32_t low_bit, uint32_t width)
+ALWAYS_INLINE words_t float_bits(words_t value)
 {
-    return value >> low_bit & ((1 << width) - 1);
+    return (words_t) __builtin_convertvector(value, floats_t);
 }
 
-/* Of numbers from 1 to 2^24, which a float holds exactly. */
+/* Of numbers from 1 up. */
 ALWAYS_INLINE lanes_t floor_log2(lanes_t value)
 {
-    return ((lanes_t) __builtin_convertvector(value, float_lanes_t) >> 23) - 127;
+    wide_t floats = {
+        {float_bits(unsigned_half_of(value, 0)), float_bits(unsigned_half_of(value, 1))}};
+    return (high_bits(floats) >> 7) - 127;
 }
 
-/* Each lane's 32 little-endian bits, from its own byte offset. */
-ALWAYS_INLINE lanes_t gather(const uint8_t *base, lanes_t offsets)
+/* Of numbers from 0 to 15. Multiplying by it stands in for a shift that differs between lanes. */
+ALWAYS_INLINE lanes_t power_of_two(lanes_t exponent)
 {
-#if defined PATH_AVX512
-    return (lanes_t)_mm512_i32gather_epi32(NATIVE(offsets), base, 1);
+#if defined PATH_AVX512 || defined PATH_NEON
+    return splat(1) << exponent;
 #elif defined PATH_AVX2
-    return (lanes_t)_mm256_i32gather_epi32((const int *)base, NATIVE(offsets), 1);
+    const int64_t powers = (int64_t)0x8040201008040201u;
+    return (lanes_t)_mm256_shuffle_epi8(_mm256_set_epi64x(0, powers, 0, powers),
+                                        NATIVE((exponent | exponent << 8) ^ 0x800));
 #else
-    uint32_t words[LANES];
-    for (uint32_t i = 0; i < LANES; i++) {
-        memcpy(&words[i], base + offsets[i], 4);
+    wide_t powers;
+    for (uint32_t half = 0; half < 2; half++) {
+        words_t bits = unsigned_half_of((exponent & 15) + 127, half) << 23;
+        powers.halves[half] = __builtin_convertvector((floats_t)bits, words_t);
     }
-    return (lanes_t)(unsigned_lanes_t){le32toh(words[0]), le32toh(words[1]), le32toh(words[2]),
-                                       le32toh(words[3])};
+    return low_bits(powers);
 #endif
 }
 
-/* Lanes from consecutive little-endian numbers of 1, 2 or 4 bytes. */
-ALWAYS_INLINE lanes_t widen(const uint8_t *from, uint32_t bytes)
+/* --- Memory --- */
+
+/* Between 16-bit numbers and their bytes as a console orders them. */
+ALWAYS_INLINE lanes_t big_endian(lanes_t lanes)
+{
+#if __BYTE_ORDER == __BIG_ENDIAN
+    return lanes;
+#elif defined PATH_AVX2
+    const int64_t low = 0x0607040502030001;
+    const int64_t high = 0x0e0f0c0d0a0b0809;
+    return (lanes_t)_mm256_shuffle_epi8(NATIVE(lanes), _mm256_set_epi64x(high, low, high, low));
+#else
+    return lanes << 8 | field(lanes, 8, 8);
+#endif
+}
+
+/* Lanes from consecutive bytes. */
+ALWAYS_INLINE lanes_t widen(const uint8_t *from)
 {
 #if defined PATH_AVX512
-    return bytes == 1   ? (lanes_t)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from))
-           : bytes == 2 ? (lanes_t)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from))
-                        : load(from);
+    return (lanes_t)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));
 #elif defined PATH_AVX2
-    return bytes == 1   ? (lanes_t)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from))
-           : bytes == 2 ? (lanes_t)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from))
-                        : load(from);
+    return (lanes_t)_mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)from));
 #elif defined PATH_BASELINE
-    __m128i lanes = _mm_setzero_si128();
-    memcpy(&lanes, from, LANES * bytes);
-    lanes = bytes == 1 ? _mm_unpacklo_epi8(lanes, _mm_setzero_si128()) : lanes;
-    return (lanes_t)(bytes <= 2 ? _mm_unpacklo_epi16(lanes, _mm_setzero_si128()) : lanes);
-#elif defined PATH_NEON
-    uint8x16_t lanes = {0};
-    memcpy(&lanes, from, LANES * bytes);
-    uint16x8_t halves = bytes == 1 ? vmovl_u8(vget_low_u8(lanes)) : (uint16x8_t)lanes;
-    return bytes <= 2 ? (lanes_t)vmovl_u16(vget_low_u16(halves)) : (lanes_t)lanes;
+    return (lanes_t)_mm_unpacklo_epi8(_mm_loadl_epi64((const void *)from), _mm_setzero_si128());
 #else
-    uint32_t words[LANES] = {0};
-    for (uint32_t i = 0; i < LANES; i++) {
-        memcpy(&words[i], from + i * bytes, bytes);
-        words[i] = le32toh(words[i]);
-    }
-    return load(words);
+    uint8_t bytes __attribute__((vector_size(LANES)));
+    memcpy(&bytes, from, sizeof bytes);
+    return __builtin_convertvector(bytes, lanes_t);
 #endif
 }
 
-/* The reverse of widen. Each lane must fit. */
-ALWAYS_INLINE void narrow(uint8_t *to, lanes_t lanes, uint32_t bytes)
+ALWAYS_INLINE int16_t halfword_from(const uint8_t *from)
 {
-    if (bytes == 4) {
-#if defined X86 || defined PATH_NEON
-        store(to, lanes);
-        return;
-#endif
-    }
+    int16_t halfword;
+    memcpy(&halfword, from, sizeof halfword);
+    return halfword;
+}
+
+/* Each lane's big-endian number, from its own byte offset. Two more bytes may be read. */
+ALWAYS_INLINE lanes_t gather(const uint8_t *base, const lanes_t *offsets)
+{
 #if defined PATH_AVX512
-    if (bytes == 1) {
-        _mm_storeu_si128((void *)to, _mm512_cvtepi32_epi8(NATIVE(lanes)));
-    } else {
-        _mm256_storeu_si256((void *)to, _mm512_cvtepi32_epi16(NATIVE(lanes)));
+    wide_t words;
+    for (uint32_t half = 0; half < 2; half++) {
+        words.halves[half] =
+            (words_t)_mm512_i32gather_epi32(NATIVE(unsigned_half_of(*offsets, half)), base, 1);
     }
-#elif defined X86
-#ifdef PATH_AVX2
-    __m128i packed = _mm_packus_epi32(_mm256_castsi256_si128(NATIVE(lanes)),
-                                      _mm256_extracti128_si256(NATIVE(lanes), 1));
+    return big_endian(low_bits(words));
 #else
-    __m128i packed = _mm_packs_epi32(NATIVE(sign_extend(lanes, 16)), _mm_setzero_si128());
-#endif
-    packed = bytes == 1 ? _mm_packus_epi16(packed, packed) : packed;
-    memcpy(to, &packed, LANES * bytes);
-#elif defined PATH_NEON
-    uint16x4_t halves = vmovn_u32((uint32x4_t)lanes);
-    uint8x8_t packed = bytes == 1 ? vmovn_u16(vcombine_u16(halves, halves)) : (uint8x8_t)halves;
-    memcpy(to, &packed, LANES * bytes);
-#else
+    /* Single loads beat AVX2's gathers, as long as their offsets come from memory. */
+    const volatile uint16_t *offset = (const volatile uint16_t *)offsets;
+    int16_t eights[LANES / 8] __attribute__((vector_size(16))) = {0};
+    UNROLLED
     for (uint32_t i = 0; i < LANES; i++) {
-        uint32_t word = htole32((uint32_t)lanes[i]);
-        memcpy(to + i * bytes, &word, bytes);
+        eights[i / 8][i % 8] = halfword_from(base + offset[i]);
     }
-#endif
-}
-
-/* Between a console's 16-bit number and the same two bytes read as little-endian. */
-ALWAYS_INLINE lanes_t swap_bytes(lanes_t value)
-{
-    return (value << 8 & 0xff00) | field(value, 8, 8);
-}
-
-/* memcpy, without its call where masked stores can end a short copy. */
-ALWAYS_INLINE void copy_exactly(uint8_t *to, const uint8_t *from, uint32_t count)
-{
-#ifdef PATH_AVX512
-    for (; count > sizeof(lanes_t); count -= sizeof(lanes_t)) {
-        store(to, load(from));
-        to += sizeof(lanes_t);
-        from += sizeof(lanes_t);
-    }
-    __mmask64 bytes = _bzhi_u64(UINT64_MAX, count);
-    _mm512_mask_storeu_epi8(to, bytes, _mm512_maskz_loadu_epi8(bytes, from));
+#ifdef PATH_AVX2
+    return big_endian((lanes_t)_mm256_set_m128i((__m128i)eights[1], (__m128i)eights[0]));
 #else
-    memcpy(to, from, count);
+    return big_endian(eights[0]);
+#endif
 #endif
 }

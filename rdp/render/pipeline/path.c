@@ -19,21 +19,53 @@ static void take_texels_of_next_spans(render_t *render)
     }
 }
 
+static void set_constant(batch_t *batch, uint32_t index, int32_t value)
+{
+    store(constant_of(batch, index), splat(value));
+}
+
+static void set_color(batch_t *batch, uint32_t index, uint32_t color)
+{
+    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+        set_constant(batch, index + channel, (int32_t)(color >> (24 - 8 * channel) & 0xff));
+    }
+}
+
+static void set_constants(batch_t *batch, const rcpsim_rdp_state_t *state)
+{
+    set_constant(batch, CONSTANT_ONE, 0x100);
+    set_constant(batch, CONSTANT_OPAQUE, 0xff);
+    set_constant(batch, CONSTANT_FULL_COVERAGE, 0xe0);
+    set_constant(batch, CONSTANT_WIDEST_DZ, 15);
+    set_constant(batch, CONSTANT_PRIMITIVE_LOD, state->primitive_lod_fraction);
+    set_constant(batch, CONSTANT_K4, NINE_BITS(state->convert[4]));
+    set_constant(batch, CONSTANT_K5, state->convert[5]);
+    set_color(batch, CONSTANT_PRIMITIVE, state->primitive_color);
+    set_color(batch, CONSTANT_ENVIRONMENT, state->environment_color);
+    set_color(batch, CONSTANT_FOG, state->fog_color);
+    set_color(batch, CONSTANT_BLEND, state->blend_color);
+    for (uint32_t channel = RED; channel <= BLUE; channel++) {
+        set_constant(batch, CONSTANT_KEY_CENTER + channel, state->key_center[channel]);
+        set_constant(batch, CONSTANT_KEY_SCALE + channel, state->key_scale[channel]);
+    }
+}
+
+static void set_latches(render_t *render)
+{
+    for (uint32_t i = 0; i < LATCH_COUNT; i++) {
+        set_constant(&render->batch, CONSTANT_LATCHES + i, render->registers.latches[i]);
+    }
+}
+
 static void shade_and_combine(render_t *render)
 {
     const plan_t *plan = &render->plan;
-    if (plan->noise) {
+    if (plan->needs.noise) {
         make_noise(render);
     }
     correct_attributes(render);
-    if (plan->texel0 || plan->texel1 || plan->lod) {
-        uint32_t tiles = project_coordinates(render, plan->lod);
-        if (plan->texel0) {
-            sample_textures(render, 0, tiles);
-        }
-        if (plan->texel1) {
-            sample_textures(render, 1, tiles);
-        }
+    if (plan->needs.coordinates) {
+        sample_textures(render, project_coordinates(render, plan->needs.lod));
         if (plan->sees_next_span) {
             take_texels_of_next_spans(render);
         }
@@ -49,18 +81,17 @@ static int32_t lane_of(input_t input, uint32_t lane)
     return input.at[lane & input.lane_mask];
 }
 
-static void keep_combined(render_t *render, uint32_t cycle, uint32_t lane)
+static void keep_combined(const render_t *render, int32_t *latches, uint32_t cycle, uint32_t lane)
 {
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        render->registers.latches[LATCH_COMBINED + channel] =
+        latches[LATCH_COMBINED + channel] =
             lane_of(render->plan.equations[cycle][channel].result, lane);
     }
 }
 
-static void keep_memory(render_t *render, uint32_t lane)
+static void keep_memory(const render_t *render, int32_t *latches, uint32_t lane)
 {
     const plan_t *plan = &render->plan;
-    int32_t *latches = render->registers.latches;
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
         /* The batch's copies of the latches are current only if the plan uses them. */
         bool stale = !render->registers.state.modes.image_read && channel != ALPHA;
@@ -75,45 +106,53 @@ static void keep_memory(render_t *render, uint32_t lane)
 }
 
 /* With two cycles, the next pixel's first runs before this one is written, even past the span. */
-static void run_first_cycle_ahead(render_t *render, const run_t *run)
+static bool runs_first_cycle_ahead(const plan_t *plan)
 {
-    if (render->plan.serial) {
-        plan_latches(&render->batch, render->registers.latches);
-        combine(render, 0);
+    return plan->two_cycle && plan->serial;
+}
+
+/* Leaves in `latches` what a run's last pixel does. */
+static void keep_latches(const render_t *render, int32_t *latches, const run_t *run)
+{
+    if (render->plan.two_cycle && run->ends_span && run->extra) {
+        keep_combined(render, latches, 0, lane_after(render, run, 1));
+    } else if (!runs_first_cycle_ahead(&render->plan)) {
+        keep_combined(render, latches, 1, lane_after(render, run, 0));
     }
-    if (run->ends_span && run->extra) {
-        keep_combined(render, 0, lane_after(render, run, 1));
-    }
+    keep_memory(render, latches, lane_after(render, run, 0));
 }
 
 static void run_batch(render_t *render)
 {
     batch_t *batch = &render->batch;
+    const run_t *last_run = &batch->runs[batch->run_count - 1];
     if (render->plan.uses_latches) {
-        plan_latches(batch, render->registers.latches);
+        set_latches(render);
     }
+    interpolate(render);
     read_images(render);
     shade_and_combine(render);
     finish_pixels(render);
-    const run_t *last_run = &batch->runs[batch->run_count - 1];
-    uint32_t last = lane_after(render, last_run, 0);
-    keep_combined(render, 1, last);
-    if (render->plan.two_cycle) {
-        run_first_cycle_ahead(render, last_run);
+    if (runs_first_cycle_ahead(&render->plan)) {
+        keep_combined(render, render->registers.latches, 1, lane_after(render, last_run, 0));
+        set_latches(render);
+        combine(render, 0);
     }
-    test_pixels(render);
-    if (batch->written) {
+    if (test_pixels(render)) {
         blend(render);
         if (render->registers.state.modes.z_update) {
             stage_depth(render);
         }
         write_images(render);
     }
-    keep_memory(render, last);
-    batch->run_count = batch->lanes = 0;
+    if (batch->runs_before_tail) {
+        keep_latches(render, render->tail.latches, &batch->runs[batch->runs_before_tail - 1]);
+    }
+    keep_latches(render, render->registers.latches, last_run);
+    batch->run_count = batch->lanes = batch->runs_before_tail = 0;
 }
 
-static uint32_t extra_lanes(const render_t *render, uint32_t row, bool serial)
+ALWAYS_INLINE uint32_t extra_lanes(const render_t *render, uint32_t row, bool serial)
 {
     const plan_t *plan = &render->plan;
     if (plan->sees_next_span && next_span_adjoins(render, row) &&
@@ -123,7 +162,7 @@ static uint32_t extra_lanes(const render_t *render, uint32_t row, bool serial)
     return plan->looks_ahead || (plan->two_cycle && (serial || row + 1 == render->work.span_count));
 }
 
-static void add_span(render_t *render, uint32_t row, uint32_t first, uint32_t end, bool serial)
+ALWAYS_INLINE void add_span(render_t *render, uint32_t row, uint32_t first, uint32_t end, bool serial)
 {
     batch_t *batch = &render->batch;
     const render_span_t *span = &render->spans[row];
@@ -138,13 +177,14 @@ static void add_span(render_t *render, uint32_t row, uint32_t first, uint32_t en
         run_t *run = &batch->runs[batch->run_count++];
         bool ends_span = done + pixels == span->pixels;
         uint32_t own_extra = !ends_span && extra ? 1 : extra;
+        uint32_t x = span->x + (rightwards ? done : span->pixels - done - pixels);
         *run = (run_t){.row = row,
-                       .x = span->x + (rightwards ? done : span->pixels - done - pixels),
+                       .x = x,
                        .pixels = pixels,
                        .lane = batch->lanes + (rightwards ? 0 : own_extra),
+                       .place = span->y * render->registers.state.color_image.width + x,
                        .extra = (uint8_t)own_extra,
                        .ends_span = ends_span};
-        interpolate_run(render, run);
         batch->lanes += pixels + own_extra;
         done += pixels;
     }
@@ -185,7 +225,7 @@ static void prepare(render_t *render)
         plan_pipeline(&render->plan, batch, state, direction);
     }
     if (!render->constants_hold) {
-        plan_constants(batch, state);
+        set_constants(batch, state);
     }
     render->plan_holds = render->constants_hold = true;
 
@@ -197,22 +237,48 @@ static void prepare(render_t *render)
                      (dz & 0xaaaa ? 1 : 0);
 }
 
-static void draw_spans(render_t *render, render_place_t from, render_place_t end)
+static void add_spans(render_t *render, render_place_t from, render_place_t end, bool serial)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
-    prepare(render);
-    bool serial = render->plan.serial || (render->plan.depth && images_overlap(render));
     bool rows_overlap = state->scissor.right > 4 * state->color_image.width;
-    uint32_t end_row = end.row + (end.pixel > 0);
-    for (uint32_t row = from.row; row < end_row; row++) {
+    for (uint32_t row = from.row; row < end.row + (end.pixel > 0); row++) {
         add_span(render, row, row == from.row ? from.pixel : 0,
                  row == end.row ? end.pixel : render->spans[row].pixels, serial);
-        if ((rows_overlap || row + 1 == end_row) && render->batch.run_count) {
+        if (rows_overlap && render->batch.run_count) {
             run_batch(render);
         }
     }
 }
 
+/* The pixels before the tail may stay in the batch, unless they share memory with it, as 8-bit
+ * pixels share their ninth bits. */
+static void start_tail(render_t *render, bool serial)
+{
+    batch_t *batch = &render->batch;
+    if (batch->run_count && (serial || render->registers.state.color_image.size < RCPSIM_16BIT)) {
+        run_batch(render);
+    }
+    batch->runs_before_tail = batch->run_count;
+    memcpy(render->tail.latches, render->registers.latches, sizeof render->tail.latches);
+    render_keep_covered(render);
+}
+
+static void draw_spans(render_t *render, render_place_t from, render_place_t end,
+                       const render_place_t *tail)
+{
+    prepare(render);
+    bool serial = render->plan.serial || (render->plan.needs.depth && images_overlap(render));
+    if (tail) {
+        add_spans(render, from, *tail, serial);
+        start_tail(render, serial);
+        from = *tail;
+    }
+    add_spans(render, from, end, serial);
+    if (render->batch.run_count) {
+        run_batch(render);
+    }
+}
+
 #define JOINED(a, b) a##b
 #define PATH_TABLE(path) JOINED(render_path_, path)
-const render_path_t PATH_TABLE(PATH) = {draw_spans, copy_spans, texel_at};
+const render_path_t PATH_TABLE(PATH) = {walk_edges, draw_spans, copy_spans, texel_at};

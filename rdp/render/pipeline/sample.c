@@ -1,7 +1,14 @@
 /* The texture unit: from a coordinate to the texels around it, and from those to one colour. */
 #include "rdp/render/pipeline/texels.h"
 
-#define PAIR_MASK 0x00ff00ff
+#define BATCH_VECTORS (BATCH_LANES / LANES)
+
+/* One direction of a tile, in s10.5. */
+typedef struct {
+    lanes_t low, high, last;
+    wrap_t wrap;
+    rcpsim_rdp_axis_t settings;
+} axis_t;
 
 /* One axis of a coordinate: the texels before and after it, and 32nds of the way between. */
 typedef struct {
@@ -9,311 +16,368 @@ typedef struct {
 } between_t;
 
 /* The filter takes three of the four texels: the nearest of the upper left and the lower right,
- * and its two neighbours. `weight_s` and `weight_t` are theirs, in 32nds. */
+ * and its two neighbours, whose weights are in 32nds. The taps are in the order: nearest, its
+ * neighbour in S, its neighbour in T, opposite. */
 typedef struct {
-    lanes_t from_lower_right, weight_s, weight_t;
-} triangle_t;
-
-/* In the order: nearest, its neighbour in S, its neighbour in T, opposite. */
-typedef struct {
-    lanes_t texels[4];
-} taps_t;
+    lanes_t addresses[4], columns[2];
+    lanes_t weight_s, weight_t;
+} footprint_t;
 
 typedef struct {
-    const uint8_t *tmem;
     const rcpsim_rdp_state_t *state;
     const rcpsim_rdp_tile_t *tile;
+    texture_t texture;
+    axis_t s, t;
     bool four_taps; /* texels are read in fours, although they may be all from one place */
-    bool filters;   /* rather than converting from YUV */
-    bool converts;  /* the first cycle's texel is an input */
+    bool bilinear, mid_texel;
+    bool filters;  /* rather than converting from YUV */
+    bool converts; /* the first cycle's texel is an input */
     bool yuv, signed_chroma, separate_luma;
 } sampler_t;
 
-ALWAYS_INLINE between_t locate(const rcpsim_rdp_axis_t *axis, lanes_t coordinate)
+ALWAYS_INLINE axis_t axis_of(const rcpsim_rdp_axis_t *axis)
 {
-    coordinate = shifted(axis, coordinate);
-    lanes_t in_tile = coordinate - 8 * axis->low;
-    if (axis->clamp || !axis->mask) {
-        int32_t last = ((axis->high >> 2) - (axis->low >> 2)) & 0x3ff;
+    int32_t last = ((axis->high >> 2) - (axis->low >> 2)) & 0x3ff;
+    return (axis_t){splat(8 * axis->low), splat(8 * axis->high), splat(32 * last), wrap_of(axis),
+                    *axis};
+}
+
+ALWAYS_INLINE void set_up(sampler_t *sampler, const render_t *render, uint32_t cycle, uint32_t index)
+{
+    const rcpsim_rdp_state_t *state = &render->registers.state;
+    const rcpsim_rdp_modes_t *modes = &state->modes;
+    const rcpsim_rdp_tile_t *tile = &state->tiles[index];
+    sampler->state = state;
+    sampler->tile = tile;
+    sampler->texture = texture_of(render, tile);
+    sampler->s = axis_of(&tile->s);
+    sampler->t = axis_of(&tile->t);
+    sampler->four_taps = modes->bilinear || modes->tlut;
+    sampler->bilinear = modes->bilinear;
+    sampler->mid_texel = modes->mid_texel;
+    sampler->filters = modes->filter[cycle];
+    sampler->converts = cycle && modes->convert_one;
+    sampler->yuv = tile->format == RCPSIM_YUV;
+    sampler->signed_chroma = sampler->yuv && !modes->tlut;
+    sampler->separate_luma = sampler->signed_chroma && tile->size >= RCPSIM_16BIT;
+}
+
+/* --- Where the texels are --- */
+
+ALWAYS_INLINE between_t locate(const axis_t *axis, lanes_t coordinate)
+{
+    coordinate = shifted(&axis->settings, coordinate);
+    lanes_t in_tile = coordinate - axis->low;
+    if (axis->settings.clamp || !axis->settings.mask) {
         in_tile =
-            pick(coordinate >= 8 * axis->high, splat(32 * last), in_tile & ~(in_tile << 15 >> 31));
+            pick(coordinate < axis->high, greater(coordinate, axis->low) - axis->low, axis->last);
     }
     lanes_t texel = in_tile >> 5;
-    return (between_t){wrapped(axis, texel), wrapped(axis, texel + 1), in_tile & 31};
+    return (between_t){wrapped(axis->wrap, texel), wrapped(axis->wrap, texel + 1), in_tile & 31};
 }
 
 /* Rows are numbered in eight bits, but the step to the next row may carry out of them. */
-ALWAYS_INLINE between_t locate_row(const rcpsim_rdp_axis_t *axis, lanes_t coordinate)
+ALWAYS_INLINE between_t locate_row(const axis_t *axis, lanes_t coordinate)
 {
     between_t t = locate(axis, coordinate);
-    lanes_t after = (t.before & 0xff) + (t.after - t.before);
-    if (axis->mask > 8 && !axis->mirror) {
-        after = pick(t.after == 0, splat(0), after);
+    lanes_t after = t.after - (t.before & ~0xff);
+    if (axis->settings.mask > 8 && !axis->settings.mirror) {
+        after &= t.after != 0;
     }
     return (between_t){t.before & 0xff, after, t.fraction};
-}
-
-ALWAYS_INLINE triangle_t triangle_of(lanes_t fraction_s, lanes_t fraction_t)
-{
-    lanes_t far = fraction_s + fraction_t >= 32;
-    return (triangle_t){far, pick(far, 32 - fraction_s, fraction_s),
-                        pick(far, 32 - fraction_t, fraction_t)};
 }
 
 ALWAYS_INLINE between_t turned(between_t axis, lanes_t turn)
 {
     lanes_t difference = (axis.before ^ axis.after) & turn;
-    return (between_t){axis.before ^ difference, axis.after ^ difference, axis.fraction};
+    return (between_t){axis.before ^ difference, axis.after ^ difference,
+                       pick(turn, 32 - axis.fraction, axis.fraction)};
 }
 
-ALWAYS_INLINE lanes_t fetch(const sampler_t *sampler, tmem_row_t row, lanes_t s, uint32_t bank)
+/* Only the bits of a column that are in `column_mask` count for its address. */
+ALWAYS_INLINE void find_footprint(footprint_t *footprint, const sampler_t *sampler, between_t s,
+                                  between_t t, int16_t column_mask)
 {
-    const rcpsim_rdp_modes_t *modes = &sampler->state->modes;
-    if (modes->tlut) {
-        return look_up(sampler->tmem, modes->tlut_ia,
-                       fetch_index(sampler->tmem, sampler->tile, row, s), bank);
-    }
-    return fetch_texel(sampler->tmem, sampler->tile, row, s);
-}
-
-ALWAYS_INLINE lanes_t fetch_one(const sampler_t *sampler, lanes_t s, lanes_t t)
-{
-    tmem_row_t row = tmem_row(sampler->tile, t);
-    lanes_t texel = fetch(sampler, row, s, 0);
-    return sampler->separate_luma ? texel | fetch_luma(sampler->tmem, sampler->tile->size, row, s)
-                                  : texel;
-}
-
-ALWAYS_INLINE taps_t fetch_taps(const sampler_t *sampler, between_t s, between_t t, uint32_t count)
-{
-    tmem_row_t near_row = tmem_row(sampler->tile, t.before);
-    tmem_row_t far_row = tmem_row(sampler->tile, t.after);
-    taps_t taps = {{fetch(sampler, near_row, s.before, 0), fetch(sampler, near_row, s.after, 1),
-                    fetch(sampler, far_row, s.before, 2)}};
-    if (count == 4) {
-        taps.texels[3] = fetch(sampler, far_row, s.after, 3);
-    }
-    return taps;
-}
-
-static void add_luma(const sampler_t *sampler, taps_t *taps, between_t s, between_t t)
-{
-    for (uint32_t i = 0; i < 4; i++) {
-        taps->texels[i] |= fetch_luma(sampler->tmem, sampler->tile->size,
-                                      tmem_row(sampler->tile, i & 2 ? t.after : t.before),
-                                      i & 1 ? s.after : s.before);
-    }
-}
-
-/* Filters two channels at once: red and green, or, with a shift of 8, blue and alpha. */
-ALWAYS_INLINE lanes_t filter_pair(const taps_t *taps, uint32_t shift, triangle_t triangle,
-                                  bool mid_texel)
-{
-    lanes_t pairs[4];
-    for (uint32_t i = 0; i < 4; i++) {
-        pairs[i] = taps->texels[i] >> shift & PAIR_MASK;
-    }
-    lanes_t sum = scale_halves(pairs[0], 32 - triangle.weight_s - triangle.weight_t) +
-                  scale_halves(pairs[1], triangle.weight_s) +
-                  scale_halves(pairs[2], triangle.weight_t);
-    if (mid_texel) {
-        lanes_t central = (triangle.weight_s == 16) & (triangle.weight_t == 16);
-        sum = pick(central, 8 * (pairs[0] + pairs[1] + pairs[2] + pairs[3]), sum);
-    }
-    return (sum + 0x00100010) >> 5 & PAIR_MASK;
-}
-
-ALWAYS_INLINE void unpack(lanes_t color[CHANNELS], lanes_t red_green, lanes_t blue_alpha)
-{
-    color[RED] = red_green & 0xff;
-    color[GREEN] = field(red_green, 16, 8);
-    color[BLUE] = blue_alpha & 0xff;
-    color[ALPHA] = field(blue_alpha, 16, 8);
-}
-
-/* In place. The filter's multipliers do it, with K0 to K3 for weights. */
-static void convert_from_yuv(const rcpsim_rdp_state_t *state, lanes_t color[CHANNELS])
-{
-    lanes_t u = color[RED];
-    lanes_t v = color[GREEN];
-    lanes_t y = color[BLUE];
-    int32_t k[4];
-    for (uint32_t i = 0; i < 4; i++) {
-        k[i] = 2 * state->convert[i] + 1;
-    }
-    color[RED] = y + ((k[0] * v + 0x80) >> 8);
-    color[GREEN] = y + ((k[1] * u + k[2] * v + 0x80) >> 8);
-    color[BLUE] = y + ((k[3] * u + 0x80) >> 8);
-    color[ALPHA] = y;
-}
-
-/* The filter with the first cycle's texel, which `color` holds, for its weights and its base. */
-static void filter_by_texel(const taps_t *taps, const triangle_t triangles[2], bool mid_texel,
-                            lanes_t color[CHANNELS])
-{
-    lanes_t texels[4][CHANNELS];
-    for (uint32_t i = 0; i < 4; i++) {
-        unpack(texels[i], taps->texels[i], taps->texels[i] >> 8);
-    }
-    lanes_t weight_s = color[RED];
-    lanes_t weight_t = color[GREEN];
-    lanes_t base = color[BLUE];
-    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        const triangle_t *triangle = &triangles[channel >= BLUE];
-        lanes_t nearest = texels[0][channel];
-        lanes_t central =
-            (triangle->weight_s == 16) & (triangle->weight_t == 16) & mask_of(mid_texel);
-        lanes_t sum = weight_s * (texels[1][channel] - nearest) +
-                      weight_t * (texels[2][channel] - nearest) +
-                      (central & (texels[3][channel] - nearest) * 64);
-        color[channel] = base + ((sum + 0x80) >> 8);
-    }
-}
-
-/* Everything but plain filtering. `color` holds the first cycle's texel, if that is an input. */
-static void sample_unusually(const sampler_t *sampler, between_t s, between_t t,
-                             lanes_t color[CHANNELS])
-{
-    const rcpsim_rdp_modes_t *modes = &sampler->state->modes;
-    if (sampler->converts && !sampler->filters) {
-        convert_from_yuv(sampler->state, color);
-        return;
-    }
-    if (sampler->converts && !sampler->four_taps) {
-        color[RED] = color[GREEN] = color[ALPHA] = color[BLUE];
-        return;
-    }
+    const texture_t *texture = &sampler->texture;
     if (!sampler->four_taps) {
-        s.fraction = t.fraction = splat(0);
+        footprint->addresses[0] =
+            texel_address(texture, tmem_row(texture, t.before), s.before & column_mask);
+        footprint->columns[0] = s.before;
+        return;
     }
-    /* Two texels share their U and V, which therefore have half the fraction and twice the step. */
+    if (!sampler->bilinear) {
+        s.after = s.before;
+        t.after = t.before;
+    }
+    lanes_t from_lower_right = s.fraction + t.fraction > 31;
+    s = turned(s, from_lower_right);
+    t = turned(t, from_lower_right);
+    UNROLLED
+    for (uint32_t i = 0; i < 4; i++) {
+        footprint->addresses[i] =
+            texel_address(texture, tmem_row(texture, i & 2 ? t.after : t.before),
+                          (i & 1 ? s.after : s.before) & column_mask);
+    }
+    footprint->columns[0] = s.before;
+    footprint->columns[1] = s.after;
+    footprint->weight_s = s.fraction;
+    footprint->weight_t = t.fraction;
+}
+
+/* --- Filtering --- */
+
+ALWAYS_INLINE color_t fetch_tap(const texture_t *texture, texel_kind_t kind,
+                                const footprint_t *footprint, int32_t tap)
+{
+    return fetch_texel(texture, kind, &footprint->addresses[tap], footprint->columns[tap & 1], tap);
+}
+
+ALWAYS_INLINE lanes_t is_central(const footprint_t *footprint)
+{
+    return (footprint->weight_s == 16) & (footprint->weight_t == 16);
+}
+
+ALWAYS_INLINE lanes_t filter(const color_t taps[4], uint32_t channel, const footprint_t *footprint)
+{
+    lanes_t nearest = taps[0].of[channel];
+    lanes_t sum = (taps[1].of[channel] - nearest) * footprint->weight_s +
+                  (taps[2].of[channel] - nearest) * footprint->weight_t;
+    return nearest + ((sum + 16) >> 5);
+}
+
+/* With mid-texel filtering, a point in the very middle takes all four. */
+ALWAYS_INLINE lanes_t filter_middle(const color_t taps[4], uint32_t channel,
+                                    const footprint_t *footprint)
+{
+    lanes_t sum =
+        taps[0].of[channel] + taps[1].of[channel] + taps[2].of[channel] + taps[3].of[channel];
+    return pick(is_central(footprint), (sum + 2) >> 2, filter(taps, channel, footprint));
+}
+
+/* The filter's multipliers with other inputs: three products, whose sum has eight fraction bits. */
+static lanes_t add_products(lanes_t base, const lanes_t values[3], const lanes_t weights[3])
+{
+    wide_t sums;
+    for (uint32_t half = 0; half < 2; half++) {
+        words_t sum = (words_t){0} + 0x80;
+        for (uint32_t i = 0; i < 3; i++) {
+            sum += half_of(values[i], half) * half_of(weights[i], half);
+        }
+        sums.halves[half] = sum >> 8;
+    }
+    return base + low_bits(sums);
+}
+
+/* K0 to K3 are the weights. */
+static color_t convert_from_yuv(const rcpsim_rdp_state_t *state, color_t yuv)
+{
+    lanes_t k[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        k[i] = splat(2 * state->convert[i] + 1);
+    }
+    const lanes_t weights[3][3] = {{splat(0), k[0]}, {k[1], k[2]}, {k[3]}};
+    color_t color = everywhere(yuv.of[BLUE]);
+    for (uint32_t channel = RED; channel <= BLUE; channel++) {
+        color.of[channel] = add_products(yuv.of[BLUE], yuv.of, weights[channel]);
+    }
+    return color;
+}
+
+/* The filter with the first cycle's texel for its weights and its base. */
+static lanes_t filter_by_texel(const color_t taps[4], uint32_t channel, lanes_t central,
+                               const color_t *texel)
+{
+    lanes_t nearest = taps[0].of[channel];
+    const lanes_t steps[] = {taps[1].of[channel] - nearest, taps[2].of[channel] - nearest,
+                             taps[3].of[channel] - nearest};
+    const lanes_t weights[] = {texel->of[RED], texel->of[GREEN], central & 64};
+    return add_products(texel->of[BLUE], steps, weights);
+}
+
+/* Two texels share their U and V, which therefore have half the fraction and twice the step. The
+ * first footprint is theirs, and so for red and green; the second is for blue and alpha. */
+static void fetch_with_chroma(const sampler_t *sampler, between_t s, between_t t,
+                              footprint_t footprints[2], color_t taps[4])
+{
+    const texture_t *texture = &sampler->texture;
     between_t chroma = s;
     if (sampler->yuv && sampler->four_taps) {
         chroma =
             (between_t){s.before, 2 * s.after - s.before, s.fraction >> 1 | (s.before & 1) << 4};
     }
-    const triangle_t triangles[2] = {triangle_of(chroma.fraction, t.fraction),
-                                     triangle_of(s.fraction, t.fraction)};
-    if (!modes->bilinear) {
-        chroma.after = s.after = s.before;
-        t.after = t.before;
-    }
-    lanes_t turn = triangles[0].from_lower_right;
-    taps_t taps = fetch_taps(sampler, turned(chroma, turn), turned(t, turn), 4);
-    if (sampler->separate_luma) {
-        turn = triangles[1].from_lower_right;
-        add_luma(sampler, &taps, turned(s, turn), turned(t, turn));
-    }
-
-    if (sampler->converts) {
-        filter_by_texel(&taps, triangles, modes->mid_texel, color);
-        return;
-    }
-    if (sampler->filters) {
-        unpack(color, filter_pair(&taps, 0, triangles[0], modes->mid_texel),
-               filter_pair(&taps, 8, triangles[1], modes->mid_texel));
-    } else {
-        unpack(color, taps.texels[0], taps.texels[0] >> 8);
-    }
-    color[RED] -= sampler->signed_chroma ? 0x80 : 0;
-    color[GREEN] -= sampler->signed_chroma ? 0x80 : 0;
-    if (!sampler->filters) {
-        convert_from_yuv(sampler->state, color);
-    }
-}
-
-ALWAYS_INLINE void sample(const sampler_t *sampler, batch_t *batch, uint32_t lane,
-                          lanes_t color[CHANNELS])
-{
-    const rcpsim_rdp_modes_t *modes = &sampler->state->modes;
-    between_t s = locate(&sampler->tile->s, get(batch, PLANE_STW, lane));
-    between_t t = locate_row(&sampler->tile->t, get(batch, PLANE_STW + 1, lane));
-    if (sampler->yuv || sampler->converts || !sampler->filters ||
-        (sampler->four_taps && !modes->bilinear)) {
-        lanes_t unusual[CHANNELS];
-        for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-            unusual[channel] = sign_extend(get(batch, PLANE_TEXEL0 + channel, lane), 9);
+    find_footprint(&footprints[0], sampler, chroma, t, sampler->separate_luma ? ~1 : ~0);
+    find_footprint(&footprints[1], sampler, s, t, ~0);
+    for (int32_t i = 0; i < (sampler->four_taps ? 4 : 1); i++) {
+        taps[i] = fetch_tap(texture, texture->kind, &footprints[0], i);
+        if (sampler->separate_luma) {
+            fetch_luma(texture, sampler->tile->size, &footprints[1].addresses[i],
+                       footprints[1].columns[i & 1], &taps[i]);
         }
-        sample_unusually(sampler, s, t, unusual);
-        for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-            color[channel] = NINE_BITS(unusual[channel]);
+    }
+}
+
+/* Everything but plain filtering. `first` is the first cycle's texel, if that is an input. */
+static color_t sample_unusually(const sampler_t *sampler, between_t s, between_t t, color_t first)
+{
+    if (sampler->converts && !sampler->filters) {
+        return convert_from_yuv(sampler->state, first);
+    }
+    if (sampler->converts && !sampler->four_taps) {
+        return everywhere(first.of[BLUE]);
+    }
+    footprint_t footprints[2];
+    color_t taps[4];
+    fetch_with_chroma(sampler, s, t, footprints, taps);
+    color_t color = taps[0];
+    for (uint32_t channel = 0; sampler->four_taps && channel < CHANNELS; channel++) {
+        const footprint_t *footprint = &footprints[channel >= BLUE];
+        if (sampler->converts) {
+            lanes_t central = is_central(footprint) & mask_of(sampler->mid_texel);
+            color.of[channel] = filter_by_texel(taps, channel, central, &first);
+        } else if (sampler->filters) {
+            color.of[channel] = sampler->mid_texel ? filter_middle(taps, channel, footprint)
+                                                   : filter(taps, channel, footprint);
         }
-    } else if (sampler->four_taps) {
-        triangle_t triangle = triangle_of(s.fraction, t.fraction);
-        taps_t taps = fetch_taps(sampler, turned(s, triangle.from_lower_right),
-                                 turned(t, triangle.from_lower_right), modes->mid_texel ? 4 : 3);
-        unpack(color, filter_pair(&taps, 0, triangle, modes->mid_texel),
-               filter_pair(&taps, 8, triangle, modes->mid_texel));
-    } else {
-        lanes_t texel = fetch(sampler, tmem_row(sampler->tile, t.before), s.before, 0);
-        unpack(color, texel, texel >> 8);
+    }
+    if (sampler->signed_chroma && !sampler->converts) {
+        color.of[RED] -= 0x80;
+        color.of[GREEN] -= 0x80;
+    }
+    return sampler->filters ? color : convert_from_yuv(sampler->state, color);
+}
+
+/* --- A batch --- */
+
+ALWAYS_INLINE void put_color(batch_t *batch, uint32_t plane, size_t lane, color_t color)
+{
+    UNROLLED
+    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+        put(batch, plane + channel, lane, color.of[channel]);
     }
 }
 
-static sampler_t sampler_of(const render_t *render, uint32_t cycle, const rcpsim_rdp_tile_t *tile)
+static void sample_batch_unusually(batch_t *batch, const sampler_t *sampler, uint32_t plane)
 {
-    const rcpsim_rdp_state_t *state = &render->registers.state;
-    const rcpsim_rdp_modes_t *modes = &state->modes;
-    bool yuv = tile->format == RCPSIM_YUV;
-    return (sampler_t){
-        .tmem = render->registers.tmem,
-        .state = state,
-        .tile = tile,
-        .four_taps = modes->bilinear || modes->tlut,
-        .filters = modes->filter[cycle],
-        .converts = cycle && modes->convert_one,
-        .yuv = yuv,
-        .signed_chroma = yuv && !modes->tlut,
-        .separate_luma = yuv && !modes->tlut && tile->size >= RCPSIM_16BIT,
-    };
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+        color_t color;
+        for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+            color.of[channel] = sign_extend(get(batch, PLANE_TEXEL0 + channel, i), 9);
+        }
+        color = sample_unusually(sampler, locate(&sampler->s, get(batch, PLANE_STW, i)),
+                                 locate_row(&sampler->t, get(batch, PLANE_STW + 1, i)), color);
+        for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+            put(batch, plane + channel, i, NINE_BITS(color.of[channel]));
+        }
+    }
 }
 
-/* With `by_lane`, only the lanes whose level of detail chose this tile are changed. */
-static void sample_tile(render_t *render, uint32_t cycle, uint32_t index, bool by_lane)
+ALWAYS_INLINE void filter_batch(batch_t *batch, const sampler_t *sampler, texel_kind_t kind,
+                                const footprint_t *footprint, uint32_t plane)
 {
-    batch_t *batch = &render->batch;
-    const rcpsim_rdp_tile_t tile = render->registers.state.tiles[index];
-    sampler_t sampler = sampler_of(render, cycle, &tile);
-    if (sampler.four_taps && !sampler.state->modes.bilinear && !sampler.converts) {
-        /* Filtering four equal entries gives that entry. */
-        sampler.four_taps = !render_palette_is_even(render);
-    }
-    uint32_t plane = cycle ? PLANE_TEXEL1 : PLANE_TEXEL0;
-    for (uint32_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        lanes_t wanted = splat(-1);
-        if (by_lane) {
-            wanted = get(batch, PLANE_TILE0 + cycle, i) == (int32_t)index;
-            if (!mask_bits(wanted & (lane_numbers() < (int32_t)(lanes - i)))) {
-                continue;
+    const texture_t texture = sampler->texture;
+    const bool four_taps = sampler->four_taps;
+    const bool mid_texel = sampler->mid_texel;
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES, footprint++) {
+        color_t taps[4];
+        color_t color = taps[0] = fetch_tap(&texture, kind, footprint, 0);
+        if (four_taps) {
+            taps[1] = fetch_tap(&texture, kind, footprint, 1);
+            taps[2] = fetch_tap(&texture, kind, footprint, 2);
+            if (mid_texel && mask_bits(is_central(footprint))) {
+                taps[3] = fetch_tap(&texture, kind, footprint, 3);
+                for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+                    color.of[channel] = filter_middle(taps, channel, footprint);
+                }
+            } else {
+                for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+                    color.of[channel] = filter(taps, channel, footprint);
+                }
             }
         }
-        lanes_t color[CHANNELS];
-        sample(&sampler, batch, i, color);
+        put_color(batch, plane, i, color);
+    }
+}
+
+static void sample_tile(render_t *render, uint32_t cycle, uint32_t index, uint32_t plane)
+{
+    batch_t *batch = &render->batch;
+    sampler_t sampler;
+    set_up(&sampler, render, cycle, index);
+    if (sampler.four_taps && !sampler.bilinear && !sampler.converts) {
+        /* Filtering four equal entries gives that entry. */
+        sampler.four_taps = !render_palette_is_even(render, sampler.tile);
+    }
+    if (sampler.yuv || sampler.converts || !sampler.filters) {
+        const sampler_t copy = sampler; /* so that the other may stay in registers */
+        sample_batch_unusually(batch, &copy, plane);
+        return;
+    }
+    footprint_t footprints[BATCH_VECTORS];
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+        find_footprint(&footprints[i / LANES], &sampler,
+                       locate(&sampler.s, get(batch, PLANE_STW, i)),
+                       locate_row(&sampler.t, get(batch, PLANE_STW + 1, i)), ~0);
+    }
+    /* The commonest kinds are compiled apart, which spares each tap a choice. */
+    switch (sampler.texture.kind) {
+    case TEXELS_RGBA16: filter_batch(batch, &sampler, TEXELS_RGBA16, footprints, plane); break;
+    case TEXELS_RGBA32: filter_batch(batch, &sampler, TEXELS_RGBA32, footprints, plane); break;
+    default: filter_batch(batch, &sampler, sampler.texture.kind, footprints, plane); break;
+    }
+}
+
+/* Gives the texels in `from` to the lanes whose level of detail chose that tile for this cycle. */
+static void keep_chosen(batch_t *batch, uint32_t from, uint32_t cycle, uint32_t index)
+{
+    uint32_t plane = cycle ? PLANE_TEXEL1 : PLANE_TEXEL0;
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
+        lanes_t chosen = get(batch, PLANE_TILE0 + cycle, i) == splat((int32_t)index);
+        UNROLLED
         for (uint32_t channel = 0; channel < CHANNELS; channel++) {
             put(batch, plane + channel, i,
-                by_lane ? pick(wanted, color[channel], get(batch, plane + channel, i))
-                        : color[channel]);
+                pick(chosen, get(batch, from + channel, i), get(batch, plane + channel, i)));
         }
     }
 }
 
-void sample_textures(render_t *render, uint32_t cycle, uint32_t tiles)
+void sample_textures(render_t *render, uint32_t tiles)
 {
-    if (!render->registers.state.modes.lod) {
-        sample_tile(render, cycle, (render->primitive.gradients.tile + cycle) & 7, false);
-        return;
+    const rcpsim_rdp_modes_t *modes = &render->registers.state.modes;
+    const plan_t *plan = &render->plan;
+    if (!modes->lod) {
+        uint32_t tile = render->primitive.gradients.tile;
+        tiles = 1u << tile | 0x100u << ((tile + 1) & 7);
     }
-    for (; tiles; tiles &= tiles - 1) {
-        sample_tile(render, cycle, (uint32_t)__builtin_ctz(tiles), true);
+    tiles &= (plan->needs.texel0 ? 0xff : 0) | (plan->needs.texel1 ? 0xff00 : 0);
+    bool cycles_alike = modes->filter[0] == modes->filter[1] && !modes->convert_one;
+    for (uint32_t left = tiles; left; left &= left - 1) {
+        uint32_t cycle = (uint32_t)__builtin_ctz(left) / 8;
+        uint32_t index = (uint32_t)__builtin_ctz(left) % 8;
+        bool alone = (tiles >> 8 * cycle & 0xff) == 1u << index;
+        uint32_t plane = !alone ? PLANE_SAMPLED : cycle ? PLANE_TEXEL1 : PLANE_TEXEL0;
+        sample_tile(render, cycle, index, plane);
+        if (!alone) {
+            keep_chosen(&render->batch, plane, cycle, index);
+        }
+        if (cycle == 0 && cycles_alike && left & 0x100u << index) {
+            keep_chosen(&render->batch, plane, 1, index);
+            left &= ~(0x100u << index);
+        }
     }
 }
 
 uint32_t texel_at(const render_t *render, uint32_t tile, uint32_t s, uint32_t t)
 {
-    sampler_t sampler = sampler_of(render, 0, &render->registers.state.tiles[tile]);
-    lanes_t texel = fetch_one(&sampler, splat((int32_t)(s & 0x1fff)), splat((int32_t)(t & 0x3ff)));
-    lanes_t color[CHANNELS];
-    unpack(color, texel, texel >> 8);
-    return (uint32_t)(color[RED][0] << 24 | color[GREEN][0] << 16 | color[BLUE][0] << 8 |
-                      color[ALPHA][0]);
+    sampler_t sampler;
+    set_up(&sampler, render, 0, tile);
+    sampler.four_taps = false;
+    footprint_t footprints[2];
+    color_t taps[4];
+    fetch_with_chroma(&sampler, (between_t){.before = splat((int32_t)(s & 0x1fff))},
+                      (between_t){.before = splat((int32_t)(t & 0x3ff))}, footprints, taps);
+    uint32_t texel = 0;
+    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+        texel = texel << 8 | (uint32_t)taps[0].of[channel][0];
+    }
+    return texel;
 }

@@ -1,6 +1,5 @@
-/* Reading TMEM. A texel comes packed in one lane, as alpha << 24 | green << 16 | blue << 8 | red,
- * so that each of the two pairs that a filter weighs alike takes alternate bytes. YUV texels have U
- * for red and V for green, both still offset by 128, and Y for the other two. */
+/* Reading TMEM. YUV texels have U for red and V for green, both still offset by 128, and Y for the
+ * other two. */
 #pragma once
 
 #include "rdp/render/pipeline/stages.h"
@@ -9,67 +8,109 @@
 
 #define LOW_HALF_MASK (TMEM_HALF - 1)
 #define WHOLE_MASK (RCPSIM_TMEM_SIZE - 1)
-#define TEXEL_KIND(format, size) ((format) << 2 | (size))
+
+typedef struct {
+    lanes_t of[CHANNELS];
+} color_t;
+
+/* What a texel's bits mean. Pairs of format and size with no meaning of their own are intensities,
+ * or, from 16 bits, two bytes that each fill two channels. */
+typedef enum {
+    TEXELS_RGBA16,
+    TEXELS_IA16,
+    TEXELS_RGBA32,
+    TEXELS_IA8,
+    TEXELS_IA4,
+    TEXELS_I8,
+    TEXELS_I4,
+    TEXELS_CI4,
+    TEXELS_BYTE_PAIRS,
+} texel_kind_t;
+
+/* How a tile lies in TMEM. */
+typedef struct {
+    const uint8_t *tmem;
+    int16_t start, line, mask; /* in bytes */
+    int16_t palette;           /* the high bits of a 4-bit index */
+    int16_t odd_nibbles;       /* 1 if odd columns are the second half of a byte */
+    uint8_t nibble_shift;      /* from columns to nibbles */
+    bool narrow, indexed;
+    texel_kind_t kind; /* with palette lookup on, every format is an index, and this is of entries */
+} texture_t;
 
 /* Where a row starts in TMEM, and what odd rows do to byte addresses. */
 typedef struct {
     lanes_t start, swap;
 } tmem_row_t;
 
-ALWAYS_INLINE tmem_row_t tmem_row(const rcpsim_rdp_tile_t *tile, lanes_t t)
+ALWAYS_INLINE texel_kind_t kind_of(const rcpsim_rdp_tile_t *tile)
 {
-    return (tmem_row_t){8 * tile->tmem + product(t, splat(8 * tile->line)), t << 2 & 4};
+    static const uint8_t kinds[][4] = {
+        [RCPSIM_RGBA] = {TEXELS_I4, TEXELS_I8, TEXELS_RGBA16, TEXELS_RGBA32},
+        [RCPSIM_YUV] = {TEXELS_I4, TEXELS_I8, TEXELS_BYTE_PAIRS, TEXELS_BYTE_PAIRS},
+        [RCPSIM_CI] = {TEXELS_CI4, TEXELS_I8, TEXELS_BYTE_PAIRS, TEXELS_BYTE_PAIRS},
+        [RCPSIM_IA] = {TEXELS_IA4, TEXELS_IA8, TEXELS_IA16, TEXELS_BYTE_PAIRS},
+        [RCPSIM_I] = {TEXELS_I4, TEXELS_I8, TEXELS_BYTE_PAIRS, TEXELS_BYTE_PAIRS},
+    };
+    return kinds[MIN(tile->format, RCPSIM_I)][tile->size];
 }
 
-/* The bytes from `offset` into the row on, the first of them lowest. */
-ALWAYS_INLINE lanes_t row_bytes(const uint8_t *tmem, tmem_row_t row, lanes_t offset, int32_t mask)
+ALWAYS_INLINE texture_t texture_of(const render_t *render, const rcpsim_rdp_tile_t *tile)
 {
-    return gather(tmem, ((row.start + offset) ^ row.swap) & mask);
+    const rcpsim_rdp_modes_t *modes = &render->registers.state.modes;
+    bool yuv = tile->format == RCPSIM_YUV;
+    return (texture_t){
+        .tmem = render->registers.tmem,
+        .start = (int16_t)(8 * tile->tmem),
+        .line = (int16_t)(8 * tile->line),
+        .mask = modes->tlut || rdp_tile_is_split(tile) ? LOW_HALF_MASK : WHOLE_MASK,
+        .palette = (int16_t)(tile->palette << 4),
+        .odd_nibbles = !yuv,
+        .nibble_shift = yuv ? 1 : MIN(tile->size, RCPSIM_16BIT),
+        .narrow = tile->size == RCPSIM_4BIT,
+        .indexed = modes->tlut,
+        .kind = !modes->tlut     ? kind_of(tile)
+                : modes->tlut_ia ? TEXELS_IA16
+                                 : TEXELS_RGBA16,
+    };
 }
 
-ALWAYS_INLINE lanes_t row_nibble(const uint8_t *tmem, tmem_row_t row, lanes_t s, int32_t mask)
+ALWAYS_INLINE tmem_row_t tmem_row(const texture_t *texture, lanes_t t)
 {
-    lanes_t byte = row_bytes(tmem, row, s >> 1, mask);
-    return pick((s & 1) != 0, byte, byte >> 4) & 15;
+    return (tmem_row_t){texture->start + t * texture->line, t << 2 & 4};
 }
 
-ALWAYS_INLINE lanes_t doubled(lanes_t byte)
+ALWAYS_INLINE lanes_t texel_address(const texture_t *texture, tmem_row_t row, lanes_t s)
 {
-    return byte | byte << 8;
+    return ((row.start + (s << texture->nibble_shift >> 1)) ^ row.swap) & texture->mask;
 }
 
-ALWAYS_INLINE lanes_t everywhere(lanes_t byte)
+/* `bits` are the two bytes at the address of a texel in column `s`. */
+ALWAYS_INLINE lanes_t nibble_in(const texture_t *texture, lanes_t bits, lanes_t s)
 {
-    return doubled(byte | byte << 16);
+    return pick((s & texture->odd_nibbles) == 0, bits >> 12, bits >> 8) & 15;
 }
 
-ALWAYS_INLINE lanes_t grey(lanes_t intensity, lanes_t alpha)
+ALWAYS_INLINE lanes_t index_in(const texture_t *texture, lanes_t bits, lanes_t s)
 {
-    return doubled(intensity) | intensity << 16 | alpha << 24;
+    return texture->narrow ? nibble_in(texture, bits, s) | texture->palette : field(bits, 8, 8);
 }
 
-/* Two bytes as red and green, or, once shifted up by 8, as blue and alpha. */
-ALWAYS_INLINE lanes_t spread(lanes_t bytes)
+/* Each of the four texels that are read at once has its own bank of the palette. */
+ALWAYS_INLINE lanes_t look_up(const texture_t *texture, lanes_t index, lanes_t bank)
 {
-    return (bytes & 0xff) | (bytes << 8 & 0xff0000);
+    lanes_t offsets = 8 * index + 2 * bank;
+    return gather(texture->tmem + TMEM_HALF, &offsets);
 }
 
-ALWAYS_INLINE lanes_t from_rgba16(lanes_t bytes)
+ALWAYS_INLINE color_t grey(lanes_t intensity, lanes_t alpha)
 {
-    lanes_t high_bits =
-        (bytes & 0xf8) | (bytes << 2 & 0xf800) | (bytes << 21 & 0xe00000) | (bytes << 5 & 0x180000);
-    return high_bits | (high_bits >> 5 & 0x070707) | (bytes << 23 >> 31 << 24);
+    return (color_t){{intensity, intensity, intensity, alpha}};
 }
 
-ALWAYS_INLINE lanes_t from_ia16(lanes_t bytes)
+ALWAYS_INLINE color_t everywhere(lanes_t byte)
 {
-    return grey(bytes & 0xff, bytes >> 8);
-}
-
-ALWAYS_INLINE lanes_t from_ia4(lanes_t nibble)
-{
-    lanes_t level = nibble >> 1;
-    return grey(level << 5 | level << 2 | level >> 1, -(nibble & 1));
+    return grey(byte, byte);
 }
 
 ALWAYS_INLINE lanes_t from_nibble(lanes_t nibble)
@@ -77,77 +118,60 @@ ALWAYS_INLINE lanes_t from_nibble(lanes_t nibble)
     return nibble | nibble << 4;
 }
 
-/* The brightness of a 16- or 32-bit YUV texel, as blue and alpha. */
-ALWAYS_INLINE lanes_t fetch_luma(const uint8_t *tmem, uint32_t size, tmem_row_t row, lanes_t s)
+/* Five bits become eight by repeating, which is to multiply by 33 / 4. */
+ALWAYS_INLINE color_t from_rgba16(lanes_t bits)
 {
-    lanes_t bytes = row_bytes(tmem + TMEM_HALF, row, s, LOW_HALF_MASK);
-    lanes_t luma = bytes & 0xff;
-    lanes_t alpha = luma;
-    if (size == RCPSIM_32BIT) {
-        alpha = pick((s & 1) != 0, luma, (luma & 15) | (bytes >> 8 & 0xf0));
-    }
-    return luma << 8 | alpha << 24;
+    return (color_t){{high_product(bits & ~0x7ff, splat(33 << 3)),
+                      high_product(bits & 0x7c0, splat(33 << 8)),
+                      high_product(bits << 5 & 0x7c0, splat(33 << 8)), -(bits & 1) & 0xff}};
 }
 
-/* Of 16- and 32-bit YUV texels this gives only U and V. */
-ALWAYS_INLINE lanes_t fetch_texel(const uint8_t *tmem, const rcpsim_rdp_tile_t *tile,
-                                  tmem_row_t row, lanes_t s)
+ALWAYS_INLINE color_t from_ia4(lanes_t nibble)
 {
-    switch (TEXEL_KIND(tile->format, tile->size)) {
-    case TEXEL_KIND(RCPSIM_RGBA, RCPSIM_16BIT):
-        return from_rgba16(row_bytes(tmem, row, 2 * s, WHOLE_MASK));
-    case TEXEL_KIND(RCPSIM_RGBA, RCPSIM_32BIT):
-        return spread(row_bytes(tmem, row, 2 * s, LOW_HALF_MASK)) |
-               spread(row_bytes(tmem + TMEM_HALF, row, 2 * s, LOW_HALF_MASK)) << 8;
-    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_4BIT):
-        return everywhere(from_nibble(field(row_bytes(tmem, row, s, LOW_HALF_MASK), 4, 4)));
-    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_8BIT):
-        return everywhere(row_bytes(tmem, row, s, LOW_HALF_MASK) & 0xff);
-    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_16BIT):
-    case TEXEL_KIND(RCPSIM_YUV, RCPSIM_32BIT):
-        return spread(row_bytes(tmem, row, s & ~1, LOW_HALF_MASK));
-    case TEXEL_KIND(RCPSIM_CI, RCPSIM_4BIT):
-        return everywhere(row_nibble(tmem, row, s, WHOLE_MASK) | tile->palette << 4);
-    case TEXEL_KIND(RCPSIM_IA, RCPSIM_4BIT): return from_ia4(row_nibble(tmem, row, s, WHOLE_MASK));
-    case TEXEL_KIND(RCPSIM_IA, RCPSIM_8BIT): {
-        lanes_t byte = row_bytes(tmem, row, s, WHOLE_MASK);
-        return from_nibble(grey(field(byte, 4, 4), byte & 15));
+    lanes_t level = nibble >> 1;
+    return grey(level << 5 | level << 2 | level >> 1, -(nibble & 1) & 0xff);
+}
+
+/* Of 16- and 32-bit YUV texels this gives only U and V, from the address of an even column. */
+ALWAYS_INLINE color_t fetch_texel(const texture_t *texture, texel_kind_t kind,
+                                  const lanes_t *address, lanes_t s, int32_t bank)
+{
+    lanes_t bits = gather(texture->tmem, address);
+    if (kind <= TEXELS_IA16 && texture->indexed) {
+        bits = look_up(texture, index_in(texture, bits, s), splat(bank));
     }
-    case TEXEL_KIND(RCPSIM_IA, RCPSIM_16BIT):
-        return from_ia16(row_bytes(tmem, row, 2 * s, WHOLE_MASK));
-    default: break;
-    }
-    /* Intensities, and the pairs of format and size that have no meaning of their own. */
-    switch (tile->size) {
-    case RCPSIM_4BIT: return everywhere(from_nibble(row_nibble(tmem, row, s, WHOLE_MASK)));
-    case RCPSIM_8BIT: return everywhere(row_bytes(tmem, row, s, WHOLE_MASK) & 0xff);
-    default: return doubled(spread(row_bytes(tmem, row, 2 * s, WHOLE_MASK)));
+    lanes_t first = field(bits, 8, 8);
+    lanes_t second = field(bits, 0, 8);
+    switch (kind) {
+    case TEXELS_RGBA16: return from_rgba16(bits);
+    case TEXELS_IA16: return grey(first, second);
+    case TEXELS_RGBA32:
+        bits = gather(texture->tmem + TMEM_HALF, address);
+        return (color_t){{first, second, field(bits, 8, 8), field(bits, 0, 8)}};
+    case TEXELS_IA8: return grey(from_nibble(first >> 4), from_nibble(first & 15));
+    case TEXELS_IA4: return from_ia4(nibble_in(texture, bits, s));
+    case TEXELS_I8: return everywhere(first);
+    case TEXELS_I4: return everywhere(from_nibble(nibble_in(texture, bits, s)));
+    case TEXELS_CI4: return everywhere(index_in(texture, bits, s));
+    default: return (color_t){{first, second, first, second}};
     }
 }
 
-/* With palette lookup on, every format is an index. */
-ALWAYS_INLINE lanes_t fetch_index(const uint8_t *tmem, const rcpsim_rdp_tile_t *tile,
-                                  tmem_row_t row, lanes_t s)
+/* Replaces blue and alpha with the brightness of a 16- or 32-bit YUV texel. */
+ALWAYS_INLINE void fetch_luma(const texture_t *texture, uint32_t size, const lanes_t *address,
+                              lanes_t s, color_t *color)
 {
-    bool yuv = tile->format == RCPSIM_YUV;
-    if (tile->size == RCPSIM_4BIT) {
-        return row_nibble(tmem, row, yuv ? 2 * s : s, LOW_HALF_MASK) | tile->palette << 4;
-    }
-    return row_bytes(tmem, row, yuv || tile->size == RCPSIM_8BIT ? s : 2 * s, LOW_HALF_MASK) & 0xff;
-}
-
-/* Each of the four texels that a pixel reads has its own bank of the palette. */
-ALWAYS_INLINE lanes_t look_up(const uint8_t *tmem, bool grey_palette, lanes_t index, uint32_t bank)
-{
-    lanes_t bytes = gather(tmem + TMEM_HALF + 2 * bank, 8 * index);
-    return grey_palette ? from_ia16(bytes) : from_rgba16(bytes);
+    lanes_t bits = gather(texture->tmem + TMEM_HALF, address);
+    lanes_t luma = field(bits, 8, 8);
+    color->of[BLUE] = luma;
+    color->of[ALPHA] =
+        size == RCPSIM_32BIT ? pick((s & 1) == 0, (luma & 15) | (bits & 0xf0), luma) : luma;
 }
 
 /* From s10.5 in the image to s10.5 in the image's level that the tile holds. */
 ALWAYS_INLINE lanes_t shifted(const rcpsim_rdp_axis_t *axis, lanes_t coordinate)
 {
-    return axis->shift <= 10 ? coordinate >> axis->shift
-                             : sign_extend(coordinate << (16 - axis->shift), 16);
+    return axis->shift <= 10 ? coordinate >> axis->shift : coordinate << (16 - axis->shift);
 }
 
 ALWAYS_INLINE uint32_t wrap_bits(const rcpsim_rdp_axis_t *axis)
@@ -155,14 +179,18 @@ ALWAYS_INLINE uint32_t wrap_bits(const rcpsim_rdp_axis_t *axis)
     return MIN(axis->mask, 10);
 }
 
-/* Whole texels, mirrored and masked. */
-ALWAYS_INLINE lanes_t wrapped(const rcpsim_rdp_axis_t *axis, lanes_t texel)
+/* What an axis does to whole texels. */
+typedef struct {
+    lanes_t mirror_bit, mask;
+} wrap_t;
+
+ALWAYS_INLINE wrap_t wrap_of(const rcpsim_rdp_axis_t *axis)
 {
-    if (!axis->mask) {
-        return texel;
-    }
-    if (axis->mirror) {
-        texel ^= texel << (31 - wrap_bits(axis)) >> 31;
-    }
-    return texel & ((1 << wrap_bits(axis)) - 1);
+    int32_t size = axis->mask ? 1 << wrap_bits(axis) : 0;
+    return (wrap_t){splat(axis->mirror ? size : 0), splat(size - 1)};
+}
+
+ALWAYS_INLINE lanes_t wrapped(wrap_t wrap, lanes_t texel)
+{
+    return (texel ^ ((texel & wrap.mirror_bit) > 0)) & wrap.mask;
 }
