@@ -146,9 +146,8 @@ ALWAYS_INLINE void find_slopes(slopes_t *slopes, const gradients_t *gradients, b
     slopes->low_z_ramp = lane_numbers() * splat(gradients->per_x.of[ATTRIBUTE_Z]);
 }
 
-/* The first values are volatile because a vector is filled faster from memory than from another. */
 ALWAYS_INLINE void lay_ramps(batch_t *batch, uint32_t plane, size_t lane,
-                             const volatile int32_t *first, const wide_t *ramps, uint32_t count)
+                             const int32_t *first, const wide_t *ramps, uint32_t count)
 {
     UNROLLED
     for (uint32_t i = 0; i < count; i++) {
@@ -157,27 +156,27 @@ ALWAYS_INLINE void lay_ramps(batch_t *batch, uint32_t plane, size_t lane,
 }
 
 ALWAYS_INLINE void lay_attributes(batch_t *batch, const needs_t *needs, const slopes_t *slopes,
-                                  size_t lane, attributes_t first)
+                                  size_t lane)
 {
+    const int32_t *first = batch->firsts[0].of;
+    const int32_t *probes = batch->firsts[1].of;
     const wide_t *ramps = slopes->ramps;
     if (needs->shade) {
-        lay_ramps(batch, PLANE_SHADE, lane, first.of, ramps, 3);
+        lay_ramps(batch, PLANE_SHADE, lane, first, ramps, 3);
     }
     if (needs->shade_alpha) {
-        lay_ramps(batch, PLANE_SHADE + ALPHA, lane, first.of + ALPHA, ramps + ALPHA, 1);
+        lay_ramps(batch, PLANE_SHADE + ALPHA, lane, first + ALPHA, ramps + ALPHA, 1);
     }
     if (needs->coordinates) {
-        lay_ramps(batch, PLANE_STW, lane, first.of + ATTRIBUTE_S, ramps + ATTRIBUTE_S, 3);
+        lay_ramps(batch, PLANE_STW, lane, first + ATTRIBUTE_S, ramps + ATTRIBUTE_S, 3);
     }
     if (needs->lod) {
-        attributes_t probes = {.fours = {first.fours[1] + slopes->to_probes[0],
-                                         first.fours[1] + slopes->to_probes[1]}};
-        lay_ramps(batch, PLANE_PROBE0, lane, probes.of, ramps + ATTRIBUTE_S, 3);
-        lay_ramps(batch, PLANE_PROBE1, lane, probes.of + 4, ramps + ATTRIBUTE_S, 3);
+        lay_ramps(batch, PLANE_PROBE0, lane, probes, ramps + ATTRIBUTE_S, 3);
+        lay_ramps(batch, PLANE_PROBE1, lane, probes + 4, ramps + ATTRIBUTE_S, 3);
     }
     if (needs->depth) {
-        lay_ramps(batch, PLANE_Z, lane, first.of + ATTRIBUTE_Z, ramps + ATTRIBUTE_Z, 1);
-        put(batch, PLANE_Z + 1, lane, splat(first.of[ATTRIBUTE_Z]) + slopes->low_z_ramp);
+        lay_ramps(batch, PLANE_Z, lane, first + ATTRIBUTE_Z, ramps + ATTRIBUTE_Z, 1);
+        put(batch, PLANE_Z + 1, lane, splat(first[ATTRIBUTE_Z]) + slopes->low_z_ramp);
     }
 }
 
@@ -204,8 +203,14 @@ void interpolate(render_t *render)
         int32_t end_x = x + (int32_t)stretch.count;
         size_t lane = stretch.lane;
         do {
-            lay_attributes(batch, &needs, &slopes, lane, (attributes_t){.fours = {shade, others}});
+            batch->firsts[0].fours[0] = shade;
+            batch->firsts[0].fours[1] = others;
+            if (needs.lod) {
+                batch->firsts[1].fours[0] = others + slopes.to_probes[0];
+                batch->firsts[1].fours[1] = others + slopes.to_probes[1];
+            }
             lay_coverage(batch, row, lane, x, end_x);
+            lay_attributes(batch, &needs, &slopes, lane);
             if (needs.pattern) {
                 put(batch, PLANE_DITHER, lane, dither);
             }

@@ -152,51 +152,14 @@ static void run_batch(render_t *render)
     batch->run_count = batch->lanes = batch->runs_before_tail = 0;
 }
 
-ALWAYS_INLINE uint32_t extra_lanes(const render_t *render, uint32_t row, bool serial)
-{
-    const plan_t *plan = &render->plan;
-    if (plan->sees_next_span && next_span_adjoins(render, row) &&
-        render->primitive.rows[row].skipped + render->spans[row].pixels >= LEAST_2CYCLE_SPAN) {
-        return 2;
-    }
-    return plan->looks_ahead || (plan->two_cycle && (serial || row + 1 == render->work.span_count));
-}
-
-ALWAYS_INLINE void add_span(render_t *render, uint32_t row, uint32_t first, uint32_t end, bool serial)
-{
-    batch_t *batch = &render->batch;
-    const render_span_t *span = &render->spans[row];
-    bool rightwards = render->primitive.gradients.direction > 0;
-    uint32_t extra = extra_lanes(render, row, serial);
-    for (uint32_t done = first; done < end;) {
-        if (batch->lanes + extra >= BATCH_LANES || (serial && batch->lanes)) {
-            run_batch(render);
-        }
-        uint32_t room = serial ? 1 : BATCH_LANES - batch->lanes - extra;
-        uint32_t pixels = MIN(end - done, room);
-        run_t *run = &batch->runs[batch->run_count++];
-        bool ends_span = done + pixels == span->pixels;
-        uint32_t own_extra = !ends_span && extra ? 1 : extra;
-        uint32_t x = span->x + (rightwards ? done : span->pixels - done - pixels);
-        *run = (run_t){.row = row,
-                       .x = x,
-                       .pixels = pixels,
-                       .lane = batch->lanes + (rightwards ? 0 : own_extra),
-                       .place = span->y * render->registers.state.color_image.width + x,
-                       .extra = (uint8_t)own_extra,
-                       .ends_span = ends_span};
-        batch->lanes += pixels + own_extra;
-        done += pixels;
-    }
-}
-
-/* Whether one pixel's depth may be another's colour, so that order matters within a span. */
-static bool images_overlap(const render_t *render)
+/* Whether one pixel's depth may be another's colour, from the start of one row to the end of
+ * another, so that order matters among them. */
+static bool images_overlap(const render_t *render, uint32_t first_row, uint32_t last_row)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
-    uint32_t first = render->spans[0].y * state->color_image.width;
-    uint32_t end = render->spans[render->work.span_count - 1].y * state->color_image.width +
-                   state->scissor.right / 4u + 1;
+    uint32_t first = render->spans[first_row].y * state->color_image.width;
+    uint32_t end =
+        render->spans[last_row].y * state->color_image.width + state->scissor.right / 4u + 1;
     uint32_t shift = rdp_pixel_shift(&state->color_image);
     uint32_t color = state->color_image.address;
     uint32_t depth = state->depth_address;
@@ -237,25 +200,74 @@ static void prepare(render_t *render)
                      (dz & 0xaaaa ? 1 : 0);
 }
 
-static void add_spans(render_t *render, render_place_t from, render_place_t end, bool serial)
+ALWAYS_INLINE uint32_t extra_lanes(const render_t *render, uint32_t row, bool ordered)
+{
+    const plan_t *plan = &render->plan;
+    if (plan->sees_next_span && next_span_adjoins(render, row) &&
+        render->primitive.rows[row].skipped + render->spans[row].pixels >= LEAST_2CYCLE_SPAN) {
+        return 2;
+    }
+    return plan->looks_ahead ||
+           (plan->two_cycle && (ordered || row + 1 == render->work.span_count));
+}
+
+/* The batch has room for these pixels of a span, which are counted in the order of drawing. */
+ALWAYS_INLINE void add_run(render_t *render, uint32_t row, uint32_t first, uint32_t pixels,
+                           uint32_t extra)
+{
+    batch_t *batch = &render->batch;
+    const render_span_t *span = &render->spans[row];
+    bool rightwards = render->primitive.gradients.direction > 0;
+    uint32_t after = span->pixels - first - pixels;
+    uint32_t x = span->x + (rightwards ? first : after);
+    uint32_t lane = batch->lanes;
+    extra = after && extra ? 1 : extra;
+    batch->lanes = lane + pixels + extra;
+    batch->runs[batch->run_count++] =
+        (run_t){.row = row,
+                .x = x,
+                .pixels = pixels,
+                .lane = lane + (rightwards ? 0 : extra),
+                .place = span->y * render->registers.state.color_image.width + x,
+                .extra = (uint8_t)extra,
+                .ends_span = !after};
+}
+
+/* `ordered`: some pixels depend on others. Then no batch holds two rows, or two such pixels. */
+static void add_spans(render_t *render, render_place_t from, render_place_t end, bool ordered)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
-    bool rows_overlap = state->scissor.right > 4 * state->color_image.width;
-    for (uint32_t row = from.row; row < end.row + (end.pixel > 0); row++) {
-        add_span(render, row, row == from.row ? from.pixel : 0,
-                 row == end.row ? end.pixel : render->spans[row].pixels, serial);
-        if (rows_overlap && render->batch.run_count) {
+    batch_t *batch = &render->batch;
+    bool by_row = ordered || state->scissor.right > 4 * state->color_image.width;
+    for (uint32_t row = from.row, done = from.pixel; row < end.row + (end.pixel > 0); row++) {
+        uint32_t stop = row == end.row ? end.pixel : render->spans[row].pixels;
+        uint32_t extra = extra_lanes(render, row, ordered);
+        bool singly = ordered && (render->plan.serial || images_overlap(render, row, row));
+        uint32_t capacity = singly ? 1 : BATCH_LANES - extra;
+        while (batch->lanes + stop - done > capacity) {
+            uint32_t room = capacity - MIN(batch->lanes, capacity);
+            if (room) {
+                add_run(render, row, done, room, extra);
+            }
+            done += room;
             run_batch(render);
         }
+        if (done < stop) {
+            add_run(render, row, done, stop - done, extra);
+        }
+        if (by_row && batch->run_count) {
+            run_batch(render);
+        }
+        done = 0;
     }
 }
 
 /* The pixels before the tail may stay in the batch, unless they share memory with it, as 8-bit
  * pixels share their ninth bits. */
-static void start_tail(render_t *render, bool serial)
+static void start_tail(render_t *render)
 {
     batch_t *batch = &render->batch;
-    if (batch->run_count && (serial || render->registers.state.color_image.size < RCPSIM_16BIT)) {
+    if (batch->run_count && render->registers.state.color_image.size < RCPSIM_16BIT) {
         run_batch(render);
     }
     batch->runs_before_tail = batch->run_count;
@@ -267,13 +279,14 @@ static void draw_spans(render_t *render, render_place_t from, render_place_t end
                        const render_place_t *tail)
 {
     prepare(render);
-    bool serial = render->plan.serial || (render->plan.needs.depth && images_overlap(render));
+    bool ordered = render->plan.serial || (render->plan.needs.depth &&
+                                           images_overlap(render, 0, render->work.span_count - 1));
     if (tail) {
-        add_spans(render, from, *tail, serial);
-        start_tail(render, serial);
+        add_spans(render, from, *tail, ordered);
+        start_tail(render);
         from = *tail;
     }
-    add_spans(render, from, end, serial);
+    add_spans(render, from, end, ordered);
     if (render->batch.run_count) {
         run_batch(render);
     }
