@@ -192,11 +192,11 @@ static void wire_dither(const wiring_t *wiring)
 {
     plan_t *plan = wiring->plan;
     const rcpsim_rdp_modes_t *modes = &wiring->state->modes;
-    plan->alpha_dither = (alpha_dither_t){
-        modes->alpha_dither == DITHER_OFF     ? constant(wiring, CONSTANT_ZERO)
-        : modes->alpha_dither == DITHER_NOISE ? plane(wiring, PLANE_ALPHA_NOISE)
-                                              : plane(wiring, PLANE_DITHER),
-        modes->alpha_dither == DITHER_BAYER ? 7 : 0};
+    plan->alpha_dither =
+        (alpha_dither_t){modes->alpha_dither == DITHER_OFF     ? constant(wiring, CONSTANT_ZERO)
+                         : modes->alpha_dither == DITHER_NOISE ? plane(wiring, PLANE_ALPHA_NOISE)
+                                                               : plane(wiring, PLANE_DITHER),
+                         modes->alpha_dither == DITHER_BAYER ? 7 : 0};
     plan->needs.pattern = modes->rgb_dither < DITHER_NOISE || modes->alpha_dither < DITHER_NOISE;
     plan->needs.noise |= modes->rgb_dither == DITHER_NOISE || modes->alpha_dither == DITHER_NOISE ||
                          (modes->alpha_compare && modes->dither_alpha_compare);

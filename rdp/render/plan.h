@@ -132,12 +132,13 @@ typedef struct {
     /* The runs' bytes of the two images and their ninth bits, side by side. */
     uint8_t color[STAGED_BYTES(4)], color_hidden[STAGED_BYTES(2)];
     uint8_t depth[STAGED_BYTES(2)], depth_hidden[STAGED_BYTES(1)];
-    /* The attributes and probes at a vector's first lane. Memory is the quickest way to all lanes. */
+    /* The attributes and probes at a vector's first lane. Memory is the quickest way to all lanes.
+     */
     attributes_t firsts[2];
     run_t runs[BATCH_LANES];
     uint32_t run_count, lanes;
     uint32_t runs_before_tail; /* 0 unless a primitive's tail starts after some of them */
-    int32_t dz, dz_code; /* the primitive's depth slope, and its logarithm */
+    int32_t dz, dz_code;       /* the primitive's depth slope, and its logarithm */
 } batch_t;
 
 static inline int16_t *constant_of(batch_t *batch, uint32_t constant)

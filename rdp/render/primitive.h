@@ -34,7 +34,7 @@ typedef struct {
     int16_t skipped;           /* pixels from the major edge to the first one drawn */
     int16_t solid_first;       /* the pixels from here */
     int16_t solid_end;         /* and before here are fully covered */
-    int16_t trimmed;           /* 1 if the span has pixels before its last, and none of that is covered */
+    int16_t trimmed; /* 1 if the span has pixels before its last, and none of that is covered */
 } row_t;
 
 /* What all rows share. */

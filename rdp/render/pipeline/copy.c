@@ -111,7 +111,8 @@ static bool is_opaque(const render_t *render, uint64_t data, uint32_t index, uin
     }
     uint32_t threshold = state->blend_color;
     if (state->modes.dither_alpha_compare) {
-        threshold = (uint32_t)scramble((words_t){(int32_t)(address / 2 ^ render->registers.noise)})[0];
+        threshold =
+            (uint32_t)scramble((words_t){(int32_t)(address / 2 ^ render->registers.noise)})[0];
     }
     return state->color_image.size == RCPSIM_8BIT &&
            (data >> (24 - 8 * (index / 2)) & 0xff) >= (threshold & 0xff);

@@ -195,9 +195,9 @@ ALWAYS_INLINE void start_attributes(row_t *row, const origin_t *origin, int32_t 
     for (uint32_t half = 0; half < 2; half++) {
         four_t value =
             (origin->start.fours[half] + rows_down * origin->per_row.fours[half]) & ~0x1ff;
-        row->start.fours[half] = (value + origin->to_sub_row.fours[half] -
-                                  fraction * origin->per_fraction.fours[half]) &
-                                 ~0x3ff;
+        row->start.fours[half] =
+            (value + origin->to_sub_row.fours[half] - fraction * origin->per_fraction.fours[half]) &
+            ~0x3ff;
     }
 }
 
@@ -211,7 +211,8 @@ ALWAYS_INLINE void add_rows(render_t *render, const shape_t *shape, const origin
     const uint32_t base =
         state->color_image.address & (cycle_type == RCPSIM_COPY ? UINT32_MAX : UINT32_MAX << shift);
     const int32_t width = state->color_image.width;
-    const int32_t major_x = shape->major.x + (starts_at_last_sub_row(shape) ? 3 * shape->major.step : 0);
+    const int32_t major_x =
+        shape->major.x + (starts_at_last_sub_row(shape) ? 3 * shape->major.step : 0);
     render_span_t *span = &render->spans[render->work.span_count];
     row_t *row = &render->primitive.rows[render->work.span_count];
     uint32_t all_pixels = render->work.pixels;
@@ -231,7 +232,8 @@ ALWAYS_INLINE void add_rows(render_t *render, const shape_t *shape, const origin
         all_pixels += pixels;
         int32_t rows_down = y - (shape->top >> 2);
         int32_t major = major_x + 4 * rows_down * shape->major.step;
-        row->skipped = (shape->major_is_left ? first - (major >> 16) : (major >> 16) - last) & 0xfff;
+        row->skipped =
+            (shape->major_is_left ? first - (major >> 16) : (major >> 16) - last) & 0xfff;
         if (cycle_type == RCPSIM_FILL) {
             continue;
         }

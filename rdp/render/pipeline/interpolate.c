@@ -146,8 +146,8 @@ ALWAYS_INLINE void find_slopes(slopes_t *slopes, const gradients_t *gradients, b
     slopes->low_z_ramp = lane_numbers() * splat(gradients->per_x.of[ATTRIBUTE_Z]);
 }
 
-ALWAYS_INLINE void lay_ramps(batch_t *batch, uint32_t plane, size_t lane,
-                             const int32_t *first, const wide_t *ramps, uint32_t count)
+ALWAYS_INLINE void lay_ramps(batch_t *batch, uint32_t plane, size_t lane, const int32_t *first,
+                             const wide_t *ramps, uint32_t count)
 {
     UNROLLED
     for (uint32_t i = 0; i < count; i++) {

@@ -267,8 +267,8 @@ ALWAYS_INLINE lanes_t rounded_product(lanes_t a, lanes_t b)
 #elif defined PATH_NEON
     return (lanes_t)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
 #else
-    return high_bits((wide_t){{half_of(a + a, 0) * half_of(b, 0) + 0x8000,
-                               half_of(a + a, 1) * half_of(b, 1) + 0x8000}});
+    return high_bits((wide_t){
+        {half_of(a + a, 0) * half_of(b, 0) + 0x8000, half_of(a + a, 1) * half_of(b, 1) + 0x8000}});
 #endif
 }
 

@@ -42,7 +42,8 @@ ALWAYS_INLINE axis_t axis_of(const rcpsim_rdp_axis_t *axis)
                     *axis};
 }
 
-ALWAYS_INLINE void set_up(sampler_t *sampler, const render_t *render, uint32_t cycle, uint32_t index)
+ALWAYS_INLINE void set_up(sampler_t *sampler, const render_t *render, uint32_t cycle,
+                          uint32_t index)
 {
     const rcpsim_rdp_state_t *state = &render->registers.state;
     const rcpsim_rdp_modes_t *modes = &state->modes;

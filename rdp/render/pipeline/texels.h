@@ -35,7 +35,8 @@ typedef struct {
     int16_t odd_nibbles;       /* 1 if odd columns are the second half of a byte */
     uint8_t nibble_shift;      /* from columns to nibbles */
     bool narrow, indexed;
-    texel_kind_t kind; /* with palette lookup on, every format is an index, and this is of entries */
+    texel_kind_t
+        kind; /* with palette lookup on, every format is an index, and this is of entries */
 } texture_t;
 
 /* Where a row starts in TMEM, and what odd rows do to byte addresses. */
