@@ -38,6 +38,7 @@ struct rdp {
     traffic_t traffic;
     cost_tally_t tally;
     uint64_t now;
+    uint64_t quiet_until; /* before which only time passes, unless a register is written */
 
     rdp_transfer_t transfer;
     rdp_buffer_t buffer;

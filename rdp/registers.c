@@ -110,6 +110,7 @@ void rdp_write(rdp_t *rdp, rcpsim_register_t index, uint32_t value, uint64_t cyc
     } else if (index == RCPSIM_DPC_STATUS) {
         write_status(rdp, value);
     }
+    rdp->quiet_until = 0;
 }
 
 bool rdp_reads_dmem(const rdp_t *rdp)

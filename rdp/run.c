@@ -293,6 +293,7 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, manner_t manner)
 {
     uint64_t work_limit = rdp->work_limit + (manner == CATCH_UP ? RCPSIM_CLOCK_HZ : 0);
     rdp->pausing = false;
+    rdp->quiet_until = 0;
     cycle = MAX(cycle, rdp->now);
     for (;;) {
         while (can_start_command(rdp)) {
@@ -320,6 +321,7 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, manner_t manner)
         }
         pass_time(rdp, MIN(next, cycle));
         if (next > cycle) {
+            rdp->quiet_until = rdp->on_the_bus ? MIN(next, traffic_next_turn(&rdp->traffic)) : next;
             return true;
         }
         if (rdp->buffer.arrival == next) {
@@ -331,14 +333,27 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, manner_t manner)
     }
 }
 
+/* A CPU asks far more often than anything happens. */
+static bool pass_quietly(rdp_t *rdp, uint64_t cycle)
+{
+    if (cycle >= rdp->quiet_until) {
+        return false;
+    }
+    rdp->pausing = false;
+    pass_time(rdp, MAX(cycle, rdp->now));
+    return true;
+}
+
 bool rdp_advance(rdp_t *rdp, uint64_t cycle)
 {
-    return run_until(rdp, cycle, ADVANCE);
+    return pass_quietly(rdp, cycle) || run_until(rdp, cycle, ADVANCE);
 }
 
 void rdp_catch_up(rdp_t *rdp, uint64_t cycle)
 {
-    run_until(rdp, cycle, CATCH_UP);
+    if (!pass_quietly(rdp, cycle)) {
+        run_until(rdp, cycle, CATCH_UP);
+    }
 }
 
 uint64_t rdp_drain(rdp_t *rdp, uint64_t cycle)
@@ -354,7 +369,8 @@ void rdp_pause(rdp_t *rdp)
 
 uint64_t rdp_next_change(const rdp_t *rdp)
 {
-    return can_start_command(rdp) || words_wanted(rdp) ? rdp->now : next_completion(rdp);
+    bool acts_now = !rdp->quiet_until && (can_start_command(rdp) || words_wanted(rdp));
+    return acts_now ? rdp->now : next_completion(rdp);
 }
 
 rdp_activity_t rdp_activity(const rdp_t *rdp)

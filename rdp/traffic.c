@@ -2,6 +2,7 @@
 
 #include "rdp/command.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #define DEPTH_SHIFT 1u
@@ -40,12 +41,12 @@ static inline ticks_t bus_time(const traffic_t *traffic, ticks_t ticks)
  * is drawn. Here its writes follow its reads, which is the same traffic a little sooner, and leaves
  * none of it to a later command. */
 
-/* Whether the renderer wrote any of `count` pixels from the span's pixel `first` on. */
-static inline bool any_written(uint64_t mask, uint32_t first, uint32_t count)
+/* The bits of a span's masks for `count` pixels from its pixel `first` on. */
+static inline uint64_t mask_for(uint32_t first, uint32_t count)
 {
     uint32_t low = first / RENDER_MASK_PIXELS & 63;
     uint32_t high = (first + count - 1) / RENDER_MASK_PIXELS & 63;
-    return (mask & UINT64_MAX >> (63 - high)) >> low != 0;
+    return (UINT64_C(2) << high) - (UINT64_C(1) << low);
 }
 
 static inline bool share_a_bank(uint32_t address, uint32_t other)
@@ -54,69 +55,115 @@ static inline bool share_a_bank(uint32_t address, uint32_t other)
     return difference < RCPSIM_RDRAM_BANK_SIZE && difference >= RCPSIM_RDRAM_ROW_SIZE;
 }
 
-static inline ticks_t hold_of(const traffic_scene_t *scene, uint32_t bytes, bool write)
+/* Works out the tolls for the modes that `traffic` holds. */
+static void set_tolls(traffic_t *traffic, const cost_model_t *model)
 {
-    uint32_t requests = (bytes + REQUEST_BYTES - 1) / REQUEST_BYTES;
-    return use(scene, write ? RDP_K_WRITE_HOLD : RDP_K_READ_HOLD, requests) +
-           words_in(bytes) * scene->model->ticks[RDP_K_BUS_WORD];
+    bool reads = traffic->reads;
+    bool reads_depth = traffic->reads & READS_DEPTH;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t accesses = traffic->reads | i * WRITES_COLOR;
+        uint32_t further_accesses = accesses ? __builtin_popcount(accesses) - 1 : 0;
+        uint64_t uses[RDP_K_COUNT];
+        memset(uses + TRAFFIC_FIRST_TOLL, 0, sizeof traffic->tolls[i].uses);
+        traffic_toll_t *toll = &traffic->tolls[i];
+        toll->stalls = cost_use(model, uses, RDP_K_BUFFER_WAIT, further_accesses) +
+                       cost_use(model, uses, RDP_K_DEPTH_WAIT, reads_depth);
+        toll->delay = cost_use(model, uses, RDP_K_READ_DELAY, reads);
+        toll->pause = cost_use(model, uses, RDP_K_PIECE_PAUSE, reads);
+        if (reads && !traffic->two_cycle) {
+            toll->pause += cost_use(model, uses, RDP_K_PAUSE_1CYCLE, !(accesses & WRITES_DEPTH)) +
+                           cost_use(model, uses, RDP_K_DEPTH_PAUSE_1CYCLE, reads_depth);
+        }
+        memcpy(toll->uses, uses + TRAFFIC_FIRST_TOLL, sizeof toll->uses);
+    }
+    traffic->has_tolls = true;
 }
 
 typedef struct {
     uint32_t color, depth, pixels;
+    uint32_t writes, pending; /* a bit for each access */
 } piece_t;
 
-/* False if the piece makes this access, and it is not yet time to. */
-static inline __attribute__((always_inline)) bool
-take_turn(const traffic_t *traffic, const traffic_scene_t *scene, traffic_place_t *place,
-          const piece_t *piece, traffic_access_t access, ticks_t limit)
+/* False if the piece has yet to make this access, and it is not yet time to. */
+static inline __attribute__((always_inline)) bool take_turn(traffic_t *traffic,
+                                                            const traffic_scene_t *scene,
+                                                            const piece_t *piece,
+                                                            traffic_access_t access, ticks_t limit)
 {
-    if (!(place->pending & 1u << access)) {
+    traffic_place_t *place = &traffic->place;
+    if (!(piece->pending & 1u << access)) {
         return true;
     }
-    if (place->memory > limit) {
+    ticks_t asked = place->memory;
+    if (asked > limit) {
+        place->pending = piece->pending >> access << access;
         return false;
     }
     bool write = access >= TRAFFIC_WRITE_COLOR;
     bool depth = access == TRAFFIC_READ_DEPTH || access == TRAFFIC_WRITE_DEPTH;
+    uint32_t bytes = piece->pixels << (depth ? DEPTH_SHIFT : traffic->pixel_shift);
     ticks_t hold =
-        hold_of(scene, piece->pixels << (depth ? DEPTH_SHIFT : traffic->pixel_shift), write);
-    if (access == TRAFFIC_WRITE_DEPTH && (place->accesses & WRITES_COLOR) &&
+        use(scene, write ? RDP_K_WRITE_HOLD : RDP_K_READ_HOLD, howmany(bytes, REQUEST_BYTES)) +
+        words_in(bytes) * scene->model->ticks[RDP_K_BUS_WORD];
+    if (access == TRAFFIC_WRITE_DEPTH && (piece->writes & WRITES_COLOR) &&
         share_a_bank(piece->color, piece->depth)) {
         hold += use(scene, RDP_K_WRITE_BACK, 1);
     }
-    scene->tally->last_request = place->memory;
-    place->pending &= ~(1u << access);
-    place->memory +=
-        hold + scene->bus->request(scene->bus->context, bus_time(traffic, place->memory),
-                                   depth ? piece->depth : piece->color, hold, write);
+    scene->tally->last_request = asked;
+    place->memory = asked + hold + (write ? 0 : use(scene, RDP_K_READ_PAUSE, 1));
+    ticks_t delay = scene->bus->request(scene->bus->context, bus_time(traffic, asked),
+                                        depth ? piece->depth : piece->color, hold, write);
+    place->memory += delay;
     if (!write) {
-        place->memory += use(scene, RDP_K_READ_PAUSE, 1);
         place->ready = place->memory;
     }
     return true;
 }
 
 /* The piece has had its turns, and goes through the pipeline. */
-static inline void draw_piece(const traffic_t *traffic, const traffic_scene_t *scene,
-                              traffic_place_t *place, uint32_t pixels)
+static inline void draw_piece(traffic_t *restrict traffic, uint64_t *restrict uses,
+                              const piece_t *piece)
 {
-    static const uint8_t further_accesses[16] = {0, 0, 0, 1, 0, 1, 1, 2, 0, 1, 1, 2, 1, 2, 2, 3};
-    ticks_t stalls = use(scene, RDP_K_BUFFER_WAIT, further_accesses[place->accesses]);
-    if (traffic->reads) {
-        bool reads_depth = traffic->reads & READS_DEPTH;
-        stalls += use(scene, RDP_K_DEPTH_WAIT, reads_depth);
-        place->ready += use(scene, RDP_K_READ_DELAY, 1);
-        place->memory += use(scene, RDP_K_PIECE_PAUSE, 1);
-        if (!traffic->two_cycle) {
-            place->memory += use(scene, RDP_K_PAUSE_1CYCLE, !(place->accesses & WRITES_DEPTH)) +
-                             use(scene, RDP_K_DEPTH_PAUSE_1CYCLE, reads_depth);
-        }
+    traffic_place_t *place = &traffic->place;
+    const traffic_toll_t *toll = &traffic->tolls[piece->writes / WRITES_COLOR];
+    for (uint32_t i = 0; i < TRAFFIC_TOLL_COUNT; i++) {
+        uses[TRAFFIC_FIRST_TOLL + i] += toll->uses[i];
     }
-    ticks_t entry = MAX(place->pipeline, place->ready);
-    place->memory = MAX(place->memory, entry); /* the other half is free from then */
-    place->pipeline = entry + (pixels << traffic->two_cycle) * scene->model->clock + stalls;
-    place->accesses = 0;
-    place->done += pixels;
+    ticks_t entry = MAX(place->pipeline, place->ready + toll->delay);
+    /* The other half is free from then. */
+    place->memory = MAX(place->memory + toll->pause, entry);
+    place->pipeline = entry + piece->pixels * traffic->pixel_ticks + toll->stalls;
+    place->pending = 0;
+    place->done += piece->pixels;
+}
+
+/* Moves the next piece of a span, or what is left of it. False if it is not yet time to. */
+static inline __attribute__((always_inline)) bool move_piece(traffic_t *traffic,
+                                                             const traffic_scene_t *scene,
+                                                             const render_span_t *span,
+                                                             ticks_t limit)
+{
+    traffic_place_t *place = &traffic->place;
+    uint32_t pixel = span->y * traffic->width + span->x + place->done;
+    piece_t piece = {.color = span->address + (place->done << traffic->pixel_shift),
+                     .depth = traffic->depth_image + (pixel << DEPTH_SHIFT),
+                     .pixels = MIN(span->pixels - place->done, traffic->piece_pixels),
+                     .pending = place->pending};
+    uint64_t mask = mask_for(place->done, piece.pixels);
+    piece.writes = ((span->color_mask & mask) != 0) * WRITES_COLOR |
+                   ((span->depth_mask & mask) != 0) * WRITES_DEPTH;
+    if (!piece.pending) {
+        piece.pending = traffic->reads | piece.writes;
+        place->ready = piece.pending ? place->memory : 0;
+    }
+    if (!take_turn(traffic, scene, &piece, TRAFFIC_READ_COLOR, limit) ||
+        !take_turn(traffic, scene, &piece, TRAFFIC_READ_DEPTH, limit) ||
+        !take_turn(traffic, scene, &piece, TRAFFIC_WRITE_COLOR, limit) ||
+        !take_turn(traffic, scene, &piece, TRAFFIC_WRITE_DEPTH, limit)) {
+        return false;
+    }
+    draw_piece(traffic, scene->uses, &piece);
+    return true;
 }
 
 /* Whether it writes some of its stretches and not others. */
@@ -126,62 +173,53 @@ static inline bool passes_in_part(const render_span_t *span)
     return written && written * RENDER_MASK_PIXELS < span->pixels;
 }
 
-static inline ticks_t span_set_up(const traffic_t *traffic, const traffic_scene_t *scene)
+static inline void end_span(traffic_t *traffic, const traffic_scene_t *scene,
+                            const render_span_t *span)
 {
-    const ticks_t *k = scene->model->ticks;
-    return k[traffic->two_cycle ? RDP_K_SPAN_2CYCLE : RDP_K_SPAN_1CYCLE] +
-           (scene->work->textured ? k[RDP_K_SPAN_TEXTURED] : 0);
+    traffic_place_t *place = &traffic->place;
+    place->pipeline += use(scene, RDP_K_SPAN_FLUSH, (span->color_mask | span->depth_mask) != 0);
+    if (span->pixels >= traffic->least_measured_span) {
+        place->measured_set_up += traffic->span_set_up;
+        if (traffic->measured_size && !passes_in_part(span)) {
+            place->measured_memory += place->pipeline - place->span_start - traffic->span_set_up -
+                                      span->pixels * traffic->pixel_ticks;
+        }
+    }
+    place->span_start = place->pipeline;
+    place->pipeline += traffic->span_set_up;
+    place->pixels_left -= span->pixels;
+    place->done = 0;
+    place->span++;
+}
+
+static void charge_pieces(const traffic_t *traffic, const traffic_scene_t *scene)
+{
+    const traffic_place_t *place = &traffic->place;
+    cost_tally_t *tally = scene->tally;
+    ticks_t set_ups = scene->work->span_count * traffic->span_set_up;
+    ticks_t pixels = scene->work->pixels * traffic->pixel_ticks;
+    /* The last piece may have had to wait for its last turn. */
+    ticks_t total = MAX(tally->last_request, place->span_start) - place->first_span_start;
+    cost_charge(tally, RCPSIM_RDP_SETUP, place->measured_set_up, false);
+    cost_charge(tally, RCPSIM_RDP_SETUP, set_ups - place->measured_set_up, true);
+    cost_charge(tally, RCPSIM_RDP_PIXELS, pixels, scene->work->textured);
+    cost_charge(tally, RCPSIM_RDP_MEMORY, place->measured_memory, false);
+    cost_charge(tally, RCPSIM_RDP_MEMORY, total - set_ups - pixels - place->measured_memory, true);
 }
 
 static bool move_pieces(traffic_t *traffic, const traffic_scene_t *scene, ticks_t limit)
 {
     const render_work_t *work = scene->work;
-    uint32_t piece_pixels = scene->model->piece_bytes >> traffic->pixel_shift;
-    ticks_t set_up = span_set_up(traffic, scene);
-    ticks_t pixel_ticks = scene->model->clock << traffic->two_cycle;
-    traffic_place_t place = traffic->place;
-
-    for (; place.span < work->span_count; place.span++) {
-        const render_span_t *span = &work->spans[place.span];
-        uint32_t depth =
-            traffic->depth_image + ((span->y * traffic->width + span->x) << DEPTH_SHIFT);
-        place.pipeline = MAX(place.pipeline, place.span_start + set_up);
-        while (place.done < span->pixels) {
-            piece_t piece = {span->address + (place.done << traffic->pixel_shift),
-                             depth + (place.done << DEPTH_SHIFT),
-                             MIN(span->pixels - place.done, piece_pixels)};
-            if (!place.accesses) {
-                place.accesses = place.pending =
-                    traffic->reads |
-                    any_written(span->color_mask, place.done, piece.pixels) * WRITES_COLOR |
-                    any_written(span->depth_mask, place.done, piece.pixels) * WRITES_DEPTH;
-                place.ready = place.accesses ? place.memory : 0;
-            }
-            if (!take_turn(traffic, scene, &place, &piece, TRAFFIC_READ_COLOR, limit) ||
-                !take_turn(traffic, scene, &place, &piece, TRAFFIC_READ_DEPTH, limit) ||
-                !take_turn(traffic, scene, &place, &piece, TRAFFIC_WRITE_COLOR, limit) ||
-                !take_turn(traffic, scene, &place, &piece, TRAFFIC_WRITE_DEPTH, limit)) {
-                traffic->place = place;
+    const render_span_t *end = work->spans + work->span_count;
+    for (const render_span_t *span = work->spans + traffic->place.span; span < end; span++) {
+        do {
+            if (!move_piece(traffic, scene, span, limit)) {
                 return false;
             }
-            draw_piece(traffic, scene, &place, piece.pixels);
-        }
-        place.pipeline += use(scene, RDP_K_SPAN_FLUSH, (span->color_mask | span->depth_mask) != 0);
-
-        bool unmeasured = work->textured || span->pixels < LEAST_MEASURED_SPAN;
-        cost_charge(scene->tally, RCPSIM_RDP_SETUP, set_up, unmeasured);
-        cost_charge(scene->tally, RCPSIM_RDP_MEMORY,
-                    place.pipeline - place.span_start - set_up - span->pixels * pixel_ticks,
-                    unmeasured || !traffic->measured_size || passes_in_part(span));
-        place.span_start = place.pipeline;
-        place.pixels_left -= span->pixels;
-        place.done = 0;
+        } while (traffic->place.done < span->pixels);
+        end_span(traffic, scene, span);
     }
-    cost_charge(scene->tally, RCPSIM_RDP_PIXELS, work->pixels * pixel_ticks, work->textured);
-    /* The last piece may have had to wait for its last turn. */
-    ticks_t late = MAX(scene->tally->last_request, place.pipeline) - place.pipeline;
-    cost_charge(scene->tally, RCPSIM_RDP_MEMORY, late, true);
-    traffic->place = place;
+    charge_pieces(traffic, scene);
     return true;
 }
 
@@ -230,40 +268,65 @@ static bool move_streams(traffic_t *traffic, const traffic_scene_t *scene, ticks
     cost_tally_t *tally = scene->tally;
     bool loads = traffic->kind != TRAFFIC_WIDE;
     ticks_t set_up = model->ticks[loads ? RDP_K_LOAD_ROW : RDP_K_SPAN_WIDE];
-    traffic_place_t place = traffic->place;
+    traffic_place_t *place = &traffic->place;
 
-    for (; place.span < work->span_count; place.span++) {
-        const render_span_t *span = &work->spans[place.span];
-        place.memory = MAX(place.memory, place.span_start + set_up);
-        if ((loads || span->color_mask) && !move_bursts(traffic, scene, &place, span, limit)) {
-            traffic->place = place;
+    for (; place->span < work->span_count; place->span++) {
+        const render_span_t *span = &work->spans[place->span];
+        place->memory = MAX(place->memory, place->span_start + set_up);
+        if ((loads || span->color_mask) && !move_bursts(traffic, scene, place, span, limit)) {
             return false;
         }
         ticks_t made = traffic->kind == TRAFFIC_PALETTE ? use(scene, RDP_K_TLUT_ENTRY, span->pixels)
                                                         : words_in(span->bytes) * model->clock;
-        place.made += made;
-        place.span_start = MAX(place.span_start + set_up + made, place.memory);
-        place.pixels_left -= span->pixels;
-        place.done = 0;
+        place->made += made;
+        place->span_start = MAX(place->span_start + set_up + made, place->memory);
+        place->pixels_left -= span->pixels;
+        place->done = 0;
     }
     ticks_t set_ups = use(scene, loads ? RDP_K_LOAD_ROW : RDP_K_SPAN_WIDE, work->span_count);
-    ticks_t total = place.span_start - place.pipeline;
+    ticks_t total = place->span_start - place->first_span_start;
     if (loads) {
         use(scene, RDP_K_LOAD_BURST,
-            howmany((uint64_t)place.bursts * model->piece_bytes, LOAD_BURST_BYTES));
+            howmany((uint64_t)place->bursts * model->piece_bytes, LOAD_BURST_BYTES));
         cost_charge(tally, RCPSIM_RDP_LOADS, total, true);
-        tally->tmem = place.made;
+        tally->tmem = place->made;
     } else {
-        use(scene, RDP_K_WIDE_BURST, place.bursts);
+        use(scene, RDP_K_WIDE_BURST, place->bursts);
         cost_charge(tally, RCPSIM_RDP_SETUP, set_ups, true);
-        cost_charge(tally, RCPSIM_RDP_PIXELS, place.made, work->textured);
-        cost_charge(tally, RCPSIM_RDP_MEMORY, total - set_ups - place.made, true);
+        cost_charge(tally, RCPSIM_RDP_PIXELS, place->made, work->textured);
+        cost_charge(tally, RCPSIM_RDP_MEMORY, total - set_ups - place->made, true);
     }
-    traffic->place = place;
     return true;
 }
 
 /* --- A command --- */
+
+static void plan_pieces(traffic_t *traffic, const traffic_scene_t *scene,
+                        const rcpsim_rdp_state_t *state)
+{
+    const cost_model_t *model = scene->model;
+    const render_work_t *work = scene->work;
+    uint32_t reads = state->modes.image_read * READS_COLOR | state->modes.z_compare * READS_DEPTH;
+    bool two_cycle = state->modes.cycle_type == RCPSIM_2CYCLE;
+    if (!traffic->has_tolls || traffic->reads != reads || traffic->two_cycle != two_cycle) {
+        traffic->reads = reads;
+        traffic->two_cycle = two_cycle;
+        set_tolls(traffic, model);
+    }
+    traffic->pixel_shift = rdp_pixel_shift(&state->color_image);
+    traffic->piece_pixels = model->piece_bytes >> traffic->pixel_shift;
+    traffic->depth_image = state->depth_address;
+    traffic->width = state->color_image.width;
+    traffic->measured_size = state->color_image.size == RCPSIM_16BIT;
+    traffic->least_measured_span = work->textured ? UINT32_MAX : LEAST_MEASURED_SPAN;
+    traffic->pixel_ticks = model->clock << two_cycle;
+    traffic->span_set_up = model->ticks[two_cycle ? RDP_K_SPAN_2CYCLE : RDP_K_SPAN_1CYCLE];
+    if (work->textured) {
+        use(scene, RDP_K_SPAN_TEXTURED, work->span_count);
+        traffic->span_set_up += model->ticks[RDP_K_SPAN_TEXTURED];
+    }
+    traffic->place.pipeline += traffic->span_set_up;
+}
 
 static void plan_primitive(traffic_t *traffic, const traffic_scene_t *scene,
                            const rcpsim_rdp_state_t *state)
@@ -273,14 +336,8 @@ static void plan_primitive(traffic_t *traffic, const traffic_scene_t *scene,
         scene->bus->draws_to(scene->bus->context, bus_time(traffic, 0), traffic->color_image);
     }
     traffic->kind = state->modes.cycle_type >= RCPSIM_COPY ? TRAFFIC_WIDE : TRAFFIC_PIECES;
-    traffic->reads = state->modes.image_read * READS_COLOR | state->modes.z_compare * READS_DEPTH;
-    traffic->pixel_shift = rdp_pixel_shift(&state->color_image);
-    traffic->depth_image = state->depth_address;
-    traffic->width = state->color_image.width;
-    traffic->two_cycle = state->modes.cycle_type == RCPSIM_2CYCLE;
-    traffic->measured_size = state->color_image.size == RCPSIM_16BIT;
-    if (traffic->kind == TRAFFIC_PIECES && scene->work->textured) {
-        use(scene, RDP_K_SPAN_TEXTURED, scene->work->span_count);
+    if (traffic->kind == TRAFFIC_PIECES) {
+        plan_pieces(traffic, scene, state);
     }
 }
 
@@ -294,7 +351,8 @@ void traffic_begin(traffic_t *traffic, const traffic_scene_t *scene, rdp_opcode_
     traffic->place = (traffic_place_t){.pixels_left = scene->work->pixels,
                                        .memory = MAX(traffic->place.memory, since + set_up) - since,
                                        .pipeline = set_up,
-                                       .span_start = set_up};
+                                       .span_start = set_up,
+                                       .first_span_start = set_up};
     traffic->start = cycle;
     if (scene->work->action == RENDER_DID_DRAW) {
         plan_primitive(traffic, scene, state);
@@ -317,9 +375,9 @@ uint64_t traffic_soonest_end(const traffic_t *traffic, const traffic_scene_t *sc
     uint32_t spans_left = scene->work->span_count - place->span - 1;
     ticks_t end = 0;
     if (traffic->kind == TRAFFIC_PIECES) {
-        uint32_t pixels = (place->pixels_left - place->done) << traffic->two_cycle;
-        end = MAX(place->pipeline, place->ready) + pixels * model->clock +
-              spans_left * span_set_up(traffic, scene);
+        end = MAX(place->pipeline, place->ready) +
+              (place->pixels_left - place->done) * traffic->pixel_ticks +
+              spans_left * traffic->span_set_up;
     } else {
         /* Rows differ in length only in a triangle, which the pixels' sum allows for. */
         const render_span_t *span = &scene->work->spans[place->span];

@@ -2,6 +2,10 @@
  * coordinate that runs alongside points in the load's tile. */
 #include "rdp/render/renderer.h"
 
+#include <sys/param.h>
+
+#define TMEM_WORDS (RCPSIM_TMEM_SIZE / 8)
+
 /* YUV and 32-bit RGBA texels are shared out between the two halves of TMEM. */
 typedef enum { SPLIT_NONE, SPLIT_BYTES, SPLIT_HALFWORDS } tmem_split_t;
 
@@ -68,28 +72,53 @@ static int32_t texel_of(const load_plan_t *load, int32_t coordinate, const rcpsi
     return ((coordinate >> 16) - 8 * axis->low) >> load->coordinate_shift;
 }
 
-/* The usual load, whose steps fill consecutive words from the tile's left edge on. */
+/* Each step fills half of a word in each half of TMEM. */
+static void load_split_steps(uint8_t *restrict tmem, const uint8_t *restrict from, uint32_t first,
+                             uint32_t end, uint32_t row_word, bool odd_row)
+{
+    from += 8 * first;
+    for (uint32_t i = first; i < end; i++, from += 8) {
+        uint8_t *low = tmem + ((8 * row_word + 4 * (i ^ odd_row)) & (TMEM_HALF - 1));
+        for (uint32_t texel = 0; texel < 2; texel++) {
+            memcpy(low + 2 * texel, from + 4 * texel, 2);
+            memcpy(low + TMEM_HALF + 2 * texel, from + 4 * texel + 2, 2);
+        }
+    }
+}
+
+/* The usual load, whose steps fill consecutive texels from the tile's left edge on. */
 static bool load_plain_row(render_t *render, const load_plan_t *load, uint32_t address,
                            uint32_t steps, int32_t s, int32_t t)
 {
     const rcpsim_rdp_tile_t *tile = load->tile;
-    bool word_a_step = load->s_step == 0x40000 << (load->coordinate_shift + load->halfword_shift);
-    if (load->split != SPLIT_NONE || load->repeats || !word_a_step || s < 0 ||
+    int32_t halfwords = load->split == SPLIT_NONE ? 4 : 2;
+    bool consecutive = load->s_step == halfwords
+                                           << (16 + load->coordinate_shift + load->halfword_shift);
+    if (load->split == SPLIT_BYTES || load->repeats || !consecutive || s < 0 ||
         s + (int64_t)steps * load->s_step > 1ll << 31 || !in_rdram(address, 8 * steps)) {
         return false;
     }
     uint8_t *tmem = render->registers.tmem;
     const uint8_t *from = render->rdram + address;
-    int32_t row = texel_of(load, t, &tile->t);
-    uint32_t word = (uint32_t)(tile->tmem + tile->line * row) & 0x1ff;
-    if (load->t_step == 0 && word + steps <= 0x200) {
-        move_tmem_words(tmem + 8 * word, from, steps, row & 1);
-        return true;
-    }
-    for (uint32_t i = 0; i < steps; i++, t += load->t_step) {
-        row = texel_of(load, t, &tile->t);
-        word = ((uint32_t)(tile->tmem + tile->line * row) + i) & 0x1ff;
-        move_tmem_words(tmem + 8 * word, from + 8 * i, 1, row & 1);
+    /* A block's steps go on to the next row whenever T does. */
+    for (uint32_t done = 0; done < steps;) {
+        int32_t row = texel_of(load, t, &tile->t);
+        uint32_t word = (uint32_t)(tile->tmem + tile->line * row);
+        uint32_t count = steps - done;
+        if (load->t_step) {
+            uint32_t row_size = 0x10000u << load->coordinate_shift;
+            uint32_t rest_of_row = row_size - ((uint32_t)t & (row_size - 1));
+            count = MIN(count, howmany(rest_of_row, (uint32_t)load->t_step));
+        }
+        if (load->split == SPLIT_NONE) {
+            word = (word + done) % TMEM_WORDS;
+            count = MIN(count, TMEM_WORDS - word);
+            move_tmem_words(tmem + 8 * word, from + 8 * done, count, row & 1);
+        } else {
+            load_split_steps(tmem, from, done, done + count, word, row & 1);
+        }
+        done += count;
+        t += (int32_t)count * load->t_step;
     }
     return true;
 }

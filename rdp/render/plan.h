@@ -135,6 +135,7 @@ typedef struct {
     /* The attributes and probes at a vector's first lane. Memory is the quickest way to all lanes.
      */
     attributes_t firsts[2];
+    uint8_t passed[BATCH_LANES / 8 + 8]; /* PLANE_PASSED, with a bit for each lane */
     run_t runs[BATCH_LANES];
     uint32_t run_count, lanes;
     uint32_t runs_before_tail; /* 0 unless a primitive's tail starts after some of them */

@@ -9,6 +9,7 @@
 #define MOST_LEAD 25u
 #define ROWS_AHEAD 3
 #define FILL_BLOCK_BYTES 64
+#define FEW_BYTES (2 * TAIL_CLOCKS) /* which each part of a tail_memory_t has room for */
 
 /* --- Fill mode, which reads its colour once a row --- */
 
@@ -98,12 +99,17 @@ static uint32_t pixels_in_tail(const tail_t *tail, uint32_t row)
     return tail->spans[row].pixels - (row == 0 ? tail->first_pixel : 0);
 }
 
-static void move_bytes(render_t *render, uint32_t address, uint32_t bytes, uint8_t *kept,
-                       uint8_t *kept_hidden, bool back)
+static inline __attribute__((always_inline)) void move_bytes(render_t *render, uint32_t address,
+                                                             uint32_t bytes, uint8_t *kept,
+                                                             uint8_t *kept_hidden, bool back)
 {
     address &= ADDRESS_MASK;
     bytes = address < RCPSIM_RDRAM_SIZE ? MIN(bytes, RCPSIM_RDRAM_SIZE - address) : 0;
-    if (bytes) {
+    if (!back && bytes <= FEW_BYTES && in_rdram(address, 2 * FEW_BYTES)) {
+        /* Keeping too much does no harm, and a fixed size needs no call. */
+        memcpy(kept, render->rdram + address, FEW_BYTES);
+        memcpy(kept_hidden, render->hidden + address / 2, FEW_BYTES / 2 + 1);
+    } else if (bytes) {
         uint8_t *rdram = render->rdram + address;
         uint8_t *hidden = render->hidden + address / 2;
         memcpy(back ? rdram : kept, back ? kept : rdram, bytes);

@@ -52,7 +52,7 @@ static uint32_t texel_as_byte(const rcpsim_rdp_tile_t *tile, uint32_t halfword, 
 /* The texel at a coordinate, and in further lanes those after it. */
 ALWAYS_INLINE lanes_t texels_from(const rcpsim_rdp_axis_t *axis, int32_t coordinate)
 {
-    int32_t first = (shifted(axis, splat(coordinate))[0] - 8 * axis->low) >> 5;
+    int32_t first = (shifted(shift_of(axis), splat(coordinate))[0] - 8 * axis->low) >> 5;
     return wrapped(wrap_of(axis), splat(first) + lane_numbers());
 }
 
@@ -267,7 +267,9 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile,
             store(pixels + 2 * i, big_endian(texels));
             memcpy(hidden + i, &ninth_bits, sizeof ninth_bits);
         }
-        color_mask |= span_mask_of(written, 0) << i / RENDER_MASK_PIXELS;
+        for (size_t k = 0; k < LANES; k += RENDER_MASK_PIXELS) {
+            color_mask |= (uint64_t)((uint16_t)(written >> k) != 0) << (i + k) / RENDER_MASK_PIXELS;
+        }
         if (observed) {
             note_written(render, row, written, i);
         }

@@ -112,7 +112,7 @@ bool test_pixels(render_t *render)
     const input_t memory_alpha = render->plan.memory[ALPHA];
     batch_t *batch = &render->batch;
     const int32_t least_code = 31 - __builtin_clz((uint32_t)batch->dz | 1);
-    lanes_t any_passed = splat(0);
+    uint32_t any_passed = 0;
     for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         verdict_t verdict = {.passed = splat(-1), .coverage = get(batch, PLANE_KEPT_COVERAGE, i)};
         verdict.overflows = sign_extend((verdict.coverage + (take(memory_alpha, i) >> 5)) >> 3, 1);
@@ -129,9 +129,11 @@ bool test_pixels(render_t *render)
         put(batch, PLANE_BLENDS, i, verdict.blends | mask_of(modes.force_blend));
         put(batch, PLANE_OVERFLOWS, i, verdict.overflows);
         put(batch, PLANE_KEPT_COVERAGE, i, verdict.coverage);
-        any_passed |= verdict.passed;
+        uint32_t bits = htole32(mask_bits(verdict.passed));
+        memcpy(batch->passed + i / 8, &bits, LANES / 8);
+        any_passed |= bits;
     }
-    return mask_bits(any_passed);
+    return any_passed;
 }
 
 void stage_depth(render_t *render)

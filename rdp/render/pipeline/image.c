@@ -2,6 +2,8 @@
  */
 #include "rdp/render/pipeline/stages.h"
 
+#include <sys/param.h>
+
 /* Whole vectors may reach this far past a run. */
 #define OVERRUN_BYTES (4 * LANES)
 
@@ -188,9 +190,9 @@ static void return_bytes(render_t *render, image_t image, const run_t *run)
     }
 }
 
-/* Writes the pixels that `passed` marks, from the run's pixel `first` on. */
-ALWAYS_INLINE void return_vector(const render_t *render, image_t image, const run_t *run,
-                                 size_t first, lanes_t passed)
+/* Writes the pixels that `passed` marks, from a lane to a halfword of RDRAM. */
+ALWAYS_INLINE void return_vector(uint8_t *rdram, uint8_t *hidden, image_t image, size_t lane,
+                                 size_t halfword, lanes_t passed)
 {
     typedef int32_t doubled_t __attribute__((vector_size(4 * LANES)));
     lanes_t masks[2] = {passed};
@@ -198,60 +200,98 @@ ALWAYS_INLINE void return_vector(const render_t *render, image_t image, const ru
         doubled_t doubled = __builtin_convertvector(passed, doubled_t);
         memcpy(masks, &doubled, sizeof masks);
     }
-    size_t from = (run->lane + first) * image.shift;
-    size_t to = run_address(image, run) / 2 + first * image.shift;
-    for (uint32_t i = 0; i < image.shift; i++, from += LANES, to += LANES) {
+    for (size_t i = 0, from = lane * image.shift; i < image.shift; i++) {
         bytes_t ninth_bits;
         memcpy(&ninth_bits, image.hidden + from, sizeof ninth_bits);
-        merge(render->rdram + 2 * to, render->hidden + to, masks[i], load(image.bytes + 2 * from),
+        merge(rdram + 2 * halfword, hidden + halfword, masks[i], load(image.bytes + 2 * from),
               ninth_bits);
+        from += LANES;
+        halfword += LANES;
     }
 }
 
-ALWAYS_INLINE void return_runs(render_t *render, image_t color)
+ALWAYS_INLINE void return_runs(render_t *render, image_t color, bool with_depth)
 {
     const image_t depth = depth_image(render);
-    const bool with_depth = render->registers.state.modes.z_update;
-    const bool observed = render->observer;
+    uint8_t *rdram = render->rdram;
+    uint8_t *hidden = render->hidden;
     batch_t *batch = &render->batch;
-    for (uint32_t index = 0, count = batch->run_count; index < count; index++) {
-        const run_t run = batch->runs[index];
-        render_span_t *span = &render->spans[run.row];
-        bool plain = is_plain(color, &run) && (!with_depth || is_plain(depth, &run));
-        uint32_t along = run.x - span->x;
-        uint64_t mask = span->color_mask;
-        uint32_t i = 0;
-        do {
-            lanes_t passed = get(batch, PLANE_PASSED, run.lane + i) & first_lanes(run.pixels - i);
-            if (plain) {
-                return_vector(render, color, &run, i, passed);
-                if (with_depth) {
-                    return_vector(render, depth, &run, i, passed);
-                }
-            }
-            mask |= span_mask_of(mask_bits(passed), along + i);
-            if (observed) {
-                note_written(render, run.row, mask_bits(passed), along + i);
-            }
-            i += LANES;
-        } while (i < run.pixels);
-        span->color_mask = mask;
-        span->depth_mask = with_depth ? mask : 0;
-        if (!plain) {
-            return_bytes(render, color, &batch->runs[index]);
+    for (const run_t *run = batch->runs, *end = run + batch->run_count; run < end; run++) {
+        if (!is_plain(color, run) || (with_depth && !is_plain(depth, run))) {
+            return_bytes(render, color, run);
             if (with_depth) {
-                return_bytes(render, depth, &batch->runs[index]);
+                return_bytes(render, depth, run);
             }
+            continue;
+        }
+        size_t to_color = run_address(color, run) / 2;
+        size_t to_depth = run_address(depth, run) / 2;
+        size_t lane = run->lane;
+        for (int32_t left = (int32_t)run->pixels; left > 0; left -= LANES, lane += LANES) {
+            lanes_t passed = get(batch, PLANE_PASSED, lane) & first_lanes(left);
+            return_vector(rdram, hidden, color, lane, to_color, passed);
+            if (with_depth) {
+                return_vector(rdram, hidden, depth, lane, to_depth, passed);
+            }
+            to_color += LANES * color.shift;
+            to_depth += LANES;
+        }
+    }
+}
+
+/* A bit for each lane from `lane` on that passed. At least 32 are good. */
+ALWAYS_INLINE uint64_t passed_from(const batch_t *batch, size_t lane)
+{
+    uint64_t bits;
+    memcpy(&bits, batch->passed + lane / 8, sizeof bits);
+    return le64toh(bits) >> lane % 8;
+}
+
+/* Tells the spans which of their stretches were written. */
+static void mark_runs(render_t *render)
+{
+    const batch_t *batch = &render->batch;
+    const uint64_t of_depth = render->registers.state.modes.z_update ? UINT64_MAX : 0;
+    for (const run_t *run = batch->runs, *end = run + batch->run_count; run < end; run++) {
+        render_span_t *span = &render->spans[run->row];
+        uint32_t along = run->x - span->x;
+        uint64_t bit = UINT64_C(1) << along / RENDER_MASK_PIXELS;
+        uint64_t mask = span->color_mask;
+        uint32_t count = RENDER_MASK_PIXELS - along % RENDER_MASK_PIXELS;
+        for (uint32_t lane = run->lane, stop = lane + run->pixels; lane < stop; bit <<= 1) {
+            count = MIN(count, stop - lane);
+            mask |= passed_from(batch, lane) << (64 - count) ? bit : 0;
+            lane += count;
+            count = RENDER_MASK_PIXELS;
+        }
+        span->color_mask = mask;
+        span->depth_mask = mask & of_depth;
+    }
+}
+
+static void note_runs(render_t *render)
+{
+    const batch_t *batch = &render->batch;
+    for (const run_t *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        for (uint32_t i = 0; i < run->pixels; i += 32) {
+            uint32_t own = UINT32_MAX >> (32 - MIN(run->pixels - i, 32));
+            note_written(render, run->row, (uint32_t)passed_from(batch, run->lane + i) & own,
+                         run->x - render->spans[run->row].x + i);
         }
     }
 }
 
 void write_images(render_t *render)
 {
+    const bool with_depth = render->registers.state.modes.z_update;
     stage_colors(render);
     switch (rdp_pixel_shift(&render->registers.state.color_image)) {
-    case 0: return_runs(render, color_image(render, 0)); break;
-    case 1: return_runs(render, color_image(render, 1)); break;
-    default: return_runs(render, color_image(render, 2)); break;
+    case 0: return_runs(render, color_image(render, 0), with_depth); break;
+    case 1: return_runs(render, color_image(render, 1), with_depth); break;
+    default: return_runs(render, color_image(render, 2), with_depth); break;
+    }
+    mark_runs(render);
+    if (render->observer) {
+        note_runs(render);
     }
 }

@@ -83,9 +83,11 @@ ALWAYS_INLINE lanes_t mask_of(bool condition)
     return splat(-(int32_t)condition);
 }
 
-ALWAYS_INLINE lanes_t first_lanes(uint32_t count)
+/* All of them, if `count` is more than there are. */
+ALWAYS_INLINE lanes_t first_lanes(size_t count)
 {
-    return lane_numbers() < splat((int32_t)count);
+    static const int64_t window[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return load((const uint8_t *)window + sizeof window / 2 - 2 * (count < LANES ? count : LANES));
 }
 
 ALWAYS_INLINE lanes_t pick(lanes_t mask, lanes_t yes, lanes_t no)
@@ -343,6 +345,22 @@ ALWAYS_INLINE int16_t halfword_from(const uint8_t *from)
     return halfword;
 }
 
+#ifdef X86
+ALWAYS_INLINE __m128i gather_eight(const uint8_t *base, const uint16_t *offsets)
+{
+    int32_t first;
+    memcpy(&first, base + offsets[0], sizeof first);
+    __m128i eight = _mm_cvtsi32_si128(first);
+    eight = _mm_insert_epi16(eight, halfword_from(base + offsets[1]), 1);
+    eight = _mm_insert_epi16(eight, halfword_from(base + offsets[2]), 2);
+    eight = _mm_insert_epi16(eight, halfword_from(base + offsets[3]), 3);
+    eight = _mm_insert_epi16(eight, halfword_from(base + offsets[4]), 4);
+    eight = _mm_insert_epi16(eight, halfword_from(base + offsets[5]), 5);
+    eight = _mm_insert_epi16(eight, halfword_from(base + offsets[6]), 6);
+    return _mm_insert_epi16(eight, halfword_from(base + offsets[7]), 7);
+}
+#endif
+
 /* Each lane's big-endian number, from its own byte offset. Two more bytes may be read. */
 ALWAYS_INLINE lanes_t gather(const uint8_t *base, const lanes_t *offsets)
 {
@@ -354,17 +372,20 @@ ALWAYS_INLINE lanes_t gather(const uint8_t *base, const lanes_t *offsets)
     }
     return big_endian(low_bits(words));
 #else
-    /* Single loads beat AVX2's gathers, as long as their offsets come from memory. */
-    const volatile uint16_t *offset = (const volatile uint16_t *)offsets;
-    int16_t eights[LANES / 8] __attribute__((vector_size(16))) = {0};
-    UNROLLED
-    for (uint32_t i = 0; i < LANES; i++) {
-        eights[i / 8][i % 8] = halfword_from(base + offset[i]);
-    }
-#ifdef PATH_AVX2
-    return big_endian((lanes_t)_mm256_set_m128i((__m128i)eights[1], (__m128i)eights[0]));
+    /* Single loads beat AVX2's gathers, as long as the compiler takes their offsets from memory. */
+    const uint16_t *offset = (const uint16_t *)offsets;
+    __asm__("" : "+r"(offset));
+#if defined PATH_AVX2
+    return big_endian(
+        (lanes_t)_mm256_set_m128i(gather_eight(base, offset + 8), gather_eight(base, offset)));
+#elif defined PATH_BASELINE
+    return big_endian((lanes_t)gather_eight(base, offset));
 #else
-    return big_endian(eights[0]);
+    lanes_t lanes = {0};
+    for (uint32_t i = 0; i < LANES; i++) {
+        lanes[i] = halfword_from(base + offset[i]);
+    }
+    return big_endian(lanes);
 #endif
 #endif
 }

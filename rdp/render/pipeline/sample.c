@@ -5,9 +5,10 @@
 
 /* One direction of a tile, in s10.5. */
 typedef struct {
-    lanes_t low, high, last;
+    int16_t low, high, last;
     wrap_t wrap;
-    rcpsim_rdp_axis_t settings;
+    shift_t shift;
+    bool clamps, wraps_past_8_bits;
 } axis_t;
 
 /* One axis of a coordinate: the texels before and after it, and 32nds of the way between. */
@@ -27,7 +28,6 @@ typedef struct {
     const rcpsim_rdp_state_t *state;
     const rcpsim_rdp_tile_t *tile;
     texture_t texture;
-    axis_t s, t;
     bool four_taps; /* texels are read in fours, although they may be all from one place */
     bool bilinear, mid_texel;
     bool filters;  /* rather than converting from YUV */
@@ -38,8 +38,13 @@ typedef struct {
 ALWAYS_INLINE axis_t axis_of(const rcpsim_rdp_axis_t *axis)
 {
     int32_t last = ((axis->high >> 2) - (axis->low >> 2)) & 0x3ff;
-    return (axis_t){splat(8 * axis->low), splat(8 * axis->high), splat(32 * last), wrap_of(axis),
-                    *axis};
+    return (axis_t){.low = (int16_t)(8 * axis->low),
+                    .high = (int16_t)(8 * axis->high),
+                    .last = (int16_t)(32 * last),
+                    .wrap = wrap_of(axis),
+                    .shift = shift_of(axis),
+                    .clamps = axis->clamp || !axis->mask,
+                    .wraps_past_8_bits = axis->mask > 8 && !axis->mirror};
 }
 
 ALWAYS_INLINE void set_up(sampler_t *sampler, const render_t *render, uint32_t cycle,
@@ -51,8 +56,6 @@ ALWAYS_INLINE void set_up(sampler_t *sampler, const render_t *render, uint32_t c
     sampler->state = state;
     sampler->tile = tile;
     sampler->texture = texture_of(render, tile);
-    sampler->s = axis_of(&tile->s);
-    sampler->t = axis_of(&tile->t);
     sampler->four_taps = modes->bilinear || modes->tlut;
     sampler->bilinear = modes->bilinear;
     sampler->mid_texel = modes->mid_texel;
@@ -67,11 +70,11 @@ ALWAYS_INLINE void set_up(sampler_t *sampler, const render_t *render, uint32_t c
 
 ALWAYS_INLINE between_t locate(const axis_t *axis, lanes_t coordinate)
 {
-    coordinate = shifted(&axis->settings, coordinate);
+    coordinate = shifted(axis->shift, coordinate);
     lanes_t in_tile = coordinate - axis->low;
-    if (axis->settings.clamp || !axis->settings.mask) {
-        in_tile =
-            pick(coordinate < axis->high, greater(coordinate, axis->low) - axis->low, axis->last);
+    if (axis->clamps) {
+        in_tile = pick(coordinate < axis->high, greater(coordinate, splat(axis->low)) - axis->low,
+                       splat(axis->last));
     }
     lanes_t texel = in_tile >> 5;
     return (between_t){wrapped(axis->wrap, texel), wrapped(axis->wrap, texel + 1), in_tile & 31};
@@ -82,7 +85,7 @@ ALWAYS_INLINE between_t locate_row(const axis_t *axis, lanes_t coordinate)
 {
     between_t t = locate(axis, coordinate);
     lanes_t after = t.after - (t.before & ~0xff);
-    if (axis->settings.mask > 8 && !axis->settings.mirror) {
+    if (axis->wraps_past_8_bits) {
         after &= t.after != 0;
     }
     return (between_t){t.before & 0xff, after, t.fraction};
@@ -143,7 +146,7 @@ ALWAYS_INLINE lanes_t filter(const color_t taps[4], uint32_t channel, const foot
     lanes_t nearest = taps[0].of[channel];
     lanes_t sum = (taps[1].of[channel] - nearest) * footprint->weight_s +
                   (taps[2].of[channel] - nearest) * footprint->weight_t;
-    return nearest + ((sum + 16) >> 5);
+    return nearest + rounded_product(sum, splat(1 << 10));
 }
 
 /* With mid-texel filtering, a point in the very middle takes all four. */
@@ -257,15 +260,21 @@ ALWAYS_INLINE void put_color(batch_t *batch, uint32_t plane, size_t lane, color_
     }
 }
 
-static void sample_batch_unusually(batch_t *batch, const sampler_t *sampler, uint32_t plane)
+__attribute__((noinline)) static void sample_batch_unusually(render_t *render, uint32_t cycle,
+                                                             uint32_t index, uint32_t plane)
 {
+    batch_t *batch = &render->batch;
+    sampler_t sampler;
+    set_up(&sampler, render, cycle, index);
+    const axis_t s = axis_of(&sampler.tile->s);
+    const axis_t t = axis_of(&sampler.tile->t);
     for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         color_t color;
         for (uint32_t channel = 0; channel < CHANNELS; channel++) {
             color.of[channel] = sign_extend(get(batch, PLANE_TEXEL0 + channel, i), 9);
         }
-        color = sample_unusually(sampler, locate(&sampler->s, get(batch, PLANE_STW, i)),
-                                 locate_row(&sampler->t, get(batch, PLANE_STW + 1, i)), color);
+        color = sample_unusually(&sampler, locate(&s, get(batch, PLANE_STW, i)),
+                                 locate_row(&t, get(batch, PLANE_STW + 1, i)), color);
         for (uint32_t channel = 0; channel < CHANNELS; channel++) {
             put(batch, plane + channel, i, NINE_BITS(color.of[channel]));
         }
@@ -304,20 +313,20 @@ static void sample_tile(render_t *render, uint32_t cycle, uint32_t index, uint32
     batch_t *batch = &render->batch;
     sampler_t sampler;
     set_up(&sampler, render, cycle, index);
-    if (sampler.four_taps && !sampler.bilinear && !sampler.converts) {
+    if (sampler.yuv || sampler.converts || !sampler.filters) {
+        sample_batch_unusually(render, cycle, index, plane);
+        return;
+    }
+    if (sampler.four_taps && !sampler.bilinear) {
         /* Filtering four equal entries gives that entry. */
         sampler.four_taps = !render_palette_is_even(render, sampler.tile);
     }
-    if (sampler.yuv || sampler.converts || !sampler.filters) {
-        const sampler_t copy = sampler; /* so that the other may stay in registers */
-        sample_batch_unusually(batch, &copy, plane);
-        return;
-    }
+    const axis_t s = axis_of(&sampler.tile->s);
+    const axis_t t = axis_of(&sampler.tile->t);
     footprint_t footprints[BATCH_VECTORS];
     for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        find_footprint(&footprints[i / LANES], &sampler,
-                       locate(&sampler.s, get(batch, PLANE_STW, i)),
-                       locate_row(&sampler.t, get(batch, PLANE_STW + 1, i)), ~0);
+        find_footprint(&footprints[i / LANES], &sampler, locate(&s, get(batch, PLANE_STW, i)),
+                       locate_row(&t, get(batch, PLANE_STW + 1, i)), ~0);
     }
     /* The commonest kinds are compiled apart, which spares each tap a choice. */
     switch (sampler.texture.kind) {

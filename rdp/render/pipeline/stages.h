@@ -98,18 +98,7 @@ ALWAYS_INLINE void merge(uint8_t *bytes, uint8_t *hidden, lanes_t mask, lanes_t 
     memcpy(hidden, &ninth_bits, sizeof ninth_bits);
 }
 
-/* A span's mask for the pixels that have a bit in `written`, which starts at its pixel `first`. */
-ALWAYS_INLINE uint64_t span_mask_of(uint32_t written, uint32_t first)
-{
-    uint64_t bits = (uint64_t)written << first % RENDER_MASK_PIXELS;
-    uint64_t mask = 0;
-    for (uint32_t i = 0; i <= (LANES + RENDER_MASK_PIXELS - 1) / RENDER_MASK_PIXELS; i++) {
-        mask |= (uint64_t)((uint16_t)(bits >> RENDER_MASK_PIXELS * i) != 0) << i;
-    }
-    return mask << first / RENDER_MASK_PIXELS;
-}
-
-/* The same pixels, for the observer. */
+/* Tells the observer of the pixels that have a bit in `written`, from the span's `first` on. */
 ALWAYS_INLINE void note_written(render_t *render, uint32_t row, uint32_t written, uint32_t first)
 {
     uint64_t *words = &render->written[row][first / 64];

@@ -170,9 +170,18 @@ ALWAYS_INLINE void fetch_luma(const texture_t *texture, uint32_t size, const lan
 }
 
 /* From s10.5 in the image to s10.5 in the image's level that the tile holds. */
-ALWAYS_INLINE lanes_t shifted(const rcpsim_rdp_axis_t *axis, lanes_t coordinate)
+typedef struct {
+    uint32_t left, right;
+} shift_t;
+
+ALWAYS_INLINE shift_t shift_of(const rcpsim_rdp_axis_t *axis)
 {
-    return axis->shift <= 10 ? coordinate >> axis->shift : coordinate << (16 - axis->shift);
+    return axis->shift <= 10 ? (shift_t){0, axis->shift} : (shift_t){16u - axis->shift, 0};
+}
+
+ALWAYS_INLINE lanes_t shifted(shift_t shift, lanes_t coordinate)
+{
+    return coordinate << shift.left >> shift.right;
 }
 
 ALWAYS_INLINE uint32_t wrap_bits(const rcpsim_rdp_axis_t *axis)
@@ -182,13 +191,13 @@ ALWAYS_INLINE uint32_t wrap_bits(const rcpsim_rdp_axis_t *axis)
 
 /* What an axis does to whole texels. */
 typedef struct {
-    lanes_t mirror_bit, mask;
+    int16_t mirror_bit, mask;
 } wrap_t;
 
 ALWAYS_INLINE wrap_t wrap_of(const rcpsim_rdp_axis_t *axis)
 {
     int32_t size = axis->mask ? 1 << wrap_bits(axis) : 0;
-    return (wrap_t){splat(axis->mirror ? size : 0), splat(size - 1)};
+    return (wrap_t){(int16_t)(axis->mirror ? size : 0), (int16_t)(size - 1)};
 }
 
 ALWAYS_INLINE lanes_t wrapped(wrap_t wrap, lanes_t texel)
