@@ -163,6 +163,13 @@ static uint64_t size_needed(const rom_t *rom)
 static rcpsim_result_t check_whole(const rom_t *rom, const lockout_t *lockout, const char *path,
                                    rcpsim_error_t *error)
 {
+    static const uint8_t BLANK[PROGRAM_START - BOOT_CODE_START];
+    if (memcmp(rom->bytes + BOOT_CODE_START, BLANK, sizeof BLANK) == 0) {
+        return BAD_FORMAT(error,
+                          "%s: the ROM has no boot code, so nothing would start its program: "
+                          "bytes 0x40 to 0xFFF are all zero",
+                          path);
+    }
     if (lockout && !sums_agree(rom, lockout)) {
         return BAD_FORMAT(error,
                           "%s: the ROM is %s: its header's checksum is wrong for its %u bytes, so "

@@ -66,6 +66,16 @@ Test(rom_files, one_that_is_cut_short_is_told)
     free(rom);
 }
 
+Test(rom_files, one_with_no_boot_code_is_refused)
+{
+    size_t size;
+    uint8_t *rom = copy_of_rom(&size, 0);
+    memset(rom + 0x40, 0, 0xFC0);
+    test_write("bare", rom, size);
+    rom_assert_refused("bare", "bare: the ROM has no boot code");
+    free(rom);
+}
+
 Test(rom_files, the_header_chooses_the_console_unless_a_flag_does)
 {
     size_t size;
