@@ -10,7 +10,7 @@
 
 /* Setting up the translator costs about as much as interpreting this many instructions, and
  * translating a block as much as interpreting it this many times. So short runs pay for neither. */
-enum { WARM_UP_INSTRUCTIONS = 400000, HOT_RUNS = 256 };
+enum { WARM_UP_INSTRUCTIONS = 150000, HOT_RUNS = 96 };
 
 bool rsp_simd_available(rcpsim_simd_t simd)
 {

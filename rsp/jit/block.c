@@ -116,6 +116,33 @@ static void write_taken_exit(rsp_jit_t *jit, const rsp_block_t *block, const rsp
     }
 }
 
+static const rsp_op_t *branch_of(const rsp_block_t *block)
+{
+    return &block->ops[block->count - 1 - (block->ending == RSP_JUMPS_IF_TAKEN)];
+}
+
+static bool can_compare_last(const rsp_block_t *block)
+{
+    const rsp_op_t *branch = branch_of(block);
+    rsp_usage_t usage = rsp_op_usage(branch), last = rsp_op_usage(&block->ops[block->count - 1]);
+    return !(usage.scalar_reads & (usage.scalar_writes | last.scalar_writes));
+}
+
+static uint32_t runs_after(const rsp_block_t *block, bool taken)
+{
+    const rsp_node_t *node = block->successors[taken];
+    return node && node->bound[RSP_WHOLE] ? node->bound[RSP_WHOLE]->runs : 0;
+}
+
+static void write_exit(rsp_jit_t *jit, const rsp_block_t *block, bool taken)
+{
+    if (taken) {
+        write_taken_exit(jit, block, branch_of(block));
+    } else {
+        write_jump(jit, block->exit_phases[0], block->end_pc);
+    }
+}
+
 static void write_exits(rsp_jit_t *jit, const rsp_block_t *block)
 {
     x86_writer_t *writer = &jit->writer;
@@ -124,20 +151,22 @@ static void write_exits(rsp_jit_t *jit, const rsp_block_t *block)
         write_indirect_jump(jit, block->exit_phases[0]);
         return;
     }
-    if (!block->exit_phases[1]) {
-        write_jump(jit, block->exit_phases[0], block->end_pc);
+    bool branches = block->exit_phases[1];
+    if (!branches || !jit_is_conditional(branch_of(block))) {
+        write_exit(jit, block, branches);
         return;
     }
-    const rsp_op_t *branch = &block->ops[block->count - 1 - (block->ending == RSP_JUMPS_IF_TAKEN)];
-    if (!jit_is_conditional(branch)) {
-        write_taken_exit(jit, block, branch);
-        return;
+    jit_condition_t condition = JIT_CONDITION(NZ, Z);
+    if (jit->compares_last) {
+        condition = jit_write_comparison(jit, branch_of(block));
+    } else {
+        EMIT(writer, TEST, r32(HOST_BRANCH), r32(HOST_BRANCH));
     }
-    EMIT(writer, TEST, r32(HOST_BRANCH), r32(HOST_BRANCH));
-    uint32_t untaken = x86_jump_ahead(writer, ZYDIS_MNEMONIC_JZ);
-    write_taken_exit(jit, block, branch);
-    x86_land(writer, untaken);
-    write_jump(jit, block->exit_phases[0], block->end_pc);
+    bool usually_taken = runs_after(block, true) >= runs_after(block, false);
+    uint32_t otherwise = x86_jump_ahead(writer, condition.jumps[!usually_taken]);
+    write_exit(jit, block, usually_taken);
+    x86_land(writer, otherwise);
+    write_exit(jit, block, !usually_taken);
 }
 
 const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block)
@@ -145,6 +174,7 @@ const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block)
     bool filtered = jit->rsp->filter;
     uint64_t tested = 0;
     jit->block = block;
+    jit->compares_last = !filtered && can_compare_last(block);
     jit_begin_steps(jit);
     write_entry_checks(jit, block);
     const uint8_t *body = x86_here(&jit->writer);

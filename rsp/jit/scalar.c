@@ -102,17 +102,9 @@ static ZydisMnemonic mnemonic_of(const rsp_op_t *op)
     case OP_XOR:
     case OP_XORI: return ZYDIS_MNEMONIC_XOR;
     case OP_SLT:
-    case OP_SLTI:
-    case OP_BLTZ:
-    case OP_BLTZAL: return ZYDIS_MNEMONIC_SETL;
+    case OP_SLTI: return ZYDIS_MNEMONIC_SETL;
     case OP_SLTU:
     case OP_SLTIU: return ZYDIS_MNEMONIC_SETB;
-    case OP_BEQ: return ZYDIS_MNEMONIC_SETZ;
-    case OP_BNE: return ZYDIS_MNEMONIC_SETNZ;
-    case OP_BLEZ: return ZYDIS_MNEMONIC_SETLE;
-    case OP_BGTZ: return ZYDIS_MNEMONIC_SETNLE;
-    case OP_BGEZ:
-    case OP_BGEZAL: return ZYDIS_MNEMONIC_SETNL;
     default: return ZYDIS_MNEMONIC_ADD;
     }
 }
@@ -121,6 +113,11 @@ static void write_immediate_form(rsp_jit_t *jit, const rsp_op_t *op)
 {
     if (op->opcode == OP_LUI) {
         jit_set_scalar(jit, op->rt, ZYDIS_MNEMONIC_MOV, imm((int32_t)(op->word << 16)));
+        return;
+    }
+    if (!op->rs && (op->opcode == OP_ORI || op->opcode == OP_ADDI || op->opcode == OP_ADDIU)) {
+        int32_t value = op->opcode == OP_ORI ? (uint16_t)op->immediate : op->immediate;
+        jit_set_scalar(jit, op->rt, ZYDIS_MNEMONIC_MOV, imm(value));
         return;
     }
     x86_operand_t s = jit_read_scalar(jit, op->rs);
@@ -158,19 +155,35 @@ static void write_register_form(rsp_jit_t *jit, const rsp_op_t *op)
     }
 }
 
+jit_condition_t jit_write_comparison(rsp_jit_t *jit, const rsp_op_t *branch)
+{
+    x86_operand_t s = jit_read_scalar(jit, branch->rs);
+    if ((rsp_op_definition(branch)->traits & READS_RT) && branch->rt) {
+        EMIT(&jit->writer, CMP, s, jit_read_scalar(jit, branch->rt));
+    } else {
+        EMIT(&jit->writer, TEST, s, s);
+    }
+    switch (branch->opcode) {
+    case OP_BEQ: return JIT_CONDITION(Z, NZ);
+    case OP_BNE: return JIT_CONDITION(NZ, Z);
+    case OP_BLEZ: return JIT_CONDITION(LE, NLE);
+    case OP_BGTZ: return JIT_CONDITION(NLE, LE);
+    case OP_BLTZ:
+    case OP_BLTZAL: return JIT_CONDITION(L, NL);
+    default: return JIT_CONDITION(NL, L);
+    }
+}
+
 static void write_branch(rsp_jit_t *jit, const rsp_op_t *op, const rsp_usage_t *usage)
 {
     x86_writer_t *writer = &jit->writer;
     if (usage->traits & IS_INDIRECT) {
         EMIT(writer, MOV, r32(HOST_BRANCH), jit_read_scalar(jit, op->rs));
         EMIT(writer, AND, r32(HOST_BRANCH), imm(RSP_PC_MASK));
-    } else if (usage->traits & READS_RS) {
-        x86_operand_t s = jit_read_scalar(jit, op->rs);
-        bool with_zero = !(usage->traits & READS_RT) || !op->rt;
-        x86_operand_t t = with_zero ? imm(0) : jit_read_scalar(jit, op->rt);
+    } else if ((usage->traits & READS_RS) && !jit->compares_last) {
         EMIT(writer, XOR, r32(HOST_BRANCH), r32(HOST_BRANCH));
-        EMIT(writer, CMP, s, t);
-        EMIT_AS(writer, mnemonic_of(op), x86_sized(1, HOST_BRANCH));
+        ZydisMnemonic set = jit_write_comparison(jit, op).set;
+        EMIT_AS(writer, set, x86_sized(1, HOST_BRANCH));
     }
     if (usage->scalar_writes) {
         jit_set_scalar(jit, __builtin_ctz(usage->scalar_writes), ZYDIS_MNEMONIC_MOV,

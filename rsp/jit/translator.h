@@ -109,6 +109,7 @@ struct rsp_jit {
 
     /* The block under way. */
     const rsp_block_t *block;
+    bool compares_last; /* its branch does so after the delay slot, and needs no HOST_BRANCH */
     uint32_t step_count, detour_count, bail_out_count;
     uint64_t tests_written; /* for the filter: a bit for each instruction */
     jit_value_t row_values[ROW_COUNT];
@@ -177,6 +178,22 @@ bool jit_record_vector(rsp_jit_t *jit, const rsp_op_t *op);
 
 /* --- scalar.c --- */
 
+/* How to act on the flags: set a byte if the condition holds, and jump if it fails or holds. */
+typedef struct {
+    ZydisMnemonic set, jumps[2];
+} jit_condition_t;
+
+#define JIT_CONDITION(holds, fails)                          \
+    (jit_condition_t)                                        \
+    {                                                        \
+        ZYDIS_MNEMONIC_SET##holds,                           \
+        {                                                    \
+            ZYDIS_MNEMONIC_J##fails, ZYDIS_MNEMONIC_J##holds \
+        }                                                    \
+    }
+
+/* Returns the condition on which the branch is taken. */
+jit_condition_t jit_write_comparison(rsp_jit_t *jit, const rsp_op_t *branch);
 /* Any instruction that is not a coprocessor's, nor BREAK. */
 jit_action_t jit_write_scalar;
 /* A register that holds scalar register `index`. */
