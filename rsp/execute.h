@@ -59,17 +59,7 @@ static inline rsp_node_t *rsp_next_node(rsp_t *rsp, rsp_block_t *block, uint32_t
     return rsp_cache_successor(&rsp->cache, block, rsp->taken, pc);
 }
 
-/* Moves the chip's clock and node past a block that has run. */
-ALWAYS_INLINE void rsp_end_block(rsp_t *rsp, rsp_block_t *block, uint32_t pending_target)
-{
-    rsp->clock += block->cycles;
-    rsp->instructions += block->count;
-    rsp->node = rsp_next_node(rsp, block, pending_target);
-    if (rsp_observes(rsp, RCPSIM_EVENT_BLOCKS)) {
-        rsp->block_log[rsp->logged_blocks++] = block->id;
-    }
-}
-
+/* Runs a block, and moves the chip's clock and node past it. */
 ALWAYS_INLINE void rsp_execute_block(rsp_t *rsp, rsp_block_t *block)
 {
     uint32_t pending_target = rsp->target;
@@ -79,5 +69,10 @@ ALWAYS_INLINE void rsp_execute_block(rsp_t *rsp, rsp_block_t *block)
     } else {
         block->ops->handler(rsp, block->ops);
     }
-    rsp_end_block(rsp, block, pending_target);
+    rsp->clock += block->cycles;
+    rsp->instructions += block->count;
+    rsp->node = rsp_next_node(rsp, block, pending_target);
+    if (rsp_observes(rsp, RCPSIM_EVENT_BLOCKS)) {
+        rsp->block_log[rsp->logged_blocks++] = block->id;
+    }
 }

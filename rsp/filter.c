@@ -39,12 +39,14 @@ ALWAYS_INLINE bool has_marked_target(const rsp_t *rsp, const rsp_op_t *op)
     return has_mark(rsp->filter->marked_targets, target & RSP_PC_MASK);
 }
 
-static void announce(rsp_t *rsp, const rsp_op_t *op, const rcpsim_issue_t *issue)
+void rsp_filter_announce(rsp_t *rsp, const rsp_block_t *block, const rsp_op_t *op)
 {
+    const rcpsim_issue_t *issue = &block->issues[op - block->ops];
     rcpsim_event_t event;
     event.kind = RCPSIM_EVENT_INSTRUCTION;
     event.cycle = rsp->clock + op->cycle;
     memcpy(&event.instruction, issue, sizeof *issue); /* padding too, to make one store of it */
+    rsp->node = block->node;
     rsp->into_block = op->cycle;
     rsp_catch_up(rsp, event.cycle);
     if (rsp->lockstep || (rsp->rdp_busy && op->opcode == OP_MTC0)) {
@@ -78,36 +80,30 @@ static void run_one_by_one(rsp_t *rsp, const rsp_op_t *op)
     const rcpsim_filter_t *filter = rsp->filter;
     const rsp_block_t *block = rsp->filtered_block;
     for (uint32_t i = op - block->ops; i < block->count; i++, op++) {
+        if (block->branch && op > block->branch) {
+            note_branch(rsp, block->branch);
+        }
         if (is_wanted(filter, &block->tags[i]) || has_mark(filter->marked_code, op->pc) ||
             (op->handler == screen_access && touches_marked_data(rsp, op)) ||
             (op->handler == screen_jump && has_marked_target(rsp, op)) ||
             (op == block->branch && block->branches_in_slot)) {
-            announce(rsp, op, &block->issues[i]);
-        }
-        if (op == block->branch) {
-            note_branch(rsp, op);
+            rsp_filter_announce(rsp, block, op);
         }
         rsp_execute(rsp, op);
     }
 }
 
-void rsp_filter_execute_from(rsp_t *rsp, const rsp_block_t *block, const rsp_op_t *op)
-{
-    rsp->filtered_block = block;
-    op->handler(rsp, op);
-    if (block->branch) {
-        note_branch(rsp, block->branch);
-    }
-}
-
 void rsp_filter_execute(rsp_t *rsp, const rsp_block_t *block)
 {
+    rsp->filtered_block = block;
     if (is_wanted(rsp->filter, &block->all_tags) || block->branches_in_slot ||
         has_marked_code(rsp->filter, block)) {
-        rsp->filtered_block = block;
         run_one_by_one(rsp, block->ops);
     } else {
-        rsp_filter_execute_from(rsp, block, block->ops);
+        block->ops->handler(rsp, block->ops);
+    }
+    if (block->branch) {
+        note_branch(rsp, block->branch);
     }
 }
 

@@ -30,7 +30,6 @@ static inline rsp_reach_t rsp_filter_reach(const rsp_op_t *op)
 void rsp_filter_prepare(const rcpsim_filter_t *filter, rsp_block_t *block, rsp_tags_t *tags);
 /* Executes the block's instructions. */
 void rsp_filter_execute(rsp_t *rsp, const rsp_block_t *block);
-/* The same from `op` on, in a block that has no wanted tag or marked word. */
-void rsp_filter_execute_from(rsp_t *rsp, const rsp_block_t *block, const rsp_op_t *op);
+void rsp_filter_announce(rsp_t *rsp, const rsp_block_t *block, const rsp_op_t *op);
 /* Whether an instruction of a prepared block has an address or target to be looked at. */
 bool rsp_filter_screens(const rsp_op_t *op);

@@ -19,7 +19,7 @@ void jit_write_clock_reload(rsp_jit_t *jit)
     EMIT(&jit->writer, MOV, r64(HOST_INSTRUCTIONS), CHIP_FIELD(instructions));
 }
 
-bool jit_is_conditional(const rsp_op_t *branch)
+static bool is_conditional(const rsp_op_t *branch)
 {
     return (rsp_op_definition(branch)->traits & (READS_RS | IS_INDIRECT)) == READS_RS;
 }
@@ -152,7 +152,7 @@ static void write_exits(rsp_jit_t *jit, const rsp_block_t *block)
         return;
     }
     bool branches = block->exit_phases[1];
-    if (!branches || !jit_is_conditional(branch_of(block))) {
+    if (!branches || !is_conditional(branch_of(block))) {
         write_exit(jit, block, branches);
         return;
     }
@@ -169,28 +169,35 @@ static void write_exits(rsp_jit_t *jit, const rsp_block_t *block)
     write_exit(jit, block, !usually_taken);
 }
 
-const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block)
+/* `screen` is for a filter, and else NULL. */
+static void write_form(rsp_jit_t *jit, const rsp_block_t *block, jit_action_t *screen)
 {
-    bool filtered = jit->rsp->filter;
-    uint64_t tested = 0;
-    jit->block = block;
-    jit->compares_last = !filtered && can_compare_last(block);
     jit_begin_steps(jit);
-    write_entry_checks(jit, block);
-    const uint8_t *body = x86_here(&jit->writer);
     for (uint32_t i = 0; i < block->count; i++) {
-        if (filtered) {
-            jit_record_screen(jit, &block->ops[i], &tested);
+        if (screen) {
+            screen(jit, &block->ops[i]);
         }
         record(jit, &block->ops[i]);
     }
     jit_write_steps(jit);
-    if (filtered) {
-        jit_write_branch_note(jit);
-    }
+    jit_write_branch_note(jit);
     write_counts(jit, block);
     write_exits(jit, block);
     jit_write_detours(jit);
-    jit_write_bail_outs(jit);
+}
+
+const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block)
+{
+    jit->block = block;
+    jit->compares_last = can_compare_last(block);
+    write_entry_checks(jit, block);
+    const uint8_t *body = x86_here(&jit->writer);
+    if (jit->rsp->filter) {
+        jit_write_dma_test(jit);
+        write_form(jit, block, jit_record_quick_tests);
+        write_form(jit, block, jit_record_pick);
+    } else {
+        write_form(jit, block, NULL);
+    }
     return body;
 }

@@ -99,6 +99,22 @@ static void write_rebinding(rsp_jit_t *jit)
     EMIT(writer, JMP, r64(RCX));
 }
 
+static rsp_node_t *interpret(rsp_t *rsp, rsp_block_t *block)
+{
+    rsp->node = block->node;
+    rsp_execute_block(rsp, block);
+    return rsp->node;
+}
+
+static void write_interpreting(rsp_jit_t *jit)
+{
+    jit->interpret = x86_here(&jit->writer);
+    jit_write_call_set_up(jit);
+    jit_write_call(jit, JIT_CALL_INTERPRET);
+    jit_write_clock_reload(jit);
+    EMIT(&jit->writer, JMP, mem(8, RAX, 0));
+}
+
 static const uint8_t *write_preserving_call(rsp_jit_t *jit, jit_call_t call)
 {
     /* Likewise an odd number. */
@@ -144,7 +160,8 @@ static rsp_jit_t *create(rsp_t *rsp)
     jit->calls[JIT_CALL_COP0_READ] = (void (*)(void))rsp_cop0_read;
     jit->calls[JIT_CALL_COP0_WRITE] = (void (*)(void))rsp_cop0_write;
     jit->calls[JIT_CALL_POLL] = (void (*)(void))stops_at_poll;
-    jit->calls[JIT_CALL_BAIL_OUT] = (void (*)(void))jit_bail_out;
+    jit->calls[JIT_CALL_INTERPRET] = (void (*)(void))interpret;
+    jit->calls[JIT_CALL_ANNOUNCE] = (void (*)(void))rsp_filter_announce;
     jit->calls[JIT_CALL_DIVIDE] = (void (*)(void))rsp_vector_divide;
     jit->calls[JIT_CALL_OPEN_ACCESS] = (void (*)(void))jit_open_access;
     jit->calls[JIT_CALL_CLOSE_STORE] = (void (*)(void))jit_close_store;
@@ -154,6 +171,7 @@ static rsp_jit_t *create(rsp_t *rsp)
     begin_code(jit);
     write_entry_and_exit(jit);
     write_rebinding(jit);
+    write_interpreting(jit);
     jit->open_access = write_preserving_call(jit, JIT_CALL_OPEN_ACCESS);
     jit->close_store = write_preserving_call(jit, JIT_CALL_CLOSE_STORE);
     if (jit->writer.failed || !x86_arena_install(&jit->arena, &jit->writer)) {

@@ -52,10 +52,15 @@ void jit_set_scalar(rsp_jit_t *jit, uint32_t index, ZydisMnemonic mnemonic, x86_
     }
 }
 
+void jit_forget_scalars(rsp_jit_t *jit)
+{
+    memset(jit->copied_scalars, 0, sizeof jit->copied_scalars);
+}
+
 void jit_write_call(rsp_jit_t *jit, jit_call_t call)
 {
     EMIT(&jit->writer, CALL, mem(8, HOST_JIT, offsetof(rsp_jit_t, calls) + 8 * call));
-    memset(jit->copied_scalars, 0, sizeof jit->copied_scalars);
+    jit_forget_scalars(jit);
 }
 
 /* index = a `mnemonic` b */

@@ -1,7 +1,8 @@
-/* Translated blocks under a filter. They test whether it might pick any of their instructions, and
- * if so leave the rest of the block to the interpreter. That needs the vector unit in memory, so
- * tests are gathered at as few places as their addresses allow. */
-#include "rsp/execute.h"
+/* Under a filter a block is translated twice. The quick form tests whether the filter might pick
+ * any of its instructions, and if so goes over to the careful form, which tests each in turn and
+ * announces it. That needs the vector unit in memory, so the quick form gathers its tests at as
+ * few places as their addresses allow. */
+#include "rsp/filter.h"
 #include "rsp/jit/translator.h"
 
 static void write_filter_address(rsp_jit_t *jit)
@@ -13,49 +14,43 @@ static void write_filter_address(rsp_jit_t *jit)
 #define FILTER_FIELD(field) \
     mem(sizeof((rcpsim_filter_t *)0)->field, RDX, offsetof(rcpsim_filter_t, field))
 
-static void write_bail_out(rsp_jit_t *jit, ZydisMnemonic condition, const rsp_op_t *op)
+static void write_bail_out(rsp_jit_t *jit, const rsp_op_t *op)
 {
     jit->bail_outs[jit->bail_out_count++] =
-        (jit_bail_out_t){op, x86_jump_ahead(&jit->writer, condition)};
+        (jit_bail_out_t){op, x86_jump_ahead(&jit->writer, ZYDIS_MNEMONIC_JNZ)};
 }
 
-/* Adds to RCX the bits that `field` shares with a constant of the block's. */
-static void write_overlap(rsp_jit_t *jit, x86_operand_t field, const uint64_t *mask)
+/* Adds to RCX the bits that an entry of one of the filter's arrays shares with `mask`. */
+static void write_overlap(rsp_jit_t *jit, x86_operand_t array, uint32_t index, const uint64_t *mask)
 {
     if (*mask) {
+        array.value += 8 * index;
         EMIT(&jit->writer, MOV, r64(RAX), jit_address_of(jit, mask));
-        EMIT(&jit->writer, AND, r64(RAX), field);
+        EMIT(&jit->writer, AND, r64(RAX), array);
         EMIT(&jit->writer, OR, r64(RCX), r64(RAX));
     }
 }
 
-static void write_block_tests(rsp_jit_t *jit, const rsp_op_t *first)
+static void write_tag_test(rsp_jit_t *jit, const rsp_tags_t *tags)
 {
-    const rsp_block_t *block = jit->block;
-    x86_writer_t *writer = &jit->writer;
-    EMIT(writer, XOR, r32(RCX), r32(RCX));
     for (uint32_t i = 0; i < 2; i++) {
-        x86_operand_t wanted = FILTER_FIELD(wanted[0]), code = FILTER_FIELD(marked_code[0]);
-        wanted.value += 8 * i;
-        code.value += 8 * ((first->pc / 4 / 64 + i) % RSP_CODE_MARK_WORDS);
-        write_overlap(jit, wanted, &block->all_tags.bits[i]);
-        write_overlap(jit, code, &block->code_marks[i]);
-    }
-    EMIT(writer, TEST, r64(RCX), r64(RCX));
-    write_bail_out(jit, ZYDIS_MNEMONIC_JNZ, first);
-
-    /* The interpreter brings DMA up to every access, and observers can tell by the events' order.
-     */
-    for (uint32_t i = block->count; i-- > 0;) {
-        if (rsp_op_definition(&block->ops[i])->traits & (IS_LOAD | IS_STORE)) {
-            EMIT(writer, LEA, r64(RAX), mem(8, HOST_CLOCK, block->ops[i].cycle));
-            EMIT(writer, CMP, r64(RAX), CHIP_FIELD(dma.next_cycle));
-            write_bail_out(jit, ZYDIS_MNEMONIC_JNB, first);
-            break;
-        }
+        write_overlap(jit, FILTER_FIELD(wanted[0]), i, &tags->bits[i]);
     }
 }
 
+static void write_block_test(rsp_jit_t *jit)
+{
+    const rsp_block_t *block = jit->block;
+    EMIT(&jit->writer, XOR, r32(RCX), r32(RCX));
+    write_tag_test(jit, &block->all_tags);
+    for (uint32_t i = 0; i < 2; i++) {
+        write_overlap(jit, FILTER_FIELD(marked_code[0]),
+                      (block->ops->pc / 4 / 64 + i) % RSP_CODE_MARK_WORDS, &block->code_marks[i]);
+    }
+    EMIT(&jit->writer, TEST, r64(RCX), r64(RCX));
+}
+
+/* This and the next end by working out EAX, which is zero if there is no mark. */
 static void write_access_test(rsp_jit_t *jit, const rsp_op_t *op)
 {
     x86_writer_t *writer = &jit->writer;
@@ -82,8 +77,15 @@ static void write_target_test(rsp_jit_t *jit, const rsp_op_t *op)
     EMIT(writer, SHR, r32(RAX), imm(6));
     EMIT(writer, MOV, r64(RAX), indexed(FILTER_FIELD(marked_targets[0]), RAX, 8));
     EMIT(writer, SHR, r64(RAX), x86_sized(1, RCX));
-    EMIT(writer, TEST, x86_sized(1, RAX), imm(1));
+    EMIT(writer, AND, r32(RAX), imm(1));
 }
+
+static void write_mark_test(rsp_jit_t *jit, const rsp_op_t *op)
+{
+    (op == jit->block->branch ? write_target_test : write_access_test)(jit, op);
+}
+
+/* --- The quick form --- */
 
 static uint64_t bit_of(const rsp_block_t *block, const rsp_op_t *op)
 {
@@ -113,25 +115,31 @@ static void write_tests(rsp_jit_t *jit, const rsp_op_t *first)
     write_filter_address(jit);
     if (first == block->ops) {
         jit->tests_written = 0;
-        write_block_tests(jit, first);
+        write_block_test(jit);
+        write_bail_out(jit, first);
     }
     uint64_t tests = testable_from(block, first) & ~jit->tests_written;
     jit->tests_written |= tests;
     for (; tests; tests &= tests - 1) {
-        const rsp_op_t *op = &block->ops[__builtin_ctzll(tests)];
-        (op == block->branch ? write_target_test : write_access_test)(jit, op);
-        write_bail_out(jit, ZYDIS_MNEMONIC_JNZ, first);
+        write_mark_test(jit, &block->ops[__builtin_ctzll(tests)]);
+        write_bail_out(jit, first);
     }
 }
 
-void jit_record_screen(rsp_jit_t *jit, const rsp_op_t *op, uint64_t *tested)
+void jit_record_quick_tests(rsp_jit_t *jit, const rsp_op_t *op)
 {
     const rsp_block_t *block = jit->block;
-    if (op == block->ops || (rsp_filter_screens(op) && !(*tested & bit_of(block, op)))) {
-        *tested |= testable_from(block, op);
+    if (op == block->ops) {
+        jit->tests_recorded = jit->bail_out_count = 0;
+    }
+    if (op == block->ops ||
+        (rsp_filter_screens(op) && !(jit->tests_recorded & bit_of(block, op)))) {
+        jit->tests_recorded |= testable_from(block, op);
         jit_add_exit(jit, write_tests, op);
     }
 }
+
+/* --- The careful form --- */
 
 void jit_write_branch_note(rsp_jit_t *jit)
 {
@@ -145,39 +153,59 @@ void jit_write_branch_note(rsp_jit_t *jit)
     }
 }
 
-void jit_write_bail_outs(rsp_jit_t *jit)
+static void write_pick(rsp_jit_t *jit, const rsp_op_t *op)
 {
+    const rsp_block_t *block = jit->block;
     x86_writer_t *writer = &jit->writer;
-    for (uint32_t i = 0; i < jit->bail_out_count;) {
-        const rsp_op_t *op = jit->bail_outs[i].op;
-        for (; i < jit->bail_out_count && jit->bail_outs[i].op == op; i++) {
+    for (uint32_t i = 0; i < jit->bail_out_count; i++) {
+        if (jit->bail_outs[i].op == op) {
             x86_land(writer, jit->bail_outs[i].jump);
         }
-        jit_write_call_set_up(jit);
-        EMIT(writer, LEA, r64(RSI), jit_address_of(jit, jit->block));
-        EMIT(writer, LEA, r64(RDX), jit_address_of(jit, op));
-        EMIT(writer, MOV, r32(RCX), r32(HOST_BRANCH));
-        jit_write_call(jit, JIT_CALL_BAIL_OUT);
-        jit_write_clock_reload(jit);
-        EMIT(writer, JMP, mem(8, RAX, 0));
     }
+    jit_forget_scalars(jit);
+    if (block->branch && op > block->branch) {
+        jit_write_branch_note(jit);
+    }
+    write_filter_address(jit);
+    x86_operand_t code_marks = FILTER_FIELD(marked_code[0]);
+    code_marks.size = 1;
+    code_marks.value += op->pc / 4 / 8;
+    if (rsp_filter_screens(op)) {
+        write_mark_test(jit, op);
+    }
+    EMIT(writer, MOVZX, r32(RCX), code_marks);
+    EMIT(writer, AND, r32(RCX), imm(1 << op->pc / 4 % 8));
+    if (rsp_filter_screens(op)) {
+        EMIT(writer, OR, r32(RCX), r32(RAX));
+    }
+    write_tag_test(jit, &block->tags[op - block->ops]);
+    uint32_t unpicked = x86_jump_ahead(writer, ZYDIS_MNEMONIC_JZ);
+    jit_write_call_set_up(jit);
+    EMIT(writer, LEA, r64(RSI), jit_address_of(jit, block));
+    EMIT(writer, LEA, r64(RDX), jit_address_of(jit, op));
+    jit_write_call(jit, JIT_CALL_ANNOUNCE);
+    x86_land(writer, unpicked);
 }
 
-rsp_node_t *jit_bail_out(rsp_t *rsp, rsp_block_t *block, const rsp_op_t *op, uint32_t branch_value)
+void jit_record_pick(rsp_jit_t *jit, const rsp_op_t *op)
 {
-    rsp->node = block->node;
-    if (op == block->ops) {
-        rsp_execute_block(rsp, block);
-        return rsp->node;
+    jit_add_call(jit, write_pick, op);
+}
+
+/* --- Neither --- */
+
+void jit_write_dma_test(rsp_jit_t *jit)
+{
+    const rsp_block_t *block = jit->block;
+    x86_writer_t *writer = &jit->writer;
+    uint32_t end = block->count;
+    while (end && !(rsp_op_definition(&block->ops[end - 1])->traits & (IS_LOAD | IS_STORE))) {
+        end--;
     }
-    const rsp_op_t *branch = block->branch;
-    rsp->taken = false;
-    if (branch && branch < op) {
-        rsp->taken = !jit_is_conditional(branch) || branch_value;
-        bool indirect = rsp_op_definition(branch)->traits & IS_INDIRECT;
-        rsp->target = indirect ? branch_value : (uint32_t)branch->immediate;
+    if (end) {
+        EMIT(writer, LEA, r64(RCX), mem(8, HOST_CLOCK, block->ops[end - 1].cycle));
+        EMIT(writer, CMP, r64(RCX), CHIP_FIELD(dma.next_cycle));
+        EMIT(writer, LEA, r64(RSI), jit_address_of(jit, block));
+        x86_jump(writer, ZYDIS_MNEMONIC_JNB, jit->interpret);
     }
-    rsp_filter_execute_from(rsp, block, op);
-    rsp_end_block(rsp, block, rsp->target);
-    return rsp->node;
 }

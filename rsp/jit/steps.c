@@ -22,8 +22,8 @@ static void forget_rows(rsp_jit_t *jit)
 void jit_begin_steps(rsp_jit_t *jit)
 {
     jit->step_count = 1;
-    jit->detour_count = jit->bail_out_count = 0;
-    memset(jit->copied_scalars, 0, sizeof jit->copied_scalars);
+    jit->detour_count = 0;
+    jit_forget_scalars(jit);
     forget_rows(jit);
 }
 

@@ -37,7 +37,8 @@ typedef enum {
     JIT_CALL_OPEN_ACCESS,
     JIT_CALL_CLOSE_STORE,
     JIT_CALL_REBIND,
-    JIT_CALL_BAIL_OUT,
+    JIT_CALL_INTERPRET,
+    JIT_CALL_ANNOUNCE,
     JIT_CALL_COUNT,
 } jit_call_t;
 
@@ -74,7 +75,7 @@ typedef struct {
     x86_operand_t operands[X86_OPERANDS_MAX];
 } jit_detour_t;
 
-/* A jump that leaves the block to the interpreter from `op` on. */
+/* A jump from the quick form of a filtered block to `op` in the careful one. */
 typedef struct {
     const rsp_op_t *op;
     uint32_t jump;
@@ -102,6 +103,7 @@ struct rsp_jit {
     x86_arena_t arena;
     uint32_t shared_code_size;
     const uint8_t *enter, *leave, *rebind;
+    const uint8_t *interpret; /* runs the block in RSI, and goes on */
     /* These take the op's offset in the chip in EDX, and change no register. */
     const uint8_t *open_access, *close_store;
     bool has_shuffles[OP_VECTOR - OP_LWC2][16];
@@ -111,7 +113,7 @@ struct rsp_jit {
     const rsp_block_t *block;
     bool compares_last; /* its branch does so after the delay slot, and needs no HOST_BRANCH */
     uint32_t step_count, detour_count, bail_out_count;
-    uint64_t tests_written; /* for the filter: a bit for each instruction */
+    uint64_t tests_recorded, tests_written; /* for the filter: a bit for each instruction */
     jit_value_t row_values[ROW_COUNT];
     uint16_t row_stores[ROW_COUNT];            /* the latest step to store each, until a call */
     uint8_t copied_scalars[JIT_SCALAR_COPIES]; /* each plus 1, so that 0 is none */
@@ -119,7 +121,7 @@ struct rsp_jit {
 
     /* Nothing from here on is initialised, so that only what is used takes memory. */
     jit_detour_t detours[2 * RSP_BLOCK_OPS_MAX];
-    jit_bail_out_t bail_outs[RSP_BLOCK_OPS_MAX + 2];
+    jit_bail_out_t bail_outs[RSP_BLOCK_OPS_MAX + 1];
     jit_step_t steps[JIT_STEPS_MAX];
     _Alignas(16) uint8_t spills[JIT_STEPS_MAX][16];
     jit_shuffles_t shuffles[OP_VECTOR - OP_LWC2][16]; /* by opcode and element */
@@ -145,16 +147,15 @@ const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block);
 void jit_write_call_set_up(rsp_jit_t *jit);
 /* After one that may have moved them. */
 void jit_write_clock_reload(rsp_jit_t *jit);
-bool jit_is_conditional(const rsp_op_t *branch);
 
 /* --- screen.c --- */
 
-/* Goes before each instruction. `tested` is its own, and 0 at first. */
-void jit_record_screen(rsp_jit_t *jit, const rsp_op_t *op, uint64_t *tested);
+/* These go before each instruction, of the quick form and then of the careful one. */
+jit_action_t jit_record_quick_tests, jit_record_pick;
 void jit_write_branch_note(rsp_jit_t *jit);
-void jit_write_bail_outs(rsp_jit_t *jit);
-/* What they call, with HOST_BRANCH. Returns the node after the block. */
-rsp_node_t *jit_bail_out(rsp_t *rsp, rsp_block_t *block, const rsp_op_t *op, uint32_t branch_value);
+/* Leaves to the interpreter a block in which an access would find DMA behind. It catches up at
+ * each, and an observer can tell by the order of events. */
+void jit_write_dma_test(rsp_jit_t *jit);
 
 /* --- steps.c --- */
 
@@ -200,6 +201,7 @@ jit_action_t jit_write_scalar;
 x86_operand_t jit_read_scalar(rsp_jit_t *jit, uint32_t index);
 /* Sets scalar register `index` to `mnemonic source`. */
 void jit_set_scalar(rsp_jit_t *jit, uint32_t index, ZydisMnemonic mnemonic, x86_operand_t source);
+void jit_forget_scalars(rsp_jit_t *jit);
 /* Calls C, with the arguments already in place. */
 void jit_write_call(rsp_jit_t *jit, jit_call_t call);
 

@@ -4,6 +4,7 @@
 #include "host/analysis/check/cpu/suspects.h"
 
 #include <rcpsim/cpu.h>
+#include <rcpsim/util/bytes.h>
 
 #define LINE_BYTES RCPSIM_CPU_LINE_SIZE
 #define CACHE_LINES 512u
@@ -75,10 +76,17 @@ static inline uint32_t line_bits(uint32_t line, check_range_t range)
     return (1u << end) - (1u << first);
 }
 
+/* A bit for each byte, eight at a time where it can. */
 static inline uint32_t differing_bits(const uint8_t *a, const uint8_t *b, uint32_t size)
 {
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < size; i++) {
+    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7F, gather = 0x8040201008040201;
+    uint32_t bits = 0, i = 0;
+    for (; i + 8 <= size; i += 8) {
+        uint64_t difference = load_be64(a + i) ^ load_be64(b + i);
+        uint64_t top_bits = (((difference & low_bits) + low_bits) | difference) & ~low_bits;
+        bits |= (uint32_t)((top_bits >> 7) * gather >> 56) << i;
+    }
+    for (; i < size; i++) {
         bits |= (uint32_t)(a[i] != b[i]) << i;
     }
     return bits;
