@@ -247,11 +247,9 @@ void rsp_set_filter(rsp_t *rsp, rcpsim_filter_t *filter)
 void rsp_flush_blocks(rsp_t *rsp)
 {
     if (rsp->logged_blocks) {
-        rcpsim_event_t event = {.kind = RCPSIM_EVENT_BLOCKS,
-                                .cycle = rsp->clock,
-                                .blocks = {rsp->block_log, rsp->logged_blocks, 1}};
+        uint32_t count = rsp->logged_blocks;
         rsp->logged_blocks = 0;
-        rsp->observer(rsp->observer_user, &event);
+        RSP_SEND(rsp, RCPSIM_EVENT_BLOCKS, rsp->clock, blocks, rsp->block_log, count, 1);
     }
 }
 

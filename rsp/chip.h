@@ -151,6 +151,17 @@ static inline void rsp_notify(rsp_t *rsp, const rcpsim_event_t *event)
     }
 }
 
+/* Sends an event whose `member` is the rest. Clearing a whole event would take longer than most
+ * observers do. */
+#define RSP_SEND(rsp, event_kind, event_cycle, member, ...)   \
+    do {                                                      \
+        rcpsim_event_t sent;                                  \
+        sent.kind = (event_kind);                             \
+        sent.cycle = (event_cycle);                           \
+        sent.member = (__typeof__(sent.member)){__VA_ARGS__}; \
+        rsp_notify(rsp, &sent);                               \
+    } while (0)
+
 /* Unlike other events it may overtake the blocks that have run, which keeps it cheap. */
 static inline void rsp_announce_watch(rsp_t *rsp, const rsp_node_t *node)
 {

@@ -56,9 +56,7 @@ static void notify_access(rsp_t *rsp, rcpsim_event_kind_t kind, uint32_t reg, ui
                           uint32_t pc, bool by_host)
 {
     if (rsp_observes(rsp, kind)) {
-        rsp_notify(rsp, &(rcpsim_event_t){.kind = kind,
-                                          .cycle = rsp_now(rsp),
-                                          .access = {reg, value, pc, by_host}});
+        RSP_SEND(rsp, kind, rsp_now(rsp), access, reg, value, pc, by_host);
     }
 }
 

@@ -236,7 +236,11 @@ void rsp_dma_reset_guards(rsp_t *rsp)
 NEVER_INLINE void send(rsp_t *rsp, rcpsim_event_kind_t kind, uint64_t cycle,
                        const rcpsim_dma_t *transfer)
 {
-    rsp_notify(rsp, &(rcpsim_event_t){.kind = kind, .cycle = cycle, .dma = *transfer});
+    rcpsim_event_t event; /* not cleared, as for RSP_SEND */
+    event.kind = kind;
+    event.cycle = cycle;
+    event.dma = *transfer;
+    rsp_notify(rsp, &event);
 }
 
 ALWAYS_INLINE void notify(rsp_t *rsp, rcpsim_event_kind_t kind, uint64_t cycle,

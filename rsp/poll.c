@@ -47,12 +47,8 @@ static void count_waiting(rsp_t *rsp, rsp_poll_site_t *site)
     poll->epoch++;
     begin_turn(rsp, site);
     if (rsp_observes(rsp, RCPSIM_EVENT_POLL)) {
-        rsp_notify(rsp, &(rcpsim_event_t){
-                            .kind = RCPSIM_EVENT_POLL,
-                            .cycle = rsp->clock,
-                            .poll = {site->first_pc, site->last_pc, site->registers, cycles,
-                                     site->waiting_length, site->waits_for},
-                        });
+        RSP_SEND(rsp, RCPSIM_EVENT_POLL, rsp->clock, poll, site->first_pc, site->last_pc,
+                 site->registers, cycles, site->waiting_length, site->waits_for);
     }
 }
 
@@ -187,9 +183,7 @@ static bool skip_turns(rsp_t *rsp, const rsp_turn_t *turn, uint64_t cycle)
         rsp->filter->branch_cycle += turns * turn->cycles;
     }
     if (rsp_observes(rsp, RCPSIM_EVENT_BLOCKS)) {
-        rsp_notify(rsp, &(rcpsim_event_t){.kind = RCPSIM_EVENT_BLOCKS,
-                                          .cycle = rsp->clock,
-                                          .blocks = {turn->ids, turn->length, turns}});
+        RSP_SEND(rsp, RCPSIM_EVENT_BLOCKS, rsp->clock, blocks, turn->ids, turn->length, turns);
     }
     return true;
 }

@@ -189,7 +189,7 @@ static void write_form(rsp_jit_t *jit, const rsp_block_t *block, jit_action_t *s
 const uint8_t *jit_write_block(rsp_jit_t *jit, const rsp_block_t *block)
 {
     jit->block = block;
-    jit->compares_last = can_compare_last(block);
+    jit->compares_last = !jit->rsp->filter && can_compare_last(block);
     write_entry_checks(jit, block);
     const uint8_t *body = x86_here(&jit->writer);
     if (jit->rsp->filter) {

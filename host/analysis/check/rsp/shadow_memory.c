@@ -33,6 +33,17 @@ static void load_scalar(rsp_checks_t *checks, const rsp_op_t *op, uint32_t addre
     shadow_set_scalar(&checks->shadow, op->rt, value);
 }
 
+static void load_into_lanes(unset_lanes_t *lanes, const rsp_routes_t *routes, uint32_t bit,
+                            unset_word_t byte)
+{
+    uint32_t first = bit / 8, bits = byte.bits << (8 - bit % 8);
+    for (uint32_t i = first; i <= first + routes->packed; i++, bits <<= 8) {
+        if (routes->replaced >> i & 1) {
+            lanes_set_byte(lanes, i, bits >> 8 & 0xFF, byte.origin);
+        }
+    }
+}
+
 void shadow_load(rsp_checks_t *checks, const rsp_op_t *op, uint32_t address)
 {
     if (op->opcode < OP_LWC2) {
@@ -41,17 +52,14 @@ void shadow_load(rsp_checks_t *checks, const rsp_op_t *op, uint32_t address)
     }
     rsp_routes_t routes;
     rsp_op_routes(op, address, &routes);
-    for (const rsp_byte_route_t *route = routes.bytes; route < routes.bytes + routes.count;
-         route++) {
-        unset_word_t byte = load_byte(checks, route->address);
-        unset_lanes_t lanes = shadow_vector(&checks->shadow, route->row);
-        uint32_t first = route->bit / 8, bits = byte.bits << (8 - route->bit % 8);
-        for (uint32_t i = first; i <= first + routes.packed; i++, bits <<= 8) {
-            if (routes.replaced >> i & 1) {
-                lanes_set_byte(&lanes, i, bits >> 8 & 0xFF, byte.origin);
-            }
+    const rsp_byte_route_t *route = routes.bytes, *end = routes.bytes + routes.count;
+    while (route < end) {
+        uint32_t row = route->row;
+        unset_lanes_t lanes = shadow_vector(&checks->shadow, row);
+        for (; route < end && route->row == row; route++) {
+            load_into_lanes(&lanes, &routes, route->bit, load_byte(checks, route->address));
         }
-        shadow_set_vector(&checks->shadow, route->row, lanes);
+        shadow_set_vector(&checks->shadow, row, lanes);
     }
 }
 
