@@ -161,6 +161,7 @@ static rsp_block_t *build_block(rsp_t *rsp, rsp_node_t *node, rsp_extent_t exten
         .quiet_cycles = quiet_cycles(ops, count, pipeline.pairing == RCPSIM_PAIRED),
         .end_pc = ops[count].pc,
         .ending = ending,
+        .polls = ops->opcode == OP_MFC0,
         .node = node,
         .exit_phases = {intern_phase(cache, &pipeline)},
         .first_usage = rsp_op_usage(ops),

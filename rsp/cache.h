@@ -50,6 +50,7 @@ typedef struct rsp_block {
     uint16_t end_pc;
     rsp_ending_t ending;
     bool untranslatable;
+    bool polls;              /* it starts with an MFC0 */
     rsp_node_t *node;        /* that it starts from */
     uint32_t runs;           /* by the interpreter */
     const void *code, *body; /* its translation if any, and that less the checks on entry */

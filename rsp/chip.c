@@ -247,9 +247,12 @@ void rsp_set_filter(rsp_t *rsp, rcpsim_filter_t *filter)
 void rsp_flush_blocks(rsp_t *rsp)
 {
     if (rsp->logged_blocks) {
-        uint32_t count = rsp->logged_blocks;
+        rcpsim_event_t event; /* not cleared, as for RSP_SEND */
+        event.kind = RCPSIM_EVENT_BLOCKS;
+        event.cycle = rsp->clock;
+        event.blocks = (__typeof__(event.blocks)){rsp->block_log, rsp->logged_blocks, 1};
         rsp->logged_blocks = 0;
-        RSP_SEND(rsp, RCPSIM_EVENT_BLOCKS, rsp->clock, blocks, rsp->block_log, count, 1);
+        rsp->observer(rsp->observer_user, &event);
     }
 }
 

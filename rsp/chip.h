@@ -132,6 +132,11 @@ static inline bool rsp_observes(const rsp_t *rsp, rcpsim_event_kind_t kind)
     return rsp->observed_kinds & RCPSIM_EVENT_BIT(kind);
 }
 
+static inline bool rsp_is_watched(const rsp_t *rsp, const rsp_node_t *node)
+{
+    return rsp->watch_count && rsp->watches[node->pc / 4];
+}
+
 /* Whether an observer must see every instruction. */
 static inline bool rsp_is_stepping(const rsp_t *rsp)
 {

@@ -199,7 +199,7 @@ static bool may_rest(const rsp_t *rsp, const rsp_turn_t *turn)
 bool rsp_poll_rest(rsp_t *rsp, uint64_t until)
 {
     const rsp_turn_t *turn = rsp->rest.turn;
-    if (!turn || until + RSP_OVERRUN_CYCLES >= rsp->rest.horizon) {
+    if (until + RSP_OVERRUN_CYCLES >= rsp->rest.horizon) {
         return false;
     }
     if (until <= rsp->clock) {

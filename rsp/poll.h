@@ -52,5 +52,6 @@ bool rsp_poll_arrive(rsp_t *rsp, uint32_t pc);
 rsp_poll_verdict_t rsp_poll_examine(rsp_t *rsp, uint64_t until);
 /* Likewise skips the turns of a loop that reads no register and changes nothing. */
 void rsp_poll_skip_idling(rsp_t *rsp, uint64_t until);
-/* If the chip is at rest until then, does all of a run that shows outside, and is true. */
+/* For a chip at rest. If it stays so until then, does all of a run that shows outside, and is true.
+ */
 bool rsp_poll_rest(rsp_t *rsp, uint64_t until);

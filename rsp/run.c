@@ -69,8 +69,8 @@ static void interpret(rsp_t *rsp, rsp_block_t *block)
         rsp_execute_block(rsp, block);
         block = rsp->node->bound[RSP_WHOLE];
     } while (block && rsp->clock + block->cycles < rsp->deadline && !rsp->cache.full &&
-             !rsp->watches[rsp->node->pc / 4] && !is_due_for_translation(rsp, block) &&
-             !(block->ops->opcode == OP_MFC0 && rsp_poll_arrive(rsp, rsp->node->pc)));
+             !rsp_is_watched(rsp, rsp->node) && !is_due_for_translation(rsp, block) &&
+             !(block->polls && rsp_poll_arrive(rsp, rsp->node->pc)));
     rsp->warm_up_left -= rsp->instructions - before;
 }
 
@@ -91,7 +91,7 @@ static rsp_poll_verdict_t run_whole(rsp_t *rsp, rsp_block_t *block, uint64_t unt
         interpret(rsp, block);
         return RSP_POLL_GOES_ON;
     }
-    if (!rsp->watches[node->pc / 4] && node->bound[RSP_WHOLE] == block) {
+    if (!rsp_is_watched(rsp, node) && node->bound[RSP_WHOLE] == block) {
         node->code = block->code;
     }
     return rsp_jit_run(rsp, block, until);
@@ -105,7 +105,7 @@ static rsp_poll_verdict_t step(rsp_t *rsp, uint64_t until)
     if (rsp->dma.code_transfers) {
         rsp_catch_up(rsp, rsp->clock);
     }
-    if (rsp->watches[node->pc / 4] && rsp->announced == RSP_UNANNOUNCED && !rsp->paused) {
+    if (rsp_is_watched(rsp, node) && rsp->announced == RSP_UNANNOUNCED && !rsp->paused) {
         rsp_announce_watch(rsp, node);
     }
     if (rsp->paused) {
@@ -113,8 +113,7 @@ static rsp_poll_verdict_t step(rsp_t *rsp, uint64_t until)
     }
     rsp_block_t *whole = rsp_is_stepping(rsp) ? NULL : rsp_cache_block(rsp, node, RSP_WHOLE);
     rsp_block_t *first = whole ? whole : rsp_cache_block(rsp, node, RSP_SINGLE);
-    if (first->ops[0].opcode == OP_MFC0 && rsp->announced != RSP_INSTRUCTION_SENT &&
-        rsp_poll_arrive(rsp, node->pc)) {
+    if (first->polls && rsp->announced != RSP_INSTRUCTION_SENT && rsp_poll_arrive(rsp, node->pc)) {
         rsp_poll_verdict_t verdict = rsp_poll_examine(rsp, until);
         if (verdict != RSP_POLL_GOES_ON) {
             return verdict;
@@ -176,7 +175,9 @@ rsp_stop_t rsp_run(rsp_t *rsp, uint64_t until)
     rsp_notice_host(rsp);
     rsp_stop_t stop = run_until_stopped(rsp, until);
     rsp_catch_up(rsp, rsp->clock);
-    rsp_flush_blocks(rsp);
+    if (rsp->logged_blocks) {
+        rsp_flush_blocks(rsp);
+    }
     if (stop == RSP_HALTED) {
         rsp_finish_halting(rsp);
     }
@@ -194,7 +195,7 @@ rsp_stop_t rsp_wait(rsp_t *rsp, uint64_t until)
 rsp_stop_t rsp_wait_outwardly(rsp_t *rsp, uint64_t until)
 {
     rsp->paused = false;
-    if (rsp_poll_rest(rsp, until)) {
+    if (rsp->rest.turn && rsp_poll_rest(rsp, until)) {
         return rsp->paused ? RSP_PAUSED : RSP_LIMIT;
     }
     rsp->may_lag = true;

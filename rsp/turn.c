@@ -109,7 +109,7 @@ static bool follow_turn(rsp_t *rsp, uint32_t length, rsp_turn_t *turn)
             return false;
         }
         note_issue(turn, block);
-        turn->watched |= rsp->watches[node->pc / 4] != 0;
+        turn->watched |= rsp_is_watched(rsp, node);
         node = rsp_next_node(rsp, block, pending_target);
     } while (length ? turn->length < length : node != rsp->node);
     turn->end = node;

@@ -48,7 +48,7 @@ static void write_entry_checks(rsp_jit_t *jit, const rsp_block_t *block)
     EMIT(writer, LEA, r64(RCX), mem(8, HOST_CLOCK, block->cycles));
     EMIT(writer, CMP, r64(RCX), CHIP_FIELD(deadline));
     x86_jump(writer, ZYDIS_MNEMONIC_JNB, jit->leave);
-    if (block->ops[0].opcode == OP_MFC0) {
+    if (block->polls) {
         jit_write_call_set_up(jit);
         EMIT(writer, LEA, r64(RSI), jit_address_of(jit, block));
         jit_write_call(jit, JIT_CALL_POLL);

@@ -56,7 +56,7 @@ static bool stops_at_poll(rsp_t *rsp, const rsp_block_t *block)
 static const void *pass_watch(rsp_t *rsp, const rsp_node_t *node)
 {
     const rsp_block_t *block = node->bound[RSP_WHOLE];
-    if (!block || !block->code || block->ops->opcode == OP_MFC0 || rsp->dma.code_transfers ||
+    if (!block || !block->code || block->polls || rsp->dma.code_transfers ||
         rsp->clock + block->cycles >= rsp->deadline) {
         return rsp->jit->leave;
     }
@@ -72,7 +72,7 @@ static const void *pass_watch(rsp_t *rsp, const rsp_node_t *node)
 static const void *rebind(rsp_t *rsp, rsp_node_t *node)
 {
     rsp->node = node;
-    if (rsp->watches[node->pc / 4]) {
+    if (rsp_is_watched(rsp, node)) {
         return pass_watch(rsp, node);
     }
     if (!rsp->deadline || rsp->cache.full) {

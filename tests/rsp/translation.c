@@ -87,9 +87,10 @@ static uint32_t crowded_word(uint32_t kind, uint32_t i)
                        : VSTORE(kind - 76, i % 32, i % 16, i, 1 + i % 31);
 }
 
-Test(translation, has_room_for_the_longest_block_of_any_instruction)
+static void run_longest_blocks(rcpsim_filter_t *filter)
 {
     rig_t *rigs[] = {rig_open(PORTABLE, NULL), rig_open(EAGER, NULL)};
+    rsp_set_filter(rigs[1]->rsp, filter);
     for (uint32_t kind = 0; kind < 88; kind++) {
         uint32_t words[130];
         uint8_t dmem[2][RSP_MEMORY_SIZE];
@@ -109,4 +110,16 @@ Test(translation, has_room_for_the_longest_block_of_any_instruction)
     }
     rig_close(rigs[0]);
     rig_close(rigs[1]);
+}
+
+static void tag_all(uint32_t word, uint64_t tags[2])
+{
+    (void)word;
+    tags[0] = tags[1] = 1;
+}
+
+Test(translation, has_room_for_the_longest_block_of_any_instruction)
+{
+    run_longest_blocks(NULL);
+    run_longest_blocks(&(rcpsim_filter_t){.tag = tag_all, .wanted = {1}});
 }
