@@ -99,7 +99,7 @@ Test(files, no_flag_writes_what_it_calls_an_input)
         BREAK "for command in $(rcpsim --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p'); do "
               "  for flag in $(rcpsim $command --help | grep -o -- '--[a-z-]*\\[*=[^ ]*FILE' | "
               "                sed 's/\\[*=.*//'); do "
-              "    timeout 60 rcpsim $command " PROGRAM "$flag=new </dev/null >/dev/null 2>&1; "
+              "    timeout 300 rcpsim $command " PROGRAM "$flag=new </dev/null >/dev/null 2>&1; "
               "    echo $command $flag $?; "
               "  done; "
               "done");

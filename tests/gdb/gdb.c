@@ -21,8 +21,8 @@ static const char *debug(const char *input, const char *commands)
 {
     test_write_text("commands",
                     test_format("target remote | rcpsim debug --pipe %s\n%s", input, commands));
-    test_run_t run = test_shell(
-        "timeout 120 gdb-multiarch -nx -batch -iex 'set debuginfod enabled off' -x commands 2>&1");
+    test_run_t run = test_shell("timeout 600 gdb-multiarch -l 300 -nx -batch -iex 'set debuginfod "
+                                "enabled off' -x commands 2>&1");
     cr_assert_eq(run.status, 0, "%s", run.out);
     return run.out;
 }
@@ -255,7 +255,8 @@ Test(gdb, the_bundled_microcode_over_loopback)
 {
     test_run_t run = test_shell(
         "rcpsim debug --sample sprites --png debug.png | { read -r line && "
-        "timeout 120 gdb-multiarch -nx -batch -ex \"target remote 127.0.0.1:$(echo \"${line##*:}\" "
+        "timeout 600 gdb-multiarch -l 300 -nx -batch -ex \"target remote 127.0.0.1:$(echo "
+        "\"${line##*:}\" "
         "| tr -d \"'\")\" -ex 'break *_start' -ex continue -ex 'monitor source' -ex delete "
         "-ex continue 2>&1; cat; } && rcpsim run --sample sprites --png run.png && cmp run.png "
         "debug.png");

@@ -138,7 +138,6 @@ static bool ends_with(const char *text, const char *end)
 static void find_files(command_line_t *line, int argc, char **argv)
 {
     opterr = 0;
-    optind = 0; /* a process may parse more than one command line */
     for (int key; (key = getopt_long(argc, argv, "-", line->flags, NULL)) != -1;) {
         if (key == POSITIONAL) {
             add_input(line, optarg);
@@ -214,6 +213,10 @@ bool cli_stdout_is_taken(void)
 
 void cli_parse(const struct argp *parser, int argc, char **argv, void *input)
 {
+    /* A process may parse more than one command line. */
+    optind = 0;
+    outputs.count = 0;
+
     command_line_t line = {0};
     list_all_flags(parser, &line);
     find_files(&line, argc, argv);
