@@ -92,11 +92,11 @@ static void send_span(void *user, const render_span_t *span, const uint8_t *writ
 {
     const rdp_t *rdp = user;
     const rcpsim_rdp_state_t *state = render_state(rdp->render);
-    rcpsim_event_t event = {
-        .kind = RCPSIM_EVENT_RDP_SPAN,
-        .cycle = rdp->now,
-        .span = {span->x, span->y, span->pixels, written, span->address, span->bytes, 0, 0},
-    };
+    rcpsim_event_t event; /* clearing all of it would take as long as observing it */
+    event.kind = RCPSIM_EVENT_RDP_SPAN;
+    event.cycle = rdp->now;
+    event.span = (__typeof__(event.span)){
+        span->x, span->y, span->pixels, written, span->address, span->bytes, 0, 0};
     if (written && rdp_uses_depth(&state->modes)) {
         uint32_t pixel = (uint32_t)span->y * state->color_image.width + span->x;
         event.span.depth_address = state->depth_address + 2 * pixel;

@@ -155,13 +155,17 @@ static void draw(render_t *render, const uint64_t *words)
 
 static void report_spans(const render_t *render)
 {
+    typedef uint8_t eight_t __attribute__((vector_size(8)));
     bool drawn = render->work.action == RENDER_DID_DRAW;
     uint8_t written[MOST_ROW_PIXELS];
     for (uint32_t row = 0; row < render->work.span_count && render->observer; row++) {
         const render_span_t *span = &render->spans[row];
         uint8_t images = span->depth_mask ? 3 : 1;
-        for (uint32_t i = 0; drawn && i < span->pixels; i++) {
-            written[i] = render->written[row][i / 64] >> i % 64 & 1 ? images : 0;
+        for (uint32_t i = 0; drawn && i < span->pixels; i += 8) {
+            uint8_t bits = render->written[row][i / 64] >> i % 64;
+            eight_t marks =
+                (eight_t)(((eight_t){1, 2, 4, 8, 16, 32, 64, 128} & bits) != 0) & images;
+            memcpy(written + i, &marks, sizeof marks);
         }
         render->observer(render->observer_user, span, drawn ? written : NULL);
     }

@@ -84,7 +84,8 @@ static inline void mark_written(render_t *render, uint32_t row, uint32_t first, 
     uint32_t low = first / RENDER_MASK_PIXELS;
     uint32_t high = (first + count - 1) / RENDER_MASK_PIXELS;
     render->spans[row].color_mask |= (UINT64_MAX >> (63 - high)) & (UINT64_MAX << low);
-    for (uint32_t i = first; render->observer && i < first + count; i++) {
-        render->written[row][i / 64] |= 1ull << i % 64;
+    for (uint32_t i = first, end = first + count; render->observer && i < end; i = (i | 63) + 1) {
+        uint64_t from_here = end - i < 64 ? (1ull << (end - i)) - 1 : UINT64_MAX;
+        render->written[row][i / 64] |= from_here << i % 64;
     }
 }

@@ -181,8 +181,8 @@ static int32_t find_line(const cpu_t *cpu, uint32_t address)
 {
     for (uint32_t half = 0; half < CPU_CACHE_LINES; half += CPU_CACHE_LINES / 2) {
         uint32_t index = cpu_data_index(address) ^ half;
-        if (cpu->data_lines[index].valid &&
-            address - cpu->data_lines[index].address < CPU_DATA_LINE) {
+        if (address - cpu->data_lines[index].address < CPU_DATA_LINE &&
+            cpu->data_lines[index].valid) {
             return (int32_t)index;
         }
     }

@@ -37,10 +37,12 @@ void cpu_write_line_to_device(rcpsim_console_t *console, uint32_t address, const
 void cpu_announce_write(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,
                         uint32_t size, const cpu_line_t *line)
 {
-    cpu_publish(console, &(rcpsim_event_t){.kind = RCPSIM_EVENT_CPU_WRITE,
-                                           .cpu = {.address = address,
-                                                   .size = size,
-                                                   .bytes = bytes,
-                                                   .write_back = line != NULL,
-                                                   .dirtied_pc = line ? line->dirtied_pc : 0}});
+    rcpsim_event_t event; /* clearing all of it would take as long as observing it */
+    event.kind = RCPSIM_EVENT_CPU_WRITE;
+    event.cpu = (__typeof__(event.cpu)){.address = address,
+                                        .size = size,
+                                        .bytes = bytes,
+                                        .write_back = line != NULL,
+                                        .dirtied_pc = line ? line->dirtied_pc : 0};
+    cpu_publish(console, &event);
 }
