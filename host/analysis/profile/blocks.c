@@ -59,8 +59,8 @@ static __attribute__((noinline)) counter_t *bind(blocks_t *blocks, uint32_t id)
     }
     block_t *block = &blocks->defined[id];
     const rcpsim_console_t *console = blocks->sites->console;
-    uint32_t first = rcpsim_console_code_origin(console, block->issues[0].pc);
-    uint32_t last = rcpsim_console_code_origin(console, block->issues[block->count - 1].pc);
+    uint32_t first = rcpsim_console_code_origin(console, block->first_pc);
+    uint32_t last = rcpsim_console_code_origin(console, block->last_pc);
     counter_t *counter = block->counters;
     uint32_t others = 0;
     for (; counter && (counter->first_origin != first || counter->last_origin != last); others++) {
@@ -112,6 +112,8 @@ void blocks_define(blocks_t *blocks, const rcpsim_event_t *event)
     }
     memcpy(block->issues, event->block.instructions, size);
     block->count = event->block.count;
+    block->first_pc = block->issues[0].pc;
+    block->last_pc = block->issues[block->count - 1].pc;
 }
 
 void blocks_free(blocks_t *blocks)
@@ -156,7 +158,7 @@ static inline void add_tally(rcpsim_cost_t *cost, tally_half_t low, tally_half_t
 /* A taken branch has led to `arrival`, which is yet to be counted. */
 static void follow_jump(blocks_t *blocks, counter_t *arrival)
 {
-    const counter_t *jumper = recent(blocks, 0);
+    counter_t *jumper = recent(blocks, 0);
     if (jumper && jumper->ending == ENDS_SPLIT) {
         jumper = recent(blocks, 1);
     }
@@ -165,7 +167,7 @@ static void follow_jump(blocks_t *blocks, counter_t *arrival)
     }
     if (jumper->ending & ENDS_IN_CALL) {
         calls_enter(&blocks->calls, blocks->sites, jumper->jump_site, arrival->first_site,
-                    jumper->return_pc, &arrival->call_hint, &blocks->total);
+                    jumper->return_pc, &jumper->call_hint, &blocks->total);
     } else if (calls_return(&blocks->calls, arrival->first_pc, &blocks->total)) {
         return;
     }

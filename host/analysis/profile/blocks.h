@@ -11,6 +11,7 @@ enum { RECENT_BLOCKS = 128 };
 typedef struct {
     rcpsim_issue_t *issues;
     uint32_t count;
+    uint16_t first_pc, last_pc;
     counter_t *counters; /* latest first */
 } block_t;
 

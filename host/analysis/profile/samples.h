@@ -4,11 +4,18 @@
 #include <rcpsim/profile.h>
 #include <rcpsim/util/map.h>
 
+enum { RECENT_PLACES = 1024 };
+
+typedef struct {
+    uint32_t pc, row_plus_one;
+} sampled_place_t;
+
 /* Start it zeroed. */
 typedef struct {
     rcpsim_profile_cpu_function_t *rows;
     uint32_t count;
     map_t row_of_address;
+    sampled_place_t recent[RECENT_PLACES]; /* spares the search for a symbol */
     bool out_of_memory;
 } samples_t;
 
