@@ -9,6 +9,7 @@
 #include <rcpsim/util/array.h>
 #include <rcpsim/util/try.h>
 
+#include <pthread.h>
 #include <stdlib.h>
 
 /* At about a kilobyte each, a page with these many still opens at once. */
@@ -56,10 +57,8 @@ static rcpsim_result_t add_findings(json_t *page, const profile_run_t *run, rcps
         result = rcpsim_job_start(run->job, NULL, console, error);
     }
     if (result == RCPSIM_OK) {
-        cli_progress_begin("Checking");
         rcpsim_checker_finish(
             checker, cli_run_disturbed(run->job, console, &(rcpsim_disturbed_t){0}, checker));
-        cli_progress_end();
         json_object_set_new(page, "findings", findings_json(checker));
     }
     rcpsim_checker_close(checker);
@@ -67,20 +66,49 @@ static rcpsim_result_t add_findings(json_t *page, const profile_run_t *run, rcps
     return result;
 }
 
+typedef struct {
+    const profile_run_t *run;
+    json_t *members; /* for the page */
+} page_advice_t;
+
 /* An input that `advise` refuses still gets its page, which gives the reason. */
-static void add_advice(json_t *page, const profile_run_t *run)
+static void *find_advice(void *user)
 {
+    const page_advice_t *advice = user;
+    const profile_run_t *run = advice->run;
+    if (run->report.status != RCPSIM_DONE || run->report.rdp.pixels == 0) {
+        return NULL;
+    }
     rcpsim_advice_list_t list = {0};
     rcpsim_error_t error;
-    cli_progress_begin("Trying changes");
     if (rcpsim_advise(run->job, &(rcpsim_advise_options_t){.tracking = run->tracker}, &list,
                       &error) == RCPSIM_OK) {
-        advise_add_json(run->job, &list, page);
+        advise_add_json(run->job, &list, advice->members);
     } else {
-        json_object_set_new(page, "no_advice", cli_json_text(error.message));
+        json_object_set_new(advice->members, "no_advice", cli_json_text(error.message));
+    }
+    rcpsim_advice_list_free(&list);
+    return NULL;
+}
+
+/* Each runs the job again, so they go side by side. */
+static rcpsim_result_t add_findings_and_advice(json_t *page, const profile_run_t *run,
+                                               rcpsim_error_t *error)
+{
+    page_advice_t advice = {run, json_object()};
+    cli_progress_begin("Checking and trying changes");
+    pthread_t thread;
+    bool has_thread = pthread_create(&thread, NULL, find_advice, &advice) == 0;
+    rcpsim_result_t result = add_findings(page, run, error);
+    if (has_thread) {
+        pthread_join(thread, NULL);
+    } else {
+        find_advice(&advice);
     }
     cli_progress_end();
-    rcpsim_advice_list_free(&list);
+    json_object_update(page, advice.members);
+    json_decref(advice.members);
+    return result;
 }
 
 static json_t *words_json(void)
@@ -138,10 +166,7 @@ rcpsim_result_t profile_write_html(FILE *stream, const profile_run_t *run, const
     json_object_set_new(page, "outlier", cli_json_text(profile_outlier(run).text));
     rcpsim_result_t result = profile_picture_add_json(gathered->picture, run, page, error);
     if (result == RCPSIM_OK) {
-        result = add_findings(page, run, error);
-    }
-    if (run->report.status == RCPSIM_DONE && run->report.rdp.pixels > 0) {
-        add_advice(page, run);
+        result = add_findings_and_advice(page, run, error);
     }
     const char *html = write_up_to(stream, page_files[PAGE_HTML].text, "/* STYLE */");
     fputs(page_files[PAGE_STYLE].text, stream);
