@@ -69,7 +69,8 @@ typedef struct {
     uint64_t polled_change;
     uint64_t first_poll_pc, better_start; /* 0 for none */
     bool step_is_timed, turn_uses_cop0;
-    bool chip_rests; /* the one that `waits_for` names */
+    bool chip_rests;       /* the one that `waits_for` names */
+    bool has_timed_values; /* false only if no register or stored word is timed */
     uint64_t timed_registers;
     uint32_t stored_count;
     cpu_stored_word_t stored[CPU_TURN_STORES];

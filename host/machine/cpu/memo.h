@@ -6,6 +6,8 @@
 
 #include "host/machine/cpu/cpu.h"
 
+#include <stddef.h>
+
 enum {
     CPU_MEMOS = 1 << 15,
     /* The way into a line whose first instruction is the delay slot of the line before. */
@@ -30,6 +32,13 @@ struct cpu_memos {
 static inline uint32_t cpu_memo_slot(uint64_t pc)
 {
     return pc / CPU_CODE_LINE % CPU_MEMOS;
+}
+
+static inline void cpu_prefetch_memo(const cpu_memos_t *memos, uint64_t pc)
+{
+    for (size_t at = 0; memos && at < sizeof(cpu_memo_t); at += _Alignof(cpu_memo_t)) {
+        __builtin_prefetch((const uint8_t *)&memos->slots[cpu_memo_slot(pc)] + at);
+    }
 }
 
 /* Decodes the line at `pc`, a multiple of its size, into `ops`. */

@@ -58,6 +58,8 @@ static bool fill_code(rcpsim_console_t *console, uint64_t virtual, uint32_t addr
     cpu_t *cpu = &console->cpu;
     uint32_t index = cpu_code_index(virtual);
     address &= -CPU_CODE_LINE;
+    cpu_prefetch(console, address);
+    cpu_prefetch_memo(console->memos, virtual);
     if (!cpu_reach_outside(console, address)) {
         return false;
     }
@@ -145,6 +147,7 @@ static bool fill_data(rcpsim_console_t *console, uint32_t index, uint32_t addres
     cpu_t *cpu = &console->cpu;
     const cpu_line_t *line = &cpu->data_lines[index];
     address &= -CPU_DATA_LINE;
+    cpu_prefetch(console, address);
     if (!cpu_reach_outside(console, line->dirty ? address | line->address : address)) {
         return false;
     }

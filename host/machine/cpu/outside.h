@@ -25,6 +25,12 @@ void cpu_write_line_to_device(rcpsim_console_t *console, uint32_t address, const
 void cpu_announce_write(rcpsim_console_t *console, uint32_t address, const uint8_t *bytes,
                         uint32_t size, const cpu_line_t *line);
 
+/* The host can get the bytes into its own cache while the chips catch up. */
+CPU_INLINE void cpu_prefetch(const rcpsim_console_t *console, uint32_t address)
+{
+    __builtin_prefetch(console->bus.rdram.bytes + address % RCPSIM_RDRAM_SIZE);
+}
+
 /* Call first. False if the instruction must be tried again. */
 CPU_INLINE bool cpu_reach_outside(rcpsim_console_t *console, uint32_t address)
 {

@@ -137,7 +137,7 @@ static void begin_turn(cpu_t *cpu)
     wait->waits_for = RCPSIM_CPU_WAITS_FOR_INTERRUPT;
     wait->polled_address = NOTHING_POLLED;
     wait->polled_change = CLOCK_NEVER;
-    wait->turn_uses_cop0 = wait->chip_rests = false;
+    wait->turn_uses_cop0 = wait->chip_rests = wait->has_timed_values = false;
     wait->first_poll_pc = 0;
 }
 
@@ -256,8 +256,18 @@ static bool follow_memory(rcpsim_console_t *console, const cpu_op_t *op, bool *t
 
 static bool is_work(const cpu_op_t *op, uint32_t flags)
 {
-    return flags & (CPU_USES_FPU | CPU_USES_COP2) || op->kind == CPU_COP0 || op->kind == CPU_EMUX ||
-           (op->kind == CPU_MTC0 && cpu_op_d(op) != COP0_STATUS);
+    switch (op->kind) {
+    case CPU_COP0:
+    case CPU_EMUX: return true;
+    case CPU_MTC0: return cpu_op_d(op) != COP0_STATUS;
+    default: return flags & (CPU_USES_FPU | CPU_USES_COP2);
+    }
+}
+
+static uint64_t registers_read(const cpu_op_t *op, uint32_t flags)
+{
+    return (flags & CPU_READS_S ? 1ull << op->s : 0) | (flags & CPU_READS_T ? 1ull << op->t : 0) |
+           (flags & CPU_READS_HI_LO ? HI_AND_LO : 0);
 }
 
 /* False if it took care, and so anything may have changed. */
@@ -266,24 +276,27 @@ static bool try_step(rcpsim_console_t *console, const cpu_op_t *op, bool is_keye
     cpu_t *cpu = &console->cpu;
     cpu_wait_t *wait = &cpu->wait;
     uint32_t flags = cpu_traits[op->kind].flags;
-    uint64_t reads = (flags & CPU_READS_S ? 1ull << op->s : 0) |
-                     (flags & CPU_READS_T ? 1ull << op->t : 0) |
-                     (flags & CPU_READS_HI_LO ? HI_AND_LO : 0);
     uint64_t writes = flags & CPU_WRITES_HI_LO ? HI_AND_LO : 1ull << op->result;
-    bool timed = wait->timed_registers & reads;
-    if (is_work(op, flags) ||
-        (flags & (CPU_LOADS | CPU_STORES) && !follow_memory(console, op, &timed))) {
+    bool timed = wait->has_timed_values && wait->timed_registers & registers_read(op, flags);
+    uint32_t followed = wait->has_timed_values ? CPU_LOADS | CPU_STORES : CPU_STORES;
+    if (is_work(op, flags) || (flags & followed && !follow_memory(console, op, &timed))) {
         cpu_end_wait(cpu);
         return false;
     }
-    wait->step_is_timed = false;
-    wait->turn_uses_cop0 |= op->opcode == CPU_COP0;
     bool was_simple = is_keyed && cpu_execute(cpu, op);
-    if (!was_simple && (cpu_step(console, op) != CPU_RETIRES || wait->phase != CPU_TRYING)) {
-        return false;
+    if (!was_simple) {
+        wait->step_is_timed = false;
+        wait->turn_uses_cop0 |= op->opcode == CPU_COP0;
+        if (cpu_step(console, op) != CPU_RETIRES || wait->phase != CPU_TRYING) {
+            return false;
+        }
+        timed |= wait->step_is_timed;
+        wait->has_timed_values |= timed;
     }
-    timed = (timed || wait->step_is_timed) && !(flags & CPU_BRANCHES);
-    wait->timed_registers = (wait->timed_registers & ~writes) | (timed ? writes : 0);
+    if (wait->has_timed_values) {
+        timed &= !(flags & CPU_BRANCHES);
+        wait->timed_registers = (wait->timed_registers & ~writes) | (timed ? writes : 0);
+    }
     if (cpu->at.pc == wait->better_start) {
         wait->better_start = 0;
         begin_turn(cpu);
