@@ -50,6 +50,7 @@ enum { B4, B8, B16, B32 };
 #define LOD AT(1, 48)
 #define LOOKUP AT(1, 47)
 enum { COMPARE_ALPHA = 1, PRIM_Z = 4, ANTIALIAS = 8, Z_TEST = 0x10, Z_WRITE = 0x20, READ = 0x40, FORCE = 0x4000 };
+#define FROM_BLEND_COLOR (AT(RCPSIM_BLEND_COLOR, 30) | AT(RCPSIM_BLEND_COLOR, 22))
 enum { MIX_FIRST = 0x400000, MIX_SECOND = 0x100000, SHADE_FIRST = 0x08000000 };
 
 enum { COMBINED, TEXEL0, TEXEL1, PRIM, SHADE, ENVIRONMENT };
@@ -114,6 +115,7 @@ static const pair_t after_scene[] = {
     {"combiner-misuse", "first of two", {MODES(TWO), ONLY(COMBINED), FILL}, {MODES(TWO), COMBINE(COMBINED, PRIM, PRIM), FILL}},
     {"combiner-misuse", "TEXEL1 in 1-cycle", {ONLY(TEXEL1), SPRITE(0)}, {ONLY(TEXEL0), SPRITE(0)}},
     {"combiner-misuse", "no texture", {FILL}, {ONLY(PRIM), FILL}},
+    {"combiner-misuse", "no texture", {OP(SET_BLEND_COLOR), FILL}, {OP(SET_BLEND_COLOR), MODES(FROM_BLEND_COLOR), FILL}},
     {"combiner-misuse", "shade", {MODES(FORCE | READ | MIX_FIRST), COMBINE(PRIM, PRIM, SHADE), FILL}, {COMBINE(PRIM, PRIM, SHADE), FILL}},
     {"combiner-dubious", "no texel", {ONLY(PRIM), SPRITE(0)}, {ONLY(PRIM), FILL}},
     {"blender-misuse", "first cycle", {MODES(TWO | FORCE | READ | MIX_FIRST), ONLY(PRIM), FILL}, {MODES(TWO | FORCE | READ | MIX_SECOND), ONLY(PRIM), FILL}},

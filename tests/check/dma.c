@@ -105,6 +105,12 @@ PAIR(range, wrapping_imem, "dma-range", "IMEM 0xFF8",
      "!dma_out 0x1FF8, 0x2000, 16\n"
      "+dma_out 0x1FF0, 0x2000, 16\n")
 
+PAIR(range, going_round_dmem_unless_to_fill, "dma-range", "0x3000 bytes",
+     "li t0, 0xFFC; li t1, -4; 1: sw t1, 0(t0); bnez t0, 1b; addiu t0, -4\n"
+     "!sw zero, 0x800(zero)\n"
+     "li t0, 0x2000; mtc0 t0, SP_DRAM_ADDR; mtc0 zero, SP_MEM_ADDR\n"
+     "li t0, 0x2FFF; mtc0 t0, SP_WR_LEN; wait SP_DMA_BUSY\n")
+
 PAIR(range, a_third_transfer, "dma-range", "A third transfer",
      "dma_in 0x100, 0x2000, 0x100; dma_in 0x200, 0x2000, 0x100\n"
      "+wait SP_DMA_FULL\n"

@@ -1,5 +1,5 @@
 /* Checks on the combiner and the blender. They work back from the picture, so that an input which
- * is multiplied by zero, or feeds an alpha that nothing reads, is no mistake. */
+ * is multiplied by zero, or feeds a colour or alpha that nothing reads, is no mistake. */
 #include "host/analysis/check/rdp/shadow.h"
 
 #include <rcpsim/util/array.h>
@@ -29,6 +29,19 @@ static uint32_t formula_uses(rcpsim_rdp_blend_t formula, bool blends)
     }
     return (formula.a == RCPSIM_BLEND_A_ZERO ? 0 : colors[formula.p]) | weights[formula.a] |
            (formula.b == RCPSIM_BLEND_B_ZERO ? 0 : colors[formula.m]);
+}
+
+static bool shows_pixel(rcpsim_rdp_blend_t formula, bool takes_both)
+{
+    return formula.p == RCPSIM_BLEND_PIXEL || (takes_both && formula.m == RCPSIM_BLEND_PIXEL);
+}
+
+/* Whether the combiner's colour can reach the picture. */
+static bool color_matters(const rcpsim_rdp_modes_t *modes, bool two_cycle)
+{
+    bool takes_both = modes->force_blend || modes->antialias || modes->color_on_coverage;
+    return modes->key || (shows_pixel(modes->blend[two_cycle], takes_both) &&
+                          (!two_cycle || shows_pixel(modes->blend[0], true)));
 }
 
 static uint32_t check_blender(check_context_t *context, const checked_primitive_t *primitive)
@@ -131,7 +144,8 @@ static uint32_t check_combiner(check_context_t *context, const checked_primitive
         return 0;
     }
     /* 1-cycle mode runs the second cycle's settings. */
-    uint32_t uses = equation_uses(shadow->rdp->combiner.rgb[1], false) |
+    bool shows_color = color_matters(&shadow->rdp->modes, primitive->cycle == RCPSIM_2CYCLE);
+    uint32_t uses = (shows_color ? equation_uses(shadow->rdp->combiner.rgb[1], false) : 0) |
                     (alpha_matters ? equation_uses(shadow->rdp->combiner.alpha[1], true) : 0);
     if (primitive->cycle == RCPSIM_2CYCLE) {
         uses = check_two_cycles(context, uses);

@@ -1,6 +1,8 @@
 /* dma-range: transfers that do not move what the microcode asked for. */
 #include "host/analysis/check/rsp/state.h"
 
+#include <string.h>
+
 enum { FAULT_QUEUE, FAULT_RDRAM, FAULT_WRAP, FAULT_LOW_BITS, FAULT_HIGH_BITS };
 
 /* Instructions each side of a transfer's start in which to look for handling of the low bits. */
@@ -93,6 +95,15 @@ static void check_dropped_bits(rsp_checks_t *checks, const rcpsim_event_t *event
                  rdram & 7 ? "RDRAM" : "RSP", address, address & ~7u);
 }
 
+/* libdragon clears depth by going round a DMEM that it has filled. A size of 0 has a skip. */
+static bool is_fill(const rsp_checks_t *checks, const rcpsim_dma_t *dma)
+{
+    const uint8_t *dmem = rcpsim_console_dmem(checks->context->console);
+    return dma->to_rdram && !(dma->memory_address & SP_IMEM_BIT) && !dma->skip &&
+           dma->row_bytes * dma->rows > RCPSIM_SP_MEMORY_SIZE &&
+           memcmp(dmem, dmem + 8, RCPSIM_SP_MEMORY_SIZE - 8) == 0;
+}
+
 void dma_range_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
 {
     const rcpsim_dma_t *dma = &event->dma;
@@ -113,7 +124,7 @@ void dma_range_queue(rsp_checks_t *checks, const rcpsim_event_t *event)
                      dma->to_rdram ? "to" : "from", dma->rdram_address, rdram_end - 1,
                      RCPSIM_RDRAM_SIZE);
     }
-    if (start + size > RCPSIM_SP_MEMORY_SIZE) {
+    if (start + size > RCPSIM_SP_MEMORY_SIZE && !is_fill(checks, dma)) {
         rcpsim_site_t site = starter_site(checks, event);
         check_occurrence_t occurrence = fault_at(&site, FAULT_WRAP);
         check_report(checks->context, &occurrence,
