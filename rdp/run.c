@@ -40,9 +40,9 @@ static inline uint32_t words_wanted(const rdp_t *rdp)
     return room >= buffer->refill_room || stopped ? room : 0;
 }
 
-static uint64_t read_command_word(const rdp_t *rdp, uint32_t address)
+static uint64_t read_command_word(const rdp_t *rdp, uint32_t address, bool xbus)
 {
-    if (rdp->xbus) {
+    if (xbus) {
         return rdp->port.read_dmem(rdp->port.user, address);
     }
     uint64_t word = 0;
@@ -52,11 +52,11 @@ static uint64_t read_command_word(const rdp_t *rdp, uint32_t address)
     return be64toh(word);
 }
 
-static bool next_word_is_left_out(const rdp_t *rdp)
+static bool next_word_is_left_out(const rdp_t *rdp, uint32_t buffered_words)
 {
     const rcpsim_rdp_rewriting_t *rewriting = &rdp->rewriting;
     uint64_t index =
-        rdp->next_offset / 8 - rewriting->offset / 8 + rdp->buffer.count + rdp->words_left_out;
+        rdp->next_offset / 8 - rewriting->offset / 8 + buffered_words + rdp->words_left_out;
     return index < rewriting->word_count && rewriting->left_out[index];
 }
 
@@ -69,16 +69,20 @@ static void finish_fetch(rdp_t *rdp)
     uint32_t first = transfer->current;
     uint32_t words = MIN(buffer->arriving, rdp_bytes_to_fetch(transfer) / 8);
 
+    const bool xbus = rdp->xbus;
+    const bool leaves_out = rdp->rewriting.word_count;
+    uint32_t tail = buffer->head + buffer->count;
     for (uint32_t i = 0; i < words; i++) {
-        if (rdp->rewriting.word_count && next_word_is_left_out(rdp)) {
+        if (leaves_out && next_word_is_left_out(rdp, tail - buffer->head)) {
             rdp->words_left_out++;
             words = MIN(words + 1, rdp_bytes_to_fetch(transfer) / 8);
             continue;
         }
         uint32_t address = (first + 8 * i) & mask;
-        buffer->slots[(buffer->head + buffer->count++) % RDP_BUFFER_SLOTS] =
-            (rdp_slot_t){read_command_word(rdp, address), address, rdp->xbus};
+        buffer->slots[tail++ % RDP_BUFFER_SLOTS] =
+            (rdp_slot_t){read_command_word(rdp, address, xbus), address, xbus};
     }
+    buffer->count = tail - buffer->head;
     transfer->current += 8 * words;
     buffer->arriving = 0;
     buffer->arrival = RDP_NEVER;
@@ -287,12 +291,17 @@ static uint64_t next_completion(const rdp_t *rdp)
     return MIN(rdp->buffer.arrival, rdp->executing ? rdp->command_end : RDP_NEVER);
 }
 
+static void fall_quiet(rdp_t *rdp)
+{
+    uint64_t turn = rdp->on_the_bus ? traffic_next_turn(&rdp->traffic) : RDP_NEVER;
+    rdp->quiet_until = MIN(next_completion(rdp), turn);
+}
+
 typedef enum { CATCH_UP, ADVANCE, DRAIN } manner_t;
 
 static bool run_until(rdp_t *rdp, uint64_t cycle, manner_t manner)
 {
     uint64_t work_limit = rdp->work_limit + (manner == CATCH_UP ? RCPSIM_CLOCK_HZ : 0);
-    rdp->pausing = false;
     rdp->quiet_until = 0;
     cycle = MAX(cycle, rdp->now);
     for (;;) {
@@ -321,7 +330,7 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, manner_t manner)
         }
         pass_time(rdp, MIN(next, cycle));
         if (next > cycle) {
-            rdp->quiet_until = rdp->on_the_bus ? MIN(next, traffic_next_turn(&rdp->traffic)) : next;
+            fall_quiet(rdp);
             return true;
         }
         if (rdp->buffer.arrival == next) {
@@ -333,13 +342,21 @@ static bool run_until(rdp_t *rdp, uint64_t cycle, manner_t manner)
     }
 }
 
-/* A CPU asks far more often than anything happens. */
-static bool pass_quietly(rdp_t *rdp, uint64_t cycle)
+/* The others ask far more often than a command or a fetch ends. False if there is more to do. */
+static inline bool pass_quietly(rdp_t *rdp, uint64_t cycle)
 {
-    if (cycle >= rdp->quiet_until) {
-        return false;
-    }
     rdp->pausing = false;
+    if (cycle >= rdp->quiet_until) {
+        if (!rdp->quiet_until || cycle >= next_completion(rdp)) {
+            return false;
+        }
+        rdp->quiet_until = 0;
+        use_bus(rdp, cycle);
+        if (!rdp->on_the_bus) {
+            return false;
+        }
+        fall_quiet(rdp);
+    }
     pass_time(rdp, MAX(cycle, rdp->now));
     return true;
 }
@@ -358,6 +375,7 @@ void rdp_catch_up(rdp_t *rdp, uint64_t cycle)
 
 uint64_t rdp_drain(rdp_t *rdp, uint64_t cycle)
 {
+    rdp->pausing = false;
     run_until(rdp, cycle, DRAIN);
     return rdp->now;
 }

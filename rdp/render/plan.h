@@ -10,6 +10,7 @@
 /* A vector may start at the batch's last lane. */
 #define PLANE_LANES (BATCH_LANES + WIDEST_VECTOR)
 #define STAGED_BYTES(for_each_lane) ((for_each_lane)*BATCH_LANES + 4 * WIDEST_VECTOR)
+#define SAMPLES 8
 #define NO_CORNER 4 /* of a pixel with no covered sample: it moves nothing, and is not 0 */
 
 /* Colours have nine bits on their way through the combiner, and run from -128 to 383. */
@@ -68,7 +69,8 @@ typedef enum {
     CONSTANT_BLEND = CONSTANT_FOG + CHANNELS,
     CONSTANT_KEY_CENTER = CONSTANT_BLEND + CHANNELS,
     CONSTANT_KEY_SCALE = CONSTANT_KEY_CENTER + 3,
-    CONSTANT_LATCHES = CONSTANT_KEY_SCALE + 3,
+    CONSTANT_CORNERS = CONSTANT_KEY_SCALE + 3, /* of each sample, and then NO_CORNER */
+    CONSTANT_LATCHES = CONSTANT_CORNERS + SAMPLES + 1,
     CONSTANT_COUNT = CONSTANT_LATCHES + LATCH_COUNT,
 } constant_t;
 

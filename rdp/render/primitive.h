@@ -29,12 +29,14 @@ typedef union {
 
 /* What the pixels of one span need, beyond its render_span_t. */
 typedef struct {
-    attributes_t start;        /* at the major edge, wherever the scissor is */
-    int16_t left[4], width[4]; /* of each sub-row's covered samples, in quarters of a pixel */
-    int16_t skipped;           /* pixels from the major edge to the first one drawn */
-    int16_t solid_first;       /* the pixels from here */
-    int16_t solid_end;         /* and before here are fully covered */
-    int16_t trimmed; /* 1 if the span has pixels before its last, and none of that is covered */
+    attributes_t start; /* at the major edge, wherever the scissor is */
+    /* Of what each sub-row covers, in quarters of a pixel from its first sample. Both are offset by
+     * 2^15, so that one signed comparison checks both ends. */
+    int16_t left[4], width[4];
+    int16_t skipped;     /* pixels from the major edge to the first one drawn */
+    int16_t solid_first; /* the pixels from here */
+    int16_t solid_end;   /* and before here are fully covered */
+    int16_t trimmed;     /* 1 if the span has pixels before its last, and none of that is covered */
 } row_t;
 
 /* What all rows share. */

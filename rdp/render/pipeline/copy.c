@@ -187,12 +187,17 @@ static bool copies_one_to_one(const render_t *render, const rcpsim_rdp_tile_t *t
            primitive->gradients.per_x.of[ATTRIBUTE_T] == 0;
 }
 
-/* Whether no step has two texels that want different words of one bank: it takes a wrap for that.
- */
-static bool banks_are_free(const rcpsim_rdp_axis_t *axis, int32_t first, uint32_t count)
+static bool wraps(const rcpsim_rdp_axis_t *axis, int32_t first, uint32_t count)
 {
     uint32_t bits = wrap_bits(axis);
-    return !axis->mask || first >> bits == (first + (int32_t)count + STEP_TEXELS) >> bits;
+    return axis->mask && first >> bits != (first + (int32_t)count + STEP_TEXELS) >> bits;
+}
+
+/* Two texels of a step may want different words of one bank, but only where they wrap, and not if
+ * that is by whole words and goes on in the same direction. */
+static bool wraps_without_conflict(const rcpsim_rdp_tile_t *tile)
+{
+    return !tile->s.mirror && wrap_bits(&tile->s) + MIN(tile->size, RCPSIM_16BIT) >= 4;
 }
 
 /* A span's texels in order, with odd rows' halves put back: plain loads beat gathers by far. */
@@ -244,8 +249,8 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile,
 
     lanes_t columns = splat(first) + lane_numbers();
     lanes_t start = wrapped(wrap, columns);
-    bool in_order =
-        start[1] > start[0] && tile->size == (texture->indexed ? RCPSIM_8BIT : RCPSIM_16BIT);
+    bool in_order = start[1] > start[0] && !wraps(&tile->s, first, span->pixels) &&
+                    tile->size == (texture->indexed ? RCPSIM_8BIT : RCPSIM_16BIT);
     line_t line;
     if (in_order) {
         read_line(&line, texture, (uint32_t)(source.start[0] + tile->size * start[0]),
@@ -257,7 +262,7 @@ ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile,
         lanes_t texels = in_order ? read_texels(texture, &line, i, source, columns)
                                   : read_texels(texture, NULL, i, source, wrapped(wrap, columns));
         lanes_t opaque = sign_extend(texels, 1);
-        bytes_t ninth_bits = to_bytes(opaque) & 3;
+        bytes_t ninth_bits = to_bytes(field(opaque, 14, 2));
         uint32_t written = UINT32_MAX >> (32 - LANES);
         if (compares || count - i < LANES) {
             lanes_t mask = (opaque | mask_of(!compares)) & first_lanes(count - i);
@@ -288,7 +293,7 @@ void copy_spans(render_t *render)
         int32_t s = start->of[ATTRIBUTE_S] >> 16;
         int32_t first = (s - 8 * tile.s.low) >> 5;
         if (one_to_one && s + 32 * span->pixels <= INT16_MAX &&
-            banks_are_free(&tile.s, first, span->pixels) &&
+            (wraps_without_conflict(&tile) || !wraps(&tile.s, first, span->pixels)) &&
             in_rdram(span->address, span->bytes + sizeof(lanes_t))) {
             lanes_t t = splat(texels_from(&tile.t, start->of[ATTRIBUTE_T] >> 16)[0]);
             copy_vectors(render, &tile, &texture, row, first, t);

@@ -149,11 +149,12 @@ ALWAYS_INLINE void measure_rows(extents_t *extents, const shape_t *shape, const 
 
         left = (left + 1) >> 1;
         lanes_t width = greater(((right + 1) >> 1) - left, splat(0)) & inside;
-        extents->left[i] = left;
-        extents->width[i] = width;
         /* Even sub-rows are sampled at quarters 0 and 2 of a pixel, and odd ones at 1 and 3. */
-        solid_first = greater(solid_first, left - splat(i & 1));
-        solid_end = lesser(solid_end, left + width - splat(i & 1));
+        lanes_t from_sample = left - splat(i & 1);
+        extents->left[i] = from_sample ^ INT16_MIN;
+        extents->width[i] = width ^ INT16_MIN;
+        solid_first = greater(solid_first, from_sample);
+        solid_end = lesser(solid_end, from_sample + width);
         covered_end = greater(covered_end, (left + width) & (width > 0));
     }
     lanes_t outside = (rightmost < low) | (greater(leftmost, low) >= high);

@@ -30,21 +30,19 @@ ALWAYS_INLINE stretch_t stretch_of(const render_t *render, const run_t *run, boo
 ALWAYS_INLINE void lay_coverage(batch_t *batch, const row_t *row, size_t lane, int32_t x,
                                 int32_t end_x)
 {
-    lanes_t coverage = splat(8);
+    lanes_t coverage = splat(SAMPLES);
     lanes_t corner = splat(0);
-    if ((x < row->solid_first) | (MIN(x + LANES, end_x) > row->solid_end)) {
+    if (x < row->solid_first || MIN(x + LANES, end_x) > row->solid_end) {
         coverage = splat(0);
-        corner = splat(NO_CORNER);
-        lanes_t quarters = splat(4 * x) + 4 * lane_numbers();
+        corner = load(constant_of(batch, CONSTANT_CORNERS + SAMPLES));
+        const lanes_t quarters[] = {splat(4 * x) + 4 * lane_numbers(),
+                                    splat(4 * x) + (4 * lane_numbers() + 2)};
         UNROLLED
-        for (int32_t sample = 7; sample >= 0; sample--) {
-            int32_t sub_row = sample >> 1;
-            int32_t quarter = 2 * (sample & 1) + (sub_row & 1);
-            /* Offset by 2^15, so that one signed comparison checks both ends. */
-            lanes_t from_left = quarters - row->left[sub_row] + splat(quarter + INT16_MIN);
-            lanes_t covered = from_left < (splat(row->width[sub_row]) ^ INT16_MIN);
+        for (int32_t sample = SAMPLES - 1; sample >= 0; sample--) {
+            lanes_t covered =
+                quarters[sample % 2] - row->left[sample / 2] < splat(row->width[sample / 2]);
             coverage -= covered;
-            corner = pick(covered, splat(sub_row << 8 | quarter), corner);
+            corner = pick(covered, load(constant_of(batch, CONSTANT_CORNERS + sample)), corner);
         }
     }
     put(batch, PLANE_COVERAGE, lane, coverage);

@@ -48,6 +48,12 @@ static void set_constants(batch_t *batch, const rcpsim_rdp_state_t *state)
         set_constant(batch, CONSTANT_KEY_CENTER + channel, state->key_center[channel]);
         set_constant(batch, CONSTANT_KEY_SCALE + channel, state->key_scale[channel]);
     }
+    for (int32_t sample = 0; sample < SAMPLES; sample++) {
+        int32_t sub_row = sample / 2;
+        set_constant(batch, CONSTANT_CORNERS + sample,
+                     sub_row << 8 | (sample % 2 * 2 + sub_row % 2));
+    }
+    set_constant(batch, CONSTANT_CORNERS + SAMPLES, NO_CORNER);
 }
 
 static void set_latches(render_t *render)
