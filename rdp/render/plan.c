@@ -132,6 +132,7 @@ static input_t first_weight(const wiring_t *wiring, uint32_t cycle, uint32_t cod
         return plan->two_cycle && cycle ? of_next_pixel(wiring, shade) : shade;
     }
     if (code == RCPSIM_BLEND_A_PIXEL) {
+        plan->needs.alpha |= cycle == 0 || plan->blends;
         return plane(wiring, PLANE_PIXEL + ALPHA);
     }
     return constant(wiring, code == RCPSIM_BLEND_A_FOG ? CONSTANT_FOG + ALPHA : CONSTANT_ZERO);
@@ -181,9 +182,13 @@ static void wire_memory(const wiring_t *wiring)
 static void wire_pixel(const wiring_t *wiring)
 {
     plan_t *plan = wiring->plan;
+    const rcpsim_rdp_modes_t *modes = &wiring->state->modes;
+    plan->needs.alpha = modes->alpha_compare || modes->coverage_times_alpha;
+    plan->coverage =
+        plane(wiring, modes->coverage_times_alpha ? PLANE_KEPT_COVERAGE : PLANE_COVERAGE);
     for (uint32_t channel = RED; channel <= BLUE; channel++) {
         const equation_t *equation = &plan->equations[1][channel];
-        plan->unclamped[channel] = wiring->state->modes.key ? equation->a : equation->result;
+        plan->unclamped[channel] = modes->key ? equation->a : equation->result;
         plan->needs.clamp |= plan->unclamped[channel].at != plane(wiring, PLANE_SHADE + channel).at;
     }
 }
@@ -216,6 +221,7 @@ void plan_pipeline(plan_t *plan, batch_t *batch, const rcpsim_rdp_state_t *state
     const rcpsim_rdp_modes_t *modes = &state->modes;
     *plan = (plan_t){.two_cycle = modes->cycle_type == RCPSIM_2CYCLE,
                      .needs.depth = rdp_uses_depth(modes),
+                     .blends = modes->force_blend || modes->antialias,
                      .direction = direction};
     const wiring_t wiring = {plan, batch, state};
     wire_memory(&wiring);

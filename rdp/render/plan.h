@@ -99,7 +99,8 @@ typedef struct {
 
 /* The stages, and parts of them, whose results some input takes. */
 typedef struct {
-    bool shade, shade_alpha, depth, coordinates, lod, texel0, texel1, pattern, noise, clamp;
+    bool shade, shade_alpha, depth, coordinates, lod, texel0, texel1, pattern, noise;
+    bool clamp, alpha; /* of the pixel, after the combiner */
 } needs_t;
 
 typedef struct {
@@ -108,11 +109,13 @@ typedef struct {
     blender_t blenders[2];
     input_t memory[CHANNELS], memory_dz; /* as the last cycle sees them */
     input_t compared_alpha, compared_coverage;
+    input_t coverage;     /* as the tests see it */
     input_t unclamped[3]; /* the pixel's colour */
     alpha_dither_t alpha_dither;
 
     needs_t needs;
     bool two_cycle, next_texel;
+    bool blends;         /* some pixel may be blended in the last cycle */
     bool looks_ahead;    /* some input belongs to the next pixel, which then has the next lane */
     bool sees_next_span; /* with two cycles: the texture unit's turn to it shows */
     bool uses_latches;   /* some input is left from an earlier pixel */

@@ -99,10 +99,17 @@ ALWAYS_INLINE lanes_t dither(lanes_t value, lanes_t threshold)
     return lesser(greater(value, (value + (threshold ^ 7)) & ~7), splat(0xff));
 }
 
+ALWAYS_INLINE lanes_t blended_lanes(batch_t *batch, const blender_t *blender, size_t lane)
+{
+    lanes_t blends = get(batch, PLANE_BLENDS, lane) & get(batch, PLANE_PASSED, lane);
+    return blender->skips_opaque ? blends & (get(batch, PLANE_PIXEL + ALPHA, lane) < 0xff) : blends;
+}
+
 void blend(render_t *render)
 {
     const rcpsim_rdp_modes_t modes = render->registers.state.modes;
     const blender_t *blender = &render->plan.blenders[1];
+    const bool may_blend = render->plan.blends;
     batch_t *batch = &render->batch;
     if (render->plan.two_cycle) {
         blend_first_cycle(render);
@@ -110,11 +117,8 @@ void blend(render_t *render)
     for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         lanes_t color[3] = {take(blender->p[RED], i), take(blender->p[GREEN], i),
                             take(blender->p[BLUE], i)};
-        lanes_t blends = get(batch, PLANE_BLENDS, i) & get(batch, PLANE_PASSED, i);
-        if (blender->skips_opaque) {
-            blends &= get(batch, PLANE_PIXEL + ALPHA, i) != 0xff;
-        }
-        if (mask_bits(blends)) {
+        lanes_t blends = may_blend ? blended_lanes(batch, blender, i) : splat(0);
+        if (may_blend && mask_bits(blends)) {
             lanes_t mixed[3];
             mix(render, blender, modes.force_blend, i, mixed);
             for (uint32_t channel = RED; channel <= BLUE; channel++) {

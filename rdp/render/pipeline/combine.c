@@ -4,11 +4,13 @@
 void combine(render_t *render, uint32_t cycle)
 {
     batch_t *batch = &render->batch;
-    const size_t lanes = batch->lanes;
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
         const equation_t equation = render->plan.equations[cycle][channel];
+        if (!equation.computed) {
+            continue;
+        }
         uint32_t plane = (cycle ? PLANE_COMBINED1 : PLANE_COMBINED0) + channel;
-        for (size_t i = 0; equation.computed && i < lanes; i += LANES) {
+        for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
             /* The factor has nine bits with a sign, and eight of them are its fraction. */
             lanes_t product = rounded_product(take(equation.a, i) - take(equation.b, i),
                                               take(equation.c, i) << 7);
@@ -40,19 +42,25 @@ static lanes_t key_alpha(const render_t *render, size_t lane)
     return greater(alpha, splat(0));
 }
 
-void finish_pixels(render_t *render)
+static void clamp_colors(render_t *render)
 {
-    const rcpsim_rdp_modes_t modes = render->registers.state.modes;
-    const plan_t *plan = &render->plan;
-    const input_t colors[] = {plan->unclamped[RED], plan->unclamped[GREEN], plan->unclamped[BLUE]};
-    const input_t combined_alpha = plan->equations[1][ALPHA].result;
-    const alpha_dither_t alpha_dither = plan->alpha_dither;
-    const bool clamps = plan->needs.clamp;
+    const input_t *unclamped = render->plan.unclamped;
+    const input_t colors[] = {unclamped[RED], unclamped[GREEN], unclamped[BLUE]};
     batch_t *batch = &render->batch;
     for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        for (uint32_t channel = RED; clamps && channel <= BLUE; channel++) {
+        for (uint32_t channel = RED; channel <= BLUE; channel++) {
             put(batch, PLANE_PIXEL + channel, i, clamp(take(colors[channel], i), 0, 0xff));
         }
+    }
+}
+
+static void finish_alpha(render_t *render)
+{
+    const rcpsim_rdp_modes_t modes = render->registers.state.modes;
+    const input_t combined_alpha = render->plan.equations[1][ALPHA].result;
+    const alpha_dither_t alpha_dither = render->plan.alpha_dither;
+    batch_t *batch = &render->batch;
+    for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         lanes_t alpha = clamp(take(combined_alpha, i), 0, 0xff);
         lanes_t scaled =
             scaled_coverage(modes.coverage_times_alpha, alpha, get(batch, PLANE_COVERAGE, i));
@@ -65,5 +73,15 @@ void finish_pixels(render_t *render)
             alpha = dithered(alpha, take_dither(alpha_dither, i));
         }
         put(batch, PLANE_PIXEL + ALPHA, i, alpha);
+    }
+}
+
+void finish_pixels(render_t *render)
+{
+    if (render->plan.needs.clamp) {
+        clamp_colors(render);
+    }
+    if (render->plan.needs.alpha) {
+        finish_alpha(render);
     }
 }

@@ -110,11 +110,12 @@ bool test_pixels(render_t *render)
 {
     const rcpsim_rdp_modes_t modes = render->registers.state.modes;
     const input_t memory_alpha = render->plan.memory[ALPHA];
+    const input_t coverage = render->plan.coverage;
     batch_t *batch = &render->batch;
     const int32_t least_code = 31 - __builtin_clz((uint32_t)batch->dz | 1);
     uint32_t any_passed = 0;
     for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
-        verdict_t verdict = {.passed = splat(-1), .coverage = get(batch, PLANE_KEPT_COVERAGE, i)};
+        verdict_t verdict = {.passed = splat(-1), .coverage = take(coverage, i)};
         verdict.overflows = sign_extend((verdict.coverage + (take(memory_alpha, i) >> 5)) >> 3, 1);
         verdict.blends = ~verdict.overflows & mask_of(modes.antialias);
         if (modes.z_compare) {

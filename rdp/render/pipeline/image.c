@@ -116,7 +116,11 @@ void read_images(render_t *render)
         fetch_runs(render, depth_image(render));
     }
     if (state->modes.image_read) {
-        fetch_runs(render, color_image(render, rdp_pixel_shift(&image)));
+        if (image.size == RCPSIM_16BIT) { /* compiled apart, with its shift known */
+            fetch_runs(render, color_image(render, 1));
+        } else {
+            fetch_runs(render, color_image(render, rdp_pixel_shift(&image)));
+        }
         for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
             decode(batch, image, i);
         }
