@@ -194,3 +194,18 @@ Test(textures, copy_mode_wraps_with_the_mask)
         cr_assert_eq(pixel32(2, 0), 0);
     }
 }
+
+Test(textures, each_pixel_of_a_copy_step_has_its_own_bank_of_the_palette)
+{
+    load_row((uint8_t[32]){0});
+    memcpy(rdram + SOURCE, (uint8_t[]){0, 1, 0, 2, 0, 3, 0, 4}, 8);
+    set_tile(7, RCPSIM_RGBA, RCPSIM_16BIT, 1, 0x100, 0);
+    command(RDP_OP_LOAD_TILE, corners(0, 0, 3, 0) | 7 << 24);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_16BIT, WIDTH, IMAGE);
+    set_modes(COPY | PALETTE);
+    set_tile(0, RCPSIM_CI, RCPSIM_4BIT, 4, 0, MASK(4));
+    texture_row(40, 32, 4096);
+    for (uint32_t x = 0; x < 40; x++) {
+        cr_assert_eq(halfword(IMAGE + 2 * x), 1 + x % 4, "pixel %u", x);
+    }
+}

@@ -243,7 +243,7 @@ ALWAYS_INLINE void return_runs(render_t *render, image_t color, bool with_depth)
     }
 }
 
-/* A bit for each lane from `lane` on that passed. At least 32 are good. */
+/* A bit for each of the 56 lanes from `lane` on, and maybe a few more. */
 ALWAYS_INLINE uint64_t passed_from(const batch_t *batch, size_t lane)
 {
     uint64_t bits;
