@@ -130,10 +130,11 @@ static uint64_t request_bursts(void *context, uint64_t at, uint32_t address, rdp
         channel_request(channel, RCPSIM_BUS_RDP, at, address, bursts->hold, bursts->write);
     uint64_t last = (at & CHANNEL_TIME_MASK) + delay;
     uint64_t limit = MIN((at & CHANNEL_TIME_MASK) + bursts->within, channel->next_due - 1);
-    uint32_t count = 1;
-    for (; count < bursts->count && last + bursts->period <= limit; count++) {
-        last += bursts->period;
+    uint32_t count = bursts->count;
+    if (last + (count - 1) * bursts->period > limit) {
+        count = last < limit ? (limit - last) / bursts->period + 1 : 1;
     }
+    last += (count - 1) * bursts->period;
     if (count > 1) {
         channel->counts.banks[channel_bank_of(address)][RCPSIM_BUS_RDP].held +=
             (count - 1) * bursts->hold;

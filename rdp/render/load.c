@@ -30,8 +30,10 @@ static void read_step(const render_t *render, const load_plan_t *load, uint32_t 
         }
     }
     if (load->repeats && address % 2 == 0) {
-        memcpy(data + 2, data, 2);
-        memcpy(data + 4, data, 4);
+        uint16_t entry;
+        memcpy(&entry, data, sizeof entry);
+        uint64_t entries = entry * UINT64_C(0x0001000100010001);
+        memcpy(data, &entries, sizeof entries);
     }
 }
 

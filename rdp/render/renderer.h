@@ -66,6 +66,7 @@ static inline void move_tmem_words(uint8_t *restrict to, const uint8_t *restrict
                                    bool odd_row)
 {
     size_t at = 0;
+#pragma GCC unroll 4
     for (; at + sizeof(four_t) <= 8 * count; at += sizeof(four_t)) {
         four_t halves;
         memcpy(&halves, from + at, sizeof halves);

@@ -200,17 +200,17 @@ static bool wraps_without_conflict(const rcpsim_rdp_tile_t *tile)
     return !tile->s.mirror && wrap_bits(&tile->s) + MIN(tile->size, RCPSIM_16BIT) >= 4;
 }
 
-/* A span's texels in order, with odd rows' halves put back: plain loads beat gathers by far. */
-typedef struct {
+/* A span's texels in order, with room for whole words before them and a vector after. */
+typedef union {
     uint8_t bytes[2 * MOST_ROW_PIXELS + 16 + sizeof(lanes_t)];
-    uint32_t first;
+    lanes_t vectors[MOST_ROW_PIXELS / LANES];
 } line_t;
 
-ALWAYS_INLINE void read_line(line_t *line, const texture_t *texture, uint32_t address, bool odd_row,
-                             uint32_t bytes)
+/* Puts odd rows' halves back: plain loads beat gathers by far. Returns where the bytes start. */
+ALWAYS_INLINE const uint8_t *read_in_order(line_t *line, const texture_t *texture, uint32_t address,
+                                           bool odd_row, uint32_t bytes)
 {
-    line->first = address % 8;
-    uint32_t words = (line->first + bytes + 7) / 8;
+    uint32_t words = (address % 8 + bytes + 7) / 8;
     for (uint32_t done = 0; done < words;) {
         uint32_t from = (address + 8 * done) & (uint32_t)texture->mask & ~7u;
         uint32_t count = MIN(words - done, ((uint32_t)texture->mask + 1 - from) / 8);
@@ -218,60 +218,74 @@ ALWAYS_INLINE void read_line(line_t *line, const texture_t *texture, uint32_t ad
         done += count;
     }
     store(line->bytes + 8 * words, splat(0));
+    return line->bytes + address % 8;
 }
 
-/* The texels for a vector of pixels, from the span's pixel `along` on. `line` may be NULL. */
-ALWAYS_INLINE lanes_t read_texels(const texture_t *texture, const line_t *line, size_t along,
-                                  tmem_row_t source, lanes_t columns)
+/* Returns `count` halfwords in one of the lines: those of the columns from `first` on. */
+ALWAYS_INLINE const uint8_t *read_texels(line_t lines[2], const rcpsim_rdp_tile_t *tile,
+                                         const texture_t *texture, int32_t first, lanes_t t,
+                                         uint32_t count)
 {
-    lanes_t bits;
-    if (line) {
-        bits = texture->indexed ? widen(line->bytes + line->first + along)
-                                : big_endian(load(line->bytes + line->first + 2 * along));
+    const tmem_row_t row = tmem_row(texture, t);
+    const wrap_t wrap = wrap_of(&tile->s);
+    const lanes_t banks = lane_numbers() & (STEP_TEXELS - 1);
+    lanes_t columns = splat(first) + lane_numbers();
+    lanes_t start = wrapped(wrap, columns);
+    lanes_t *texels = lines[0].vectors;
+    const size_t vectors = howmany(count, LANES);
+    /* Each step is a loop of its own, since a gather is slow to read what was only just stored. */
+    if (start[1] > start[0] && !wraps(&tile->s, first, count) &&
+        tile->size == (texture->indexed ? RCPSIM_8BIT : RCPSIM_16BIT)) {
+        const uint8_t *bytes =
+            read_in_order(&lines[1], texture, (uint32_t)(row.start[0] + tile->size * start[0]),
+                          row.swap[0], tile->size * count);
+        if (!texture->indexed) {
+            return bytes;
+        }
+        for (size_t i = 0; i < vectors; i++) {
+            texels[i] = entry_address(widen(bytes + LANES * i), banks);
+        }
     } else {
-        lanes_t addresses = texel_address(texture, source, columns);
-        bits = gather(texture->tmem, &addresses);
-        bits = texture->indexed ? index_in(texture, bits, columns) : bits;
+        for (size_t i = 0; i < vectors; i++) {
+            texels[i] = texel_address(texture, row, wrapped(wrap, columns + splat(LANES * i)));
+        }
+        for (size_t i = 0; texture->indexed && i < vectors; i++, columns += LANES) {
+            lanes_t bits = gather(texture->tmem, &texels[i]);
+            texels[i] = entry_address(index_in(texture, bits, wrapped(wrap, columns)), banks);
+        }
     }
-    return texture->indexed ? look_up(texture, bits, lane_numbers() & (STEP_TEXELS - 1)) : bits;
+    for (size_t i = 0; i < vectors; i++) {
+        texels[i] = gather_bytes(texture->tmem, &texels[i]);
+    }
+    return lines[0].bytes;
 }
 
-ALWAYS_INLINE void copy_vectors(render_t *render, const rcpsim_rdp_tile_t *tile,
-                                const texture_t *texture, uint32_t row, int32_t first, lanes_t t)
+ALWAYS_INLINE void write_texels(render_t *render, uint32_t row, const uint8_t *texels)
 {
     const bool compares = render->registers.state.modes.alpha_compare;
     const bool observed = render->observer;
-    const tmem_row_t source = tmem_row(texture, t);
-    const wrap_t wrap = wrap_of(&tile->s);
+    const lanes_t alpha_bit = big_endian(splat(1));
     render_span_t *span = &render->spans[row];
+    const size_t count = span->pixels;
     uint8_t *pixels = render->rdram + span->address;
     uint8_t *hidden = render->hidden + span->address / 2;
-
-    lanes_t columns = splat(first) + lane_numbers();
-    lanes_t start = wrapped(wrap, columns);
-    bool in_order = start[1] > start[0] && !wraps(&tile->s, first, span->pixels) &&
-                    tile->size == (texture->indexed ? RCPSIM_8BIT : RCPSIM_16BIT);
-    line_t line;
-    if (in_order) {
-        read_line(&line, texture, (uint32_t)(source.start[0] + tile->size * start[0]),
-                  source.swap[0], tile->size * span->pixels);
-    }
-
-    uint64_t color_mask = 0;
-    for (size_t i = 0, count = span->pixels; i < count; i += LANES, columns += LANES) {
-        lanes_t texels = in_order ? read_texels(texture, &line, i, source, columns)
-                                  : read_texels(texture, NULL, i, source, wrapped(wrap, columns));
-        lanes_t opaque = sign_extend(texels, 1);
-        bytes_t ninth_bits = to_bytes(field(opaque, 14, 2));
-        uint32_t written = UINT32_MAX >> (32 - LANES);
-        if (compares || count - i < LANES) {
-            lanes_t mask = (opaque | mask_of(!compares)) & first_lanes(count - i);
-            merge(pixels + 2 * i, hidden + i, mask, big_endian(texels), ninth_bits);
-            written = mask_bits(mask);
-        } else {
-            store(pixels + 2 * i, big_endian(texels));
+    size_t i = 0;
+    if (!compares) {
+        mark_written(render, row, 0, count);
+        for (; i + LANES <= count; i += LANES) {
+            lanes_t bytes = load(texels + 2 * i);
+            bytes_t ninth_bits = to_bytes((bytes & alpha_bit) == alpha_bit) & 3;
+            store(pixels + 2 * i, bytes);
             memcpy(hidden + i, &ninth_bits, sizeof ninth_bits);
         }
+    }
+    uint64_t color_mask = span->color_mask;
+    for (; i < count; i += LANES) {
+        lanes_t bytes = load(texels + 2 * i);
+        lanes_t opaque = (bytes & alpha_bit) == alpha_bit;
+        lanes_t mask = (opaque | mask_of(!compares)) & first_lanes(count - i);
+        merge(pixels + 2 * i, hidden + i, mask, bytes, to_bytes(opaque) & 3);
+        uint32_t written = mask_bits(mask);
         for (size_t k = 0; k < LANES; k += RENDER_MASK_PIXELS) {
             color_mask |= (uint64_t)((uint16_t)(written >> k) != 0) << (i + k) / RENDER_MASK_PIXELS;
         }
@@ -296,7 +310,8 @@ void copy_spans(render_t *render)
             (wraps_without_conflict(&tile) || !wraps(&tile.s, first, span->pixels)) &&
             in_rdram(span->address, span->bytes + sizeof(lanes_t))) {
             lanes_t t = splat(texels_from(&tile.t, start->of[ATTRIBUTE_T] >> 16)[0]);
-            copy_vectors(render, &tile, &texture, row, first, t);
+            line_t lines[2];
+            write_texels(render, row, read_texels(lines, &tile, &texture, first, t, span->pixels));
         } else {
             copy_by_steps(render, row);
         }

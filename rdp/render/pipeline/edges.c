@@ -239,6 +239,9 @@ ALWAYS_INLINE void add_rows(render_t *render, const shape_t *shape, const origin
             continue;
         }
         start_attributes(row, origin, rows_down, major >> 8 & 0xff);
+        if (cycle_type == RCPSIM_COPY) {
+            continue;
+        }
         for (uint32_t i = 0; i < 4; i++) {
             row->left[i] = extents->left[i][lane];
             row->width[i] = extents->width[i][lane];

@@ -258,16 +258,21 @@ static void mark_runs(render_t *render)
     const uint64_t of_depth = render->registers.state.modes.z_update ? UINT64_MAX : 0;
     for (const run_t *run = batch->runs, *end = run + batch->run_count; run < end; run++) {
         render_span_t *span = &render->spans[run->row];
-        uint32_t along = run->x - span->x;
-        uint64_t bit = UINT64_C(1) << along / RENDER_MASK_PIXELS;
         uint64_t mask = span->color_mask;
-        uint32_t count = RENDER_MASK_PIXELS - along % RENDER_MASK_PIXELS;
-        for (uint32_t lane = run->lane, stop = lane + run->pixels; lane < stop; bit <<= 1) {
-            count = MIN(count, stop - lane);
-            mask |= passed_from(batch, lane) << (64 - count) ? bit : 0;
+        uint32_t along = run->x - span->x;
+        uint32_t lane = run->lane;
+        uint32_t left = run->pixels;
+        do { /* three stretches at a time */
+            uint32_t before = along % RENDER_MASK_PIXELS;
+            uint32_t count = MIN(left, 3 * RENDER_MASK_PIXELS - before);
+            uint64_t bits = (passed_from(batch, lane) & ((UINT64_C(1) << count) - 1)) << before;
+            uint64_t three =
+                ((uint16_t)bits != 0) + 2 * ((uint32_t)bits > UINT16_MAX) + 4 * (bits > UINT32_MAX);
+            mask |= three << along / RENDER_MASK_PIXELS;
+            along += count;
             lane += count;
-            count = RENDER_MASK_PIXELS;
-        }
+            left -= count;
+        } while (left);
         span->color_mask = mask;
         span->depth_mask = mask & of_depth;
     }

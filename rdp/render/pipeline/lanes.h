@@ -361,8 +361,8 @@ ALWAYS_INLINE __m128i gather_eight(const uint8_t *base, const uint16_t *offsets)
 }
 #endif
 
-/* Each lane's big-endian number, from its own byte offset. Two more bytes may be read. */
-ALWAYS_INLINE lanes_t gather(const uint8_t *base, const lanes_t *offsets)
+/* Each lane's two bytes, from its own byte offset. Two more bytes may be read. */
+ALWAYS_INLINE lanes_t gather_bytes(const uint8_t *base, const lanes_t *offsets)
 {
 #if defined PATH_AVX512
     wide_t words;
@@ -370,22 +370,27 @@ ALWAYS_INLINE lanes_t gather(const uint8_t *base, const lanes_t *offsets)
         words.halves[half] =
             (words_t)_mm512_i32gather_epi32(NATIVE(unsigned_half_of(*offsets, half)), base, 1);
     }
-    return big_endian(low_bits(words));
+    return low_bits(words);
 #else
     /* Single loads beat AVX2's gathers, as long as the compiler takes their offsets from memory. */
     const uint16_t *offset = (const uint16_t *)offsets;
     __asm__("" : "+r"(offset));
 #if defined PATH_AVX2
-    return big_endian(
-        (lanes_t)_mm256_set_m128i(gather_eight(base, offset + 8), gather_eight(base, offset)));
+    return (lanes_t)_mm256_set_m128i(gather_eight(base, offset + 8), gather_eight(base, offset));
 #elif defined PATH_BASELINE
-    return big_endian((lanes_t)gather_eight(base, offset));
+    return (lanes_t)gather_eight(base, offset);
 #else
     lanes_t lanes = {0};
     for (uint32_t i = 0; i < LANES; i++) {
         lanes[i] = halfword_from(base + offset[i]);
     }
-    return big_endian(lanes);
+    return lanes;
 #endif
 #endif
+}
+
+/* The same, as a console's numbers. */
+ALWAYS_INLINE lanes_t gather(const uint8_t *base, const lanes_t *offsets)
+{
+    return big_endian(gather_bytes(base, offsets));
 }

@@ -98,10 +98,9 @@ ALWAYS_INLINE lanes_t index_in(const texture_t *texture, lanes_t bits, lanes_t s
 }
 
 /* Each of the four texels that are read at once has its own bank of the palette. */
-ALWAYS_INLINE lanes_t look_up(const texture_t *texture, lanes_t index, lanes_t bank)
+ALWAYS_INLINE lanes_t entry_address(lanes_t index, lanes_t bank)
 {
-    lanes_t offsets = 8 * index + 2 * bank;
-    return gather(texture->tmem + TMEM_HALF, &offsets);
+    return 8 * index + (2 * bank + TMEM_HALF);
 }
 
 ALWAYS_INLINE color_t grey(lanes_t intensity, lanes_t alpha)
@@ -139,7 +138,8 @@ ALWAYS_INLINE color_t fetch_texel(const texture_t *texture, texel_kind_t kind,
 {
     lanes_t bits = gather(texture->tmem, address);
     if (kind <= TEXELS_IA16 && texture->indexed) {
-        bits = look_up(texture, index_in(texture, bits, s), splat(bank));
+        lanes_t entries = entry_address(index_in(texture, bits, s), splat(bank));
+        bits = gather(texture->tmem, &entries);
     }
     lanes_t first = field(bits, 8, 8);
     lanes_t second = field(bits, 0, 8);
