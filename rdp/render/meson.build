@@ -22,9 +22,11 @@ if simd_family != ''
 endif
 if simd_family == 'x86_64'
   render_args += '-DRENDER_X86_64'
+  # GCC then takes the tests of modes out of the stages' loops, which are too long for its default.
+  wide_args = ['-mbmi2'] + cc.get_supported_arguments('--param=max-unswitch-insns=400')
   pipeline_paths += {
-    'avx2': ['-DPATH_AVX2', '-mavx2', '-mbmi2'],
-    'avx512': ['-DPATH_AVX512', '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mbmi2'],
+    'avx2': ['-DPATH_AVX2', '-mavx2'] + wide_args,
+    'avx512': ['-DPATH_AVX512', '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'] + wide_args,
   }
 endif
 
