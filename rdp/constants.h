@@ -24,7 +24,7 @@ typedef enum {
     RDP_K_WRITE_HOLD,
     RDP_K_WRITE_BACK,
     RDP_K_READ_PAUSE,
-    RDP_K_PIECE_PAUSE,
+    RDP_K_PIECE_PAUSE, /* traffic.h needs this and the next five side by side */
     RDP_K_READ_DELAY,
     RDP_K_DEPTH_WAIT,
     RDP_K_BUFFER_WAIT,

@@ -55,6 +55,19 @@ Test(limits, writes_past_rdram_are_lost_and_addresses_wrap_at_16_mib)
     cr_assert_eq(halfword(4), 0);
 }
 
+Test(limits, images_that_overlap_by_wrapping_are_written_in_order)
+{
+    command(RDP_OP_SET_PRIM_COLOR, 0xff0000ff);
+    set_image(RDP_OP_SET_COLOR_IMAGE, RCPSIM_16BIT, WIDTH, 0xfffffe);
+    command(RDP_OP_SET_DEPTH_IMAGE, 2);
+    set_modes(Z_UPDATE | Z_FROM_PRIMITIVE);
+    rectangle(0, 1, 40, 2);
+    /* Each pixel's depth lands where the next but one has its colour. */
+    for (uint32_t x = 0; x < 40; x++) {
+        cr_assert_eq(halfword(2 * (WIDTH + x - 1)), 0xf801, "pixel %u", x);
+    }
+}
+
 Test(limits, a_depth_clear_is_not_the_last_image)
 {
     rcpsim_image_t image;

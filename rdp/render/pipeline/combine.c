@@ -1,20 +1,28 @@
 /* The colour combiner, chroma key, and the mixing of alpha with coverage. */
 #include "rdp/render/pipeline/stages.h"
 
+/* Takes an input's first vector, and moves it on to the next. */
+ALWAYS_INLINE lanes_t take_next(input_t *input)
+{
+    lanes_t lanes = load(input->at);
+    input->at += LANES & input->lane_mask;
+    return lanes;
+}
+
 void combine(render_t *render, uint32_t cycle)
 {
     batch_t *batch = &render->batch;
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
-        const equation_t equation = render->plan.equations[cycle][channel];
+        equation_t equation = render->plan.equations[cycle][channel];
         if (!equation.computed) {
             continue;
         }
         uint32_t plane = (cycle ? PLANE_COMBINED1 : PLANE_COMBINED0) + channel;
         for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
             /* The factor has nine bits with a sign, and eight of them are its fraction. */
-            lanes_t product = rounded_product(take(equation.a, i) - take(equation.b, i),
-                                              take(equation.c, i) << 7);
-            put(batch, plane, i, NINE_BITS(product + take(equation.d, i)));
+            lanes_t product = rounded_product(take_next(&equation.a) - take_next(&equation.b),
+                                              take_next(&equation.c) << 7);
+            put(batch, plane, i, NINE_BITS(product + take_next(&equation.d)));
         }
     }
 }

@@ -167,9 +167,10 @@ static bool images_overlap(const render_t *render, uint32_t first_row, uint32_t 
     uint32_t end =
         render->spans[last_row].y * state->color_image.width + state->scissor.right / 4u + 1;
     uint32_t shift = rdp_pixel_shift(&state->color_image);
-    uint32_t color = state->color_image.address;
-    uint32_t depth = state->depth_address;
-    return color + (first << shift) < depth + 2 * end && depth + 2 * first < color + (end << shift);
+    uint32_t color = ((state->color_image.address >> shift) + first) << shift;
+    uint32_t depth = (state->depth_address & ~1u) + 2 * first;
+    return ((color - depth) & ADDRESS_MASK) < 2 * (end - first) ||
+           ((depth - color) & ADDRESS_MASK) < (end - first) << shift;
 }
 
 /* The sum of the depth's two slopes, as a power of two above it. */
