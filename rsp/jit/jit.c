@@ -199,9 +199,9 @@ static bool is_translatable(const rsp_block_t *block)
 typedef struct {
     uint32_t count;
     rsp_block_t *blocks[BATCH_BLOCKS_MAX];
-} batch_t;
+} jit_batch_t;
 
-static void add_if_warm(const rsp_t *rsp, batch_t *batch, const rsp_node_t *node)
+static void add_if_warm(const rsp_t *rsp, jit_batch_t *batch, const rsp_node_t *node)
 {
     rsp_block_t *block = node ? node->bound[RSP_WHOLE] : NULL;
     bool wanted = block && !block->code && block->runs >= rsp->hot_runs / WARM_FRACTION &&
@@ -217,7 +217,7 @@ static void add_if_warm(const rsp_t *rsp, batch_t *batch, const rsp_node_t *node
 static void translate_batch(rsp_t *rsp, rsp_block_t *first)
 {
     rsp_jit_t *jit = rsp->jit;
-    batch_t batch = {1, {first}};
+    jit_batch_t batch = {1, {first}};
     const uint8_t *entries[BATCH_BLOCKS_MAX], *bodies[BATCH_BLOCKS_MAX];
     uint32_t written = 0;
     for (; written < batch.count && jit->writer.size <= JIT_BATCH_CODE_MAX; written++) {

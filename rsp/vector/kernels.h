@@ -38,17 +38,17 @@
 /* 48 bits a lane. */
 typedef struct {
     lanes_t high, mid, low;
-} wide_t;
+} wide_vector_t;
 
 /* --- Multiplying --- */
 
-KERNEL wide_t accumulator(unit_t *u)
+KERNEL wide_vector_t accumulator(unit_t *u)
 {
-    return (wide_t){get(u, RCPSIM_ROW_ACC_HIGH), get(u, RCPSIM_ROW_ACC_MID),
-                    get(u, RCPSIM_ROW_ACC_LOW)};
+    return (wide_vector_t){get(u, RCPSIM_ROW_ACC_HIGH), get(u, RCPSIM_ROW_ACC_MID),
+                           get(u, RCPSIM_ROW_ACC_LOW)};
 }
 
-KERNEL wide_t set_accumulator(unit_t *u, wide_t sum)
+KERNEL wide_vector_t set_accumulator(unit_t *u, wide_vector_t sum)
 {
     set(u, RCPSIM_ROW_ACC_HIGH, sum.high);
     set(u, RCPSIM_ROW_ACC_MID, sum.mid);
@@ -68,20 +68,22 @@ KERNEL lanes_t carry_of(unit_t *u, lanes_t a, lanes_t b, lanes_t sum)
     return NOT(EQUAL(ADD_CLAMPED_UNSIGNED(a, b), sum));
 }
 
-KERNEL wide_t add_upper(unit_t *u, wide_t sum, lanes_t high, lanes_t mid)
+KERNEL wide_vector_t add_upper(unit_t *u, wide_vector_t sum, lanes_t high, lanes_t mid)
 {
     lanes_t new_mid = ADD(sum.mid, mid);
-    return (wide_t){SUB(ADD(sum.high, high), carry_of(u, sum.mid, mid, new_mid)), new_mid, sum.low};
+    return (wide_vector_t){SUB(ADD(sum.high, high), carry_of(u, sum.mid, mid, new_mid)), new_mid,
+                           sum.low};
 }
 
-KERNEL wide_t add_low(unit_t *u, wide_t sum, lanes_t low)
+KERNEL wide_vector_t add_low(unit_t *u, wide_vector_t sum, lanes_t low)
 {
     lanes_t new_low = ADD(sum.low, low), carry = carry_of(u, sum.low, low, new_low);
-    return (wide_t){SUB(sum.high, AND(carry, EQUAL(sum.mid, ONES))), SUB(sum.mid, carry), new_low};
+    return (wide_vector_t){SUB(sum.high, AND(carry, EQUAL(sum.mid, ONES))), SUB(sum.mid, carry),
+                           new_low};
 }
 
 /* Adds a signed 32-bit value, whose upper half must be under 0x7FFF to take the carry. */
-KERNEL wide_t add_product(unit_t *u, wide_t sum, lanes_t mid, lanes_t low)
+KERNEL wide_vector_t add_product(unit_t *u, wide_vector_t sum, lanes_t mid, lanes_t low)
 {
     lanes_t new_low = ADD(sum.low, low);
     lanes_t carried = SUB(mid, carry_of(u, sum.low, low, new_low));
@@ -96,44 +98,44 @@ KERNEL lanes_t mixed_high(unit_t *u, lanes_t signed_lanes, lanes_t unsigned_lane
                AND(SIGN(signed_lanes), unsigned_lanes));
 }
 
-KERNEL wide_t mixed_product(unit_t *u, lanes_t signed_lanes, lanes_t unsigned_lanes)
+KERNEL wide_vector_t mixed_product(unit_t *u, lanes_t signed_lanes, lanes_t unsigned_lanes)
 {
     lanes_t mid = mixed_high(u, signed_lanes, unsigned_lanes);
-    return (wide_t){SIGN(mid), mid, MUL_LOW(signed_lanes, unsigned_lanes)};
+    return (wide_vector_t){SIGN(mid), mid, MUL_LOW(signed_lanes, unsigned_lanes)};
 }
 
-KERNEL wide_t add_mixed_product(unit_t *u, lanes_t signed_lanes, lanes_t unsigned_lanes)
+KERNEL wide_vector_t add_mixed_product(unit_t *u, lanes_t signed_lanes, lanes_t unsigned_lanes)
 {
     return add_product(u, accumulator(u), mixed_high(u, signed_lanes, unsigned_lanes),
                        MUL_LOW(signed_lanes, unsigned_lanes));
 }
 
 /* 2st + 0x8000. Only -1 times -1 has a middle slice with the top bit set and is not negative. */
-KERNEL wide_t rounded_fraction(unit_t *u, lanes_t s, lanes_t t)
+KERNEL wide_vector_t rounded_fraction(unit_t *u, lanes_t s, lanes_t t)
 {
     lanes_t low = MUL_LOW(s, t), high = MUL_HIGH(s, t), doubled = ADD(low, low);
     lanes_t mid = ADD(ADD(high, high), ADD(TOP_BIT(low), TOP_BIT(doubled)));
-    return (wide_t){SIGN(AND(mid, high)), mid, XOR(doubled, splat(u, 0x8000))};
+    return (wide_vector_t){SIGN(AND(mid, high)), mid, XOR(doubled, splat(u, 0x8000))};
 }
 
-KERNEL wide_t add_fraction(unit_t *u, lanes_t s, lanes_t t)
+KERNEL wide_vector_t add_fraction(unit_t *u, lanes_t s, lanes_t t)
 {
     lanes_t low = MUL_LOW(s, t), high = MUL_HIGH(s, t);
-    wide_t sum = add_low(u, accumulator(u), ADD(low, low));
+    wide_vector_t sum = add_low(u, accumulator(u), ADD(low, low));
     return add_upper(u, sum, SIGN(high), OR(ADD(high, high), TOP_BIT(low)));
 }
 
-KERNEL lanes_t signed_middle(unit_t *u, wide_t sum)
+KERNEL lanes_t signed_middle(unit_t *u, wide_vector_t sum)
 {
     return saturate(u, sum.high, sum.mid);
 }
 
-KERNEL lanes_t unsigned_middle(unit_t *u, wide_t sum)
+KERNEL lanes_t unsigned_middle(unit_t *u, wide_vector_t sum)
 {
     return WITHOUT(OR(OR(sum.mid, SIGN(sum.mid)), GREATER(sum.high, ZERO)), SIGN(sum.high));
 }
 
-KERNEL lanes_t clamped_low(unit_t *u, wide_t sum)
+KERNEL lanes_t clamped_low(unit_t *u, wide_vector_t sum)
 {
     return blend(u, EQUAL(sum.high, SIGN(sum.mid)), sum.low, GREATER(sum.high, ONES));
 }
@@ -246,11 +248,13 @@ KERNEL lanes_t compute_lanes(unit_t *u, const rsp_op_t *op, lanes_t s, lanes_t t
     switch (op->opcode) {
     case OP_VMULF: return signed_middle(u, set_accumulator(u, rounded_fraction(u, s, t)));
     case OP_VMULU: return unsigned_middle(u, set_accumulator(u, rounded_fraction(u, s, t)));
-    case OP_VMUDL: return set_accumulator(u, (wide_t){ZERO, ZERO, MUL_HIGH_UNSIGNED(s, t)}).low;
+    case OP_VMUDL:
+        return set_accumulator(u, (wide_vector_t){ZERO, ZERO, MUL_HIGH_UNSIGNED(s, t)}).low;
     case OP_VMUDM: return set_accumulator(u, mixed_product(u, s, t)).mid;
     case OP_VMUDN: return set_accumulator(u, mixed_product(u, t, s)).low;
     case OP_VMUDH:
-        return signed_middle(u, set_accumulator(u, (wide_t){MUL_HIGH(s, t), MUL_LOW(s, t), ZERO}));
+        return signed_middle(
+            u, set_accumulator(u, (wide_vector_t){MUL_HIGH(s, t), MUL_LOW(s, t), ZERO}));
     case OP_VMACF: return signed_middle(u, set_accumulator(u, add_fraction(u, s, t)));
     case OP_VMACU: return unsigned_middle(u, set_accumulator(u, add_fraction(u, s, t)));
     case OP_VMADL:

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     lanes_t addresses[4], columns[2];
     lanes_t weight_s, weight_t;
-} footprint_t;
+} texel_footprint_t;
 
 typedef struct {
     const rcpsim_rdp_state_t *state;
@@ -99,8 +99,8 @@ ALWAYS_INLINE between_t turned(between_t axis, lanes_t turn)
 }
 
 /* Only the bits of a column that are in `column_mask` count for its address. */
-ALWAYS_INLINE void find_footprint(footprint_t *footprint, const sampler_t *sampler, between_t s,
-                                  between_t t, int16_t column_mask)
+ALWAYS_INLINE void find_footprint(texel_footprint_t *footprint, const sampler_t *sampler,
+                                  between_t s, between_t t, int16_t column_mask)
 {
     const texture_t *texture = &sampler->texture;
     if (!sampler->four_taps) {
@@ -131,17 +131,18 @@ ALWAYS_INLINE void find_footprint(footprint_t *footprint, const sampler_t *sampl
 /* --- Filtering --- */
 
 ALWAYS_INLINE color_t fetch_tap(const texture_t *texture, texel_kind_t kind,
-                                const footprint_t *footprint, int32_t tap)
+                                const texel_footprint_t *footprint, int32_t tap)
 {
     return fetch_texel(texture, kind, &footprint->addresses[tap], footprint->columns[tap & 1], tap);
 }
 
-ALWAYS_INLINE lanes_t is_central(const footprint_t *footprint)
+ALWAYS_INLINE lanes_t is_central(const texel_footprint_t *footprint)
 {
     return (footprint->weight_s == 16) & (footprint->weight_t == 16);
 }
 
-ALWAYS_INLINE lanes_t filter(const color_t taps[4], uint32_t channel, const footprint_t *footprint)
+ALWAYS_INLINE lanes_t filter(const color_t taps[4], uint32_t channel,
+                             const texel_footprint_t *footprint)
 {
     lanes_t nearest = taps[0].of[channel];
     lanes_t sum = (taps[1].of[channel] - nearest) * footprint->weight_s +
@@ -151,7 +152,7 @@ ALWAYS_INLINE lanes_t filter(const color_t taps[4], uint32_t channel, const foot
 
 /* With mid-texel filtering, a point in the very middle takes all four. */
 ALWAYS_INLINE lanes_t filter_middle(const color_t taps[4], uint32_t channel,
-                                    const footprint_t *footprint)
+                                    const texel_footprint_t *footprint)
 {
     lanes_t sum =
         taps[0].of[channel] + taps[1].of[channel] + taps[2].of[channel] + taps[3].of[channel];
@@ -201,7 +202,7 @@ static lanes_t filter_by_texel(const color_t taps[4], uint32_t channel, lanes_t 
 /* Two texels share their U and V, which therefore have half the fraction and twice the step. The
  * first footprint is theirs, and so for red and green; the second is for blue and alpha. */
 static void fetch_with_chroma(const sampler_t *sampler, between_t s, between_t t,
-                              footprint_t footprints[2], color_t taps[4])
+                              texel_footprint_t footprints[2], color_t taps[4])
 {
     const texture_t *texture = &sampler->texture;
     between_t chroma = s;
@@ -229,12 +230,12 @@ static color_t sample_unusually(const sampler_t *sampler, between_t s, between_t
     if (sampler->converts && !sampler->four_taps) {
         return everywhere(first.of[BLUE]);
     }
-    footprint_t footprints[2];
+    texel_footprint_t footprints[2];
     color_t taps[4];
     fetch_with_chroma(sampler, s, t, footprints, taps);
     color_t color = taps[0];
     for (uint32_t channel = 0; sampler->four_taps && channel < CHANNELS; channel++) {
-        const footprint_t *footprint = &footprints[channel >= BLUE];
+        const texel_footprint_t *footprint = &footprints[channel >= BLUE];
         if (sampler->converts) {
             lanes_t central = is_central(footprint) & mask_of(sampler->mid_texel);
             color.of[channel] = filter_by_texel(taps, channel, central, &first);
@@ -282,7 +283,7 @@ __attribute__((noinline)) static void sample_batch_unusually(render_t *render, u
 }
 
 ALWAYS_INLINE void filter_batch(batch_t *batch, const sampler_t *sampler, texel_kind_t kind,
-                                const footprint_t *footprint, uint32_t plane)
+                                const texel_footprint_t *footprint, uint32_t plane)
 {
     const texture_t texture = sampler->texture;
     const bool four_taps = sampler->four_taps;
@@ -323,7 +324,7 @@ static void sample_tile(render_t *render, uint32_t cycle, uint32_t index, uint32
     }
     const axis_t s = axis_of(&sampler.tile->s);
     const axis_t t = axis_of(&sampler.tile->t);
-    footprint_t footprints[BATCH_VECTORS];
+    texel_footprint_t footprints[BATCH_VECTORS];
     for (size_t i = 0, lanes = batch->lanes; i < lanes; i += LANES) {
         find_footprint(&footprints[i / LANES], &sampler, locate(&s, get(batch, PLANE_STW, i)),
                        locate_row(&t, get(batch, PLANE_STW + 1, i)), ~0);
@@ -381,7 +382,7 @@ uint32_t texel_at(const render_t *render, uint32_t tile, uint32_t s, uint32_t t)
     sampler_t sampler;
     set_up(&sampler, render, 0, tile);
     sampler.four_taps = false;
-    footprint_t footprints[2];
+    texel_footprint_t footprints[2];
     color_t taps[4];
     fetch_with_chroma(&sampler, (between_t){.before = splat((int32_t)(s & 0x1fff))},
                       (between_t){.before = splat((int32_t)(t & 0x3ff))}, footprints, taps);
