@@ -1,5 +1,7 @@
 #include <rcpsim/file.h>
 
+#include "host/base/os.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +42,7 @@ static rcpsim_result_t read_stream(FILE *stream, const char *path, size_t limit,
             return rcpsim_fail(error, RCPSIM_ERROR_MEMORY, "%s: out of memory", path);
         }
         *bytes = grown;
+        os_expect_filling(grown + *size, capacity - *size);
         *size += fread(grown + *size, 1, capacity - *size, stream);
         if (ferror(stream)) {
             return fail_on_file(error, path, "read");

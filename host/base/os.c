@@ -28,6 +28,15 @@ bool os_guard(void *pages, size_t size)
     return mprotect(pages, size, PROT_NONE) == 0;
 }
 
+void os_expect_filling(void *bytes, size_t size)
+{
+    const size_t huge_page = 0x200000;
+    size_t before = -(uintptr_t)bytes % huge_page;
+    if (size >= before + huge_page) {
+        madvise((uint8_t *)bytes + before, (size - before) / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+}
+
 size_t os_page_size(void)
 {
     return (size_t)getpagesize();

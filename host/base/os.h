@@ -11,6 +11,8 @@ void *os_map(size_t size);
 void os_unmap(void *pages, size_t size);
 /* Makes any access to these pages of a mapping a crash, rather than harm to a neighbour. */
 bool os_guard(void *pages, size_t size);
+/* Says that all these bytes are about to be written, so that huge pages may hold them. */
+void os_expect_filling(void *bytes, size_t size);
 size_t os_page_size(void);
 /* Says for each of these pages whether it may have been written since it was mapped. */
 void os_find_written(const void *pages, size_t size, bool *written);

@@ -71,6 +71,14 @@ bool all_zero(const uint8_t *bytes, size_t size)
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
+static void copy_stretch(uint8_t *to, const uint8_t *from, uint32_t start, uint32_t end)
+{
+    if (start < end) {
+        os_expect_filling(to + start, end - start);
+        memcpy(to + start, from + start, end - start);
+    }
+}
+
 bool memory_write(memory_t *memory, uint32_t address, const void *bytes, size_t size)
 {
     if (!memory_holds(address, size)) {
@@ -82,16 +90,20 @@ bool memory_write(memory_t *memory, uint32_t address, const void *bytes, size_t 
         return true;
     }
     region_add(&memory->loaded, address, (uint32_t)size);
+    /* Zeros are left out of pages that have nothing else, and each stretch between is one copy. */
+    const uint8_t *from = bytes;
+    uint32_t start = 0;
     for (uint32_t done = 0, piece; done < size; done += piece) {
         uint32_t at = address + done;
-        const uint8_t *from = (const uint8_t *)bytes + done;
         bool *has_data = &memory->page_has_data[at / MEMORY_PAGE_BYTES];
         piece = MIN((uint32_t)size - done, MEMORY_PAGE_BYTES - at % MEMORY_PAGE_BYTES);
-        if (*has_data || !all_zero(from, piece)) {
-            *has_data = true;
-            memcpy(memory->rdram + at, from, piece);
+        *has_data = *has_data || !all_zero(from + done, piece);
+        if (!*has_data) {
+            copy_stretch(memory->rdram + address, from, start, done);
+            start = done + piece;
         }
     }
+    copy_stretch(memory->rdram + address, from, start, (uint32_t)size);
     return true;
 }
 

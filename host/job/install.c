@@ -1,4 +1,5 @@
 /* Putting what the readers of files made into a console. */
+#include "host/base/os.h"
 #include "host/job/job.h"
 
 #include <string.h>
@@ -78,9 +79,13 @@ bool rcpsim_ucode_identify(const rcpsim_console_t *console, uint32_t address, ui
 
 static void copy_memory(const memory_t *memory, rcpsim_console_t *console)
 {
-    for (uint32_t at = 0; at < RCPSIM_RDRAM_SIZE; at += MEMORY_PAGE_BYTES) {
-        if (memory->page_has_data[at / MEMORY_PAGE_BYTES]) {
-            rcpsim_console_write(console, at, memory->rdram + at, MEMORY_PAGE_BYTES, NULL);
+    for (uint32_t at = 0, end; at < RCPSIM_RDRAM_SIZE; at = end + MEMORY_PAGE_BYTES) {
+        for (end = at; end < RCPSIM_RDRAM_SIZE && memory->page_has_data[end / MEMORY_PAGE_BYTES];) {
+            end += MEMORY_PAGE_BYTES;
+        }
+        if (at < end) {
+            os_expect_filling(rcpsim_console_rdram(console) + at, end - at);
+            rcpsim_console_write(console, at, memory->rdram + at, end - at, NULL);
         }
     }
     for (uint32_t at = 0; memory->has_hidden && at < MEMORY_HIDDEN_BYTES; at += MEMORY_PAGE_BYTES) {
