@@ -1,8 +1,6 @@
 /* A run gives the same results whole or in slices, observed or not. */
 #include "tests/cpu/rig.h"
 
-#include <rcpsim/util/bytes.h>
-
 enum { WORDS = 256 };
 
 /* Mostly instructions that do something and leave the pointers alone. */
@@ -26,13 +24,12 @@ Test(repeat, arbitrary_programs)
 {
     for (uint32_t program = 0; program < 150; program++) {
         uint64_t seed = program;
-        uint8_t code[4 * WORDS] = {0};
+        uint32_t words[WORDS] = {0};
         for (uint32_t i = 0; i < WORDS - 16; i++) {
-            store_be32(code + 4 * i, any_instruction(&seed));
+            words[i] = any_instruction(&seed);
         }
-        store_be32(code + sizeof code - 8, CPU_J << 26 | (WILD_CODE & 0xFFFFFFF) >> 2);
-        rcpsim_console_t *console = wild_open();
-        wild_load(console, code, sizeof code);
+        words[WORDS - 2] = CPU_J << 26 | (WILD_CODE & 0xFFFFFFF) >> 2;
+        rcpsim_console_t *console = cpu_rig_open_words(words, WORDS);
         const char *differs = wild_compare(console, 20000, program);
         cr_expect_null(differs, "program %u: %s", program, differs);
         rcpsim_console_close(console);

@@ -1,5 +1,7 @@
 #include "tests/cpu/rig.h"
 
+#include <rcpsim/util/bytes.h>
+
 rcpsim_console_t *cpu_rig_open(const char *main, const char *handler)
 {
     test_write_text("program.s", test_format(".set noreorder; .globl __start\n"
@@ -34,6 +36,18 @@ rcpsim_cpu_registers_t cpu_rig_run(const char *main)
     rcpsim_cpu_registers_t registers = cpu_rig_finish(console);
     rcpsim_console_close(console);
     return registers;
+}
+
+rcpsim_console_t *cpu_rig_open_words(const uint32_t *words, size_t count)
+{
+    uint8_t code[RCPSIM_SP_MEMORY_SIZE];
+    cr_assert_leq(4 * count, sizeof code);
+    for (size_t i = 0; i < count; i++) {
+        store_be32(code + 4 * i, words[i]);
+    }
+    rcpsim_console_t *console = wild_open();
+    wild_load(console, code, 4 * count);
+    return console;
 }
 
 void cpu_rig_count_down(rcpsim_console_t *console, uint16_t turns)

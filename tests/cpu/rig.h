@@ -22,6 +22,9 @@ rcpsim_cpu_registers_t cpu_rig_finish(rcpsim_console_t *console);
 /* Opens, finishes and closes, with a handler that stops. */
 rcpsim_cpu_registers_t cpu_rig_run(const char *main);
 
+/* A console with these instructions, as wild_load leaves it. */
+rcpsim_console_t *cpu_rig_open_words(const uint32_t *words, size_t count);
+
 /* Loads microcode that takes three cycles for each turn, and then breaks. */
 void cpu_rig_count_down(rcpsim_console_t *console, uint16_t turns);
 

@@ -2,8 +2,6 @@
 #include "host/machine/cpu/memo.h"
 #include "tests/cpu/rig.h"
 
-#include <rcpsim/util/bytes.h>
-
 enum { WORDS = 96, SUM = 15, CACHED = WILD_FIRST_POINTER, CODE = 31 };
 
 static uint32_t near(uint64_t *seed, uint32_t index)
@@ -66,13 +64,8 @@ Test(translator, gives_the_interpreters_results_and_cycles)
 {
     for (uint32_t program = 0; program < 400; program++) {
         uint32_t words[WORDS + 2];
-        uint8_t code[sizeof words];
         write_program(words, program);
-        for (uint32_t i = 0; i < COUNT_OF(words); i++) {
-            store_be32(code + 4 * i, words[i]);
-        }
-        rcpsim_console_t *console = wild_open();
-        wild_load(console, code, sizeof code);
+        rcpsim_console_t *console = cpu_rig_open_words(words, COUNT_OF(words));
         uint64_t seed = program;
         for (uint32_t i = 1; i < SUM; i++) {
             uint64_t wide = (uint64_t)test_random(&seed) << 32 | test_random(&seed);

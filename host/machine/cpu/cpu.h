@@ -74,8 +74,8 @@ typedef struct {
     uint64_t timed_registers;
     uint32_t stored_count;
     cpu_stored_word_t stored[CPU_TURN_STORES];
-    uint8_t
-        stored_places[256]; /* by an address's low bits, the latest such word, if there is one */
+    /* By an address's low bits, the latest such word, if there is one. */
+    uint8_t stored_places[256];
 } cpu_wait_t;
 
 typedef struct {

@@ -22,7 +22,7 @@ static cpu_memos_t *open_memos(rcpsim_console_t *console)
         console->state.settings.simd >= RCPSIM_SIMD_AVX2) {
         console->memos->jit = cpu_jit_create();
     }
-    /* Any that there are came with no memos. */
+    /* Keys from a clone or a snapshot have no memos behind them. */
     cpu_forget_keys(&console->cpu);
     return console->memos;
 }

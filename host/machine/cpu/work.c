@@ -6,7 +6,7 @@
 enum {
     /* The interpreter runs this long before it looks for translated code again. */
     SPELL_CYCLES = 48,
-    /* By then the interpreter has taken about as long over a line as translating it does. */
+    /* A line that runs less often would not repay its translation. */
     HOT_SPELLS = 100,
 };
 

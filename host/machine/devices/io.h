@@ -19,12 +19,6 @@ io_answer_t io_read(rcpsim_console_t *console, uint32_t address, uint64_t cycle)
 void io_write(rcpsim_console_t *console, uint32_t address, uint64_t value, uint32_t size,
               uint64_t cycle);
 
-/* Whether the RSP and RDP must have been brought up to `cycle` before an access. */
-static inline bool io_reaches_chips(uint32_t address)
-{
-    return address >= RCPSIM_DMEM && address < 0x04400000;
-}
-
 /* Below this address the CPU may use RDRAM's bytes directly. From it on, and for all of RDRAM while
  * it is 0, uncached accesses go through io_read and io_write. Only io_write changes it. */
 uint32_t io_plain_rdram(const rcpsim_console_t *console);
